@@ -1,0 +1,1 @@
+"""An online-judge style batch grader and test harness."""

@@ -1,0 +1,1 @@
+"""What setters do to a problem: add, generate, stress, verify, export."""

@@ -1,0 +1,1 @@
+"""Pure comparisons of outputs, and the protocols of checker programs."""

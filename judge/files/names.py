@@ -1,0 +1,17 @@
+"""File names as people mean them."""
+
+import re
+
+_BACKUP_ENDINGS = ("~", ".bak", ".swp", ".orig", ".tmp")
+_CLUTTER = ("__pycache__", "__MACOSX")
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts 2 before 10, whatever the letter case."""
+    parts = re.split(r"([0-9]{1,30})", name.casefold())
+    return [int(part) if position % 2 else part for position, part in enumerate(parts)], name
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is hidden, a backup, or something that a tool left."""
+    return name.startswith((".", "#", "~$")) or name.lower().endswith(_BACKUP_ENDINGS) or name in _CLUTTER

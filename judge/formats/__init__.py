@@ -1,0 +1,1 @@
+"""One loader for each problem format, all into the same `Problem`."""

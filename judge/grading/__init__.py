@@ -1,0 +1,1 @@
+"""Judging a case, a solution and a batch."""

@@ -1,0 +1,18 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+
+
+class JudgeError(Exception):
+    """Bad usage, a broken problem or a machine that cannot judge. The message says what and where."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of an error message: the nearest known word, or else the words to choose from."""
+    from difflib import get_close_matches
+
+    by_lower_case = {name.lower(): name for name in known}
+    if nearest := get_close_matches(word.lower(), by_lower_case, n=1):
+        return f"Did you mean '{by_lower_case[nearest[0]]}'?"
+    names = list(by_lower_case.values())
+    return f"Known: {', '.join(names[:25]) or 'none'}{', …' if len(names) > 25 else ''}."

@@ -1,0 +1,62 @@
+"""What a setter expects of a solution that comes with the problem."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from judge.model.results import SolutionResult
+from judge.model.scoring import format_score
+from judge.model.source import Source
+from judge.model.verdict import Verdict
+
+
+def _either(verdicts: frozenset[Verdict]) -> str:
+    return " or ".join(verdict for verdict in Verdict if verdict in verdicts)
+
+
+class Expectation(NamedTuple):
+    """Each part that is set must hold."""
+
+    verdict: frozenset[Verdict] = frozenset()
+    """The solution's own verdict is one of these."""
+    permitted: frozenset[Verdict] = frozenset()
+    """Every case in scope gets one of these."""
+    required: frozenset[Verdict] = frozenset()
+    """Some case in scope gets one of these."""
+    score: tuple[Fraction, Fraction] | None = None
+    message: str = ""
+    """Some case in scope has this in its message."""
+    cases: frozenset[str] | None = None
+    """The scope; by default every case."""
+
+    def breach(self, result: SolutionResult) -> str | None:
+        """How the result falls short, if it does."""
+        if self.verdict and result.verdict not in self.verdict:
+            return f"expected {_either(self.verdict)}, got {result.verdict}"
+        if result.verdict in (Verdict.CE, Verdict.JE):
+            return None if self.verdict else f"got {result.verdict}"
+        scope = [case for case in result.cases if self.cases is None or case.name in self.cases]
+        for case in scope:
+            if self.permitted and case.verdict not in self.permitted:
+                return f"expected only {_either(self.permitted)}, got {case.verdict} on {case.name}"
+        if self.required and not any(case.verdict in self.required for case in scope):
+            return f"expected {_either(self.required)} on some case, and no case gave that"
+        if self.score and not self.score[0] <= result.score <= self.score[1]:
+            wanted = " to ".join(dict.fromkeys(map(format_score, self.score)))
+            return f"expected a score of {wanted}, got {format_score(result.score)}"
+        if self.message and not any(self.message in case.message for case in scope):
+            return f"expected a message with '{self.message}'"
+        return None
+
+
+class KnownSolution(NamedTuple):
+    name: str
+    """Its path inside the problem."""
+    source: Source
+    expectations: tuple[Expectation, ...]
+    must_be_in_time: bool = False
+    """Whether its slowest case is a lower bound for the time limit."""
+    must_be_too_slow: bool = False
+    """Whether its slowest case is an upper bound for the time limit."""
+
+    def breach(self, result: SolutionResult) -> str | None:
+        return next(filter(None, (expectation.breach(result) for expectation in self.expectations)), None)

@@ -1,0 +1,109 @@
+"""What judging gives. Users' text in here is raw: each report escapes it in its own way."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from judge.model.limits import Limits
+from judge.model.verdict import Verdict
+
+
+class DiffRow(NamedTuple):
+    line: int
+    expected: str | None
+    """None past the end of the text."""
+    got: str | None
+    differs: bool
+    skipped_columns: tuple[int, int] = (0, 0)
+    """How much was cut from the start of each side to bring the difference into view."""
+
+
+class Evidence(NamedTuple):
+    """Short excerpts that explain a failure."""
+
+    input: str = ""
+    input_bytes: int = 0
+    """The size of the whole input, of which `input` is the start."""
+    diff: tuple[DiffRow, ...] = ()
+    stderr: str = ""
+
+
+class CaseResult(NamedTuple):
+    name: str
+    verdict: Verdict
+    time_s: float = 0.0
+    wall_s: float = 0.0
+    memory_bytes: int = 0
+    message: str = ""
+    limits: Limits = Limits()
+    share: Fraction | None = None
+    """The part of the case's points that the checker gave, where it gave a part."""
+    points: Fraction | None = None
+    """The points that the checker gave, where it named them outright."""
+    evidence: Evidence | None = None
+    cached: bool = False
+
+
+class GroupResult(NamedTuple):
+    name: str
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction | None
+    """None where the score has no upper bound."""
+    blocked_by: tuple[str, ...] = ()
+    """The groups that this one needs and that failed."""
+
+
+class SolutionResult(NamedTuple):
+    problem: str
+    solution: str
+    """The path as the user gave it."""
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction | None
+    cases: tuple[CaseResult, ...] = ()
+    language: str = ""
+    limits: Limits = Limits()
+    message: str = ""
+    """Why no case ran: the compiler's words for CE, or the fault for JE."""
+    groups: tuple[GroupResult, ...] = ()
+    skipped: int = 0
+    """How many of the problem's cases were not run."""
+    author: str = ""
+    """Whose row of the gradebook this belongs to."""
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict is Verdict.AC and self.first_failure is None
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        """The case to explain: the first with the solution's own verdict, or else the first that failed."""
+        failures = [case for case in self.cases if case.verdict is not Verdict.AC]
+        return min(failures, key=lambda case: case.verdict is not self.verdict, default=None)
+
+    @property
+    def accepted_cases(self) -> int:
+        return sum(case.verdict is Verdict.AC for case in self.cases)
+
+    @property
+    def time_s(self) -> float:
+        return max((case.time_s for case in self.cases), default=0.0)
+
+    @property
+    def memory_bytes(self) -> int:
+        return max((case.memory_bytes for case in self.cases), default=0)
+
+
+class BatchResult(NamedTuple):
+    results: tuple[SolutionResult, ...]
+    unmatched: tuple[str, ...] = ()
+    """Source files for which no problem was found."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.unmatched and all(result.passed for result in self.results)
+
+    @property
+    def broken(self) -> bool:
+        """Whether something could not be judged, through no fault of a solution."""
+        return bool(self.unmatched) or any(result.verdict is Verdict.JE for result in self.results)

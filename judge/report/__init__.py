@@ -1,0 +1,1 @@
+"""Ways to show results. These read results and decide nothing."""

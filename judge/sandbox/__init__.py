@@ -1,0 +1,1 @@
+"""Starting, confining, measuring and ending a program. Nothing here knows a verdict."""

@@ -1,0 +1,1 @@
+"""Languages, building, and the build cache."""
