@@ -1,0 +1,166 @@
+"""Expressions over earlier values. Runs on Python 3.9, as part of the exported validator."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any, NamedTuple
+
+MOST_DIGITS = 1000
+LARGEST_NUMBER = 10**MOST_DIGITS
+_TOO_LARGE = f"a number passes the limit of 10^{MOST_DIGITS}"
+
+Scope = dict[str, Any]
+"""Values by name. An array, a grid or a name from a finished repeat is a flat list."""
+
+
+class EvaluationError(ValueError):
+    """An expression has no value, as after a division by zero."""
+
+
+class Expression(NamedTuple):
+    operation: str
+    """`constant`, `name`, or a key of OPERATIONS or AGGREGATES."""
+    value: Any = None
+    operands: tuple[Expression, ...] = ()
+    names: tuple[str, ...] = ()
+    """Every name used in it."""
+
+
+def new_scope() -> Scope:
+    # The empty name holds the latest aggregates, so that a repeat does not work out `max(a)` each round.
+    return {"": {}}
+
+
+def decimal(value: int | str) -> Any:
+    from decimal import Decimal
+
+    return Decimal(value)
+
+
+def within_limits(number: Any) -> Any:
+    if not isinstance(number, int) and number.adjusted() < -MOST_DIGITS:
+        raise EvaluationError(f"a number has more than {MOST_DIGITS} decimals, which is the limit")
+    if not -LARGEST_NUMBER <= number <= LARGEST_NUMBER:
+        raise EvaluationError(_TOO_LARGE)
+    return number
+
+
+def _divide(left: Any, right: Any) -> Any:
+    if isinstance(left, int) and isinstance(right, int):
+        return decimal(left) / right if left % right else left // right
+    return left / right
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if within_limits(exponent) != int(exponent):
+        raise EvaluationError("an exponent is not a whole number")
+    exponent = int(exponent)
+    if not isinstance(base, int) or exponent < 0:
+        return within_limits(decimal(base) ** exponent)
+    if (base.bit_length() - 1) * exponent > LARGEST_NUMBER.bit_length():
+        raise EvaluationError(_TOO_LARGE)
+    return within_limits(base**exponent)
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "^": _power,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "and": operator.and_,
+    "or": operator.or_,
+    "not": operator.not_,
+    "negate": operator.neg,
+    "abs": abs,
+    "least": min,
+    "greatest": max,
+    "length": len,
+}
+AGGREGATES: dict[str, Callable[..., Any]] = {
+    "min": min,
+    "max": max,
+    "sum": sum,
+    "count": sum,
+    "len": len,
+    "all": all,
+    "any": any,
+}
+
+
+def evaluate(expression: Expression, scope: Scope) -> Any:
+    """Operations on lists work element by element."""
+    operation = expression.operation
+    if operation == "constant":
+        return expression.value
+    if operation == "name":
+        return scope[expression.value]
+    if operation in AGGREGATES:
+        return _aggregate(expression, scope)
+    first = evaluate(expression.operands[0], scope)
+    if (operation == "and" and first is False) or (operation == "or" and first is True):
+        return first
+    values = [first] + [evaluate(operand, scope) for operand in expression.operands[1:]]
+    lengths = {len(value) for value in values if isinstance(value, list)}
+    if len(lengths) > 1:
+        raise EvaluationError("it combines lists of different lengths")
+    try:
+        if lengths:
+            return list(
+                map(OPERATIONS[operation], *(v if isinstance(v, list) else repeat(v) for v in values))
+            )
+        return OPERATIONS[operation](*values)
+    except ArithmeticError:
+        divides_by_zero = operation in ("/", "//", "%") and 0 in as_list(values[1])
+        reason = "it divides by zero" if divides_by_zero else f"'{operation}' has no result for these numbers"
+        raise EvaluationError(reason) from None
+
+
+def _aggregate(expression: Expression, scope: Scope) -> Any:
+    inputs = [scope[name] for name in expression.names]
+    known = scope[""].get(expression)
+    if known is None or not all(map(operator.is_, known[0], inputs)):
+        values = evaluate(expression.operands[0], scope)
+        if not values and expression.operation in ("min", "max"):
+            raise EvaluationError(f"it takes the {expression.operation} of no values")
+        known = scope[""][expression] = (inputs, AGGREGATES[expression.operation](values))
+    return known[1]
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def holds(condition: Expression, scope: Scope) -> bool:
+    """A condition on lists must hold for every element."""
+    return all(as_list(evaluate(condition, scope)))
+
+
+def bound(expression: Expression, scope: Scope) -> Any:
+    if expression.operation == "constant":
+        return expression.value
+    return within_limits(evaluate(expression, scope))
+
+
+def count_of(expression: Expression, scope: Scope) -> int:
+    """A number of rows, columns, rounds, nodes or edges."""
+    value = bound(expression, scope)
+    if value < 0:
+        raise EvaluationError(f"a count comes to {value}")
+    return int(value)
+
+
+def aggregates_in(expression: Expression) -> list[Expression]:
+    if expression.operation in AGGREGATES:
+        return [expression]
+    return [found for operand in expression.operands for found in aggregates_in(operand)]
