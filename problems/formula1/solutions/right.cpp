@@ -1,0 +1,4 @@
+// Right.
+#include "circuits.h"
+
+int main() { solve(Mistake::none); }

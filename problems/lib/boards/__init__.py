@@ -1,0 +1,7 @@
+"""What the generators share: their options, their dice, and boards that have a solution."""
+
+from .dice import Dice
+from .options import Options
+from .planting import plant_loops
+
+__all__ = ["Dice", "Options", "plant_loops"]
