@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from judge.inputs.expressions import MOST_DIGITS, Expression, decimal, evaluate, within_limits
+from judge.inputs.expressions import MOST_DIGITS, Expression, combine, decimal, evaluate, within_limits
 from judge.model.errors import suggestion
 
 LONGEST_EXPRESSION = 1000
@@ -143,9 +143,8 @@ def _compare(operation: str, left: _Term, right: _Term) -> _Term:
 
 
 def _apply(operation: str, kind: str, *terms: _Term) -> _Term:
-    names = tuple(dict.fromkeys(name for term in terms for name in term.expression.names))
-    expression = Expression(operation, None, tuple(term.expression for term in terms), names)
-    if not names:
+    expression = combine(operation, *(term.expression for term in terms))
+    if not expression.names:
         return _Term(Expression("constant", within_limits(evaluate(expression, {}))), kind)
     depth = 1 + max(term.depth for term in terms)
     _check_depth(depth)

@@ -28,6 +28,11 @@ class Expression(NamedTuple):
     """Every name used in it."""
 
 
+def combine(operation: str, *operands: Expression | int) -> Expression:
+    terms = tuple(Expression("constant", each) if isinstance(each, int) else each for each in operands)
+    return Expression(operation, None, terms, tuple(dict.fromkeys(n for term in terms for n in term.names)))
+
+
 def new_scope() -> Scope:
     # The empty name holds the latest aggregates, so that a repeat does not work out `max(a)` each round.
     return {"": {}}
@@ -149,7 +154,10 @@ def holds(condition: Expression, scope: Scope) -> bool:
 def bound(expression: Expression, scope: Scope) -> Any:
     if expression.operation == "constant":
         return expression.value
-    return within_limits(evaluate(expression, scope))
+    value = evaluate(expression, scope)
+    if isinstance(value, list):
+        raise EvaluationError("a list stands where one number is needed")
+    return within_limits(value)
 
 
 def count_of(expression: Expression, scope: Scope) -> int:

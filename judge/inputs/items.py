@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from judge.inputs.expressions import Expression, Scope, as_list, bound, decimal
+from judge.inputs.expressions import EvaluationError, Expression, Scope, as_list, bound, count_of, decimal
 
 
 class Range(NamedTuple):
@@ -29,6 +29,11 @@ class Range(NamedTuple):
 class Word(NamedTuple):
     chars: str
     length: Range
+
+    def steps(self, scope: Scope) -> tuple[int, int]:
+        """The least and greatest length."""
+        low, high = self.length.steps(scope)
+        return max(low, 0), high
 
 
 class Choice(NamedTuple):
@@ -84,6 +89,12 @@ class Repeat(NamedTuple):
     @property
     def open_ended(self) -> bool:
         return self.times.low != self.times.high
+
+    def rounds_allowed(self, scope: Scope) -> tuple[int, int]:
+        fewest, most = count_of(self.times.low, scope), count_of(self.times.high, scope)
+        if fewest > most:
+            raise EvaluationError(f"a repeat needs at least {fewest} rounds and at most {most}")
+        return fewest, most
 
 
 class Require(NamedTuple):

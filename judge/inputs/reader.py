@@ -102,13 +102,13 @@ class Reader:
         return Part(graph, edges, graph.width, values, nodes)
 
     def _repeat(self, repeat: Repeat, scope: Scope) -> list[list[Part]]:
-        fewest, most = count_of(repeat.times.low, scope), count_of(repeat.times.high, scope)
+        fewest, most = repeat.rounds_allowed(scope)
         rounds = self._lines_in_bulk(repeat, max(fewest, min(most, self._last - self._next)), scope)
         if rounds is not None:
             return rounds
         rounds = []
         gathered: Scope = {name: [] for name in repeat.names}
-        for done in range(max(fewest, most)):
+        for done in range(most):
             if done >= fewest and self._at_end():
                 break
             top, round_scope = self._next, dict(scope)

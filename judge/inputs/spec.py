@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from judge.files.yaml_nodes import Node
 from judge.inputs.description import Description
 from judge.inputs.expression_parser import KEYWORDS, NUMBER, TEXT, Type, parse_condition, parse_number
-from judge.inputs.expressions import Expression
+from judge.inputs.expressions import Expression, combine
 from judge.inputs.items import Choice, Graph, Line, Range, Repeat, Require, Table, Word, names_defined
 from judge.inputs.styles import parse_style
 from judge.model.description import InputDescription
@@ -90,7 +90,7 @@ class _SpecReader:
     def _permutation(self, node: Node) -> Table:
         keys = _entries(node, ("name", "first"), needed=("length",))
         length, first = self._count(keys["length"]), _first(keys)
-        kind = Range(Expression("constant", first), length if first else _combine("-", length, _ONE))
+        kind = Range(Expression("constant", first), length if first else combine("-", length, _ONE))
         return Table(self._define(keys.get("name"), kind), _ONE, length, kind, distinct=True)
 
     def _grid(self, node: Node) -> Table:
@@ -106,7 +106,7 @@ class _SpecReader:
     def _tree(self, node: Node) -> Graph:
         keys = _entries(node, ("name", "weights", "first"), needed=("nodes",))
         nodes = self._count(keys["nodes"], least=1)
-        return self._edges(keys, nodes, _combine("-", nodes, _ONE))._replace(connected=True, acyclic=True)
+        return self._edges(keys, nodes, combine("-", nodes, _ONE))._replace(connected=True, acyclic=True)
 
     def _graph(self, node: Node) -> Graph:
         keys = _entries(node, ("name", "weights", "first", *_GRAPH_FLAGS), needed=("nodes", "edges"))
@@ -166,7 +166,7 @@ class _SpecReader:
         if keys.keys() == {"chars", "length"}:
             # An empty word between two spaces could not be told from a stray space.
             length = self._lengths(keys["length"], least=1)
-            return Word(_chars(keys["chars"]), length._replace(low=_combine("greatest", length.low, _ONE)))
+            return Word(_chars(keys["chars"]), length._replace(low=combine("greatest", length.low, _ONE)))
         raise node.error("expected 'real' with 'decimals', or 'chars' with 'length', or 'one_of'")
 
     def _range(self, node: Node, decimals: int = 0) -> Range:
@@ -199,7 +199,7 @@ class _SpecReader:
 def _entries(
     node: Node, known: Collection[str] | None = None, needed: Collection[str] = ()
 ) -> dict[str, Node]:
-    """Inside braces YAML cuts `min(n, 5)` at the comma and makes the rest a key, so it is put together again."""
+    """Inside braces YAML cuts `min(n, 5)` at the comma and makes the rest a key; this joins them again."""
     entries: dict[str, Node] = {}
     last = ""
     for key, value in node.mapping().items():
@@ -218,10 +218,6 @@ def _entries(
 
 def _is_cut_short(key: str, text: str) -> bool:
     return key != "chars" and text.count("(") > text.count(")")
-
-
-def _combine(operation: str, left: Expression, right: Expression) -> Expression:
-    return Expression(operation, None, (left, right), left.names + right.names)
 
 
 def _check_count(node: Node, count: Expression, least: int) -> Expression:
@@ -257,7 +253,7 @@ def _chars(node: Node) -> str:
     """`a-z` is a range; any other `-` stands for itself."""
     text, chars, index = _visible(node), "", 0
     while index < len(text):
-        first, dash, last = text[index : index + 3].ljust(3)
+        first, dash, last = tuple(text[index : index + 3].ljust(3))
         alphabet = next((each for each in _ALPHABETS if dash == "-" and first in each and last in each), "")
         if alphabet and first > last:
             raise node.error(f"the range '{first}-{last}' is empty")

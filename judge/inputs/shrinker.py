@@ -1,0 +1,204 @@
+"""Shrinks a failing input by its structure, offering only valid inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from judge.inputs.editing import Axis, Editor, edited, ranked
+from judge.inputs.expressions import EvaluationError, decimal, new_scope
+from judge.inputs.items import Choice, Part, Word
+from judge.inputs.search import Cut, Search, change_spans, drop_spans, lower
+from judge.inputs.writer import write
+from judge.model.description import InvalidInput
+
+_MOST_PAIRED = 24
+_MOST_LOWERED = 64
+
+
+def shrink(data: bytes, read: Callable[[bytes], list[Part]], still_fails: Callable[[bytes], bool]) -> bytes:
+    search = Search(data, still_fails)
+    shrinker = _Shrinker(search, read)
+    return search.run(shrinker.cut_axes, shrinker.simplify_spans, shrinker.cut_pairs, shrinker.lower_values)
+
+
+class _Slot(NamedTuple):
+    """A value that is not a count. Slots keep their order as long as nothing is cut."""
+
+    part: Part
+    position: int
+    value: Any
+    simplest: Any
+    options: tuple[Any, ...]
+
+
+class _Input:
+    def __init__(self, parts: list[Part]) -> None:
+        self.parts = parts
+
+    @cached_property
+    def _survey(self) -> Editor:
+        editor = Editor({}, {})
+        # Rounds that hold no text are not kept, and stop the survey. What came before can still be cut.
+        with suppress(EvaluationError):
+            editor.block(self.parts, new_scope(), {})
+        return editor
+
+    @cached_property
+    def axes(self) -> list[tuple[Axis, int]]:
+        return list(self._survey.axes.items())
+
+    @cached_property
+    def slots(self) -> list[_Slot]:
+        slots = []
+        for part, where, kind, (low, high) in self._survey.kinds:
+            options = kind.options if isinstance(kind, Choice) else ()
+            for position in range(len(part.values))[where]:
+                value = part.values[position]
+                if isinstance(kind, Word):
+                    simplest = kind.chars[0] * len(value)
+                elif isinstance(kind, Choice):
+                    simplest = options[0]
+                elif (part, position) in self._survey.axes:
+                    continue
+                else:
+                    simplest = kind.from_steps(min(max(low, 0), high))
+                slots.append(_Slot(part, position, value, simplest, options))
+        return slots
+
+
+class _Shrinker:
+    def __init__(self, search: Search, read: Callable[[bytes], list[Part]]) -> None:
+        self._search = search
+        self._read = read
+        self._input = _Input(read(search.best))
+
+    def cut_axes(self) -> None:
+        # Outer axes come first, so a cut leaves the places of those already done as they were.
+        place = 0
+        while place < len(self._input.axes):
+            drop_spans(partial(self._axis_length, place), partial(self._cut_axis, place))
+            place += 1
+
+    def cut_pairs(self) -> None:
+        """Two rows or columns that are apart, or one of each: a board may fail only at the right parity."""
+        axes = self._input.axes
+        if sum(abs(length) for _, length in axes) > _MOST_PAIRED:
+            return
+        singles = [(axis, range(index, index + 1)) for axis, length in axes for index in range(length)]
+        for pair in combinations(singles, 2):
+            if self._cut({axis: Cut(span for other, span in pair if other == axis) for axis, _ in pair}):
+                return
+
+    def simplify_spans(self) -> None:
+        change_spans(len(self._input.slots), self._simplify)
+
+    def lower_values(self) -> None:
+        self._rank_numbers()
+        for places in self._equal_values():
+            self._lower(places)
+        for place in self._unsimple()[:_MOST_LOWERED]:
+            self._lower([place])
+
+    def _axis_length(self, place: int) -> int:
+        return max(self._input.axes[place][1], 0) if place < len(self._input.axes) else 0
+
+    def _cut_axis(self, place: int, cut: Cut) -> bool:
+        return place < len(self._input.axes) and self._cut({self._input.axes[place][0]: cut})
+
+    def _cut(self, cuts: dict[Axis, Cut]) -> bool:
+        return any(self._offer(edited(self._input.parts, cuts, {}, other_way)) for other_way in (False, True))
+
+    def _simplify(self, span: range) -> bool:
+        slots = self._input.slots[span.start : span.stop]
+        changes = {
+            span.start + at: slot.simplest for at, slot in enumerate(slots) if slot.value != slot.simplest
+        }
+        return not changes or self._change(changes)
+
+    def _unsimple(self) -> list[int]:
+        return [place for place, slot in enumerate(self._input.slots) if slot.value != slot.simplest]
+
+    def _rank_numbers(self) -> None:
+        """Keeps only the order of the numbers, which is often all that a fault depends on."""
+        slots = self._input.slots
+        places = [at for at, slot in enumerate(slots) if not (isinstance(slot.value, str) or slot.options)]
+        values = [slots[place].value for place in places]
+        for first in (0, 1):
+            ranks = ranked(values, first)
+            if sum(ranks) < sum(map(abs, values)) and self._change(dict(zip(places, ranks, strict=True))):
+                return
+
+    def _equal_values(self) -> list[list[int]]:
+        places: dict[Any, list[int]] = {}
+        for place in self._unsimple():
+            places.setdefault(self._input.slots[place].value, []).append(place)
+        return [group for group in places.values() if len(group) > 1][:_MOST_LOWERED]
+
+    def _lower(self, places: list[int]) -> None:
+        if places[0] >= len(self._input.slots):
+            return
+        _, _, value, simplest, options = self._input.slots[places[0]]
+
+        def attempt(candidate: Any) -> bool:
+            return self._change(dict.fromkeys(places, candidate))
+
+        if options:
+            any(map(attempt, options[: options.index(value)][:8]))
+        elif isinstance(value, str):
+            _simplify_word(value, simplest, attempt)
+        elif isinstance(value, int):
+            if not (value < 0 and attempt(-value)):
+                lower(value, simplest, attempt)
+        else:
+            _simplify_real(value, simplest, attempt)
+
+    def _change(self, changes: dict[int, Any]) -> bool:
+        values: dict[Part, list[Any]] = {}
+        slots = self._input.slots
+        for place, value in changes.items():
+            # A change that moved a limit may have cut something, and left other values in these places.
+            if place >= len(slots) or isinstance(value, str) != isinstance(slots[place].value, str):
+                return False
+            part, position, old, *_ = slots[place]
+            if part not in values:
+                values[part] = list(part.values)
+            values[part][position] = int(value) if isinstance(old, int) else value
+        return self._offer(edited(self._input.parts, {}, values))
+
+    def _offer(self, parts: list[Part] | None) -> bool:
+        candidate = self._search.best if parts is None else write(parts)
+        if not self._search.is_new(candidate):
+            return False
+        try:
+            parts = self._read(candidate)
+        except InvalidInput:
+            return False
+        if failed := self._search.fails(candidate):
+            self._input = _Input(parts)
+        return failed
+
+
+def _simplify_word(word: str, simplest: str, attempt: Callable[[str], bool]) -> None:
+    def simplify(span: range) -> bool:
+        nonlocal word
+        candidate = word[: span.start] + simplest[span.start : span.stop] + word[span.stop :]
+        if accepted := candidate == word or attempt(candidate):
+            word = candidate
+        return accepted
+
+    change_spans(len(word), simplify)
+
+
+def _simplify_real(value: Any, simplest: Any, attempt: Callable[[Any], bool]) -> None:
+    """Fewer decimals first, and then a smaller whole number."""
+    numerator, denominator = value.as_integer_ratio()
+    if denominator == 1:
+        lower(numerator, int(simplest), attempt)
+    for decimals in range(-value.as_tuple().exponent):
+        steps, rest = divmod(numerator * 10**decimals, denominator)
+        if any(attempt(decimal(f"{each}e-{decimals}")) for each in (steps, steps + bool(rest))):
+            return

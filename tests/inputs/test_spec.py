@@ -1,0 +1,116 @@
+import subprocess
+import sys
+
+import pytest
+from inputs.descriptions import complaint, describe
+from rich.color import ANSI_COLOR_NAMES
+from rich.style import Style
+
+from judge.inputs.styles import parse_style
+from judge.model.description import Cell
+from judge.model.errors import JudgeError
+
+
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        ("gird: {rows: n}", "unknown key 'gird'. Did you mean 'grid'?"),
+        ("grid: {rows: n, colums: n, chars: x}", "Did you mean 'columns'?"),
+        ("grid: {rows: n, chars: x}", "'columns' is missing"),
+        ("grid: {rows: n, columns: n}", "either 'chars' or 'values'"),
+        ("grid: {rows: N, columns: n, chars: x}", "'N' is not defined before this point. Did you mean 'n'?"),
+        ("grid: {rows: 1..3, columns: n, chars: x}", "found a range"),
+        ("grid: {rows: -1, columns: n, chars: x}", "at least 0, found -1"),
+        ("grid: {rows: n, columns: n, chars: x, draw: {y: a}}", "'y' is never in this grid"),
+        ("grid: {rows: n, columns: n, values: 0..1, draw: {2: a}}", "'2' is not a whole number in the range"),
+        ("grid: {rows: n, columns: n, chars: x, draw: numbers}", "needs a grid of numbers"),
+        ("grid: {rows: n, columns: n, chars: x, draw: {x: {style: gren}}}", "Did you mean 'green'?"),
+        ('grid: {rows: n, columns: n, chars: x, draw: {x: "\\e[2J"}}', "all printable"),
+        ("line: {a: 1..b, b: 1..2}", "'b' is not defined"),
+        ("line: {n: 1..2}", "'n' is already defined"),
+        ("line: {a: 5..4}", "the range '5..4' is empty"),
+        ("line: {a: 0.2..0.8}", "is empty"),
+        ("line: {a: 1...4}", "expected a range such as"),
+        ("line: {a:1..4}", "Put a space after the colon"),
+        ("line: {a: 1..2 +}", "expected a number or a name, found the end"),
+        ("line: {a: 1..2n}", "expected an operator, found 'n'"),
+        ("line: {a: 1..9^9^9}", "passes the limit of 10^1000"),
+        ("line: {a: 1..1e999999999}", "passes the limit"),
+        ("line: {a: 1..1/0}", "divides by zero"),
+        ("line: {a: 1.." + "(" * 300 + "1" + ")" * 300 + "}", "nested more than 40 deep"),
+        ("line: {a: 1..n" + "+n" * 300 + "}", "nested more than 40 deep"),
+        ("line: {a: 1..__import__('os')}", "unknown function '__import__'"),
+        ("line: {a: {real: 0..1, chars: a}}", "expected 'real' with 'decimals'"),
+        ("string: {length: 3, chars: z-a}", "the range 'z-a' is empty"),
+        ("require: n + 1", "expected a condition, found a number"),
+        ("require: n == 'a'", "expected a number, found text"),
+        ("require: sum(n) < 4", "sum needs an array"),
+        ("require: 1 > 2", "never holds"),
+        ("graph: {nodes: n, edges: n, acyclic: yes, loops: yes}", "cannot have loops"),
+        ("repeat: {times: n, each: []}", "expected a list of items"),
+        ("repeat: {times: n, each: [line: {a: 1}, array: {length: b, values: 1}]}", "'b' is not defined"),
+    ],
+)
+def test_a_mistake_names_its_line(item, message):
+    with pytest.raises(JudgeError) as error:
+        describe(f"- line: {{n: 1..9}}\n- {item}")
+    assert str(error.value).startswith("problem.yaml:2: ")
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("2 + n * 4", 30),
+        ("2^3^2", 512),
+        ("-n^2", -49),
+        ("2*10**5", 200_000),
+        ("1e9 + n", 1_000_000_007),
+        ("2.5e3", 2500),
+        ("1_000", 1000),
+        ("n - 3 - 2", 2),
+        ("n * (n - 1) / 2", 21),
+        ("n // 2", 3),
+        ("-n % 3", 2),
+        ("10^-2 * 300", 3),
+        ("max(abs(1 - n), min(n, 2, 3))", 6),
+    ],
+)
+def test_expressions(expression, value):
+    description = describe(f"line: {{n: 7, x: {expression}}}")
+    assert description.generate(0, 1) == b"7 %d\n" % value
+
+
+def test_a_dash_is_a_range_only_within_letters_or_digits():
+    description = describe("string: {length: 1..9, chars: '+-*a-c0-1'}")
+    assert complaint(description, b"+-*b,\n") == 'line 1, column 5: expected one of "+-*abc01", found ","'
+
+
+def test_styles_are_those_of_rich():
+    for style in [*ANSI_COLOR_NAMES, "Bold #FF8800 on color(255)", "dim rgb(0,10,200)", "on default"]:
+        assert Style.parse(parse_style(style))
+    for style in ["on", "on bold", "color(256)", "link http://example.com"]:
+        with pytest.raises(ValueError, match="colour"):
+            parse_style(style)
+
+
+def test_reading_a_description_imports_nothing_heavy():
+    script = (
+        "import sys; from judge.files.yaml_nodes import parse_yaml; import judge.inputs.spec as spec;"
+        "spec.read_description(parse_yaml(b'line: {n: 1..10^5}', 'f')); print(*sys.modules)"
+    )
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "judge.inputs.spec" in loaded
+    assert not loaded & {"numpy", "rich", "decimal", "judge.inputs.reader", "judge.inputs.generator"}
+
+
+def test_pictures():
+    description = describe("""
+        - grid: {rows: 1, columns: 3, chars: ".*#", draw: {".": "·", "*": {text: "树", style: grey42}}}
+        - grid: {rows: 1, columns: 1, values: 0..9}
+        - grid: {rows: 2, columns: 2, values: -99..99, draw: numbers}""")
+    assert description.pictures(b".*#\n5\n-12 0\n3 45\n") == [
+        [[Cell("· "), Cell("树", "grey42"), Cell("# ")]],
+        [[Cell("-12 ", "red"), Cell("  0 ", "dim")], [Cell("  3 ", "green"), Cell(" 45 ", "green")]],
+    ]
+    assert description.pictures(b"nonsense") == []
