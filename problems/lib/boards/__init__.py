@@ -2,6 +2,6 @@
 
 from .dice import Dice
 from .options import Options
-from .planting import plant_loops
+from .planting import plant_loops, plant_squares
 
-__all__ = ["Dice", "Options", "plant_loops"]
+__all__ = ["Dice", "Options", "plant_loops", "plant_squares"]

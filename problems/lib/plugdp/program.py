@@ -1,5 +1,6 @@
 """What makes a reference a program: reading its input, and saying what is wrong with it."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
@@ -68,6 +69,7 @@ class Reader:
 
 def run(solve: Callable[[Reader], Iterable[object]]) -> None:
     """Print the lines that `solve` yields for standard input, or one line of error with exit status 2."""
+    gc.freeze()  # Else the exit spends longer collecting NumPy's objects than most boards take.
     sys.set_int_max_str_digits(0)
     reader = Reader(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
     try:

@@ -77,7 +77,7 @@ class _Sweep:
 
     def steps(self) -> Iterator[tuple[int, Cell]]:
         """Pass every cell, and pause just before each."""
-        spare = np.empty_like(self.layers[0])
+        spare = np.full_like(self.layers[0], self.tally.impossible)
         for index, cell in enumerate(self.cells):
             yield index, cell
             if index % CELLS_OF_ROOM == 0:
@@ -87,22 +87,25 @@ class _Sweep:
                 self.layers[place], spare = spare, layer
 
     def _advance(self, old: Layer, new: Layer, cell: Cell, column: int) -> None:
-        frontier, combine = self.frontier, self.tally.combine
-        new.fill(self.tally.impossible)
-        if cell.visit is not Visit.NEVER:
-            passing = old[frontier.from_above]
-            combine(passing, old[frontier.from_left], out=passing)
-            new[frontier.go_down] = passing
-            if column < self.width - 1:
-                new[frontier.go_right] = passing
-                new[frontier.start] = old[frontier.from_nowhere]
+        """Write every state that a move leads to. The others start impossible, and stay so."""
+        frontier, combine, impossible = self.frontier, self.tally.combine, self.tally.impossible
+        may_visit = cell.visit is not Visit.NEVER
+        may_go_right = may_visit and column < self.width - 1
+        untouched, passing = old[frontier.from_nowhere], old[frontier.from_above]
+        combine(passing, old[frontier.from_left], out=passing)
+
+        new[frontier.go_down] = passing if may_visit else impossible
+        new[frontier.go_right] = passing if may_go_right else impossible
+        new[frontier.start] = untouched if may_go_right else impossible
+        # A skipped cell pays in advance for the gain that all states get below.
+        new[frontier.skip] = impossible if cell.visit is Visit.MUST else untouched - cell.gain_visited
+        if may_visit:
             combine.at(new, frontier.join, old[frontier.from_both])
-            if cell.gain_visited:
-                new += cell.gain_visited
-        if cell.visit is not Visit.MUST:
-            combine.at(new, frontier.skip, old[frontier.from_nowhere])
+
+        if cell.gain_visited:
+            new += cell.gain_visited
         if cell.gain_inside:
             new += frontier.inside(column) * cell.gain_inside
         if cell.side is not Side.EITHER:
             inside = frontier.inside(column)
-            np.putmask(new, inside if cell.side is Side.OUTSIDE else ~inside, self.tally.impossible)
+            np.putmask(new, inside if cell.side is Side.OUTSIDE else ~inside, impossible)

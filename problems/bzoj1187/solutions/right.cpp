@@ -1,0 +1,4 @@
+// Right.
+#include "tours.h"
+
+int main() { solve(Mistake::none); }

@@ -1,0 +1,4 @@
+// Mistake: the cells inside are connected, but may surround a hole.
+#include "regions.h"
+
+int main() { solve(Mistake::holes); }

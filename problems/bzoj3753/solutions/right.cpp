@@ -1,0 +1,4 @@
+// Right.
+#include "regions.h"
+
+int main() { solve(Mistake::none); }

@@ -1,0 +1,4 @@
+// Right.
+#include "drawings.h"
+
+int main() { solve(Mistake::none); }

@@ -1,0 +1,4 @@
+// Right.
+#include "covers.h"
+
+int main() { solve(Mistake::none); }
