@@ -40,8 +40,9 @@ def edited(
 class Editor:
     """Also notes the axes and the simplest values that it meets, so an empty edit surveys an input.
 
-    `other_way` takes the second choice wherever there are two: a square loses the opposite columns, values
-    that look like indices are not renumbered, and merging and removing a graph's nodes swap places.
+    `other_way` takes the second choice wherever there are two: a square loses the opposite columns, a named
+    array keeps its sum, values that look like indices are not renumbered, and the nodes of a graph are
+    merged if they would have been removed, and the reverse.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Editor:
         self._values = values
         self._other_way = other_way
         self.axes: dict[Axis, int] = {}
+        self.repeat_axes: set[Axis] = set()
         self.kinds: list[tuple[Part, slice, Kind, tuple[int, int]]] = []
         """Where the values of each kind are, with their limits in steps."""
 
@@ -86,10 +88,12 @@ class Editor:
         columns = self._cut_to(part.columns, count_of(table.columns, scope), table.columns, owners)
         if self._other_way and table.rows == table.columns:
             columns = columns.mirrored(part.columns)
-        values = rows.apply(values, part.columns)
+        whole, values = values, rows.apply(values, part.columns)
         if columns.size:
             starts = range(0, len(values), part.columns)
             values = [value for at in starts for value in columns.apply(values[at : at + part.columns])]
+        if self._other_way and table.name and part.rows == 1 and values and isinstance(table.kind, Range):
+            values[0] += sum(whole) - sum(values)
         values = self._fitted(part, slice(None), values, table.kind, scope, owners, table.distinct)
         values = sorted(values) if table.sorted else values
         return Part(table, part.rows - rows.size, part.columns - columns.size, values)
@@ -103,6 +107,8 @@ class Editor:
             raise _AlsoCut(counter, lost)
         cut = self._cut_to(part.rows, edges, graph.edges, owners) if counter else lost
         values = cut.apply(values, graph.width)[: edges * graph.width]
+        if None in values:
+            raise EvaluationError("an edge has lost a node")
         if graph.weights is not None:
             values[2::3] = self._fitted(part, slice(2, None, 3), values[2::3], graph.weights, scope, owners)
         return Part(graph, len(values) // graph.width, graph.width, values, part.nodes - nodes.size)
@@ -113,6 +119,9 @@ class Editor:
             cut = self._cuts.get((part, 0), Cut())
         else:
             cut = self._cut_to(len(part.rounds), count_of(repeat.times.low, scope), repeat.times.low, owners)
+        self.repeat_axes.update(
+            [(part, 0)], (owners[name] for name in repeat.times.low.names if name in owners)
+        )
         rounds = []
         gathered: Scope = {name: [] for name in repeat.names}
         for parts in cut.apply(part.rounds):
@@ -157,7 +166,8 @@ class Editor:
                 self._cut_to(len(word), min(len(word), high), kind.length.high, owners) for word in values
             )
             return ["".join(cut.apply(word)) for cut, word in zip(cuts, values, strict=True)]
-        low, high = kind.from_steps(low), kind.from_steps(high)
+        if kind.decimals:
+            low, high = kind.from_steps(low), kind.from_steps(high)
         if distinct:
             return ranked(values, low) if max(values) > high else values
         if not (self._other_way or kind.decimals or (part, where.start) in self._cuts):
@@ -180,24 +190,27 @@ def _without_nodes(graph: Graph, values: list[Any], cut: Cut, merge: bool) -> tu
     """The edges with their nodes renumbered, and which of them cannot stay."""
     if not cut.size:
         return values, Cut()
-    values, width = list(values), graph.width
-    edges = [(values[at] - graph.first, values[at + 1] - graph.first) for at in range(0, len(values), width)]
-    gone = {node for edge in edges for node in edge if node in cut}
-    groups = Groups()
-    for edge in edges if merge else ():
-        start, end = map(groups.find, edge)
-        if start in gone or end in gone:
-            groups.join(*((start, end) if start in gone else (end, start)))
+    values, width, first = list(values), graph.width, graph.first
+    edges = list(zip(values[::width], values[1::width], strict=True))
+    used = {*values[::width], *values[1::width]}
+    numbers = {node: cut.renumber(node - first) + first for node in used if node - first not in cut}
+    if merge:
+        groups = Groups()
+        for start, end in edges:
+            if start not in numbers or end not in numbers:
+                start, end = groups.find(start), groups.find(end)
+                if start not in numbers or end not in numbers:
+                    groups.join(*((end, start) if start in numbers else (start, end)))
+        numbers = {node: numbers[root] for node in used if (root := groups.find(node)) in numbers}
+    for column in (0, 1):
+        values[column::width] = [numbers.get(node) for node in values[column::width]]
     lost, seen = [], set()
-    for index, edge in enumerate(edges):
-        start, end = map(groups.find, edge)
-        key = (start, end) if graph.directed or start < end else (end, start)
-        is_spare = (start == end and edge[0] != edge[1]) or (key in seen and not graph.multi_edges)
-        if start in gone or end in gone or is_spare:
+    for index, (start, end) in enumerate(zip(values[::width], values[1::width], strict=True)):
+        if start is None or end is None or (start == end and edges[index][0] != edges[index][1]):
             lost.append(range(index, index + 1))
-        else:
+        elif not graph.multi_edges:
+            key = (start, end) if graph.directed or start < end else (end, start)
+            if key in seen:
+                lost.append(range(index, index + 1))
             seen.add(key)
-        values[index * width : index * width + 2] = (
-            cut.renumber(node) + graph.first for node in (start, end)
-        )
     return values, Cut(lost)

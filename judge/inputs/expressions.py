@@ -47,7 +47,7 @@ def decimal(value: int | str) -> Any:
 def within_limits(number: Any) -> Any:
     if not isinstance(number, int) and number.adjusted() < -MOST_DIGITS:
         raise EvaluationError(f"a number has more than {MOST_DIGITS} decimals, which is the limit")
-    if not -LARGEST_NUMBER <= number <= LARGEST_NUMBER:
+    if abs(number) > LARGEST_NUMBER if isinstance(number, int) else number.adjusted() > MOST_DIGITS:
         raise EvaluationError(_TOO_LARGE)
     return number
 
@@ -154,7 +154,7 @@ def holds(condition: Expression, scope: Scope) -> bool:
 def bound(expression: Expression, scope: Scope) -> Any:
     if expression.operation == "constant":
         return expression.value
-    value = evaluate(expression, scope)
+    value = scope[expression.value] if expression.operation == "name" else evaluate(expression, scope)
     if isinstance(value, list):
         raise EvaluationError("a list stands where one number is needed")
     return within_limits(value)

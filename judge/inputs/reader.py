@@ -103,7 +103,8 @@ class Reader:
 
     def _repeat(self, repeat: Repeat, scope: Scope) -> list[list[Part]]:
         fewest, most = repeat.rounds_allowed(scope)
-        rounds = self._lines_in_bulk(repeat, max(fewest, min(most, self._last - self._next)), scope)
+        lines_left = self._last - self._next + bool(self._lines[-1])
+        rounds = self._lines_in_bulk(repeat, max(fewest, min(most, lines_left)), scope)
         if rounds is not None:
             return rounds
         rounds = []

@@ -49,7 +49,8 @@ class _Input:
 
     @cached_property
     def axes(self) -> list[tuple[Axis, int]]:
-        return list(self._survey.axes.items())
+        """Repeats first, since they cost the most to rewrite. Then in the order of the input."""
+        return sorted(self._survey.axes.items(), key=lambda entry: entry[0] not in self._survey.repeat_axes)
 
     @cached_property
     def slots(self) -> list[_Slot]:

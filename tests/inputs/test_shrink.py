@@ -92,6 +92,11 @@ def test_numbers_come_down_to_where_they_begin_to_fail():
     assert result == b"1\n46341\n"
 
 
+def test_an_array_with_a_fixed_sum_loses_elements():
+    spec = "[line: {n: 1..9}, array: {name: a, length: n, values: 1..99}, require: sum(a) == 50]"
+    assert shrunk(spec, b"5\n10 20 7 3 10\n", lambda data: b" 7" in data)[0] == b"2\n43 7\n"
+
+
 def test_a_permutation_stays_one():
     def fails(data):
         return any(row[i] > row[i + 1] > row[i + 2] for row in numbers(data) for i in range(len(row) - 2))

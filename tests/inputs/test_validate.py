@@ -45,6 +45,7 @@ SPELLING = " (write it with no '+', leading zero or '-0')"
             "max(worth) >= 0 and max(marks) == 2",
             "max(worth) = 5, max(marks) = 1",
         ),
+        ("strings", b"a\nb\nc\na\nb", (5, 2), "a line break", "the end of the input"),
         ("sum", b"1\n3\n1 3 1\n", (3, 5), "a value not used before", '"1"'),
         ("arrays", b"2\n10 9\n", (2, 4), "a value above 10, the one before it", '"9"'),
         (
