@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 MEMORY_GIB = 4
 WIDEST_WORD = 30
-WORKING_LAYERS = 6
-"""What the words, the moves and the temporary arrays take, in layers."""
+WORKING_LAYERS = 9
+"""The most that the frontier and the temporary arrays take, in layers."""
 
 
 def one_loop(board: Board, tally: Tally[Answer]) -> Answer:
