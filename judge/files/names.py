@@ -15,3 +15,18 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 def is_clutter(name: str) -> bool:
     """Whether a file or folder is hidden, a backup, or something that a tool left."""
     return name.startswith((".", "#", "~$")) or name.lower().endswith(_BACKUP_ENDINGS) or name in _CLUTTER
+
+
+def case_role(name: str) -> tuple[str, str] | None:
+    """For the file of a case, whether it is the `input` or the `answer`, and what it shares with its pair."""
+    match = re.fullmatch(
+        r"(?i)(.+)\.(in|out|ans)(?:\.txt)?|(in|out|ans)(?:put|wer)?(\b.*|[\d_].*)\.txt", name
+    )
+    if not match:
+        return None
+    shared = match[1] or match[4].strip(" ._-") or "1"
+    return "input" if (match[2] or match[3]).lower() == "in" else "answer", shared
+
+
+def is_case_file(name: str) -> bool:
+    return case_role(name) is not None

@@ -1,6 +1,7 @@
 """The one error that users see."""
 
 from collections.abc import Iterable
+from os import PathLike
 
 
 class JudgeError(Exception):
@@ -16,3 +17,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
     names = list(by_lower_case.values())
     return f"Known: {', '.join(names[:25]) or 'none'}{', …' if len(names) > 25 else ''}."
+
+
+def describe_os_error(error: OSError) -> str:
+    reason = (error.strerror or str(error)).lower()
+    return f"{error.filename}: {reason}" if isinstance(error.filename, str | PathLike) else reason

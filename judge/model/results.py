@@ -1,7 +1,7 @@
 """What judging gives. Users' text in here is raw: each report escapes it in its own way."""
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
@@ -10,7 +10,7 @@ from judge.model.verdict import Verdict
 class DiffRow(NamedTuple):
     line: int
     expected: str | None
-    """None past the end of the text."""
+    """With its line break, where it has one. None past the end of the text."""
     got: str | None
     differs: bool
     skipped_columns: tuple[int, int] = (0, 0)
@@ -94,14 +94,32 @@ class SolutionResult(NamedTuple):
         return max((case.memory_bytes for case in self.cases), default=0)
 
 
+class Change(NamedTuple):
+    """A difference from a baseline."""
+
+    kind: Literal["worse", "better", "slower"]
+    problem: str
+    solution: str
+    case: str | None
+    """None where it concerns the solution as a whole."""
+    message: str
+
+
 class BatchResult(NamedTuple):
     results: tuple[SolutionResult, ...]
     unmatched: tuple[str, ...] = ()
     """Source files for which no problem was found."""
+    changes: tuple[Change, ...] | None = None
+    """None where there is no baseline."""
+    shard: tuple[int, int] | None = None
+    """Which part of how many this is."""
 
     @property
     def passed(self) -> bool:
-        return not self.unmatched and all(result.passed for result in self.results)
+        """With a baseline, whether nothing got worse."""
+        if self.changes is not None:
+            return not self.broken and all(change.kind != "worse" for change in self.changes)
+        return not self.broken and all(result.passed for result in self.results)
 
     @property
     def broken(self) -> bool:

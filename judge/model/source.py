@@ -17,5 +17,7 @@ class Source(NamedTuple):
     """Files and folders put beside the sources under their own names. They win a clash of names."""
     substitutions: tuple[tuple[str, str], ...] = ()
     """Text to replace in every source file, such as an ICPC package's `{{constants}}`."""
+    links_within: Path | None = None
+    """Where links among its files may lead; by default its own folder."""
     scripts: bool = False
     """Whether a folder's own `build` and `run` scripts are used, as for ICPC validators."""

@@ -1,0 +1,93 @@
+"""Cases and outputs as streams, which may be far larger than memory should hold."""
+
+import os
+import stat
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.model.errors import JudgeError
+
+CHUNK_BYTES = 1 << 16
+_NOT_CONTROL = bytes([*range(9, 14), *range(26, 256)])
+
+
+def scratch_file(data: bytes = b"") -> BinaryIO:
+    """A regular file with no name, so nothing is left behind and no path leads a program to the cases."""
+    if hasattr(os, "memfd_create"):
+        file: BinaryIO = open(os.memfd_create("judge"), "r+b", buffering=0)  # noqa: SIM115
+    else:
+        import tempfile
+
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+    if data:
+        file.write(data)
+        file.seek(0)
+    return file
+
+
+def chunks(file: BinaryIO, start: int = 0) -> Iterator[bytes]:
+    """Leaves the file's own position alone, so several readers can share it."""
+    while chunk := os.pread(file.fileno(), CHUNK_BYTES, start):
+        yield chunk
+        start += len(chunk)
+
+
+def read_at(file: BinaryIO, start: int, size: int) -> bytes:
+    return os.pread(file.fileno(), size, start)
+
+
+def size_of(file: BinaryIO) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def save(file: BinaryIO, path: Path) -> None:
+    with path.open("wb") as copy:
+        copy.writelines(chunks(file))
+
+
+def refuse_utf16(start: bytes, name: object) -> None:
+    if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and start[2:64].count(0) * 3 >= len(start[2:64]) > 0:
+        raise JudgeError(f"{name} is saved as UTF-16; save it as UTF-8")
+
+
+def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
+    """A private copy of a case. If it is text, it loses its byte order mark and CRLF."""
+    copy = scratch_file()
+    with open(path, "rb", buffering=0) as file:
+        chunk = file.read(CHUNK_BYTES)
+        refuse_utf16(chunk, path)
+        is_text = not chunk.translate(None, _NOT_CONTROL)
+        last = b""
+        if is_text:
+            chunk = chunk.removeprefix(BOM_UTF8)
+        while chunk:
+            if is_text and b"\r" in chunk:
+                while chunk.endswith(b"\r") and len(chunk) < 2 * CHUNK_BYTES and (following := file.read(1)):
+                    chunk += following
+                chunk = chunk.replace(b"\r\n", b"\n")
+            copy.write(chunk)
+            last = chunk[-1:]
+            chunk = file.read(CHUNK_BYTES)
+    if is_text and final_newline and last not in (b"", b"\n"):
+        copy.write(b"\n")
+    copy.seek(0)
+    return copy
+
+
+def open_written(folder: Path, name: str) -> BinaryIO | None:
+    """A regular file that a program left in its working folder. A link could lead to the answer."""
+    path = folder / name
+    try:
+        if os.path.realpath(path) != str(path) or not stat.S_ISREG(path.lstat().st_mode):
+            return None
+        return path.open("rb", buffering=0)
+    except OSError:
+        return None
+
+
+def starts_cleanly(file: BinaryIO) -> bool:
+    """Whether its start shows neither a byte order mark nor CRLF."""
+    start = read_at(file, 0, 4096)
+    return b"\r" not in start and not start.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))

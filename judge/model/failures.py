@@ -1,0 +1,51 @@
+"""The verdict that a run earns before anyone looks at its output."""
+
+import signal
+
+from judge.model.execution import MOST_TASKS, OVERRUN, Execution
+from judge.model.limits import Limits, format_size, format_time
+from judge.model.verdict import Verdict
+
+
+def failure_of(
+    execution: Execution, limits: Limits, exception: str | None = None, out_of_heap: bool = False
+) -> tuple[Verdict, str] | None:
+    match execution.exceeded:
+        case "cpu":
+            return Verdict.TLE, f"CPU time passed the limit of {format_time(limits.time_s)}"
+        case "wall":
+            used = format_time(execution.cpu_s)
+            return (
+                Verdict.TLE,
+                f"stopped by the wall guard of {format_time(limits.wall_s)}, with {used} of CPU used",
+            )
+        case "memory":
+            return Verdict.MLE, f"memory passed the limit of {format_size(limits.memory_bytes)}"
+        case "output":
+            return Verdict.OLE, f"output passed the limit of {format_size(limits.output_bytes)}"
+        case "files":
+            return (
+                Verdict.OLE,
+                f"the files that it wrote passed the limit of {format_size(limits.output_bytes)}",
+            )
+        case "processes":
+            return Verdict.RE, f"more than {MOST_TASKS} processes and threads"
+    if out_of_heap:
+        return (
+            Verdict.MLE,
+            f"the heap ran out; it is sized to the limit of {format_size(limits.memory_bytes)}",
+        )
+    if execution.status == 0:
+        return None
+    ending = _signal_words(-execution.status) if execution.status < 0 else f"exit status {execution.status}"
+    return Verdict.RE, f"{exception[:200]} ({ending})" if exception else ending
+
+
+def deserves_another_run(execution: Execution, limits: Limits) -> bool:
+    """Whether a busy machine could have caused the failure."""
+    return execution.starved or (execution.exceeded == "cpu" and execution.cpu_s < limits.time_s * OVERRUN)
+
+
+def _signal_words(number: int) -> str:
+    names = {member.value: member.name for member in signal.Signals}
+    return f"killed by {names.get(number, f'signal {number}')}: {(signal.strsignal(number) or '').lower()}"

@@ -1,0 +1,47 @@
+"""The few Linux calls that `os` lacks."""
+
+import ctypes
+import os
+import struct
+
+from judge.sandbox.syscalls import numbers_on
+
+_PR_SET_PDEATHSIG = 1
+_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITY_VERSION = 0x20080522
+_CAP_DAC_READ_SEARCH = 1 << 2
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+def _call(function: str, *arguments: int | bytes | None) -> int:
+    result: int = getattr(_libc, function)(
+        *[ctypes.c_long(argument) if isinstance(argument, int) else argument for argument in arguments]
+    )
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def syscall(number: int, *arguments: int | bytes | None) -> int:
+    return _call("syscall", number, *arguments)
+
+
+def adopt_orphans() -> None:
+    _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def die_with_parent() -> None:
+    _call("prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
+
+
+def drop_privileges() -> None:
+    """For good. Root may still pass through other users' folders, where its toolchain can lie."""
+    _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    capset = numbers_on(os.uname().machine)["capset"]
+    header = struct.pack("Ii", _CAPABILITY_VERSION, 0)
+    try:
+        syscall(capset, header, struct.pack("6I", _CAP_DAC_READ_SEARCH, _CAP_DAC_READ_SEARCH, 0, 0, 0, 0))
+    except PermissionError:
+        syscall(capset, header, bytes(24))

@@ -1,0 +1,70 @@
+"""Which files a program may read and write, enforced by Landlock."""
+
+import os
+import stat
+import struct
+
+from judge.sandbox.kernel import syscall
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_ASK_FOR_VERSION = 1
+_PATH_BENEATH = 1
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_MAKE_DEVICES = 1 << 6 | 1 << 11
+_TRUNCATE = 1 << 14
+_FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+_READ = _EXECUTE | _READ_FILE | _READ_DIR
+_RIGHTS_KNOWN_TO_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
+
+# Not /usr as a whole, nor /usr/local/lib: people keep projects and problems there. Not /proc, which
+# shows other programs' command lines.
+_SYSTEM = """
+    /bin /lib /lib32 /lib64 /usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/share /usr/include
+    /etc/ld.so.cache /etc/localtime /dev/zero /dev/random /dev/urandom
+    /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage
+"""
+
+
+def version() -> int:
+    """Raises OSError where the kernel has no Landlock."""
+    return syscall(_CREATE_RULESET, None, 0, _ASK_FOR_VERSION)
+
+
+def restrict(abi: int, folder: str, reads: list[str], hidden: list[str]) -> None:
+    """Confines this process and its children to the folder, and to reading `reads` less `hidden`."""
+    handled = (1 << _RIGHTS_KNOWN_TO_VERSION.get(abi, 16)) - 1
+    tcp = 0b11 if abi >= 4 else 0
+    sockets_and_signals = 0b11 if abi >= 6 else 0
+    ruleset = syscall(_CREATE_RULESET, struct.pack("3Q", handled, tcp, sockets_and_signals), 24, 0)
+    rules = [(folder, ~_MAKE_DEVICES), ("/dev/null", _FILE_RIGHTS)]
+    for path in {os.path.realpath(path) for path in _SYSTEM.split() + reads}:
+        rules += _read_rules(path, hidden)
+    for path, rights in rules:
+        try:
+            target = os.open(path, os.O_PATH)
+        except OSError:
+            continue
+        if not stat.S_ISDIR(os.fstat(target).st_mode):
+            rights &= _FILE_RIGHTS
+        syscall(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights & handled, target), 0)
+        os.close(target)
+    syscall(_RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def _read_rules(path: str, hidden: list[str]) -> list[tuple[str, int]]:
+    """Landlock can only allow, so a tree with something to hide is allowed branch by branch."""
+    if path in hidden:
+        return []
+    inside = [other for other in hidden if other.startswith(path.rstrip("/") + "/")]
+    if not inside:
+        return [(path, _READ)]
+    if not os.path.isdir(path):
+        return []
+    # Python has to list site-packages to import from it.
+    rules = [(path, _READ_DIR)]
+    for entry in os.scandir(path):
+        if not entry.is_symlink():
+            rules += _read_rules(entry.path, inside)
+    return rules

@@ -1,0 +1,88 @@
+"""What a launcher needs to know of the processes below it. A process that has gone reads as zero."""
+
+import os
+import sys
+from time import sleep
+
+from judge.sandbox.spawner import peak_bytes
+
+_SIGKILL = 9
+
+
+class ProcessTable:
+    def __init__(self) -> None:
+        self.spawners: set[int] = set()
+
+    def members(self) -> list[int]:
+        """The processes of the present run: everything below the launcher but its spawners."""
+        raise NotImplementedError
+
+    def cpu_s(self, pid: int) -> float:
+        """Of its threads, without its children."""
+        raise NotImplementedError
+
+    def size(self, pid: int) -> tuple[int, int, int]:
+        """Resident bytes now, resident bytes at the peak, and threads."""
+        raise NotImplementedError
+
+    def joint_bytes(self, pids: list[int]) -> int:
+        """Resident bytes of them all, with shared pages counted once."""
+        raise NotImplementedError
+
+    def queued_s(self, pid: int, wall_s: float) -> float:
+        """How long it has been ready to run without a core."""
+        raise NotImplementedError
+
+    def is_running(self, pid: int) -> bool:
+        """Whether it is on a core or ready for one."""
+        raise NotImplementedError
+
+    def holds(self, pid: int, inode: int) -> bool:
+        """Whether it may have this file open. Without /proc there is no telling."""
+        return True
+
+    def unlinked_files(self, pid: int) -> dict[int, int]:
+        """The sizes, by inode, of the files that it holds open and that have no name."""
+        return {}
+
+    def has_leftovers(self) -> bool:
+        """After the main process has been waited for."""
+        return bool(self.members())
+
+    def kill_members(self) -> bool:
+        """One round. Whole groups go at once, which a program that keeps forking cannot outrun."""
+        members = self.members()
+        for pid in members:
+            try:
+                group = os.getpgid(pid)
+                os.kill(pid if group == os.getpgrp() else -group, _SIGKILL)
+            except OSError:
+                continue
+        return bool(members)
+
+    def reap_orphans(self, pids: list[int]) -> list[tuple[float, int]]:
+        """The CPU time and raw peak of each of these that was ours to wait for."""
+        reaped = []
+        for pid in pids:
+            try:
+                ended, _, usage = os.wait4(pid, os.WNOHANG)
+            except ChildProcessError:
+                continue
+            if ended:
+                reaped.append((usage.ru_utime + usage.ru_stime, peak_bytes(usage)))
+        return reaped
+
+    def end_members(self) -> None:
+        while self.kill_members():
+            sleep(0.0005)
+            self.reap_orphans(self.members())
+
+
+def process_table(confined: bool) -> ProcessTable:
+    if confined and sys.platform == "linux":
+        from judge.sandbox.procfs import ProcfsTable
+
+        return ProcfsTable()
+    from judge.sandbox.portable import PortableTable
+
+    return PortableTable()

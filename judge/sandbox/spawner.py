@@ -1,0 +1,57 @@
+"""A spawner is confined once, then starts one program over and over and says how each run ended.
+
+Its children inherit the confinement, so a case pays for neither a ruleset nor a filter.
+"""
+
+import os
+import resource
+import sys
+from time import monotonic
+
+from judge.sandbox.messages import TYPE_CHECKING, Channel
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Start = Callable[[list[str], dict[str, str], list[int]], int]
+
+_MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+def peak_bytes(usage: resource.struct_rusage) -> int:
+    return usage.ru_maxrss * _MAXRSS_UNIT
+
+
+def serve(channel: Channel, folder: str, start: "Start") -> None:
+    """Returns only where `start` returns 0, as in the child of a fork."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(nothing, standard)
+    os.close(nothing)
+    while True:
+        try:
+            (argv, environment), streams = channel.receive()
+        except EOFError:
+            os._exit(0)
+        started = monotonic()
+        try:
+            os.chdir(folder)
+            pid = start(argv, environment, streams)
+        except (OSError, ValueError) as error:
+            channel.send(f"cannot start {os.path.basename(argv[0])}: {getattr(error, 'strerror', error)}")
+            continue
+        finally:
+            for stream in streams:
+                os.close(stream)
+        if pid == 0:
+            return
+        channel.send(pid)
+        _, status, usage = os.wait4(pid, 0)
+        wall_s = monotonic() - started
+        own_peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
+        channel.send((status, usage.ru_utime + usage.ru_stime, wall_s, peak_bytes(usage), own_peak))
+
+
+def execute(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
+    actions = [(os.POSIX_SPAWN_DUP2, stream, standard) for standard, stream in enumerate(streams)]
+    return os.posix_spawn(argv[0], argv, os.environ | environment, file_actions=actions, setsid=True)

@@ -1,0 +1,87 @@
+"""A warm start for Python.
+
+`python my.py` imports this while it starts, and stops here to be a spawner. Each case is a fork that
+returns from this import, so the interpreter itself goes on to run the script, as it always does.
+"""
+
+import sys
+
+_modules_at_start = set(sys.modules)
+
+import atexit  # noqa: E402
+import gc  # noqa: E402
+import os  # noqa: E402
+
+# Past this, looking through a program's objects costs more than shutting down does.
+_FEW_BLOCKS = 30_000
+# Up to here, the tests show that the interpreter leaves the signs that `_ended_normally` reads.
+_NEWEST_TESTED = (3, 13)
+
+
+def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
+    if pid := os.fork():
+        return pid
+    os.setsid()
+    for standard, stream in enumerate(streams):
+        os.dup2(stream, standard)
+    if len(argv) > 2 or environment:
+        sys.argv += argv[2:]
+        sys.orig_argv += argv[2:]
+        os.environ.update(environment)
+    return 0
+
+
+def _ended_normally() -> bool:
+    """The interpreter removes `__file__` after a script, unless it is leaving through SystemExit."""
+    names = getattr(sys.modules.get("__main__"), "__dict__", {})
+    return "__loader__" in names and "__file__" not in names and not hasattr(sys, "last_value")
+
+
+def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
+    """Runs after threads and other exit handlers, and skips the shutdown where nothing could tell."""
+    if (
+        sys.version_info[:2] <= _NEWEST_TESTED
+        and _ended_normally()
+        and (had_ctypes or "_ctypes" not in sys.modules)
+        and sys.getallocatedblocks() < blocks_at_start + _FEW_BLOCKS
+        and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+    ):
+        try:
+            for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+                stream.flush()  # type: ignore[union-attr]
+            os._exit(0)
+        except Exception:
+            pass  # The shutdown meets the same fault, and reports it in the usual way.
+    gc.unfreeze()
+
+
+def _serve() -> None:
+    here = os.path.dirname(__file__)
+    sys.path.remove(here)
+    del os.environ["PYTHONPATH"]
+    descriptor, *preload = os.environ.pop("JUDGE_SPAWNER").split()
+
+    # The sandbox shows only this part of the package.
+    for name in ("judge", "judge.sandbox"):
+        sys.modules[name] = type(sys)(name)
+        sys.modules[name].__path__ = [os.path.dirname(here)]
+    from judge.sandbox.messages import Channel
+    from judge.sandbox.spawner import serve
+
+    for name in set(sys.modules) - _modules_at_start:
+        del sys.modules[name]
+    for name in preload:
+        try:  # noqa: SIM105
+            __import__(name)
+        except Exception:
+            pass  # The program meets it again, at its own import.
+    channel = Channel(int(descriptor))
+    atexit.register(_leave, sys.getallocatedblocks(), "_ctypes" in sys.modules)
+    # The first compilation builds the syntax tree's types.
+    compile("", "", "exec")
+    gc.freeze()
+    serve(channel, os.getcwd(), _fork)
+    channel.close()
+
+
+_serve()
