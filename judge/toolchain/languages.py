@@ -1,0 +1,102 @@
+"""The languages: those that ship, and the user's own on top."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from judge.files.yaml_nodes import Node, read_yaml
+from judge.model.errors import JudgeError, suggestion
+from judge.toolchain.imports import SCANNERS
+
+
+class Language(NamedTuple):
+    name: str
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+    headers: tuple[str, ...] = ()
+    imports: str = "none"
+    tools: tuple[str, ...] = ()
+    package: str = ""
+    locate: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    build: tuple[str, ...] = ()
+    build_environment: Mapping[str, str] = MappingProxyType({})
+    precompile: tuple[str, ...] = ()
+    precompiled_header: str = ""
+    static_library: str = ""
+    run: tuple[str, ...] = ()
+    environment: Mapping[str, str] = MappingProxyType({})
+    warm: bool = False
+    out_of_memory: tuple[int, str] | None = None
+    exception: str = ""
+    sample: str = ""
+
+    def exception_in(self, stderr: str) -> str | None:
+        """The last uncaught exception that this language's runtime reported."""
+        found = re.findall(self.exception, stderr, re.MULTILINE) if self.exception else None
+        return str(found[-1]).strip() if found else None
+
+
+EXECUTABLE = Language("executable", "executable", run=("{folder}/{entry}",))
+
+
+class Languages:
+    def __init__(self) -> None:
+        entries: dict[str, tuple[Node, dict[str, Node]]] = {}
+        for path in _language_files():
+            for name, node in read_yaml(path).mapping().items():
+                shipped = entries.get(name.lower(), (node, {}))[1]
+                entries[name.lower()] = node, shipped | node.mapping(Language._fields[1:])
+        self.all = [_read_language(name, node, keys) for name, (node, keys) in entries.items()]
+
+    def named(self, name: str) -> Language:
+        known = {alias: each for each in (*self.all, EXECUTABLE) for alias in (each.name, *each.aliases)}
+        if language := known.get(name.strip().lower()):
+            return language
+        raise JudgeError(f"unknown language '{name}'. {suggestion(name, [each.name for each in self.all])}")
+
+    def of_file(self, name: str) -> Language | None:
+        """By its ending. Letter case matters only where it tells languages apart, as `.c` and `.C` do."""
+        ending = os.path.splitext(name)[1]
+        matches = (each for form in (ending, ending.lower()) for each in self.all if form in each.endings)
+        return next(matches, None)
+
+
+def _language_files() -> list[Path]:
+    files = [Path(__file__).with_name("languages.yaml")]
+    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    if os.path.isfile(personal := os.path.join(config, "judge", "languages.yaml")):
+        files.append(Path(personal))
+    if named := os.environ.get("JUDGE_LANGUAGES"):
+        files.append(Path(named))
+    return files
+
+
+def _read_language(name: str, node: Node, keys: dict[str, Node]) -> Language:
+    if "run" not in keys:
+        raise node.error(f"the language '{name}' needs a 'run' command")
+    values = {key: _read_value(key, value) for key, value in keys.items()}
+    return Language(name, title=name)._replace(**values)  # type: ignore[arg-type]
+
+
+def _read_value(key: str, node: Node) -> object:
+    if key in ("locate", "build", "precompile", "run") and isinstance(node.value, str):
+        return tuple(node.value.split())
+    if key in ("environment", "build_environment"):
+        return {name: value.text() for name, value in node.mapping().items()}
+    if key == "out_of_memory":
+        sign = node.mapping(("status", "says"))
+        if len(sign) < 2:
+            raise node.error("give both 'status' and 'says'")
+        return sign["status"].integer(-64, 255), sign["says"].text()
+    if key == "imports":
+        return node.choice(SCANNERS)
+    if key == "warm":
+        return node.flag()
+    if isinstance(Language._field_defaults[key], tuple):
+        return tuple(item.text() for item in node.items())
+    return node.text()

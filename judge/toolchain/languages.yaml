@@ -1,0 +1,147 @@
+# docs/languages.md explains the keys, and how to add a language or change one of these.
+c:
+  title: C
+  endings: [.c]
+  headers: [.h, .inc]
+  imports: c
+  tools: [gcc]
+  package: gcc
+  build: "{tool} -O2 -std=gnu17 -pipe -DONLINE_JUDGE -pthread -I. {static} -o program {sources} -lm"
+  static_library: libc.a
+  run: "{folder}/program"
+  sample: |
+    #include <stdio.h>
+    int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) == 2) printf("%ld\n", a + b); }
+cpp:
+  title: C++
+  aliases: [c++, cxx, cc]
+  endings: [.cpp, .cc, .cxx, .c++, .C]
+  headers: [.h, .hpp, .hh, .hxx, .inc, .tcc, .ipp]
+  imports: c
+  tools: [g++]
+  package: g++
+  build: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -I. {precompiled} {static} -o program {sources}"
+  precompile: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -x c++-header {header} -o {output}"
+  precompiled_header: bits/stdc++.h
+  static_library: libstdc++.a
+  run: "{folder}/program"
+  exception: "^terminate called after throwing an instance of '(.+)'"
+  sample: |
+    #include <iostream>
+    int main() { long a, b; std::cin >> a >> b; std::cout << a + b << "\n"; }
+python: &python
+  title: Python
+  aliases: [python3, py]
+  endings: [.py, .py3]
+  imports: python
+  tools: ["{python}"]
+  package: python3
+  build:
+    - "{tool}"
+    - -ISc
+    - |
+      import sys
+      sys.tracebacklimit = 0
+      for name in sys.argv[1:]:
+          compile(open(name, "rb").read(), name[2:], "exec")
+      for name in sys.argv[2:]:
+          __import__("py_compile").compile(name)
+    - "{sources}"
+  run: "{tool} {folder}/{entry}"
+  warm: true
+  environment: {PYTHONHASHSEED: 0}
+  exception: '^Traceback \(most recent call last\):\n(?: .*\n)+(\w.*)'
+  sample: |
+    print(sum(map(int, input().split())))
+pypy:
+  <<: *python
+  title: PyPy
+  aliases: [pypy3]
+  tools: [pypy3]
+  package: pypy3
+  warm: false
+  # By default the nursery follows the size of the processor's cache, which can pass the memory limit.
+  environment: {PYTHONHASHSEED: 0, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX_DELTA: "{young_mib}MB"}
+java: &java
+  title: Java
+  endings: [.java]
+  imports: java
+  tools: [javac, java]
+  package: default-jdk-headless
+  reads: [/etc/java*, "{home}/conf"]
+  build: >-
+    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
+    -encoding UTF-8 -proc:none -d . {sources}
+  run: >-
+    {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{heap_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
+    -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
+    -DONLINE_JUDGE=true -cp {folder}:{folder}/program.jar {main_class}
+  out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
+  exception: '^Exception in thread "[^"]*" (.+)'
+  sample: |
+    public class Sum {
+        public static void main(String[] args) {
+            java.util.Scanner in = new java.util.Scanner(System.in);
+            System.out.println(in.nextLong() + in.nextLong());
+        }
+    }
+kotlin:
+  <<: *java
+  title: Kotlin
+  endings: [.kt]
+  imports: none
+  tools: [kotlinc, java]
+  package: kotlin
+  reads: [/etc/java*, "{home}/conf", "{home}/build.txt"]
+  build: "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -include-runtime -d program.jar {sources}"
+  sample: |
+    fun main() { println(readLine()!!.split(" ").map { it.toLong() }.sum()) }
+javascript:
+  title: JavaScript
+  aliases: [js, node]
+  endings: [.js, .mjs, .cjs]
+  imports: javascript
+  tools: [node]
+  package: nodejs
+  build: "{tool} --check ./{entry}"
+  run: >-
+    {tool} --max-old-space-size={heap_mib} --max-semi-space-size=8 --stack-size={stack_kib} {folder}/{entry}
+  environment: {OPENSSL_CONF: /dev/null}
+  out_of_memory: {status: -6, says: JavaScript heap out of memory}
+  exception: '^(\w*Error\b.*)\n +at '
+  sample: |
+    const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
+    console.log(a + b);
+rust:
+  title: Rust
+  aliases: [rs]
+  endings: [.rs]
+  imports: rust
+  tools: [rustc]
+  package: rustc
+  locate: "{tool} --print sysroot"
+  build: "{tool} -O --edition 2021 --crate-name solution -C strip=debuginfo -o program ./{entry}"
+  run: "{folder}/program"
+  exception: "^thread '.*' .*(panicked at .*)"
+  sample: |
+    fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        println!("{}", line.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>());
+    }
+go:
+  title: Go
+  aliases: [golang]
+  endings: [.go]
+  tools: [go]
+  package: golang-go
+  reads: ["{home}/src", "{home}/pkg", "{home}/VERSION", "{home}/go.env"]
+  build: "{tool} build -p 4 -o program {sources}"
+  build_environment: {CGO_ENABLED: 0, GO111MODULE: "off", GOTOOLCHAIN: local, GOMAXPROCS: 4}
+  run: "{folder}/program"
+  environment: {GOMEMLIMIT: "{heap_mib}MiB", GOMAXPROCS: 2}
+  exception: "^(panic: .+)"
+  sample: |
+    package main
+    import "fmt"
+    func main() { var a, b int64; fmt.Scan(&a, &b); fmt.Println(a + b) }
