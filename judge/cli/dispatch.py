@@ -1,0 +1,116 @@
+"""Choosing the command, and turning errors and signals into exit statuses."""
+
+import gc
+import os
+import signal
+import sys
+from argparse import ArgumentParser, HelpFormatter
+from importlib import import_module
+from typing import NoReturn
+
+from judge.model.errors import JudgeError, describe_os_error, suggestion
+from judge.model.version import VERSION
+from judge.sandbox.launcher import Launcher
+
+COMMANDS = {
+    "run": "judge a solution on a problem",
+    "grade": "judge many submissions, and compare with a baseline",
+    "merge": "join the JSON results of shards into one report",
+    "list": "list the problems in reach",
+    "show": "show a problem, or one of its cases",
+    "new": "start a problem",
+    "add": "add cases to a problem",
+    "generate": "rebuild the cases that a problem's spec lists",
+    "stress": "find a small input on which a solution fails",
+    "verify": "check that problems are sound",
+    "export": "write a problem as an ICPC package",
+    "doctor": "try the toolchains and the sandbox",
+    "completion": "print the script that completes commands in a shell",
+}
+
+
+class _Signalled(BaseException):
+    pass
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise JudgeError(f"{message}. See '{self.prog} --help'.")
+
+
+def _formatter(prog: str) -> HelpFormatter:
+    # With the width given, argparse does not import shutil.
+    return HelpFormatter(prog, max_help_position=26, width=80)
+
+
+def _command_parser(name: str) -> ArgumentParser:
+    parser = _Parser(
+        f"judge {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=_formatter
+    )
+    import_module(f"judge.cli.{name}").configure(parser)
+    return parser
+
+
+def _whole_parser(with_options: bool) -> ArgumentParser:
+    description = "An online-judge style grader. Try: judge run formula1 solutions/my.py"
+    parser = _Parser("judge", description=description, formatter_class=_formatter)
+    parser.add_argument("--version", action="version", version=f"judge {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose)
+        if with_options:
+            import_module(f"judge.cli.{name}").configure(command)
+    return parser
+
+
+def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _raise_signal)
+    try:
+        return _run(arguments, launcher)
+    except _Signalled as signalled:
+        return 128 + int(signalled.args[0])
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except (JudgeError, OSError) as error:
+        complain(error)
+        return 2
+
+
+def complain(error: JudgeError | OSError | str) -> None:
+    from judge.report.text import visible_lines
+
+    message = describe_os_error(error) if isinstance(error, OSError) else str(error)
+    print("judge:", "\n".join(visible_lines(message)), file=sys.stderr)
+
+
+def _raise_signal(number: int, _: object) -> None:
+    # A second Ctrl-C must not cut the cleaning up short.
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, signal.SIG_IGN)
+    raise _Signalled(number)
+
+
+def _run(arguments: list[str], launcher: Launcher | None) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        from argcomplete import autocomplete
+
+        autocomplete(_whole_parser(with_options=True), always_complete_options=False)
+    if not arguments or arguments[0].startswith("-"):
+        parser = _whole_parser(with_options=False)
+        parser.parse_args(arguments)
+        parser.print_help(sys.stderr)
+        return 2
+    name, *rest = arguments
+    if name not in COMMANDS:
+        raise JudgeError(f"unknown command '{name}'. {suggestion(name, COMMANDS)}")
+    options = _command_parser(name).parse_intermixed_args(rest)
+    options.launcher = launcher
+    gc.freeze()
+    gc.enable()
+    return int(sys.modules[f"judge.cli.{name}"].run(options))

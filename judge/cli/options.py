@@ -1,0 +1,66 @@
+"""Arguments that several commands take."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from judge.grading.session import Session
+
+T = TypeVar("T")
+_MOST_JOBS = 1024
+
+
+def checked(parser: Callable[[str], T]) -> Callable[[str], T]:
+    """Lets argparse show the parser's own words."""
+
+    def parse(text: str) -> T:
+        try:
+            return parser(text)
+        except ValueError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 30 and low <= int(text) <= high):
+            raise ArgumentTypeError(f"'{text}' is not a whole number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def add_problem(parser: ArgumentParser, name: str = "problem", **settings: Any) -> None:
+    settings = {"metavar": "PROBLEM", "help": "a problem's name, folder or zip"} | settings
+    parser.add_argument(name, **settings).completer = _problem_names  # type: ignore[attr-defined]
+
+
+def _problem_names(prefix: str, **_: object) -> Iterable[str]:
+    from argcomplete.completers import DirectoriesCompleter
+
+    from judge.formats.locating import problems_in_reach
+
+    names = [name for name in problems_in_reach() if name.startswith(prefix)]
+    return names or DirectoriesCompleter()(prefix=prefix)  # type: ignore[no-untyped-call, unused-ignore]
+
+
+def add_running(parser: ArgumentParser) -> None:
+    """For every command that runs programs."""
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=whole_number(1, _MOST_JOBS),
+        metavar="N",
+        help="programs at once (default: the usable cores)",
+    )
+    parser.add_argument("--no-sandbox", action="store_true", help="run unconfined; the limits still hold")
+
+
+def open_session(options: Namespace, private: Iterable[Path] = ()) -> "Session":
+    from judge.grading.session import Session
+
+    launcher, options.launcher = options.launcher, None
+    return Session(options.jobs, not options.no_sandbox, private, launcher)

@@ -1,0 +1,75 @@
+"""The reports that `run`, `grade` and `merge` write besides the one on the terminal."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+from pathlib import Path
+
+from judge.files.atomic import write_atomically
+from judge.files.names import is_case_file
+from judge.model.errors import JudgeError
+from judge.model.results import BatchResult
+from judge.report.screen import Screen
+
+_REPORTS = {
+    "json": ("json_results", "the results as JSON"),
+    "junit": ("junit", "JUnit XML, for CI"),
+    "csv": ("gradebook", "a gradebook for a spreadsheet"),
+    "html": ("html_page", "one self-contained page"),
+}
+
+
+def add_outputs(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reports (FILE may be -, for stdout)")
+    for name, (_, purpose) in _REPORTS.items():
+        group.add_argument(f"--{name}", nargs="?", const="-", metavar="FILE", help=purpose)
+
+
+class Outputs:
+    def __init__(self, options: Namespace) -> None:
+        """Refuses a bad target before any work is done."""
+        self._targets: dict[str, str] = {
+            name: target for name in _REPORTS if (target := getattr(options, name))
+        }
+        places = [target if target == "-" else os.path.realpath(target) for target in self._targets.values()]
+        if len(set(places)) < len(places):
+            raise JudgeError("two reports cannot go to the same place")
+        for name, target in self._targets.items():
+            if target != "-":
+                check_target(Path(target), f"--{name}")
+        self._takes_stdout = "-" in places
+        self.screen = Screen(sys.stderr if self._takes_stdout else sys.stdout)
+
+    def write(self, batch: BatchResult) -> int:
+        """Returns the exit status."""
+        for name, target in self._targets.items():
+            data = getattr(import_module(f"judge.report.{_REPORTS[name][0]}"), f"render_{name}")(batch)
+            if target == "-":
+                sys.stdout.buffer.write(data)
+                sys.stdout.flush()
+            else:
+                write_atomically(Path(target), data)
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            from judge.report.github import render_annotations, render_step_summary
+
+            self.screen.stream.write(render_annotations(batch))
+            if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+                with open(summary, "ab") as file:
+                    file.write(render_step_summary(batch))
+        return 2 if batch.broken else 0 if batch.passed else 1
+
+
+def check_target(path: Path, option: str) -> None:
+    """A forgotten file name makes the option take the next argument, which may be someone's solution."""
+    if path.is_dir():
+        raise JudgeError(f"{option} wants a file to write, and {path} is a folder")
+    if path.is_file():
+        from judge.toolchain.languages import Languages
+
+        if Languages().of_file(path.name) or is_case_file(path.name) or path.suffix.lower() == ".zip":
+            raise JudgeError(f"{option} would overwrite {path}; name the file to write after it")
+    elif not path.exists():
+        parent = next(folder for folder in path.absolute().parents if folder.exists())
+        if not parent.is_dir() or not os.access(parent, os.W_OK):
+            raise JudgeError(f"{option}: cannot write in {parent}")

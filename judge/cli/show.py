@@ -1,0 +1,81 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from judge.cli.options import add_problem, add_running, open_session
+from judge.formats.loading import load_problem
+from judge.model.problem import Problem
+from judge.model.selection import choose_cases
+from judge.report.problems import case_view, problem_facts, problem_overview, statement_text
+from judge.report.screen import Screen
+from judge.report.text import visible, visible_lines
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_problem(parser)
+    parser.add_argument("--case", action="append", default=[], metavar="NAME", help="show this case")
+    add_json(parser)
+    add_running(parser)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="as JSON (default: to stdout)")
+
+
+def write_json(target: str, fields: dict[str, object]) -> None:
+    import json
+
+    from judge.cli.outputs import check_target
+    from judge.files.atomic import write_atomically
+
+    text = json.dumps({"format": 1} | fields, indent=1) + "\n"
+    if target == "-":
+        sys.stdout.write(text)
+    else:
+        check_target(Path(target), "--json")
+        write_atomically(Path(target), text.encode())
+
+
+def run(options: Namespace) -> int:
+    problem, screen = load_problem(options.problem), Screen(sys.stdout)
+    if options.case:
+        _show_cases(problem, options, screen)
+    elif options.json:
+        write_json(options.json, {"problem": problem_facts(problem) | {"statement": statement_text(problem)}})
+    else:
+        screen.print(problem_overview(problem, screen.width))
+        _show_statement(problem, screen)
+    return 0
+
+
+def _show_statement(problem: Problem, screen: Screen) -> None:
+    if not problem.statement:
+        return
+    if (text := statement_text(problem)) is None:
+        screen.print([[], [(f"The statement is {visible(str(problem.statement))}", "")]])
+    elif screen.is_terminal and problem.statement.suffix.lower() == ".md":
+        from rich.markdown import Markdown
+
+        screen.console.print("", Markdown("\n".join(visible_lines(text)), hyperlinks=False))
+    else:
+        screen.print([[], *([(line, "")] for line in visible_lines(text))])
+
+
+def _show_cases(problem: Problem, options: Namespace, screen: Screen) -> None:
+    cases = choose_cases(problem, options.case)
+    if any(case.recipe and not case.input.exists() for case in cases):
+        from judge.grading.derived import with_derived_parts
+
+        with open_session(options) as session:
+            cases = with_derived_parts(session, problem._replace(cases=cases, time_inference=None)).cases
+    if options.json:
+
+        def text(path: Path | None) -> str | None:
+            return path.read_bytes().decode("utf-8-sig", "replace").replace("\r\n", "\n") if path else None
+
+        fields = [
+            {"name": case.name, "input": text(case.input), "answer": text(case.answer)} for case in cases
+        ]
+        write_json(options.json, {"problem": problem.name, "cases": fields})
+    else:
+        screen.print([line for case in cases for line in ([], *case_view(problem, case, screen.width))][1:])

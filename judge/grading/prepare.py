@@ -1,0 +1,42 @@
+"""Making a problem ready to judge on: programs built, every case there, the time limit known."""
+
+from judge.grading.session import Session
+from judge.model.errors import JudgeError
+from judge.model.problem import Problem, ProtocolProgram
+from judge.model.scoring import Group
+
+
+def prepare(session: Session, problem: Problem) -> Problem:
+    """Raises JudgeError for a problem that is too broken to give any verdict."""
+    _check_complete(problem)
+    build_referees(session, problem)
+    if problem.time_inference or any(case.recipe or not case.answer for case in problem.cases):
+        from judge.grading.derived import with_derived_parts
+
+        problem = with_derived_parts(session, problem)
+    return problem
+
+
+def build_referees(session: Session, problem: Problem) -> None:
+    for referee in (*problem.checkers, problem.interactor):
+        if isinstance(referee, ProtocolProgram):
+            session.programs.own(session.job, problem, referee.source)
+
+
+def _check_complete(problem: Problem) -> None:
+    if not problem.cases:
+        way_out = "Run 'judge generate'." if problem.recipes else "Add pairs such as 1.in and 1.out."
+        raise JudgeError(f"{problem.folder} has no cases. {way_out}")
+    if problem.format not in ("native", "plain"):
+        return
+    lacking = [case for case in problem.cases if not case.answer and not problem.interactor]
+    if lacking:
+        others = f", nor have {len(lacking) - 1} more inputs" if len(lacking) > 1 else ""
+        raise JudgeError(
+            f"{lacking[0].input} has no answer{others}. Put it in a .out or .ans file beside it."
+        )
+    for group in problem.groups.members if problem.groups else ():
+        if isinstance(group, Group) and not group.members:
+            raise JudgeError(
+                f"{problem.folder}: the group '{group.name}' has no cases; check its 'cases' pattern"
+            )

@@ -1,0 +1,116 @@
+"""One failure explained in full: the input, the diff, and the end of stderr."""
+
+from collections.abc import Iterable, Sequence
+
+from judge.model.description import Picture
+from judge.model.limits import format_size
+from judge.model.problem import Case, Problem
+from judge.model.results import CaseResult, DiffRow
+from judge.report.screen import VERDICT_STYLES
+from judge.report.text import Line, cells, cut, pad, show_whitespace, visible, visible_lines, wrap
+
+_INPUT_LINES, _STDERR_LINES, _MESSAGE_LINES, _PICTURE_LINES = 14, 12, 8, 22
+_LARGEST_DRAWN = 1 << 16
+
+
+def explain(result: CaseResult, width: int, pictures: Sequence[Picture] = (), rerun: str = "") -> list[Line]:
+    style = VERDICT_STYLES[result.verdict]
+    lines: list[Line] = [[(result.verdict.meaning, style), (" on ", ""), (visible(result.name), "bold")]]
+    message = [row for line in visible_lines(result.message) for row in wrap(line, width - 2)]
+    lines += [[("  " + row, "")] for row in message[:_MESSAGE_LINES] if row]
+    if evidence := result.evidence:
+        shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES)
+        lines += section("input", beside(shown, pictures, width, _PICTURE_LINES))
+        if evidence.diff:
+            lines += [[], *side_by_side(evidence.diff, width)]
+        if evidence.stderr.strip():
+            rows = visible_lines(evidence.stderr)
+            title = "stderr" if len(rows) <= _STDERR_LINES else "end of stderr"
+            lines += section(title, [[(cut(row, width - 4), "")] for row in rows[-_STDERR_LINES:]])
+    if rerun:
+        lines += [[], [("  run it alone: ", "dim"), (visible(rerun), "cyan")]]
+    return lines
+
+
+def pictures_of(problem: Problem, case: Case) -> list[Picture]:
+    if not problem.description or case.input.stat().st_size > _LARGEST_DRAWN:
+        return []
+    rows = case.input.read_bytes().decode("utf-8-sig", "replace").rstrip().splitlines()
+    return problem.description.pictures("".join(row.rstrip() + "\n" for row in rows).encode())
+
+
+def section(title: str, body: Iterable[Line]) -> list[Line]:
+    return [[], [(f"  {title}", "bold")], *([("  │ ", "dim"), *line] for line in body)]
+
+
+def text_lines(text: str, whole_bytes: int, width: int, most: int) -> list[Line]:
+    """The start of a text of which `text` may itself be only the start."""
+    if not text:
+        return [[("(empty)", "dim")]]
+    rows = visible_lines(text)
+    lines = [[(cut(row, width - 4), "")] for row in rows[:most]]
+    if len(rows) > most or whole_bytes > len(text.encode()) + len(rows) + 3:
+        lines.append([(f"… {format_size(whole_bytes)} in all", "dim")])
+    return lines
+
+
+def beside(text: list[Line], pictures: Sequence[Picture], width: int, most: int) -> list[Line]:
+    """Pictures go to the right of the text while they fit, and then below."""
+    shelves = [text]
+    for picture in pictures:
+        block = _framed(picture, most)
+        if _width(block) > width - 4:
+            continue
+        left, taken = shelves[-1], _width(shelves[-1])
+        if taken + 3 + _width(block) > width - 4:
+            if sum(map(len, shelves)) + len(block) > 2 * most:
+                break
+            shelves.append(block)
+            continue
+        rows = max(len(left), len(block))
+        left, block = left + [[]] * (rows - len(left)), block + [[]] * (rows - len(block))
+        shelves[-1] = [
+            [*a, (" " * (taken + 3 - _width([a])), ""), *b] for a, b in zip(left, block, strict=True)
+        ]
+    return [line for shelf in shelves for line in shelf]
+
+
+def _framed(picture: Picture, most: int) -> list[Line]:
+    rows: list[Line] = [[(visible(cell.text), cell.style) for cell in row] for row in picture[:most]]
+    inner = _width(rows)
+    bottom = "─" * inner if len(picture) <= most else "╌" * inner
+    sides = [[("│", "dim"), *row, (" " * (inner - _width([row])) + "│", "dim")] for row in rows]
+    return [[(f"┌{'─' * inner}┐", "dim")], *sides, [(f"└{bottom}┘", "dim")]]
+
+
+def _width(lines: list[Line]) -> int:
+    return max((sum(cells(text) for text, _ in line) for line in lines), default=0)
+
+
+def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
+    gutter = max(len(str(rows[-1].line)), 2)
+    texts = [
+        [
+            _side(text, skipped)
+            for text, skipped in zip((row.expected, row.got), row.skipped_columns, strict=True)
+        ]
+        for row in rows
+    ]
+    column = min((width - gutter - 9) // 2, max(12, *(cells(text) for pair in texts for text in pair)))
+    lines: list[Line] = [[(" " * (gutter + 6) + pad("expected", column + 3) + "got", "bold")]]
+    for row, (left, right) in zip(rows, texts, strict=True):
+        same = next(
+            (at for at, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), None
+        )
+        same = min(len(left), len(right)) if same is None else same
+        line: Line = [(f"  {'≠' if row.differs else ' '}", "red"), (f"{row.line:>{gutter}}", "dim")]
+        for text, colour in ((left, "green"), (right, "red")):
+            text = pad(text, column)
+            line.append((" │ ", "dim"))
+            line += [(text[:same], ""), (text[same:], f"bold {colour}")] if row.differs else [(text, "dim")]
+        lines.append(line)
+    return lines
+
+
+def _side(text: str | None, skipped: int) -> str:
+    return "(end)" if text is None else "…" * bool(skipped) + show_whitespace(text)

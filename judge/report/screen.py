@@ -1,0 +1,89 @@
+"""Where lines are shown: through rich on a terminal, and as they are in a pipe, which saves its import."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, TextIO
+
+from judge.model.verdict import Verdict
+from judge.report.text import Line, plain
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+_WIDEST = 120
+VERDICT_STYLES = {
+    Verdict.AC: "green",
+    Verdict.WA: "bold red",
+    Verdict.TLE: "bold yellow",
+    Verdict.MLE: "bold yellow",
+    Verdict.OLE: "bold yellow",
+    Verdict.RE: "bold magenta",
+    Verdict.CE: "bold cyan",
+    Verdict.JE: "bold reverse red",
+}
+
+
+class Screen:
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+        self.is_terminal = stream.isatty()
+        self._styled = self.is_terminal or bool(os.environ.get("FORCE_COLOR"))
+        width, self.height = 80, 24
+        with suppress(OSError, ValueError):
+            size = os.get_terminal_size(stream.fileno())
+            width, self.height = size.columns or width, size.lines or self.height
+        if os.environ.get("COLUMNS", "").isdecimal():
+            width = int(os.environ["COLUMNS"])
+        self.width = min(max(width, 40), _WIDEST)
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        return Console(file=self.stream, width=self.width, markup=False, highlight=False, emoji=False)
+
+    def print(self, lines: Iterable[Line]) -> None:
+        """Users' text in the lines must already have been made `visible`."""
+        if self._styled:
+            self.console.print(styled(lines), soft_wrap=True)
+        else:
+            self.stream.write(plain(lines))
+            self.stream.flush()
+
+    @contextmanager
+    def live(self, lines: Callable[[], list[Line]]) -> Iterator[None]:
+        """On a terminal, keeps showing what `lines` gives, and clears it afterwards."""
+        if not self.is_terminal:
+            yield
+            return
+        from rich.live import Live
+
+        with Live(
+            console=self.console,
+            get_renderable=lambda: styled(lines()[1 - self.height :]),
+            transient=True,
+            refresh_per_second=10,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ):
+            yield
+
+
+def styled(lines: Iterable[Line]) -> "Text":
+    from rich.text import Text
+
+    spans = [span for line in lines for span in (("\n", ""), *line)][1:]
+    return Text.assemble(*spans, no_wrap=True, overflow="crop")
+
+
+def progress_line(done: int, total: int, note: str = "") -> Line:
+    filled = 24 * min(done, total) // max(total, 1)
+    return [
+        ("━" * filled, "cyan"),
+        ("╌" * (24 - filled), "dim"),
+        (f" {done:,}/{total:,} ", ""),
+        (note, "dim"),
+    ]

@@ -1,0 +1,65 @@
+"""Users' text made safe to show, and lines of styled text fitted to a width."""
+
+import re
+from collections.abc import Iterable
+
+Span = tuple[str, str]
+"""Text, and a rich style."""
+Line = list[Span]
+
+_LOG_COMMAND = re.compile(r"^(\s*:)(:)|(##\w*)(\[)")
+
+
+def visible(text: str) -> str:
+    """One line that neither a terminal nor a CI log takes for a command."""
+    if not text.isprintable():
+        text = "".join(
+            [each if each.isprintable() or each == "\u3000" else ascii(each)[1:-1] for each in text]
+        )
+    return _LOG_COMMAND.sub(r"\1\3\\\2\4", text) if "::" in text or "##" in text else text
+
+
+def visible_lines(text: str) -> list[str]:
+    return [visible(line.removesuffix("\r").expandtabs(4)) for line in text.removesuffix("\n").split("\n")]
+
+
+def show_whitespace(text: str) -> str:
+    return visible(text.translate({32: "·", 9: "→", 13: "␍", 10: "↵"}))
+
+
+def cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def cut(text: str, width: int, keep_end: bool = False) -> str:
+    if cells(text) <= width:
+        return text
+    if keep_end:
+        return cut(text[::-1], width)[::-1]
+    text = text[: max(width - 1, 0)]
+    while text and cells(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def pad(text: str, width: int) -> str:
+    text = cut(text, width)
+    return text + " " * (width - cells(text))
+
+
+def wrap(text: str, width: int) -> list[str]:
+    from textwrap import wrap
+
+    return wrap(text, max(width, 20), break_on_hyphens=False) or [""]
+
+
+def plain(lines: Iterable[Line]) -> str:
+    return "".join(["".join([text for text, _ in line]).rstrip() + "\n" for line in lines])
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
