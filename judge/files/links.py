@@ -1,0 +1,22 @@
+"""Keeping a stranger's package from reaching the files round it."""
+
+import os
+from pathlib import Path
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """Once every link is followed. The path need not exist."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def link_leaving(folder: Path) -> Path | None:
+    """A link at any depth that leads out of the folder."""
+    pending = [os.fspath(folder)]
+    for parent in pending:
+        for entry in list(os.scandir(parent)):
+            if entry.is_symlink():
+                if not is_within(Path(entry.path), folder):
+                    return Path(entry.path)
+            elif entry.is_dir():
+                pending.append(entry.path)
+    return None
