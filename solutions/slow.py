@@ -1,6 +1,8 @@
 # judge: formula1
-# Slow on purpose: it looks states up in a list, where a dict is needed. Its answers are right.
+# Slow on purpose: its home-made hash table has far too few buckets. Its answers are right.
 from collections.abc import Iterator
+
+BUCKETS = 13
 
 n, m = map(int, input().split())
 board = [input().strip() for _ in range(n)]
@@ -25,19 +27,20 @@ def moves(state: str, r: int, c: int) -> Iterator[str]:
         yield (before + ".." + after).replace(up, left)
 
 
-states, counts = ["." * (m + 1)], [1 if free else 0]
+ways = [("." * (m + 1), 1 if free else 0)]
 for r in range(n):
     for c in range(m):
-        previous = zip(states, counts, strict=True)
-        states, counts = [], []
-        for state, count in previous:
+        table: list[tuple[list[str], list[int]]] = [([], []) for _ in range(BUCKETS)]
+        for state, count in ways:
             for moved in moves(state, r, c):
                 letters = "".join(dict.fromkeys(moved.replace(".", "")))
                 renamed = moved.translate(str.maketrans(letters, "abcdefg"[: len(letters)]))
+                states, counts = table[hash(renamed) % BUCKETS]
                 try:
                     counts[states.index(renamed)] += count
                 except ValueError:
                     states.append(renamed)
                     counts.append(count)
-    states = ["." + state[:-1] for state in states]
-print(sum(counts))
+        ways = [entry for states, counts in table for entry in zip(states, counts, strict=True)]
+    ways = [("." + state[:-1], count) for state, count in ways]
+print(sum(count for _, count in ways))
