@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from judge.grading.case import judge_case
 from judge.grading.session import Job, Session
-from judge.model.errors import JudgeError, describe_os_error
+from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult, SolutionResult
 from judge.model.scoring import score_cases
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from judge.grading.result_cache import ResultCache
 
 # Failures beyond this keep their verdict and message but lose their excerpts, so that memory stays bounded.
-_EXPLAINED_FAILURES = 20_000
+_EXPLAINED_FAILURES = 10_000
+_EXPLAINED_IN_A_BATCH = 5
 
 
 class Entry(NamedTuple):
@@ -33,6 +34,8 @@ class Entry(NamedTuple):
     author: str = ""
     cases: tuple[Case, ...] | None = None
     """By default all of the problem's."""
+    fail_fast: bool = False
+    """Whether this one stops at its first failure, whatever the others do."""
 
     @property
     def chosen_cases(self) -> tuple[Case, ...]:
@@ -62,7 +65,7 @@ def judge_entries(
 ) -> list[SolutionResult]:
     """In order. A solution that cannot be read is CE, and one that cannot be run here is JE."""
     observer = observer or Observer()
-    explained = max(1, _EXPLAINED_FAILURES // max(len(entries), 1) // 2)
+    explained = max(1, _EXPLAINED_FAILURES // max(len(entries), 1))
     attempts = [_Attempt(entry, observer, cache, fail_fast, explained) for entry in entries]
     untouched = iter(attempts)
 
@@ -81,6 +84,15 @@ def judge_entries(
     cases = sum(len(entry.chosen_cases) for entry in entries)
     session.in_parallel(work, min(cases, session.job_count(memory)), observer.started)
     return [attempt.result for attempt in attempts if attempt.result]
+
+
+def judge_entry(job: Job, entry: Entry, cache: "ResultCache | None" = None) -> SolutionResult:
+    """In this one job, for callers that spread the work themselves."""
+    attempt = _Attempt(entry, Observer(), cache, False, _EXPLAINED_IN_A_BATCH)
+    attempt.advance(job)
+    if not attempt.result:
+        raise Unavailable("the run was interrupted")
+    return attempt.result
 
 
 def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> SolutionResult:
@@ -116,7 +128,7 @@ class _Attempt:
         self._entry = entry
         self._observer = observer
         self._cache = cache
-        self._fail_fast = fail_fast
+        self._fail_fast = fail_fast or entry.fail_fast
         self._explained = explained
         self._lock = Lock()
         self._begun = False
@@ -164,7 +176,7 @@ class _Attempt:
                 self._cache.store_build_failure(self._key, str(failure))
             self._finish(not_judged(entry, Verdict.CE, str(failure), self._language))
         except (JudgeError, OSError) as error:
-            message = describe_os_error(error) if isinstance(error, OSError) else str(error)
+            message = describe_error(error)
             self._finish(not_judged(entry, blame, message, self._language))
 
     def _take_cached(self, job: Job, cache: "ResultCache", bundle: Bundle) -> None:
