@@ -1,0 +1,130 @@
+"""JUnit XML: a suite for each solution, and a test for each case."""
+
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+from typing import Literal, NamedTuple
+
+from judge.model.limits import MIB
+from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
+from judge.model.verdict import Verdict
+from judge.report.findings import changes_by_solution, describe_change, details, headline, one_line
+from judge.report.text import visible
+
+_WHOLE = "(whole solution)"
+_FAILURES_EXPLAINED = 4000
+# GitLab reads files of up to 30 MB, of which 100,000 tests take about half.
+_EXPLANATION_BYTES = 6 * MIB
+
+_State = Literal["passed", "failure", "error", "skipped"]
+
+
+class _Test(NamedTuple):
+    name: str
+    state: _State = "passed"
+    kind: str = ""
+    message: str = ""
+    """Already made `visible`."""
+    case: CaseResult | None = None
+    time_s: float = 0.0
+
+
+def render_junit(batch: BatchResult) -> bytes:
+    changes = changes_by_solution(batch)
+    writer = _Writer(sum(not result.passed for result in batch.results))
+    for result in batch.results:
+        worse = _worse(changes.pop((result.problem, result.solution), []))
+        writer.add(result.problem, result.solution, list(_tests(result, worse, batch)), result)
+    for (problem, solution), gone in changes.items():
+        if worse := _worse(gone):
+            writer.add(problem, solution, [_regression(list(worse.values()), None)])
+    for path in batch.unmatched:
+        writer.add("unmatched", path, [_Test(_WHOLE, "error", "unmatched", "no problem matches this file")])
+    return writer.document()
+
+
+def _worse(changes: list[Change]) -> dict[str | None, str]:
+    """By case."""
+    messages: dict[str | None, list[str]] = {}
+    for change in changes:
+        if change.kind == "worse":
+            messages.setdefault(change.case, []).append(describe_change(change))
+    return {case: "; ".join(each) for case, each in messages.items()}
+
+
+def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchResult) -> Iterator[_Test]:
+    def failed(test: _Test, verdict: Verdict, change: str | None) -> _Test:
+        if verdict is Verdict.JE:
+            return test._replace(state="error")
+        if batch.changes is None:
+            return test
+        if change:
+            return test._replace(message=f"{change} · {test.message}")
+        return test._replace(state="skipped", message=f"known failure: {test.message}", case=None)
+
+    for case in result.cases:
+        if case.verdict is Verdict.AC:
+            yield _Test(case.name, time_s=case.time_s)
+        else:
+            message = one_line(f"{case.verdict.meaning}: {case.message.strip()}".removesuffix(": "))
+            test = _Test(case.name, "failure", case.verdict, message, case, case.time_s)
+            yield failed(test, case.verdict, worse.pop(case.name, None))
+    if result.verdict is not Verdict.AC and not result.first_failure:
+        test = _Test(_WHOLE, "failure", result.verdict, headline(result))
+        yield failed(test, result.verdict, one_line("; ".join(worse.values())))
+    elif worse:
+        yield _regression(list(worse.values()), result.first_failure)
+
+
+def _regression(messages: list[str], case: CaseResult | None) -> _Test:
+    """What got worse without being the failure of one case."""
+    return _Test(_WHOLE, "failure", "worse", one_line("; ".join(messages)), case)
+
+
+class _Writer:
+    """Joins text, since a tree of 100,000 elements costs several times the memory and time."""
+
+    def __init__(self, failing_solutions: int) -> None:
+        self._explained = max(1, _FAILURES_EXPLAINED // max(failing_solutions, 1))
+        self._room = _EXPLANATION_BYTES
+        self._suites: list[bytes] = []
+        self._states: Counter[_State] = Counter()
+        self._time_s = 0.0
+
+    def add(self, problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
+        file = escape(visible(path))
+        suite = f"{file} ({escape(visible(problem))})"
+        states, time_s = Counter(test.state for test in tests), sum(test.time_s for test in tests)
+        self._states += states
+        self._time_s += time_s
+        lines = [f'<testsuite name="{suite}" {_counters(states, time_s)}>']
+        explained = 0
+        for test in tests:
+            name = escape(visible(test.name))
+            start = f'<testcase classname="{suite}" name="{name}" file="{file}" time="{test.time_s:.3f}"'
+            if test.state == "passed":
+                lines.append(f"{start}/>")
+                continue
+            text = message = escape(test.message)
+            if test.state == "skipped":
+                lines.append(f'{start}><skipped message="{message}"/></testcase>')
+                continue
+            if explained < self._explained and self._room > 0:
+                explained += 1
+                text = f"{message}\n\n{escape(details(result, test.case), quote=False)}".rstrip()
+                self._room -= len(text.encode())
+            child = f'<{test.state} type="{test.kind}" message="{message}">{text}</{test.state}>'
+            lines.append(f"{start}>{child}</testcase>")
+        self._suites.append("\n".join([*lines, "</testsuite>\n"]).encode())
+
+    def document(self) -> bytes:
+        root = f'<testsuites name="judge" {_counters(self._states, self._time_s)}>'
+        head = f'<?xml version="1.0" encoding="UTF-8"?>\n{root}\n'
+        return b"".join([head.encode(), *self._suites, b"</testsuites>\n"])
+
+
+def _counters(states: Counter[_State], time_s: float) -> str:
+    return (
+        f'tests="{states.total()}" failures="{states["failure"]}" errors="{states["error"]}" '
+        f'skipped="{states["skipped"]}" time="{time_s:.3f}"'
+    )
