@@ -1,0 +1,55 @@
+"""Whether an input obeys the problem's description and its validators."""
+
+from pathlib import Path
+
+from judge.files.streams import chunks, clean_copy
+from judge.grading.own_runs import run_own
+from judge.grading.session import Job
+from judge.model.description import InvalidInput
+from judge.model.problem import Case, Problem, Validator
+
+_LINES_OF_REASON = 4
+
+
+def is_ours(problem: Problem) -> bool:
+    """Whether it is in our own format, which we may write and hold to our own rules."""
+    return problem.format in ("native", "plain")
+
+
+def read_clean(path: Path, final_newline: bool = True) -> bytes:
+    """A case's file as programs get it."""
+    with clean_copy(path, final_newline) as copy:
+        return b"".join(chunks(copy))
+
+
+def validate(job: Job, problem: Problem, data: bytes) -> None:
+    """For a new input. Raises InvalidInput."""
+    if problem.description:
+        problem.description.validate(data)
+    run_validators(job, problem, data)
+
+
+def run_validators(job: Job, problem: Problem, data: bytes) -> None:
+    for validator in problem.validators:
+        args = validator_args(validator, problem.cases[-1]) if problem.cases else ()
+        if reason := refusal(job, problem, validator, data, args):
+            raise InvalidInput(reason)
+
+
+def validator_args(validator: Validator, case: Case) -> tuple[str, ...]:
+    by_name = case.validator_args or {}
+    return by_name.get(validator.source.path.name, by_name.get("*", ()))
+
+
+def refusal(job: Job, problem: Problem, validator: Validator, data: bytes, args: tuple[str, ...]) -> str:
+    """Why the validator refuses the input; empty if it does not."""
+    run = run_own(job, problem, validator.source, data, args)
+    status = run.execution.status
+    if run.execution.exceeded:
+        run.output()
+    if status in validator.valid_statuses:
+        return ""
+    words = (run.stderr.strip() or run.stdout.decode(errors="replace").strip()).splitlines()
+    reason = "\n".join(line[:500] for line in words[-_LINES_OF_REASON:]) or f"it ended with status {status}"
+    gap = "\n" if len(words) > 1 else " "
+    return f"{validator.source.path.name} refuses it:{gap}{reason}"

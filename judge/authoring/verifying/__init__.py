@@ -1,0 +1,1 @@
+"""Checking a whole problem: one module for each thing that is checked."""

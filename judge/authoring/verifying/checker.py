@@ -1,0 +1,146 @@
+"""Checking that a checker program or an interactor accepts the answers, and refuses what is plainly wrong."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from judge.authoring.progress import Progress
+from judge.authoring.validity import is_ours, read_clean
+from judge.authoring.verifying.findings import Check, Remark, Status, concluded, house_rule
+from judge.authoring.verifying.memory import Approvals
+from judge.checkers.protocols import Ruling
+from judge.grading.case import check_output, judge_case
+from judge.grading.fingerprints import Fingerprints
+from judge.grading.session import Job, Session
+from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.model.source import Source
+from judge.model.verdict import Verdict
+
+_CASES_PROBED = 8
+_LARGE_ANSWER = 1 << 20
+_NONSENSE = b"?! no answer \xff\xfe\n"
+
+
+class _Spoiling(NamedTuple):
+    name: str
+    spoil: Callable[[bytes], bytes]
+    serious: bool = True
+    never_right: bool = False
+    """The others may happen to give another right answer, so they count only if every case lets them by."""
+
+
+def _with_other_numbers(answer: bytes) -> bytes:
+    return re.sub(rb"(?<![\w.])\d+", lambda number: b"9137" + number[0], answer)
+
+
+def _first_half(answer: bytes) -> bytes:
+    ends = [token.end() for token in re.finditer(rb"\S+", answer)]
+    return answer[: ends[len(ends) // 2 - 1]] + b"\n" if len(ends) > 1 else answer
+
+
+_EMPTY = _Spoiling("an empty output", lambda answer: b"" if answer.strip() else answer)
+_JUNK = _Spoiling("an output of nonsense", lambda _: _NONSENSE, never_right=True)
+_SPOILINGS = (
+    _EMPTY,
+    _JUNK,
+    _Spoiling("the answer with other numbers", _with_other_numbers),
+    _Spoiling("the first half of the answer", _first_half),
+    _Spoiling("the answer with more after it", lambda answer: answer + b"\n42 more\n", serious=False),
+)
+_Outcome = tuple[_Spoiling, Case, Ruling]
+
+
+def check_checker(session: Session, problem: Problem, approvals: Approvals, progress: Progress) -> Check:
+    referees = [each for each in (problem.interactor, *problem.checkers) if isinstance(each, ProtocolProgram)]
+    if not referees:
+        return Check("checker", Status.PASSED, "a built-in comparison")
+    progress.begin("trying the checker")
+    remarks = []
+    if problem.interactor or problem.passes > 1:
+        outcomes = _try_bad_players(session, problem)
+    else:
+        remarks = _refused_answers(session, problem, approvals)
+        outcomes = _try_spoilt_outputs(session, problem)
+    for spoiling in _SPOILINGS:
+        remarks += _remarks_on(problem, [outcome for outcome in outcomes if outcome[0] is spoiling])
+    refused = sum(ruling.verdict is Verdict.WA for _, _, ruling in outcomes)
+    names = " and ".join(each.source.path.name for each in referees)
+    return concluded("checker", f"{names} refuses {refused} of {len(outcomes)} spoilt outputs", remarks)
+
+
+def _spread(cases: Sequence[Case]) -> Sequence[Case]:
+    return cases[:: -(-len(cases) // _CASES_PROBED)]
+
+
+def _refused_answers(session: Session, problem: Problem, approvals: Approvals) -> list[Remark]:
+    if not is_ours(problem):
+        return []  # There an answer file is only a note to the checker.
+    rules = ("answers", Fingerprints().of_rules(session.job, problem))
+
+    def complaint(job: Job, case: Case) -> str:
+        def ask() -> str:
+            ruling = check_output(job, problem, case, _answer(case))
+            return "" if ruling.verdict is Verdict.AC else ruling.message
+
+        return approvals.complaint(rules, case, ask)
+
+    status = Status.FAILED if problem.reference else Status.WARNING
+    return [
+        Remark(status, f"it does not accept the answer of {case.name}: {words}")
+        for case, words in zip(problem.cases, session.map(complaint, problem.cases), strict=True)
+        if words
+    ]
+
+
+def _answer(case: Case) -> bytes:
+    return read_clean(case.answer) if case.answer else b""
+
+
+def _try_spoilt_outputs(session: Session, problem: Problem) -> list[_Outcome]:
+    small = [case for case in problem.cases if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
+
+    def attempt(job: Job, case: Case) -> list[_Outcome]:
+        answer = _answer(case)
+        outputs = ((spoiling, spoiling.spoil(answer)) for spoiling in _SPOILINGS)
+        return [
+            (spoiling, case, check_output(job, problem, case, output))
+            for spoiling, output in outputs
+            if output != answer
+        ]
+
+    return [outcome for each in session.map(attempt, _spread(small or problem.cases[:1])) for outcome in each]
+
+
+def _try_bad_players(session: Session, problem: Problem) -> list[_Outcome]:
+    folder = session.scratch_folder()
+    players = {_EMPTY: Source(folder / "silent.py"), _JUNK: Source(folder / "babbling.py")}
+    players[_EMPTY].path.write_text("pass\n")
+    players[_JUNK].path.write_text(f"import os\nos.write(1, {_NONSENSE!r})\n")
+
+    def attempt(job: Job, trial: tuple[_Spoiling, Case]) -> _Outcome:
+        spoiling, case = trial
+        player = session.programs.own(job, problem._replace(includes=()), players[spoiling])
+        result = judge_case(job, problem, player, case)
+        return spoiling, case, Ruling(result.verdict, result.message)
+
+    return session.map(attempt, [(spoiling, case) for spoiling in players for case in _spread(problem.cases)])
+
+
+def _remarks_on(problem: Problem, outcomes: Sequence[_Outcome]) -> list[Remark]:
+    """On all the outcomes of one way of spoiling."""
+    for spoiling, case, ruling in outcomes:
+        if ruling.verdict is Verdict.JE:
+            words = ruling.message.partition("\n")[0]
+            return [Remark(house_rule(problem), f"{spoiling.name} on {case.name} is JE, not WA: {words}")]
+    accepted = [outcome for outcome in outcomes if outcome[2].verdict is Verdict.AC]
+    if not accepted:
+        return []
+    spoiling, case, _ = accepted[0]
+    always = len(accepted) == len(outcomes)
+    if not (always or spoiling.never_right or spoiling is _EMPTY):
+        return []
+    serious = spoiling.never_right or (always and spoiling.serious)
+    where = "every case tried" if always and len(outcomes) > 1 else case.name
+    return [
+        Remark(house_rule(problem) if serious else Status.WARNING, f"it accepts {spoiling.name} on {where}")
+    ]

@@ -1,0 +1,126 @@
+"""The report of `judge verify`: the checks, and which case defeats which solution."""
+
+from collections.abc import Sequence
+
+from judge.authoring.verifying.findings import Check, SolutionRun, Status, Verification
+from judge.model.limits import format_time
+from judge.model.scoring import format_score
+from judge.model.verdict import Verdict
+from judge.report.screen import VERDICT_STYLES
+from judge.report.solution import describe_limits, explain_result
+from judge.report.text import Line, cells, counted, cut, pad, visible
+from judge.report.working import paragraph
+
+_MARKS = {
+    Status.PASSED: ("✓", "green"),
+    Status.SKIPPED: ("-", "dim"),
+    Status.WARNING: ("!", "bold yellow"),
+    Status.FAILED: ("✗", "bold red"),
+    Status.BROKEN: ("✗", "bold red"),
+}
+_REMARKS_SHOWN = 8
+_LABEL = 11
+
+
+def verification_report(verification: Verification, width: int, whole: bool = False) -> list[Line]:
+    problem, runs = verification.problem, verification.runs
+    facts = f"{counted(len(problem.cases), 'case')} · {describe_limits(problem.limits)}"
+    title = cut(visible(problem.title), max(width - cells(problem.name) - len(facts) - 4, 10))
+    lines: list[Line] = [
+        [(visible(problem.name), "bold"), (title and f"  {title}", ""), (f"  {facts}", "dim")],
+        [],
+    ]
+    for check in verification.checks:
+        lines += _check_lines(check, width, whole)
+    if runs:
+        lines += [[], *_solution_table(runs, width, whole)]
+    if runs and whole:
+        lines += _case_table(verification, width)
+    surprise = next((run for run in runs if run.breach and not run.result.passed), None)
+    if surprise:
+        lines += [
+            [],
+            [(visible(surprise.known.name), "cyan")],
+            *explain_result(problem, surprise.result, width),
+        ]
+    return [*lines, []]
+
+
+def verification_summary(statuses: Sequence[tuple[str, Status]], width: int) -> list[Line]:
+    failed = [name for name, status in statuses if status >= Status.FAILED]
+    if failed:
+        share = f"{len(failed):,} of {len(statuses):,} problems failed: " if statuses[1:] else "Failed: "
+        return paragraph([("✗ ", "bold red")], share + ", ".join(failed), width, "bold red")
+    warned = sum(status is Status.WARNING for _, status in statuses)
+    warnings = f", {warned:,} with warnings" if warned else ""
+    return [[(f"✓ Verified {counted(len(statuses), 'problem')}", "bold green"), (warnings, "yellow")]]
+
+
+def _check_lines(check: Check, width: int, whole: bool) -> list[Line]:
+    mark, style = _MARKS[check.status]
+    lead = [(f"  {mark} ", style), (pad(check.name, _LABEL), "bold")]
+    lines = paragraph(lead, check.summary, width, "dim" if check.status is Status.SKIPPED else "")
+    shown = check.remarks if whole else check.remarks[:_REMARKS_SHOWN]
+    indent = " " * (_LABEL + 4)
+    for status, text in shown:
+        if status is Status.PASSED:
+            lines += paragraph([(indent, "")], text, width, "dim")
+        else:
+            lines += paragraph([(f"{indent}{_MARKS[status][0]} ", _MARKS[status][1])], text, width)
+    if hidden := len(check.remarks) - len(shown):
+        lines.append([(f"{indent}… and {hidden:,} more; --all shows them", "dim")])
+    return lines
+
+
+def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> list[Line]:
+    labels = [f"{at:>2} " * numbered + visible(run.known.name) for at, run in enumerate(runs, 1)]
+    names = min(max(map(cells, ["solution", *labels])), width // 2 - 6)
+    scored = any(run.result.groups for run in runs)
+    header = f"  {pad('solution', names)}  verdict  {'score  ' * scored}slowest  "
+    lines: list[Line] = [[(header + "defeated by", "dim")]]
+    for label, (_, result, breach) in zip(labels, runs, strict=True):
+        failures = [visible(case.name) for case in result.cases if case.verdict is not Verdict.AC]
+        stopped = " (stopped)" if result.skipped and failures else ""
+        lines.append(
+            [
+                (f"  {pad(cut(label, names, keep_end=True), names)}  ", ""),
+                (f"{'✗' if breach else '✓'} {result.verdict:<7}", "bold red" if breach else "green"),
+                (f"{format_score(result.score):>5}  " * scored, ""),
+                (f"{format_time(result.time_s):>7}  ", ""),
+                (_fitted(failures, width - len(header) - len(stopped)), ""),
+                (stopped, "dim"),
+            ]
+        )
+    return lines
+
+
+def _fitted(names: Sequence[str], width: int) -> str:
+    """As many of the names as fit, and a count of the rest."""
+    for shown in range(min(len(names), width), 0, -1):
+        listed, rest = ", ".join(names[:shown]), f" +{len(names) - shown:,}" * (shown < len(names))
+        if shown == 1 or cells(listed + rest) <= width:
+            return cut(listed, max(width - len(rest), 8), keep_end=True) + rest
+    return ""
+
+
+def _case_table(verification: Verification, width: int) -> list[Line]:
+    """A column for each solution, by its number."""
+    cases = [case.name for case in verification.problem.cases]
+    names = min(max(map(cells, map(visible, ["case", *cases]))), width // 2)
+    columns = [{case.name: case.verdict for case in run.result.cases} for run in verification.runs]
+    across = (width - names - 2) // 4
+    lines: list[Line] = []
+    for start in range(0, len(columns), across):
+        part = columns[start : start + across]
+        numbers = "".join(f"{start + at + 1:>4}" for at in range(len(part)))
+        lines += [[], [(f"  {pad('case', names)}{numbers}", "dim")]]
+        for name in cases:
+            label = pad(cut(visible(name), names, keep_end=True), names)
+            lines.append([(f"  {label}", ""), *(_cell(column.get(name)) for column in part)])
+    return lines
+
+
+def _cell(verdict: Verdict | None) -> tuple[str, str]:
+    if verdict is None or verdict is Verdict.AC:
+        return f"{'·' if verdict else '':>4}", "dim"
+    return f"{verdict:>4}", VERDICT_STYLES[verdict]
