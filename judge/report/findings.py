@@ -65,11 +65,14 @@ def _add_changes(
     for kind in {change.kind for change in changes}:
         alike = [change for change in changes if change.kind == kind]
         first = min(alike, key=lambda change: change.case is None)
-        text = describe_change(first) + (f" (and {len(alike) - 1:,} more)" if len(alike) > 1 else "")
-        case = None
+        text, case = describe_change(first), None
         if result and kind == "worse":
             failures = (each for each in result.cases if each.verdict is not Verdict.AC)
             case = next((each for each in failures if each.name == first.case), result.first_failure)
+            if cause := _cause(case.message if case else result.message):
+                text += f": {one_line(cause)}"
+        if others := sum(change.case is not None for change in alike if change is not first):
+            text += f" (and {counted(others, 'more case')})"
         found[kind].append(Finding(first.solution, text, result, case))
 
 
@@ -86,10 +89,13 @@ def headline(result: SolutionResult) -> str:
     """Why the solution failed, in one line."""
     if case := result.first_failure:
         return one_line(f"{case.verdict} on {case.name}: {case.message.strip()}".removesuffix(": "))
-    lines = result.message.strip().split("\n")
-    # A compiler leads with where it was; the cause is on the first line that calls itself an error.
-    cause = next((line for line in lines if "error:" in line.lower()), lines[0])
-    return one_line(f"{result.verdict}: {cause.strip() or result.verdict.meaning}")
+    return one_line(f"{result.verdict}: {_cause(result.message) or result.verdict.meaning}")
+
+
+def _cause(message: str) -> str:
+    """A compiler leads with where it was; the cause is on the first line that calls itself an error."""
+    lines = message.strip().split("\n")
+    return next((line for line in lines if "error:" in line.lower()), lines[0]).strip()
 
 
 def details(result: SolutionResult | None, case: CaseResult | None) -> str:

@@ -53,6 +53,9 @@ def _worse(changes: list[Change]) -> dict[str | None, str]:
 
 
 def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchResult) -> Iterator[_Test]:
+    # The baseline names only the first failure of a new solution, whose others are not known ones.
+    excuse = "not counted as worse" if worse else "known failure"
+
     def failed(test: _Test, verdict: Verdict, change: str | None) -> _Test:
         if verdict is Verdict.JE:
             return test._replace(state="error")
@@ -60,7 +63,7 @@ def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchRes
             return test
         if change:
             return test._replace(message=f"{change} · {test.message}")
-        return test._replace(state="skipped", message=f"known failure: {test.message}", case=None)
+        return test._replace(state="skipped", message=f"{excuse}: {test.message}", case=None)
 
     for case in result.cases:
         if case.verdict is Verdict.AC:
