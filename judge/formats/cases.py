@@ -11,7 +11,7 @@ from judge.model.problem import Case
 MOST_CASES = 100_000
 _DEEPEST = 20
 _CASE_FOLDERS = ("cases", "test", "tests", "data")
-_ROLE_FOLDERS = ("in", "input", "inputs", "out", "output", "outputs", "ans", "answers")
+ROLE_FOLDERS = ("in", "input", "inputs", "out", "output", "outputs", "ans", "answers")
 
 
 def find_cases(folder: Path) -> tuple[Case, ...]:
@@ -21,7 +21,7 @@ def find_cases(folder: Path) -> tuple[Case, ...]:
     # A problem with a `cases` folder of its own may keep scratch files and other tests beside it.
     if "cases" in inner and places[inner["cases"].name]:
         return places[inner["cases"].name]
-    places[""] = _pairs(folder, _ROLE_FOLDERS)
+    places[""] = _pairs(folder, ROLE_FOLDERS)
     filled = {prefix: cases for prefix, cases in places.items() if cases}
     if len(filled) == 1:
         return filled.popitem()[1]
@@ -61,7 +61,7 @@ def _files(
                 raise JudgeError(f"{entry.path} is a broken link, or not a regular file")
             yield prefix, folder, name
         elif only_into is None or name.lower() in only_into:
-            inner_prefix = prefix if name.lower() in _ROLE_FOLDERS else f"{prefix}{name}/"
+            inner_prefix = prefix if name.lower() in ROLE_FOLDERS else f"{prefix}{name}/"
             yield from _files(folder / name, inner_prefix, None, depth + 1)
 
 
