@@ -7,7 +7,9 @@ from judge.report.text import Line, cells, visible, visible_lines, wrap
 
 def progress_lines(progress: Progress) -> list[Line]:
     stage = visible(progress.stage)
-    return [progress_line(progress.done, progress.total, stage) if progress.total else [(f"{stage}…", "dim")]]
+    if progress.total:
+        return [progress_line(progress.done, progress.total, stage)]
+    return [[(f"{stage}… ", "dim"), (f"{progress.done:,}" if progress.done else "", "")]]
 
 
 def paragraph(lead: Line, text: str, width: int, style: str = "") -> list[Line]:

@@ -1,0 +1,87 @@
+"""Starting a problem, from the template or from another. It appears whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from judge.authoring.generating import generate_cases
+from judge.authoring.progress import Progress
+from judge.authoring.relocating import bring_along
+from judge.authoring.validity import is_ours
+from judge.files.names import is_clutter
+from judge.formats.locating import is_problem
+from judge.formats.native import load_native
+from judge.grading.session import Session
+from judge.model.errors import JudgeError
+from judge.model.problem import Problem
+
+_TEMPLATE = Path(__file__).with_name("template")
+
+
+def place_for(name: str) -> Path:
+    """A bare name goes under `problems`, where the other commands find it. A path is taken as it is."""
+    path, here = Path(name), Path.cwd()
+    if not name.isprintable() or not path.name.strip() or is_clutter(path.name) or path.name.startswith("-"):
+        raise JudgeError(f"'{name}' cannot be the name of a problem; use letters, digits, '-' and '_'")
+    if os.sep not in name and here.name != "problems":
+        if is_problem(path):
+            raise JudgeError(f"{path} is already a problem; choose another name")
+        is_in_problem = here.parent.name == "problems" and is_problem(here)
+        path = Path(".." if is_in_problem else "problems", name)
+    if os.path.lexists(path) and not (path.is_dir() and not path.is_symlink() and not os.listdir(path)):
+        raise JudgeError(f"{path} already exists; choose another name")
+    return path
+
+
+def create_problem(session: Session, target: Path, progress: Progress) -> Problem:
+    """Its cases are generated ones, so they give way when the spec is edited."""
+    with _drafting(target) as draft:
+        copy_folder(_TEMPLATE, draft, draft)
+        generate_cases(session, load_native(draft), progress)
+    return load_native(target)
+
+
+def copy_problem(original: Problem, target: Path) -> Problem:
+    if not is_ours(original):
+        raise JudgeError(
+            f"{original.name} is in the {original.format} format, which the judge reads and never writes. "
+            "It can be judged where it is; to copy it, copy its folder."
+        )
+    with _drafting(target) as draft:
+        copy_folder(original.folder, draft, draft)
+        bring_along(original, draft, lambda source, copy: copy_folder(source, copy, draft))
+        load_native(draft)
+    return load_native(target)
+
+
+def copy_folder(source: Path, copy: Path, draft: Path) -> None:
+    """What links lead to is copied, and the copy can be written even where the original cannot."""
+    if len(copy.relative_to(draft).parts) > 40:
+        raise JudgeError(f"{source} is nested more than 40 folders deep; is there a link to a folder above?")
+    copy.mkdir(parents=True, exist_ok=True)
+    for path in source.iterdir():
+        if path.name in ("__pycache__", ".git") or path.resolve() == draft.resolve():
+            continue
+        if path.is_dir():
+            copy_folder(path, copy / path.name, draft)
+        else:
+            shutil.copyfile(path, copy / path.name)
+            if os.access(path, os.X_OK):
+                (copy / path.name).chmod(0o755)
+
+
+@contextmanager
+def _drafting(target: Path) -> Iterator[Path]:
+    had_parent = target.parent.exists()
+    draft = target.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        draft.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        if not had_parent:
+            with suppress(OSError):
+                target.parent.rmdir()

@@ -1,0 +1,1 @@
+"""Finding an input on which a solution fails, and making it small."""

@@ -1,0 +1,26 @@
+import sys
+from argparse import ArgumentParser, Namespace
+
+from judge.authoring.creating import copy_problem, create_problem, place_for
+from judge.authoring.progress import Progress
+from judge.cli.options import add_problem, add_running, open_session
+from judge.formats.loading import load_problem
+from judge.report.case_changes import created_report
+from judge.report.screen import Screen
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="makes problems/NAME; a path is taken as it is")
+    add_problem(parser, "--from", dest="original", help="copy this problem")
+    add_running(parser)
+
+
+def run(options: Namespace) -> int:
+    target, screen = place_for(options.name), Screen(sys.stdout)
+    if options.original is not None:
+        problem = copy_problem(load_problem(options.original), target)
+    else:
+        with open_session(options) as session:
+            problem = create_problem(session, target, Progress())
+    screen.print(created_report(problem, options.name, screen.width))
+    return 0
