@@ -99,7 +99,7 @@ def _author_tables(matrix: Matrix, width: int) -> list[list[Line]]:
         key = _problem_key(list(matrix.problems), width)
     name_width = max(narrowest, min(longest, room - sum(size for size, _ in columns)))
     labels = zip(["author", *names, "solved"], totals, strict=True)
-    starts = [f"  {pad(name, name_width)}  {total:>{total_width}}" for name, total in labels]
+    starts = [f"  {_fitted(name, name_width)}  {total:>{total_width}}" for name, total in labels]
     tables = []
     for shelf in _shelves(columns, room - name_width):
         header, *rows, footer = ([(start, ""), *spans] for start, *spans in zip(starts, *shelf, strict=True))
@@ -110,6 +110,14 @@ def _author_tables(matrix: Matrix, width: int) -> list[list[Line]]:
     if any(len(row.cells) < len(matrix.problems) for row in matrix.authors):
         key.append([(f"  · {matrix.absent}", "dim")])
     return [*tables, key] if key else tables
+
+
+def _fitted(name: str, width: int) -> str:
+    """Cut in the middle, since either end may be what tells two names apart."""
+    if cells(name) > width:
+        start = cut(name, (width + 2) // 2)
+        name = start + cut(name, width - cells(start) + 1, keep_end=True)[1:]
+    return pad(name, width)
 
 
 def _columns(matrix: Matrix, roomy: bool) -> list[tuple[int, list[Span]]]:
@@ -162,5 +170,5 @@ def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]
             lines.append([(f"  {name}", "cyan")])
             lines += [[(f"    {cut(visible(row), width - 4)}", "")] for row in wrap(finding.text, width - 4)]
     if len(findings) > most:
-        lines.append([(f"  … and {len(findings) - most:,} more; --html FILE shows them all", "dim")])
+        lines.append([(f"  … and {len(findings) - most:,} more; --html shows all", "dim")])
     return lines

@@ -69,7 +69,7 @@ def _add_changes(
         if result and kind == "worse":
             failures = (each for each in result.cases if each.verdict is not Verdict.AC)
             case = next((each for each in failures if each.name == first.case), result.first_failure)
-            if cause := _cause(case.message if case else result.message):
+            if cause := case.message.strip() if case else _cause(result):
                 text += f": {one_line(cause)}"
         if others := sum(change.case is not None for change in alike if change is not first):
             text += f" (and {counted(others, 'more case')})"
@@ -89,19 +89,21 @@ def headline(result: SolutionResult) -> str:
     """Why the solution failed, in one line."""
     if case := result.first_failure:
         return one_line(f"{case.verdict} on {case.name}: {case.message.strip()}".removesuffix(": "))
-    return one_line(f"{result.verdict}: {_cause(result.message) or result.verdict.meaning}")
+    return one_line(f"{result.verdict}: {_cause(result) or result.verdict.meaning}")
 
 
-def _cause(message: str) -> str:
+def _cause(result: SolutionResult) -> str:
     """A compiler leads with where it was; the cause is on the first line that calls itself an error."""
-    lines = message.strip().split("\n")
-    return next((line for line in lines if "error:" in line.lower()), lines[0]).strip()
+    lines = result.message.strip().split("\n")
+    errors = (line for line in lines if result.verdict is Verdict.CE and "error:" in line.lower())
+    return next(errors, lines[0]).strip()
 
 
 def details(result: SolutionResult | None, case: CaseResult | None) -> str:
     """A failure explained in plain text, made `visible`."""
     if case:
-        return plain(explain(case, _DETAIL_WIDTH)).rstrip()
+        # Once more, since wrapping can bring what a CI log obeys to the start of a line.
+        return "\n".join(visible_lines(plain(explain(case, _DETAIL_WIDTH))))
     if not result or not result.message:
         return ""
     rows = visible_lines(result.message)

@@ -62,7 +62,9 @@ def _line_blamed(finding: Finding) -> str:
     )
     if finding.case and finding.case.evidence and finding.case.verdict is Verdict.RE:
         return "".join(place.findall(finding.case.evidence.stderr)[-1:])
-    return "".join(place.findall(finding.result.message)[:1]) if finding.result else ""
+    if finding.result and finding.result.verdict is Verdict.CE:
+        return "".join(place.findall(finding.result.message)[:1])
+    return ""
 
 
 def render_step_summary(batch: BatchResult) -> bytes:

@@ -1,8 +1,9 @@
 """JUnit XML: a suite for each solution, and a test for each case."""
 
+import html
+import io
 from collections import Counter
 from collections.abc import Iterator
-from html import escape
 from typing import Literal, NamedTuple
 
 from judge.model.limits import MIB
@@ -12,9 +13,9 @@ from judge.report.findings import changes_by_solution, describe_change, details,
 from judge.report.text import visible
 
 _WHOLE = "(whole solution)"
-_FAILURES_EXPLAINED = 4000
 # GitLab reads files of up to 30 MB, of which 100,000 tests take about half.
-_EXPLANATION_BYTES = 6 * MIB
+_EXPLANATION_BYTES = 3 * MIB
+_HEAD_BYTES = 180
 
 _State = Literal["passed", "failure", "error", "skipped"]
 
@@ -61,7 +62,7 @@ def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchRes
             return test._replace(state="error")
         if batch.changes is None:
             return test
-        if change:
+        if change is not None:
             return test._replace(message=f"{change} · {test.message}")
         return test._replace(state="skipped", message=f"{excuse}: {test.message}", case=None)
 
@@ -74,7 +75,7 @@ def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchRes
             yield failed(test, case.verdict, worse.pop(case.name, None))
     if result.verdict is not Verdict.AC and not result.first_failure:
         test = _Test(_WHOLE, "failure", result.verdict, headline(result))
-        yield failed(test, result.verdict, one_line("; ".join(worse.values())))
+        yield failed(test, result.verdict, one_line("; ".join(worse.values())) if worse else None)
     elif worse:
         yield _regression(list(worse.values()), result.first_failure)
 
@@ -88,42 +89,52 @@ class _Writer:
     """Joins text, since a tree of 100,000 elements costs several times the memory and time."""
 
     def __init__(self, failing_solutions: int) -> None:
-        self._explained = max(1, _FAILURES_EXPLAINED // max(failing_solutions, 1))
-        self._room = _EXPLANATION_BYTES
-        self._suites: list[bytes] = []
+        self._share = _EXPLANATION_BYTES // max(failing_solutions, 1)
+        self._file = io.BytesIO()
+        # The totals come first but are known last; leaving room for them saves a copy of everything.
+        self._file.write(b" " * _HEAD_BYTES + b"\n")
         self._states: Counter[_State] = Counter()
         self._time_s = 0.0
 
     def add(self, problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
-        file = escape(visible(path))
-        suite = f"{file} ({escape(visible(problem))})"
+        file = _escape(visible(path))
+        suite = f"{file} ({_escape(visible(problem))})"
         states, time_s = Counter(test.state for test in tests), sum(test.time_s for test in tests)
         self._states += states
         self._time_s += time_s
         lines = [f'<testsuite name="{suite}" {_counters(states, time_s)}>']
-        explained = 0
+        room = self._share
         for test in tests:
-            name = escape(visible(test.name))
+            name = _escape(visible(test.name))
             start = f'<testcase classname="{suite}" name="{name}" file="{file}" time="{test.time_s:.3f}"'
             if test.state == "passed":
                 lines.append(f"{start}/>")
                 continue
-            text = message = escape(test.message)
+            text = message = _escape(test.message)
             if test.state == "skipped":
                 lines.append(f'{start}><skipped message="{message}"/></testcase>')
                 continue
-            if explained < self._explained and self._room > 0:
-                explained += 1
-                text = f"{message}\n\n{escape(details(result, test.case), quote=False)}".rstrip()
-                self._room -= len(text.encode())
+            if room > 0:
+                explanation = details(result, test.case).encode()
+                shown = explanation[:room].decode(errors="ignore") + "…" * (len(explanation) > room)
+                text = f"{message}\n\n{_escape(shown)}".rstrip()
+                room -= len(explanation)
+            else:
+                message = test.kind
             child = f'<{test.state} type="{test.kind}" message="{message}">{text}</{test.state}>'
             lines.append(f"{start}>{child}</testcase>")
-        self._suites.append("\n".join([*lines, "</testsuite>\n"]).encode())
+        self._file.write("\n".join([*lines, "</testsuite>\n"]).encode())
 
     def document(self) -> bytes:
         root = f'<testsuites name="judge" {_counters(self._states, self._time_s)}>'
-        head = f'<?xml version="1.0" encoding="UTF-8"?>\n{root}\n'
-        return b"".join([head.encode(), *self._suites, b"</testsuites>\n"])
+        self._file.write(b"</testsuites>\n")
+        self._file.seek(0)
+        self._file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{root}'.encode())
+        return self._file.getvalue()
+
+
+def _escape(text: str) -> str:
+    return html.escape(text, quote=False).replace('"', "&quot;")
 
 
 def _counters(states: Counter[_State], time_s: float) -> str:

@@ -1,0 +1,157 @@
+"""The page, in headless Chromium."""
+
+import pytest
+from harness import SUM_CASES, eventually, needs
+
+from judge.model.results import BatchResult, CaseResult
+from judge.model.verdict import Verdict
+from judge.report.html_page import render_html
+
+pytestmark = [needs("chromium"), needs("chromedriver")]
+
+
+@pytest.fixture
+def page(browser, graded_class):
+    browser.open(graded_class.folder / "out.html")
+    yield browser
+    assert browser.complaints() == []
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    def show(batch, fragment=""):
+        (tmp_path / "page.html").write_bytes(render_html(batch))
+        browser.open(tmp_path / "page.html", fragment)
+        return browser
+
+    yield show
+    assert browser.complaints() == []
+
+
+def authors(page):
+    return page.each("#matrix tbody tr:not([hidden]) th")
+
+
+def open_solution(page, selector, path):
+    page.find(selector).click()
+    eventually(lambda: page.each("dialog[open] h2") == [path], 10)
+
+
+def test_matrix(page):
+    assert page.table("#matrix") == [
+        ["Author", "Total", "add", "echo"],
+        ["endless", "0", "TLE", "missing"],
+        ["right", "200", "AC 100", "AC 100"],
+        ["twice", "100", "AC 100×2", "missing"],
+        ["unbuildable", "100", "CE", "AC 100"],
+        ["wrong", "0", "WA", "WA"],
+        ["Solved by", "of 200", "2/5", "2/5"],
+    ]
+
+
+def test_sorting_keeps_what_is_missing_last(page):
+    echo = page.find("#matrix th:nth-child(4) button")
+    echo.click()
+    assert authors(page) == ["right", "unbuildable", "wrong", "endless", "twice"]
+    echo.click()
+    assert authors(page) == ["wrong", "right", "unbuildable", "endless", "twice"]
+    page.find("#matrix th button").click()
+    assert authors(page) == ["endless", "right", "twice", "unbuildable", "wrong"]
+
+
+def test_filter(page):
+    page.find("#filter").send_keys("WR")
+    assert authors(page) == ["wrong"]
+
+
+def test_a_failure_shows_its_input_and_diff_with_the_spacing(page):
+    cell = "#matrix tbody tr:last-child td:last-child a"
+    open_solution(page, cell, "class/wrong/echo.py")
+    assert page.each(".input") == ["a b"]
+    assert page.each(".differs mark", "node.textContent") == [" b", "\tc "]
+    signs = page.each(".differs .got [data-sign]", "getComputedStyle(node, '::before').content")
+    assert signs == ['"→"', '"·"', '"↵"']
+    page.find(".close").click()
+    eventually(lambda: "#" not in page.driver.current_url, 10)
+    open_solution(page, cell, "class/wrong/echo.py")
+
+
+def test_every_solution_of_an_author_can_be_reached(page):
+    open_solution(page, "#matrix tbody tr:nth-child(3) a", "class/twice/add/second.py")
+    open_solution(page, ".listed:not([aria-current]) a", "class/twice/add/first.py")
+    page.find(".cases details:not([open]) summary").click()
+    eventually(lambda: page.each(".input") == ["1 2", "20 22"], 10)
+    assert all("ZeroDivisionError" in text for text in page.each(".stderr"))
+
+
+def test_the_compilers_words(page):
+    open_solution(page, "#matrix .CE", "class/unbuildable/add.py")
+    assert "SyntaxError" in page.find("dialog pre").text
+
+
+def test_plots_put_only_the_endless_solution_past_the_limit(page):
+    strip = "#overview tbody tr:first-child .strip"
+    past = "node.cx.baseVal.value >= node.parentNode.querySelector('.limit').x1.baseVal.value"
+    dots = page.each(f"{strip} circle", f"[node.classList[0], {past}]")
+    assert len(dots) == 10 and [verdict for verdict, is_past in dots if is_past] == ["TLE"]
+    open_solution(page, f"{strip} circle.TLE", "class/endless/add.py")
+    above = "node.cy.baseVal.value <= node.parentNode.querySelector('.limit').getBBox().y + 0.01"
+    assert page.each(".plots circle", above) == [True, True, False, False]
+
+
+def test_it_asks_for_nothing_and_runs_no_other_script(page, graded_class):
+    assert [url for url in page.requests() if url != "data:,"] == [
+        (graded_class.folder / "out.html").as_uri()
+    ]
+    page.driver.execute_script(
+        "document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))"
+    )
+    assert page.driver.execute_script("return window.ran") is None
+    assert "Content Security Policy" in page.complaints()[0]
+
+
+def test_light_and_dark(page):
+    def brightness(scheme):
+        page.prefer(scheme)
+        return int(page.each("body", r"getComputedStyle(node).backgroundColor.match(/\d+/)[0]")[0])
+
+    assert brightness("dark") < 50 < 200 < brightness("light")
+
+
+def test_the_page_of_one_run_opens_on_its_failure(cli, browser):
+    cli.write(SUM_CASES, "problems/add")
+    cli.write({"my.py": "print(3)"})
+    cli("run", "add", "my.py", "--html", "out.html", status=1)
+    browser.open(cli.folder / "out.html")
+    assert browser.table(".diff") == [["line", "expected", "got"], ["≠ 1", "42", "3"]]
+    assert browser.find(".diff").is_displayed() and browser.complaints() == []
+
+
+def test_markup_stays_text(show, batches):
+    text = "</script><!--<b id=x>::\"'&amp;##[a]\0\udcff"
+    page = show(batches.filled_with(text), "#s0")
+    shown = text.replace("\0\udcff", r"\x00\udcff")
+    assert page.each(".stderr") == page.each("td.expected") == [shown]
+    assert page.each(".input") == [shown.replace(r"\udcff", "\ufffd")]
+    assert page.each("dialog h2") == authors(page) == [shown.replace("##", "##\\")]
+    assert page.each("#x") == []
+
+
+def test_solutions_without_authors_sort_by_figures_and_a_judge_error_has_none(show, batches):
+    scored = [batches.result("", name, "WA", score) for name, score in (("a", 9), ("b", 80), ("c", 10))]
+    page = show(BatchResult((batches.result("", "0", "JE"), *scored)))
+    page.find("#solutions th:nth-child(4) button").click()
+    assert page.each("#solutions tbody td:nth-child(4)") == ["80/100", "10/100", "9/100", "?"]
+
+
+def test_many_cases_and_a_failure_without_excerpts(show, batches):
+    cases = [CaseResult(str(number), Verdict.WA if number == 900 else Verdict.AC) for number in range(1000)]
+    page = show(BatchResult((batches.result("", "p", "WA", cases=tuple(cases)),)))
+    assert page.each(".cases .row > :first-child")[:2] == ["900", "0"]
+    assert "No excerpts" in page.find(".explanation").text
+    page.find(".more").click()
+    assert len(page.each(".cases .row")) == 1000
+
+
+def test_an_empty_shard(show):
+    assert show(BatchResult((), shard=(2, 9))).each("header .muted") == ["shard 2/9"]
