@@ -8,7 +8,7 @@ from argparse import ArgumentParser, HelpFormatter
 from importlib import import_module
 from typing import NoReturn
 
-from judge.model.errors import JudgeError, describe_os_error, suggestion
+from judge.model.errors import JudgeError, describe_error, suggestion
 from judge.model.version import VERSION
 from judge.sandbox.launcher import Launcher
 
@@ -85,7 +85,7 @@ def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
 def complain(error: JudgeError | OSError | str) -> None:
     from judge.report.text import visible_lines
 
-    message = describe_os_error(error) if isinstance(error, OSError) else str(error)
+    message = describe_error(error)
     print("judge:", "\n".join(visible_lines(message)), file=sys.stderr)
 
 

@@ -9,7 +9,7 @@ from judge.grading.session import Job, Session
 from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult, SolutionResult
-from judge.model.scoring import score_cases
+from judge.model.scoring import score_cases, with_score_faults
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.sandbox.runner import Unavailable
@@ -97,6 +97,7 @@ def judge_entry(job: Job, entry: Entry, cache: "ResultCache | None" = None) -> S
 
 def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> SolutionResult:
     problem = entry.problem
+    cases = with_score_faults(problem.groups, cases)
     verdict, score, max_score, groups = score_cases(problem.groups, cases)
     return SolutionResult(
         problem.name,

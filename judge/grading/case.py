@@ -9,7 +9,7 @@ from judge.checkers.comparisons import compare
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
 from judge.files.streams import clean_copy, open_written, read_at, save, scratch_file, size_of, starts_cleanly
 from judge.grading.session import Job
-from judge.model.errors import JudgeError, describe_os_error
+from judge.model.errors import JudgeError, describe_error
 from judge.model.execution import Execution
 from judge.model.failures import deserves_another_run, failure_of
 from judge.model.limits import KIB, Limits
@@ -44,7 +44,7 @@ def judge_case(job: Job, problem: Problem, program: Program, case: Case, *, time
     except Unavailable:
         raise
     except (JudgeError, OSError) as error:
-        message = describe_os_error(error) if isinstance(error, OSError) else str(error)
+        message = describe_error(error)
         return CaseResult(case.name, Verdict.JE, message=message, limits=limits)
     return result
 

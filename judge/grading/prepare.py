@@ -2,7 +2,7 @@
 
 from judge.grading.session import Session
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem, ProtocolProgram
+from judge.model.problem import Problem
 from judge.model.scoring import Group
 
 
@@ -18,9 +18,8 @@ def prepare(session: Session, problem: Problem) -> Problem:
 
 
 def build_referees(session: Session, problem: Problem) -> None:
-    for referee in (*problem.checkers, problem.interactor):
-        if isinstance(referee, ProtocolProgram):
-            session.programs.own(session.job, problem, referee.source)
+    for referee in problem.referees:
+        session.programs.own(session.job, problem, referee.source)
 
 
 def _check_complete(problem: Problem) -> None:

@@ -52,6 +52,9 @@ class Programs:
             )
         return bundle
 
+    def own_bundle(self, problem: Problem, source: Source) -> Bundle:
+        return gather(self._as_own(problem, source), self.builder.languages)
+
     def build(self, job: "Job", problem: Problem, bundle: Bundle) -> Program:
         """Raises BuildFailure for a program that does not build."""
         with job.together():
@@ -84,11 +87,7 @@ class Programs:
 
     def _build_own(self, job: "Job", problem: Problem, source: Source) -> Program:
         is_solution = source in (problem.reference, problem.brute)
-        bundle = (
-            self.bundle(problem, source)
-            if is_solution
-            else gather(self._as_own(problem, source), self.builder.languages)
-        )
+        bundle = self.bundle(problem, source) if is_solution else self.own_bundle(problem, source)
         try:
             return self.build(job, problem, bundle)
         except BuildFailure as failure:

@@ -36,7 +36,7 @@ class Session:
         self._spare = self._launchers[:]
         self._lock = Lock()
         self._turns = _Turns()
-        self._jobs = [Job(self, self._turns)]
+        self._jobs = [self.new_job()]
         self._threads: list[Thread] = []
         try:
             self.programs = Programs(private)
@@ -55,6 +55,9 @@ class Session:
         """For work that is not spread over the jobs."""
         return self._jobs[0]
 
+    def new_job(self) -> "Job":
+        return Job(self, self._turns)
+
     def scratch_folder(self) -> Path:
         """A new folder that no program can read, and that goes with the session."""
         folder = Path(self._launchers[0].scratch, os.urandom(8).hex())
@@ -69,7 +72,7 @@ class Session:
         self, work: Callable[["Job"], object], count: int, meanwhile: Callable[[], object] | None = None
     ) -> None:
         """Calls `work` in so many jobs at once. The first error ends the session and is raised here."""
-        self._jobs += [Job(self, self._turns) for _ in range(count - len(self._jobs))]
+        self._jobs += [self.new_job() for _ in range(count - len(self._jobs))]
         errors: list[BaseException] = []
 
         def guarded(job: Job, done: Event) -> None:

@@ -19,6 +19,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"Known: {', '.join(names[:25]) or 'none'}{', …' if len(names) > 25 else ''}."
 
 
-def describe_os_error(error: OSError) -> str:
+def describe_error(error: Exception | str) -> str:
+    if not isinstance(error, OSError):
+        return str(error)
     reason = (error.strerror or str(error)).lower()
     return f"{error.filename}: {reason}" if isinstance(error.filename, str | PathLike) else reason

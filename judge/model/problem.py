@@ -117,6 +117,10 @@ class Problem(NamedTuple):
     notes: tuple[str, ...] = ()
     """What the loader left aside without changing a verdict, for `show` and `verify` to say."""
 
+    @property
+    def referees(self) -> list[ProtocolProgram]:
+        return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
+
     def limits_for(self, language: str, case: Case | None = None) -> Limits:
         limits = self.limits
         if case and (case.time_s or case.memory_bytes):

@@ -14,7 +14,7 @@ from judge.model.limits import GIB, KIB, Limits, format_size, format_time
 from judge.model.version import VERSION
 from judge.sandbox.runner import Command, Runner
 from judge.toolchain import jvm
-from judge.toolchain.bundle import Bundle
+from judge.toolchain.bundle import Bundle, sample_bundle
 from judge.toolchain.imports import python_modules
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.precompiled import PrecompiledHeader
@@ -61,15 +61,25 @@ class Builder:
         language, key = bundle.language, self.digest(bundle)
         # What was built unconfined may have read anything, so it never serves a confined run.
         key += "" if runner.confined else "-unconfined"
-        folder = self._shelf.get(key) or self._shelf.put(
-            key, lambda target: self._build_into(target, bundle, runner, hidden)
-        )
+        try:
+            folder = self._shelf.get(key) or self._shelf.put(
+                key, lambda target: self._build_into(target, bundle, runner, hidden)
+            )
+        except BuildFailure as failure:
+            # A toolchain that cannot build its own sample says nothing about the program.
+            if language.sample and bundle == sample_bundle(language):
+                raise JudgeError(
+                    f"the toolchain for {language.title} does not work here:\n{failure}"
+                ) from None
+            if language.sample:
+                self.build(sample_bundle(language), runner, hidden)
+            raise
         program = Program(language, self.tools(language), folder, bundle.entry)
         if "{main_class}" in language.run:
             if not (main_class := jvm.main_class(folder, bundle.entry)):
                 raise BuildFailure("no class has a 'public static void main(String[] args)'")
             program = program._replace(main_class=main_class)
-        if language.warm:
+        if language.imports == "python":
             own = {name.partition("/")[0].removesuffix(".py") for name in bundle.files}
             texts = (bundle.files[name].decode("utf-8", "replace") for name in bundle.sources)
             modules = {name for text in texts for name in python_modules(text)}

@@ -33,6 +33,13 @@ def is_entry(name: str, languages: Languages) -> bool:
     return os.path.splitext(name)[0].lower() in ("main", "__main__") and languages.of_file(name) is not None
 
 
+def sample_bundle(language: Language) -> Bundle:
+    """The language's own program for a + b."""
+    code = language.sample.encode()
+    name = _name_for_compiler("sample", code, language)
+    return Bundle(language, name, {name: code}, (name,))
+
+
 def gather(source: Source, languages: Languages) -> Bundle:
     path = source.path
     if not path.exists():
@@ -118,6 +125,8 @@ def _included_by_others(content: dict[str, bytes]) -> set[str]:
 
 def _name_for_compiler(name: str, data: bytes, language: Language) -> str:
     stem, ending = os.path.splitext(name)
+    if language.imports == "none" and not stem[0].isalnum():
+        stem = f"x{stem}"  # Go takes such a name for an option, or passes over the file.
     if language.imports == "java" and (public := public_class(data.decode(errors="replace"))):
         stem = os.path.join(os.path.dirname(name), public)
     return stem + (ending if ending in language.endings or not language.endings else language.endings[0])

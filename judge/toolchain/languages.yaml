@@ -106,6 +106,7 @@ javascript:
   build: "{tool} --check ./{entry}"
   run: >-
     {tool} --max-old-space-size={heap_mib} --max-semi-space-size=8 --stack-size={stack_kib} {folder}/{entry}
+  build_environment: {OPENSSL_CONF: /dev/null}
   environment: {OPENSSL_CONF: /dev/null}
   out_of_memory: {status: -6, says: JavaScript heap out of memory}
   exception: '^(\w*Error\b.*)\n +at '

@@ -53,6 +53,7 @@ class Program(NamedTuple):
             warm=warm,
             preload=self.modules if warm and not timed else (),
             piped=piped,
+            shares_memory=not {"multiprocessing", "concurrent"}.isdisjoint(self.modules),
         )
 
     def ran_out_of_heap(self, execution: Execution) -> bool:

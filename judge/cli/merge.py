@@ -1,0 +1,21 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from judge.cli.grade import add_baseline, report
+from judge.cli.outputs import Outputs, add_outputs
+from judge.grading.grade import BaselineUse, merge_batches
+from judge.report.json_results import read_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="what 'judge grade --json' wrote")
+    add_baseline(parser)
+    add_outputs(parser)
+
+
+def run(options: Namespace) -> int:
+    outputs = Outputs(options)
+    batches = {name: read_json(Path(name)) for name in options.files}
+    return report(
+        merge_batches(batches, BaselineUse(options.baseline, options.update_baseline)), options, outputs
+    )

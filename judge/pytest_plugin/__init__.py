@@ -1,0 +1,36 @@
+"""The pytest plugin. Every pytest run imports this, so it does nothing until it is asked."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from judge.model.results import SolutionResult
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("judge")
+    group.addoption("--judge", action="append", default=[], metavar="PATH", help="test the solutions in PATH")
+    group.addoption("--judge-problem", metavar="NAME", help="test every solution on this problem")
+    group.addoption(
+        "--judge-ignore", action="append", default=[], metavar="GLOB", help="leave these files out"
+    )
+    parser.addini("judge_paths", "solutions to test along with the other tests", type="paths")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    asked = [Path(path) for path in config.getoption("--judge")]
+    if asked or config.getini("judge_paths"):
+        from judge.pytest_plugin.collecting import Solutions
+
+        config.pluginmanager.register(Solutions(config, asked), "judge-solutions")
+
+
+@pytest.fixture
+def judge_check() -> "Callable[..., SolutionResult]":
+    """`judge.run`, but it fails the test, with the report, unless the verdict is the one to `expect`."""
+    from judge.pytest_plugin.checking import check
+
+    return check

@@ -1,0 +1,26 @@
+"""The `judge_check` fixture."""
+
+from typing import Any
+
+import pytest
+
+from judge import api
+from judge.formats.loading import load_problem
+from judge.model.results import SolutionResult
+from judge.model.verdict import Verdict
+from judge.report.solution import solution_report
+from judge.report.text import plain
+
+WIDTH = 80
+
+
+def check(
+    problem: api.PathName, solution: api.PathName, expect: str = "AC", **settings: Any
+) -> SolutionResult:
+    __tracebackhide__ = True
+    wanted = Verdict(expect.upper())
+    result = api.run(problem, solution, **settings)
+    if not (result.passed if wanted is Verdict.AC else result.verdict is wanted):
+        report = plain(solution_report(load_problem(problem), result, WIDTH))
+        pytest.fail(f"expected {wanted}, got {result.verdict}\n{report}", pytrace=False)
+    return result

@@ -1,0 +1,105 @@
+"""Each solution and case as a test."""
+
+import os
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from judge.grading.batch import Entry, judge_entry
+from judge.grading.grade import plan_batch
+from judge.grading.session import Session
+from judge.model.errors import JudgeError, describe_error
+from judge.model.problem import Case
+from judge.model.results import SolutionResult
+from judge.pytest_plugin.checking import WIDTH
+from judge.report.solution import explain_result
+from judge.report.text import plain, visible, visible_lines
+
+
+class Solutions:
+    def __init__(self, config: pytest.Config, asked: list[Path]) -> None:
+        self._paths = asked or [Path(os.path.relpath(path)) for path in config.getini("judge_paths")]
+        self._real_paths = [path.resolve() for path in self._paths]
+        self._session: Session | None = None
+        if asked and not config.getoption("file_or_dir"):
+            config.args = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Or pytest would import a submission called test_x.py or conftest.py, outside the sandbox."""
+        return any(map(collection_path.resolve().is_relative_to, self._real_paths)) or None
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session) and report.passed:
+            try:
+                report.result += self._collect(collector)
+            except (JudgeError, OSError) as error:
+                raise pytest.UsageError("\n".join(visible_lines(f"judge: {describe_error(error)}"))) from None
+        return report
+
+    def pytest_unconfigure(self) -> None:
+        if self._session:
+            self._session.close()
+
+    def _collect(self, root: pytest.Session) -> Iterator[pytest.Collector]:
+        config = root.config
+        self._session = session = self._session or Session(jobs=1, private=self._paths)
+        plan = plan_batch(
+            session, self._paths, config.getoption("--judge-problem"), config.getoption("--judge-ignore")
+        )
+        faults = {result.solution: result.message for result in plan.refused}
+        faults |= dict.fromkeys(plan.unmatched, "it matches no problem; rename it, or use --judge-ignore")
+        for label, subject in [*((entry.label, entry) for entry in plan.entries), *faults.items()]:
+            path = Path(os.path.abspath(label))
+            node_id = visible(os.path.relpath(path, config.rootpath))
+            yield _Solution.from_parent(root, path=path, nodeid=node_id, judging=session, subject=subject)
+
+
+class _Solution(pytest.File):
+    def __init__(self, *, judging: Session, subject: Entry | str, **settings: Any) -> None:
+        """`subject` is what to judge, or else why it cannot be."""
+        super().__init__(**settings)
+        self._judging = judging
+        self._subject = subject
+        self._not_built: SolutionResult | None = None
+        if isinstance(subject, Entry):
+            self.extra_keyword_matches |= {subject.problem.name, subject.label}
+
+    def collect(self) -> Iterator[pytest.Item]:
+        cases = self._subject.problem.cases if isinstance(self._subject, Entry) else (None,)
+        for case in cases:
+            yield _CaseTest.from_parent(
+                self, name=visible(case.name) if case else "judge", solution=self, case=case
+            )
+
+    def failure_on(self, case: Case | None) -> str | None:
+        entry = self._subject
+        if isinstance(entry, str) or case is None:
+            return "\n".join(visible_lines(str(entry)))
+        result = self._not_built or judge_entry(self._judging.job, entry._replace(cases=(case,)))
+        if not result.cases:
+            self._not_built = result
+        if result.cases and not result.first_failure:
+            return None
+        title = "" if result.cases else f"{result.verdict.meaning}\n"
+        return title + plain(explain_result(entry.problem, result, WIDTH))
+
+
+class _CaseTest(pytest.Item):
+    def __init__(self, *, solution: _Solution, case: Case | None, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._solution = solution
+        self._case = case
+
+    def runtest(self) -> None:
+        if failure := self._solution.failure_on(self._case):
+            pytest.fail(failure, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self._solution.nodeid} on {self.name}"

@@ -1,0 +1,80 @@
+"""A real Dask scheduler and two workers on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from harness import ADD, SUM_CASES, eventually
+
+pytest.importorskip("distributed")
+
+
+@pytest.fixture
+def cluster(cli):
+    def start(stack, name, *args):
+        (home := cli.folder / f".{name}").mkdir()
+        env = os.environ | {"JUDGE_CACHE_DIR": str(home / "cache"), "DASK_TEMPORARY_DIRECTORY": str(home)}
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *args,
+            "--host=127.0.0.1",
+            "--no-dashboard",
+            "--dashboard-address=127.0.0.1:0",
+        ]
+        process = stack.enter_context(subprocess.Popen(command, cwd=home, env=env, stderr=subprocess.DEVNULL))
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        start(stack, "scheduler", "scheduler", "--port=0", "--scheduler-file=address.json")
+        file = cli.folder / ".scheduler/address.json"
+        eventually(lambda: file.exists() and file.read_text().endswith("}"), 90)
+        address = json.loads(file.read_text())["address"]
+        yield (
+            address,
+            [start(stack, name, "worker", address, "--nthreads=1", "--no-nanny") for name in ("a", "b")],
+        )
+
+
+def verdicts(text):
+    return [
+        (each["solution"], each["verdict"], each["score"], [case["verdict"] for case in each["cases"]])
+        for each in json.loads(text)["results"]
+    ]
+
+
+def test_the_verdicts_equal_the_local_ones_though_a_worker_is_killed(cli, cluster):
+    address, workers = cluster
+    checker = "import sys\nfrom shared import same\nsys.exit(not same(*sys.argv[2:]))"
+    spec = (
+        "include: [../../lib/shared.py]\ngroups: {one: {cases: 1, points: 40}, two: {cases: 2, points: 60}}"
+    )
+    cli.write(SUM_CASES | {"checker.py": checker, "problem.yaml": spec}, "problems/sum")
+    cli.write({"lib/shared.py": "same = lambda a, b: open(a).read() == open(b).read()"})
+    cli.write(
+        {
+            f"c/{n}/sum.py": f"import time; time.sleep(0.2)  # {n}\n" + (ADD if n % 2 else "print(3)")
+            for n in range(24)
+        }
+    )
+    cli.write(
+        {
+            "c/ce/sum.py": "(",
+            "c/spy/sum.py": f"print(open({str(cli.folder / 'problems/sum/1.out')!r}).read())",
+        }
+    )
+    with cli.start("grade", "c", "--scheduler", address, "--json", "remote.json") as remote:
+        eventually(
+            lambda: all(len(list(cli.folder.glob(f".{name}/cache/builds/*"))) > 2 for name in "ab"), 120
+        )
+        workers[0].kill()
+        assert (remote.communicate(timeout=240)[1], remote.returncode) == (b"", 1)
+    local = verdicts(cli("grade", "c", "--json", "-", status=1).stdout)
+    assert verdicts((cli.folder / "remote.json").read_text()) == local
+    assert {row[1] for row in local} == {"AC", "WA", "CE", "RE"}
+    assert len(list(cli.folder.glob(".b/cache/parcels/*/files/cases"))) == 1

@@ -1,0 +1,233 @@
+"""Finding submissions, and the result cache."""
+
+import json
+import signal
+import sqlite3
+import zipfile
+
+import pytest
+from harness import ADD, SUM_CASES, eventually
+
+import judge
+
+
+@pytest.fixture(autouse=True)
+def problems(cli, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(cli.folder / ".cache"))
+    cli.write(SUM_CASES | {"problem.yaml": "limits: {time: 500ms}", "reference.py": ADD}, "problems/sum")
+    cli.write(SUM_CASES, "problems/add_two")
+
+
+def graded(cli, *args, status=0):
+    return json.loads(cli("grade", *args, "--json", "-", status=status).stdout)
+
+
+def rows(document, *keys):
+    return [tuple(result[key] for key in keys) for result in document["results"]]
+
+
+def ran(document):
+    return [
+        (each["solution"], case["name"])
+        for each in document["results"]
+        for case in each["cases"]
+        if not case.get("cached")
+    ]
+
+
+def test_a_class(cli):
+    cli.write(
+        {
+            "ann/SUM.PY": ADD,
+            "ann/src/Add-Two.py": "print(3)",
+            "bob/sum/main.py": "import part",
+            "bob/sum/part.py": ADD,
+            "cy/first try.py": b"\xef\xbb\xbf#!/usr/bin/python\r\n#  Judge : Sum\r\nsum(range(10**9))",
+            "di/sum.py": "print(",
+            "di/notes.txt": "",
+            "di/.sum.py": "",
+        },
+        "class",
+    )
+    assert rows(graded(cli, "class", status=1), "author", "problem", "verdict", "solution") == [
+        ("ann", "add_two", "WA", "class/ann/src/Add-Two.py"),
+        ("ann", "sum", "AC", "class/ann/SUM.PY"),
+        ("bob", "sum", "AC", "class/bob/sum"),
+        ("cy", "sum", "TLE", "class/cy/first try.py"),
+        ("di", "sum", "CE", "class/di/sum.py"),
+    ]
+
+
+def test_a_repository_is_graded_without_its_problems(cli):
+    cli.write({"solutions/sum/a.py": ADD, "solutions/sum/b.py": "import a", "problems/lib/shared.py": ""})
+    assert rows(graded(cli, ".", status=1), "solution", "author", "verdict") == [
+        ("solutions/sum/a.py", "", "AC"),
+        ("solutions/sum/b.py", "", "RE"),
+    ]
+
+
+def test_what_matches_no_problem_is_listed_after_the_rest_is_graded(cli):
+    cli.write({"s/sum.py": ADD, "s/tools/plot.py": "", "s/sum/x.py": "# judge: summ"})
+    document = graded(cli, "s", status=2)
+    assert (document["unmatched"], rows(document, "verdict")) == (
+        ["s/sum/x.py", "s/tools/plot.py"],
+        [("AC",)],
+    )
+    assert graded(cli, "s", "--ignore", "tools", "--ignore", "x.*")["unmatched"] == []
+    assert len(graded(cli, "s", "--problem", "problems/add_two", status=1)["results"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("names", "authors"),
+    [
+        (
+            [
+                "Week 1/Ann Lee_17_assignsubmission_file_/sum.py",
+                "Week 1/李 明_18_assignsubmission_file/sum (1).py",
+            ],
+            ["Ann Lee", "李 明"],
+        ),
+        (
+            ["Ann_17_assignsubmission_file_sum.py", "Ann_18_assignsubmission_file_sum.py"],
+            ["Ann (17)", "Ann (18)"],
+        ),
+        (["leeann_1234_56789_sum.py", "rayb_LATE_1235_56790_add_two-1.py"], ["leeann", "rayb"]),
+        (["Lab_alee_attempt_2026-10-01-09-30-00_sum.py"], ["alee"]),
+        (["export/ann/sum.py", "export/bob/sum.py"], ["ann", "bob"]),
+    ],
+)
+def test_a_course_site_s_zip(cli, names, authors):
+    with zipfile.ZipFile(cli.folder / "class.zip", "w") as archive:
+        for name in names:
+            archive.writestr(name, ADD)
+        archive.writestr("__MACOSX/._sum.py", "junk")
+    assert rows(graded(cli, "class.zip"), "author", "solution") == [
+        (author, f"class.zip/{name}") for author, name in zip(authors, names, strict=True)
+    ]
+
+
+def test_a_zip_that_leaves_its_folder_is_refused(cli):
+    with zipfile.ZipFile(cli.folder / "class.zip", "w") as archive:
+        archive.writestr("../sum.py", ADD)
+    assert "sum.py" in cli("grade", "class.zip", status=2).stderr
+    assert not list(cli.folder.rglob("sum.py"))
+
+
+def test_nothing_broken_stops_the_batch(cli):
+    cli.write(
+        {
+            "c/ann/sum.py": ADD,
+            "c/bob/sum.zip": "not a zip",
+            "c/cy/add_two.py": ADD,
+            "c/di/x": "",
+            "problems/add_two/3.in": "",
+        }
+    )
+    (cli.folder / "c/di/sum.py").symlink_to("../../problems/sum/reference.py")
+    assert rows(graded(cli, "c", status=2), "author", "verdict") == [
+        ("ann", "AC"),
+        ("bob", "CE"),
+        ("cy", "JE"),
+        ("di", "CE"),
+    ]
+
+
+@pytest.mark.parametrize("path", ["empty", "missing"])
+def test_nothing_to_grade(cli, path):
+    cli.write({"empty/notes.txt": ""})
+    assert path in cli("grade", path, status=2).stderr
+
+
+def test_only_what_changed_runs_again(cli):
+    cli.write({"s/sum.py": ADD, "s/add_two.py": "print(3)"})
+    first = graded(cli, "s", status=1)
+    second = graded(cli, "s", status=1)
+    assert (len(ran(first)), ran(second)) == (4, [])
+    assert second["results"][0]["cases"][1]["evidence"] == first["results"][0]["cases"][1]["evidence"]
+    cli.write({"s/add_two.py": ADD + "#"})
+    assert ran(graded(cli, "s")) == [("s/add_two.py", "1"), ("s/add_two.py", "2")]
+    cli.write({"problems/sum/2.out": "43\n"})
+    assert ran(graded(cli, "s", status=1)) == [("s/sum.py", "2")]
+    for change in ({"problem.yaml": "limits: {time: 3s}"}, {"checker.py": ""}, {"checker.py": "#"}):
+        cli.write(change, "problems/add_two")
+        assert len(ran(graded(cli, "s", status=1))) == 2
+    assert (
+        len(ran(graded(cli, "s", "--no-cache", status=1)))
+        == len(ran(graded(cli, "s", "--no-sandbox", status=1)))
+        == 4
+    )
+
+
+def test_doubtful_results_are_not_kept(cli):
+    cli.write({"s/sum.py": "import time\nwhile time.process_time() < 0.4: pass\n" + ADD, "s/add_two.py": ADD})
+    cli.write({"problems/add_two/checker.py": "1 / 0"})
+    assert len(ran(graded(cli, "s", status=2))) == len(ran(graded(cli, "s", status=2))) == 4
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"rubbish" * 999, lambda data: data[:5000], lambda data: data.replace(b'"WA"', b'"AC"')],
+)
+def test_a_damaged_cache_is_rebuilt(cli, damage):
+    cli.write({"s/sum.py": "print(0)"})
+    graded(cli, "s", status=1)
+    database = cli.folder / ".cache/results.sqlite"
+    database.write_bytes(damage(database.read_bytes()))
+    assert [len(ran(graded(cli, "s", status=1))) for _ in range(2)] == [2, 0]
+
+
+def test_the_cache_is_bounded(cli):
+    from judge.grading.result_cache import ResultCache
+
+    for number in range(60):
+        with ResultCache(largest_bytes=200_000) as cache:
+            cache.store_build_failure(str(number), "x" * 20_000)
+    assert 20_000 < (cli.folder / ".cache/results.sqlite").stat().st_size <= 200_000
+
+
+def test_a_killed_batch_goes_on_where_it_stopped(cli):
+    cli.write({f"c/{n}/sum.py": f"import time; time.sleep(0.1); print({n})" for n in range(20)})
+
+    def saved():
+        try:
+            return (
+                sqlite3.connect(f"file:{cli.folder}/.cache/results.sqlite?mode=ro", uri=True)
+                .execute("SELECT * FROM results")
+                .fetchall()
+            )
+        except sqlite3.Error:
+            return []
+
+    with cli.start("grade", "c", "-j1") as first:
+        eventually(lambda: len(saved()) > 3)
+        first.send_signal(signal.SIGKILL)
+    resumed, whole = graded(cli, "c", status=1), graded(cli, "c", "--no-cache", status=1)
+    assert 0 < len(ran(resumed)) < 37
+    verdicts = [
+        [case["verdict"] for each in document["results"] for case in each["cases"]]
+        for document in (resumed, whole)
+    ]
+    assert verdicts[0] == verdicts[1]
+
+
+def test_shards_merge_into_the_whole(cli):
+    cli.write({f"c/{n}/sum.py": f"print({n})" for n in range(5)})
+    for part in (1, 2, 3):
+        cli("grade", "c", "--shard", f"{part}/3", "--json", f"{part}.json", status=1)
+    merged = json.loads(cli("merge", "3.json", "1.json", "2.json", "--json", "-", status=1).stdout)
+    whole = graded(cli, "c", status=1)
+    for each in whole["results"]:
+        each["cases"] = [
+            {key: value for key, value in case.items() if key != "cached"} for case in each["cases"]
+        ]
+    assert merged == whole
+    assert "shard 2/3 is missing" in cli("merge", "1.json", "3.json", status=2).stderr
+    assert "not valid JSON" in cli("merge", "c/1/sum.py", status=2).stderr
+
+
+def test_from_python(cli, monkeypatch):
+    cli.write({"s/sum.py": ADD, "s/add_two.py": "print(3)"})
+    monkeypatch.chdir(cli.folder)
+    batch = judge.grade("s")
+    assert ([result.verdict for result in batch.results], batch.passed) == (["WA", "AC"], False)
+    assert judge.grade(["s"], baseline="known.json", update_baseline=True).passed
