@@ -5,7 +5,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from judge.checkers import positions, streams
-from judge.files.streams import chunks
+from judge.files.streams import chunks, read_at
 from judge.model.errors import JudgeError
 from judge.model.problem import Comparison
 
@@ -74,8 +74,12 @@ def _compare_views(name: str, expected: BinaryIO, got: BinaryIO, start: int) -> 
         visible += len(piece[:shared].translate(None, streams.WHITESPACE))
         if (shared := shared - len(piece)) <= 0:
             break
-    expected_at, got_at = (positions.of_visible_byte(file, start, visible) for file in (expected, got))
-    return Mismatch(expected_at, got_at, by_line=name.endswith("lines"))
+    files = (expected, got)
+    places = [positions.of_visible_byte(file, start, visible - 1) + 1 if visible else start for file in files]
+    # Between tokens, the difference is the next token.
+    if not visible or not any(read_at(file, at, 1).strip() for file, at in zip(files, places, strict=True)):
+        places = [positions.of_visible_byte(file, at, 0) for file, at in zip(files, places, strict=True)]
+    return Mismatch(places[0], places[1], by_line=name.endswith("lines"))
 
 
 def _compare_tokens(

@@ -185,7 +185,12 @@ def _pair_up(nodes: list[Node]) -> dict[str, Node]:
     merged: dict[str, Node] = {}
     own: dict[str, Node] = {}
     for key, value in zip(nodes[::2], nodes[1::2], strict=True):
-        if key.value == "<<":
+        last = next(reversed(own), "")
+        before = own[last].value if own else None
+        if value.value is None and isinstance(before, str) and before.count("(") > before.count(")"):
+            # Inside braces, YAML cuts `min(n, 5)` at the comma and takes the rest for a key.
+            own[last] = own[last]._replace(value=f"{before}, {key.text()}")
+        elif key.value == "<<":
             for other in reversed(value.items()):
                 merged |= other.mapping()
         elif key.text() in own:

@@ -199,25 +199,12 @@ class _SpecReader:
 def _entries(
     node: Node, known: Collection[str] | None = None, needed: Collection[str] = ()
 ) -> dict[str, Node]:
-    """Inside braces YAML cuts `min(n, 5)` at the comma and makes the rest a key; this joins them again."""
-    entries: dict[str, Node] = {}
-    last = ""
-    for key, value in node.mapping().items():
-        before = entries[last].value if entries else None
-        if value.value is None and isinstance(before, str) and _is_cut_short(last, before):
-            entries[last] = entries[last]._replace(value=f"{before}, {key}")
-        else:
-            entries[key], last = value, key
-    keys = node._replace(value=entries).mapping(None if known is None else (*needed, *known))
+    keys = node.mapping(None if known is None else (*needed, *known))
     for key in needed:
         if key not in keys:
-            hint = " Put the characters in quotes." if key in entries and key == "chars" else ""
+            hint = " Put the characters in quotes." if key in node.mapping() and key == "chars" else ""
             raise node.error(f"'{key}' is missing.{hint}")
     return keys
-
-
-def _is_cut_short(key: str, text: str) -> bool:
-    return key != "chars" and text.count("(") > text.count(")")
 
 
 def _check_count(node: Node, count: Expression, least: int) -> Expression:

@@ -168,7 +168,7 @@ def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]
             lines.append([(f"  {pad(name, column)}", "cyan"), (f"  {finding.text}" * bool(finding.text), "")])
         else:
             lines.append([(f"  {name}", "cyan")])
-            lines += [[(f"    {cut(visible(row), width - 4)}", "")] for row in wrap(finding.text, width - 4)]
+            lines += [[(f"    {cut(row, width - 4)}", "")] for row in wrap(finding.text, width - 4)]
     if len(findings) > most:
         lines.append([(f"  … and {len(findings) - most:,} more; --html shows all", "dim")])
     return lines

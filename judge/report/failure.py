@@ -49,7 +49,7 @@ def text_lines(text: str, whole_bytes: int, width: int, most: int) -> list[Line]
         return [[("(empty)", "dim")]]
     rows = visible_lines(text)
     lines = [[(cut(row, width - 4), "")] for row in rows[:most]]
-    if len(rows) > most or whole_bytes > len(text.encode()) + len(rows) + 3:
+    if len(rows) > most or whole_bytes > len(text.encode(errors="replace")) + len(rows) + 3:
         lines.append([(f"… {format_size(whole_bytes)} in all", "dim")])
     return lines
 
@@ -58,9 +58,7 @@ def beside(text: list[Line], pictures: Sequence[Picture], width: int, most: int)
     """Pictures go to the right of the text while they fit, and then below."""
     shelves = [text]
     for picture in pictures:
-        block = _framed(picture, most)
-        if _width(block) > width - 4:
-            continue
+        block = _framed(picture, width - 6, most)
         left, taken = shelves[-1], _width(shelves[-1])
         if taken + 3 + _width(block) > width - 4:
             if sum(map(len, shelves)) + len(block) > 2 * most:
@@ -75,11 +73,15 @@ def beside(text: list[Line], pictures: Sequence[Picture], width: int, most: int)
     return [line for shelf in shelves for line in shelf]
 
 
-def _framed(picture: Picture, most: int) -> list[Line]:
-    rows: list[Line] = [[(visible(cell.text), cell.style) for cell in row] for row in picture[:most]]
+def _framed(picture: Picture, width: int, most: int) -> list[Line]:
+    """A broken edge shows where the picture goes on."""
+    rows: list[Line] = [[(visible(cell.text), cell.style) for cell in row[:width]] for row in picture[:most]]
+    edge = "│"
+    while _width(rows) > width:
+        rows, edge = [row[:-1] for row in rows], "┆"
     inner = _width(rows)
     bottom = "─" * inner if len(picture) <= most else "╌" * inner
-    sides = [[("│", "dim"), *row, (" " * (inner - _width([row])) + "│", "dim")] for row in rows]
+    sides = [[("│", "dim"), *row, (" " * (inner - _width([row])) + edge, "dim")] for row in rows]
     return [[(f"┌{'─' * inner}┐", "dim")], *sides, [(f"└{bottom}┘", "dim")]]
 
 

@@ -102,8 +102,7 @@ def _cause(result: SolutionResult) -> str:
 def details(result: SolutionResult | None, case: CaseResult | None) -> str:
     """A failure explained in plain text, made `visible`."""
     if case:
-        # Once more, since wrapping can bring what a CI log obeys to the start of a line.
-        return "\n".join(visible_lines(plain(explain(case, _DETAIL_WIDTH))))
+        return plain(explain(case, _DETAIL_WIDTH)).removesuffix("\n")
     if not result or not result.message:
         return ""
     rows = visible_lines(result.message)

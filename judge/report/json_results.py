@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +54,12 @@ def render_json(batch: BatchResult) -> bytes:
         head["shard"] = batch.shard
     if batch.changes is not None:
         head["changes"] = [change._asdict() for change in batch.changes]
-    results = ",\n".join(json.dumps(_solution(result)) for result in batch.results)
-    return f'{json.dumps(head)[:-1]}, "results": [\n{results}\n]}}\n'.encode()
+    document = BytesIO()
+    document.write(f'{json.dumps(head)[:-1]}, "results": ['.encode())
+    for position, result in enumerate(batch.results):
+        document.write(f"{',' * bool(position)}\n{json.dumps(_solution(result))}".encode())
+    document.write(b"\n]}\n")
+    return document.getvalue()
 
 
 def read_json(path: Path) -> BatchResult:

@@ -91,7 +91,7 @@ def problem_overview(problem: Problem, width: int) -> list[Line]:
     lines: list[Line] = [[(visible(problem.name), "bold"), (f"  {visible(problem.title)}", "")], []]
     for label, value in facts:
         for position, row in enumerate(wrap(visible(value), width - labels - 4) if value else ()):
-            lines.append([(f"  {pad('' if position else label, labels)}  ", "dim"), (visible(row), "")])
+            lines.append([(f"  {pad('' if position else label, labels)}  ", "dim"), (row, "")])
     return lines
 
 

@@ -52,9 +52,10 @@ def pad(text: str, width: int) -> str:
 
 
 def wrap(text: str, width: int) -> list[str]:
+    """Each row is `visible`, since a break can bring a log command to the start of a line."""
     from textwrap import wrap
 
-    return wrap(text, max(width, 20), break_on_hyphens=False) or [""]
+    return list(map(visible, wrap(text, max(width, 20), break_on_hyphens=False))) or [""]
 
 
 def plain(lines: Iterable[Line]) -> str:

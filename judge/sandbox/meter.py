@@ -9,7 +9,6 @@ from judge.sandbox.station import Station
 
 # The kernel's count of resident pages is kept per core, and lags a little.
 _PEAK_SLACK = 1 << 20
-_SIGXFSZ = 25
 
 
 class Meter:
@@ -66,7 +65,7 @@ class Meter:
         self._reap(members)
         return self._check(sum(size for inode, size in unlinked.items() if inode not in self._standard_files))
 
-    def finish(self, status: int, cpu_s: float, raw_peak: int, spawner_peak: int) -> None:
+    def finish(self, cpu_s: float, raw_peak: int, spawner_peak: int) -> None:
         """Takes the figures of the main process, and ends what it left running."""
         self._waited_cpu_s += cpu_s
         if self._table.has_leftovers():
@@ -82,8 +81,6 @@ class Meter:
         elif not self.peak_bytes:
             self.peak_bytes = min(raw_peak, self._station.memory_bytes)
         self._check(0)
-        if status == -_SIGXFSZ:
-            self.exceed("files")
 
     def close(self) -> None:
         if self._stdout is not None:

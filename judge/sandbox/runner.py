@@ -43,6 +43,8 @@ class Command(NamedTuple):
     piped: bool = False
     """Whether its stdin and stdout are pipes."""
     builds: bool = False
+    shares_memory: bool = False
+    """Whether it needs a /dev/shm, as the locks of Python's multiprocessing do."""
 
 
 class Runner:
@@ -175,4 +177,5 @@ def _setup(command: Command, folder: Path) -> dict[str, object]:
         "warm_argv": list(command.argv) if command.warm else [],
         "preload": list(command.preload),
         "builds": command.builds,
+        "shares_memory": command.shares_memory,
     }

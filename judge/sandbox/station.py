@@ -36,6 +36,7 @@ class Station:
         warm_argv: list[str],
         preload: list[str],
         builds: bool,
+        shares_memory: bool,
     ) -> None:
         """Forks a spawner; `landlock_abi` 0 leaves it unconfined. `streams` are those of the first run."""
         self.folder = folder
@@ -49,6 +50,11 @@ class Station:
             try:
                 self._settle(channel, streams, environment)
                 listeners = []
+                if landlock_abi and shares_memory:
+                    try:  # noqa: SIM105
+                        kernel.show_as_shared_memory(folder)
+                    except OSError:
+                        pass  # Then /dev/shm stays closed, like any other folder.
                 if landlock_abi:
                     kernel.drop_privileges()
                     landlock.restrict(landlock_abi, folder, [*reads, _HERE] if warm_argv else reads, hidden)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SAMPLE_EVERY_S = 0.01
 _LONGEST_START_S = 120
+_SIGXFSZ = 25
 # So many samples in a row with next to no CPU time make a program idle.
 _IDLE_CHECKS, _IDLE_CPU_S = 30, 0.001
 _STDERR_HEAD, _STDERR_TAIL = 8 << 10, 8 << 10
@@ -51,7 +52,7 @@ class Supervisor:
         self._idle_cpu_s = 0.0
         self._checks_without_stdout = 0
         self._started = monotonic()
-        self._stopping = self._starved = False
+        self._stopping = self._starved = self._has_signalled = False
 
     def watch(self, reports_closing: bool) -> tuple[int, float, float, int, str | None, bool, bytes]:
         """Returns the fields of an `Execution`. Raises EOFError if the judge goes."""
@@ -105,7 +106,10 @@ class Supervisor:
     ) -> tuple[int, float, float, int, str | None, bool, bytes]:
         status = os.waitstatus_to_exitcode(wait_status)
         meter = self._meter
-        meter.finish(status, cpu_s, raw_peak, spawner_peak)
+        meter.finish(cpu_s, raw_peak, spawner_peak)
+        # The file may have had no name. The signal is proof only where the program cannot have sent it.
+        if status == -_SIGXFSZ and self._station.listener and not self._has_signalled:
+            meter.exceed("files")
         self._drain_stderr()
         gap = b"\n[%d bytes left out]\n" % self._skipped if self._skipped else b""
         stderr = self._head + gap + self._tail
@@ -186,6 +190,7 @@ class Supervisor:
 
     def _vet_signal(self, table: "ProcfsTable", call: str, target: int) -> int:
         """The error for a signal that is aimed outside the run, or 0."""
+        self._has_signalled = True
         if target > 0:
             if not table.is_member(target):
                 return errno.EPERM if table.process_and_peak(target)[0] else errno.ESRCH

@@ -82,6 +82,7 @@ def _serve() -> None:
     gc.freeze()
     serve(channel, os.getcwd(), _fork)
     channel.close()
+    sys.modules.pop("resource", None)  # Waiting for an earlier case imported it.
 
 
 _serve()

@@ -1,0 +1,165 @@
+"""Real compilers: what a program brings along, and what makes it build again."""
+
+import os
+import shutil
+
+import pytest
+from harness import ADD, SUM_CASES, eventually, needs
+
+from judge.toolchain.languages import Languages
+
+LANGUAGES = [
+    pytest.param(each, id=each.name, marks=needs(each.tools[0].replace("{python}", "sh")))
+    for each in Languages().all
+]
+C_MAIN = '#include <stdio.h>\n#include "part.h"\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", a + b + OFF); }'
+JAVA_MAIN = "public static void main(String[] a) { var in = new java.util.Scanner(System.in); System.out.println(Part.add(in.nextInt(), in.nextInt())); }"
+
+
+@pytest.fixture(autouse=True)
+def problem(cli):
+    cli.write(SUM_CASES, "p")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_adds_in_the_sandbox(cli, language):
+    name = f"-my 解 1{language.endings[0]}"
+    cli.write({name: b"\xef\xbb\xbf" + language.sample.replace("\n", "\r\n").encode()})
+    result = cli.result("p", f"./{name}", "--language", language.name, "--time-limit=10")
+    assert (result["verdict"], result["limits"]["memory_bytes"]) == ("AC", 256 << 20), result
+
+
+@pytest.mark.parametrize(
+    ("tool", "files"),
+    [
+        (
+            "sh",
+            {
+                "A.PY": "import os, part",
+                "part.py": "from pack import inner",
+                "pack/__init__.py": "",
+                "pack/inner.py": ADD,
+                "broken.py": "(",
+            },
+        ),
+        (
+            "gcc",
+            {
+                "a.c": C_MAIN,
+                "part.h": '#include "lib/inner.c"',
+                "lib/inner.c": "int OFF;",
+                "other.c": "int main() {}",
+            },
+        ),
+        (
+            "javac",
+            {
+                "a.java": f"// public class Not\nclass First {{ public class Inner {{}} }}\npublic class Sum {{ {JAVA_MAIN} }}",
+                "Part.java": "class Part { static int add(int a, int b) { return a + b; } }",
+                "Sum.java": "broken",
+            },
+        ),
+        (
+            "node",
+            {
+                "a.js": "require('./part')",
+                "part.js": "console.log(eval(require('fs').readFileSync('/dev/stdin', 'utf8').replace(' ', '+')))",
+            },
+        ),
+    ],
+)
+def test_a_file_brings_what_it_imports_and_no_more(cli, tool, files):
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is missing")
+    cli.write(files, "s")
+    assert cli.verdict("p", f"s/{next(iter(files))}", "--time-limit=10") == "AC"
+
+
+def test_a_folder_stands_whole_but_for_cases(cli):
+    code = (
+        "import os\nassert sorted(os.listdir(os.path.dirname(__file__))) == ['Main.py', 'table.txt']\n" + ADD
+    )
+    cli.write({"Main.py": code, "table.txt": "", "1.out": "3", "output1.txt": "3"}, "s")
+    (cli.folder / "s/leak.txt").symlink_to("../p/problem.txt")
+    cli.write({"p/problem.txt": "secret"})
+    assert cli.verdict("p", "s") == "AC"
+
+
+@needs("gcc")
+def test_a_header_or_a_flag_builds_again(cli):
+    cli.write({"a.c": C_MAIN, "part.h": "#ifndef OFF\n#define OFF 0\n#endif"})
+    assert cli.verdict("p", "a.c") == "AC"
+    cli.write({"mine.yaml": "c: {build: '{tool} -DOFF=1 -o program {sources}'}"})
+    assert cli.verdict("p", "a.c", env={"JUDGE_LANGUAGES": "mine.yaml"}) == "WA"
+    before = os.stat(cli.folder / "part.h")
+    cli.write({"part.h": "#ifndef OFF\n#define OFF 1\n#endif"})
+    os.utime(cli.folder / "part.h", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert cli.verdict("p", "a.c") == "WA"
+
+
+def test_a_build_is_kept_and_a_damaged_one_is_made_again(cli):
+    cli.write({"my.py": ADD})
+    own = {"JUDGE_CACHE_DIR": str(cli.folder / "cache")}
+    cli.verdict("p", "my.py", env=own)
+    (built,) = cli.folder.glob("cache/builds/*/files/my.py")
+    made = built.stat().st_ctime_ns
+    assert (cli.verdict("p", "my.py", env=own), built.stat().st_ctime_ns) == ("AC", made)
+    built.write_text("")
+    assert cli.verdict("p", "my.py", env=own) == "AC"
+
+
+@needs("g++")
+def test_the_precompiled_header_is_built_behind_the_first_run_and_then_used(cli):
+    code = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b; }\n"
+    cli.write({"a.cpp": code, "b.cpp": code + "error", "mine.yaml": ""})
+    own = {"JUDGE_CACHE_DIR": str(cli.folder / "cache"), "JUDGE_LANGUAGES": "mine.yaml"}
+    build = " ".join(Languages().named("cpp").build)
+    cli.write({"mine.yaml": f"cpp: {{build: '{build} -H'}}"})
+    assert cli.verdict("p", "a.cpp", env=own) == "AC"
+    eventually(
+        lambda: [
+            path for path in cli.folder.glob("cache/headers/*/sizes") if "draft" not in path.parent.name
+        ],
+        150,
+    )
+    assert "stdc++.h.gch" in cli.result("p", "b.cpp", env=own)["message"]
+
+
+def test_a_missing_compiler_is_named_with_its_package(cli):
+    cli.write({"a.go": ""})
+    assert "apt install golang-go" in cli("run", "p", "a.go", env={"PATH": "/nowhere"}, status=2).stderr
+
+
+def test_a_broken_toolchain_is_not_the_solution_s_fault(cli):
+    cli.write({"my.py": ADD, "mine.yaml": "python: {build: /bin/false}"})
+    assert cli.verdict("p", "my.py", env={"JUDGE_LANGUAGES": "mine.yaml"}) == "JE"
+
+
+def test_a_user_adds_a_language(cli):
+    cli.write(
+        {
+            "config/judge/languages.yaml": "shell: {endings: .sh, tools: sh, run: '{tool} {folder}/{entry}'}",
+            "a.sh": "read a b; echo $((a + b))",
+        }
+    )
+    assert cli.verdict("p", "a.sh", env={"XDG_CONFIG_HOME": str(cli.folder / "config")}) == "AC"
+
+
+def test_a_compile_error_is_reported_once_in_the_compiler_s_words(cli):
+    cli.write({"my.py": "x = 1\nprint(1 +\n"})
+    result = cli.result("p", "my.py")
+    assert (result["verdict"], result["cases"]) == ("CE", [])
+    assert result["message"].startswith('File "my.py", line 2')
+
+
+def test_doctor_tries_things(cli):
+    only_python = {"PATH": "/nowhere"}
+    report = cli("doctor", env=only_python).stdout
+    assert ("✓ no TCP" in report, "✓ Python" in report, "- Go" in report, "✗" in report) == (
+        True,
+        True,
+        True,
+        False,
+    )
+    report = cli("doctor", "--no-sandbox", env=only_python).stdout
+    assert ("✗ no TCP" in report, "✓ memory is limited" in report) == (True, True)
