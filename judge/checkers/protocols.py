@@ -20,6 +20,8 @@ class Reply(NamedTuple):
     stderr: str
     file: Callable[[str], str | None]
     """Reads a file from its working folder."""
+    args: tuple[str, ...] = ()
+    """The case's own arguments to it."""
 
 
 class Ruling(NamedTuple):
@@ -68,7 +70,8 @@ def _zero_accepts(reply: Reply) -> Ruling:
     return _plain(reply._replace(status=min(reply.status, 1)))
 
 
-def _testlib(reply: Reply, absolute_points: bool = False) -> Ruling:
+def _testlib(reply: Reply, unit: str = "either") -> Ruling:
+    """testlib gives its points no unit. Here they are `points`, `percent`, or `either` that or a fraction."""
     message = reply.stderr.strip()
     # A part's exit status can be that of any other verdict, so the words come first.
     if part := re.match(r"partially correct \((\d{1,9})\)", message):
@@ -76,9 +79,9 @@ def _testlib(reply: Reply, absolute_points: bool = False) -> Ruling:
     if reply.status == 7:
         given = re.search(r"(?m)^points (\S+)", message)
         score = _number(given[1]) if given else None
-        if absolute_points and score is not None:
+        if score is not None and unit == "points":
             return Ruling(Verdict.AC, message, points=score)
-        return _part(score / 100 if score is not None and score > 1 else score, message)
+        return _part(score / 100 if score and (score > 1 or unit == "percent") else score, message)
     if reply.status == 3:
         return Ruling(Verdict.JE, f"found a fault in the case\n{message}".strip())
     if reply.status not in (0, 1, 2, 4, 8):
@@ -86,41 +89,64 @@ def _testlib(reply: Reply, absolute_points: bool = False) -> Ruling:
     return Ruling(Verdict.WA if reply.status else Verdict.AC, message)
 
 
-def _icpc(reply: Reply) -> Ruling:
+def _hydro(reply: Reply) -> Ruling:
+    if order := re.search(r"(?m)^(?:ok |wrong answer )?\s*(status|score)\(\d+\)", reply.stderr):
+        return Ruling(Verdict.JE, f"used Hydro's {order[1]}(N) message, which is not supported")
+    return _testlib(reply)
+
+
+def _lemon(reply: Reply) -> Ruling:
+    score, full = _number(reply.file("score")), Fraction(reply.args[0])
+    return _part(None if score is None else score / full, reply.file("message") or "")
+
+
+def _icpc(reply: Reply, scored_on: tuple[int, ...] = (42,)) -> Ruling:
+    """Score files are read only after the statuses in `scored_on`."""
     notes = (reply.file(FEEDBACK + name) for name in ("judgemessage.txt", "teammessage.txt"))
     message = "\n".join(note.strip() for note in notes if note) or reply.stderr.strip()
     if reply.status not in (42, 43):
         return _unexpected(reply, "42 accepts and 43 rejects")
-    if reply.status == 43:
-        return Ruling(Verdict.WA, message)
+    verdict = Verdict.AC if reply.status == 42 else Verdict.WA
+    if reply.status not in scored_on:
+        return Ruling(verdict, message)
     points, share = reply.file(FEEDBACK + "score.txt"), reply.file(FEEDBACK + "score_multiplier.txt")
     if points is not None and share is not None:
         return Ruling(Verdict.JE, "wrote both score.txt and score_multiplier.txt")
     if share is not None:
         ruling = _part(_number(share), message)
-        return ruling if ruling.verdict is Verdict.JE else ruling._replace(verdict=Verdict.AC)
+        return ruling if ruling.verdict is Verdict.JE else ruling._replace(verdict=verdict)
     if points is not None and _number(points) is None:
         return Ruling(Verdict.JE, "wrote a score.txt that holds no number")
-    return Ruling(Verdict.AC, message, points=_number(points))
+    return Ruling(verdict, message, points=_number(points))
 
 
 def _scored(decide: Callable[[Reply], Ruling]) -> Callable[[Reply], Ruling]:
     return lambda reply: _unexpected(reply, "only 0 is expected") if reply.status else decide(reply)
 
 
+def lemon_arguments(points: Fraction) -> tuple[str, ...]:
+    """A Lemon checker is told what the case is worth, and where to write."""
+    return f"{float(points or 1):g}", "score", "message"
+
+
 _IN_TESTLIB_ORDER = (INPUT, OUTPUT, ANSWER)
+_IN_ICPC_ORDER = (INPUT, ANSWER, FEEDBACK)
 
 PROTOCOLS = {
     "plain": Protocol(_IN_TESTLIB_ORDER, _plain, (INPUT, ANSWER)),
     "testlib": Protocol(_IN_TESTLIB_ORDER, _testlib, _IN_TESTLIB_ORDER),
-    "icpc": Protocol((INPUT, ANSWER, FEEDBACK), _icpc, (INPUT, ANSWER, FEEDBACK)),
+    "icpc": Protocol(_IN_ICPC_ORDER, _icpc, _IN_ICPC_ORDER),
     # The rest serve other judges' formats.
-    "polygon": Protocol(_IN_TESTLIB_ORDER, lambda reply: _testlib(reply, True), _IN_TESTLIB_ORDER),
+    "icpc pass-fail": Protocol(_IN_ICPC_ORDER, lambda reply: _icpc(reply, ()), _IN_ICPC_ORDER),
+    "icpc scoring": Protocol(_IN_ICPC_ORDER, lambda reply: _icpc(reply, (42, 43)), _IN_ICPC_ORDER),
+    "kattis": Protocol(_IN_ICPC_ORDER, lambda reply: _icpc(reply, (43,))),
+    "testlib points": Protocol(_IN_TESTLIB_ORDER, lambda reply: _testlib(reply, "points"), _IN_TESTLIB_ORDER),
+    "testlib percent": Protocol(
+        _IN_TESTLIB_ORDER, lambda reply: _testlib(reply, "percent"), _IN_TESTLIB_ORDER
+    ),
+    "hydro": Protocol(_IN_TESTLIB_ORDER, _hydro, _IN_TESTLIB_ORDER),
     "hustoj": Protocol((INPUT, ANSWER, OUTPUT), _zero_accepts),
     "qduoj": Protocol((INPUT, OUTPUT), _zero_accepts),
-    "lemon": Protocol(
-        (*_IN_TESTLIB_ORDER, "100", "score", "message"),
-        _scored(lambda reply: _percent(reply.file("score"), reply.file("message") or "")),
-    ),
+    "lemon": Protocol(_IN_TESTLIB_ORDER, _scored(_lemon)),
     "syzoj": Protocol((), _scored(lambda reply: _percent(reply.stdout, reply.stderr.strip()))),
 }

@@ -44,9 +44,9 @@ class Referee:
                 stdin.writelines(chunks(output))
                 stdin.seek(0)
             execution = self._job.run(self.command, stdin, stdout, (*self.protocol.arguments, *args))
-            return self.rule(execution, read_at(stdout, 0, _MESSAGE_BYTES).decode(errors="replace"))
+            return self.rule(execution, read_at(stdout, 0, _MESSAGE_BYTES).decode(errors="replace"), args)
 
-    def rule(self, execution: Execution, stdout: str = "") -> Ruling:
+    def rule(self, execution: Execution, stdout: str = "", args: Sequence[str] = ()) -> Ruling:
         stderr = self._program.stderr_of(execution)
         # Runtimes end with 1 on an uncaught exception, which is also how most protocols reject.
         exception = self._program.language.exception_in(stderr) if execution.status in (1, 2, 101) else None
@@ -59,7 +59,7 @@ class Referee:
             failure = failure_of(execution, self.command.limits, exception)
             ruling = Ruling(Verdict.JE, f"failed: {failure[1] if failure else ''}\n{stderr}".strip())
         else:
-            ruling = self.protocol.decide(Reply(execution.status, stdout, stderr, self._read))
+            ruling = self.protocol.decide(Reply(execution.status, stdout, stderr, self._read, tuple(args)))
         if ruling.verdict is Verdict.JE:
             return ruling._replace(message=f"{self._name} {ruling.message}")
         return ruling._replace(

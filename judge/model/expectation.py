@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from judge.model.results import SolutionResult
-from judge.model.scoring import format_score
+from judge.model.scoring import ROUNDING, format_score
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 
@@ -27,6 +27,10 @@ class Expectation(NamedTuple):
     """Some case in scope has this in its message."""
     cases: frozenset[str] | None = None
     """The scope; by default every case."""
+    group: str | None = None
+    """Whose score is meant; by default the solution's."""
+    short_of: Fraction | None = None
+    """The best score, which the solution must not reach."""
 
     def breach(self, result: SolutionResult) -> str | None:
         """How the result falls short, if it does."""
@@ -40,9 +44,13 @@ class Expectation(NamedTuple):
                 return f"expected only {_either(self.permitted)}, got {case.verdict} on {case.name}"
         if self.required and not any(case.verdict in self.required for case in scope):
             return f"expected {_either(self.required)} on some case, and no case gave that"
-        if self.score and not self.score[0] <= result.score <= self.score[1]:
+        score = next((group.score for group in result.groups if group.name == self.group), result.score)
+        if self.score and not self.score[0] - ROUNDING <= score <= self.score[1] + ROUNDING:
             wanted = " to ".join(dict.fromkeys(map(format_score, self.score)))
-            return f"expected a score of {wanted}, got {format_score(result.score)}"
+            where = f" on {self.group}" if self.group else ""
+            return f"expected a score of {wanted}{where}, got {format_score(score)}"
+        if score == self.short_of:
+            return f"expected only a part of the score, got all {format_score(score)}"
         if self.message and not any(self.message in case.message for case in scope):
             return f"expected a message with '{self.message}'"
         return None
@@ -57,6 +65,8 @@ class KnownSolution(NamedTuple):
     """Whether its slowest case is a lower bound for the time limit."""
     must_be_too_slow: bool = False
     """Whether its slowest case is an upper bound for the time limit."""
+    in_time_on: frozenset[str] = frozenset()
+    """The cases that give a lower bound, where only some do."""
 
     def breach(self, result: SolutionResult) -> str | None:
         return next(filter(None, (expectation.breach(result) for expectation in self.expectations)), None)
