@@ -78,7 +78,7 @@ def load_native(folder: Path, document: Node | None = None) -> Problem:
     if "limits" in spec:
         problem = _with_limits(problem, spec["limits"])
     if "files" in spec:
-        problem = problem._replace(files=_read_files(spec["files"], problem))
+        problem = problem._replace(files=read_files(spec["files"], problem))
     if "input" in spec:
         from judge.inputs.spec import read_description
 
@@ -131,7 +131,7 @@ def _read_allowances(node: Node) -> dict[str, Allowance]:
     return allowances
 
 
-def _read_files(node: Node, problem: Problem) -> NamedFiles:
+def read_files(node: Node, problem: Problem) -> NamedFiles:
     if problem.interactor:
         raise node.error("an interactive problem talks through stdin and stdout, so it cannot have 'files'")
     if isinstance(node.value, str):
