@@ -8,13 +8,17 @@ from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 
+from judge.checkers.protocols import ANSWER, INPUT, OUTPUT
 from judge.files.cache import Shelf
+from judge.files.streams import chunks, clean_copy, open_written, scratch_file
 from judge.grading.batch import Entry, judge_entries
 from judge.grading.fingerprints import Fingerprints, digest_of
+from judge.grading.interaction import interact
 from judge.grading.own_runs import make_answer, make_input
+from judge.grading.referee import Referee
 from judge.grading.session import Job, Session
 from judge.model.errors import JudgeError
-from judge.model.problem import Case, Problem, TimeInference
+from judge.model.problem import Case, Problem, ProtocolProgram, TimeInference
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 
@@ -42,26 +46,55 @@ def _complete(job: Job, problem: Problem, case: Case, shelf: Shelf) -> Case:
     if (recipe := case.recipe) and recipe.generator and not case.input.exists():
         made_from = ("input", built(recipe.generator), recipe.args)
         case = case._replace(input=_kept(shelf, made_from, lambda: make_input(job, problem, recipe)))
-    if not case.answer and not problem.interactor:
-        if not problem.reference:
+    interactor, reference = problem.interactor, problem.reference
+    # Polygon's checker compares what the interactor wrote with what it wrote for the main solution.
+    if not case.answer and (not interactor or problem.format == "polygon"):
+        if not reference:
             raise JudgeError(f"{case.input} has no answer, and there is no main solution to make one")
-        data = case.input.read_bytes().replace(b"\r\n", b"\n")
-        made_from_input = ("answer", built(problem.reference), sha256(data).hexdigest(), problem.files)
-        case = case._replace(answer=_kept(shelf, made_from_input, lambda: make_answer(job, problem, data)))
+        with clean_copy(case.input, final_newline=False) as given:
+            data = b"".join(chunks(given))
+
+        def answer() -> bytes:
+            if interactor:
+                return _written_by(interactor, job, problem, reference, data)
+            return make_answer(job, problem, data)
+
+        makers = [built(source) for source in (reference, interactor and interactor.source) if source]
+        made_from_input = ("answer", makers, sha256(data).hexdigest(), problem.files)
+        case = case._replace(answer=_kept(shelf, made_from_input, answer))
     return case._replace(recipe=None)
+
+
+def _written_by(
+    interactor: ProtocolProgram, job: Job, problem: Problem, partner: Source, data: bytes
+) -> bytes:
+    programs, limits = job.session.programs, problem.helper_limits
+    command = programs.command(problem, programs.own(job, problem, partner), limits, piped=True, timed=False)
+    referee = Referee(job, problem, interactor, limits, piped=True)
+    with scratch_file(data) as given, scratch_file() as no_answer:
+        referee.lay_out({INPUT: given, ANSWER: no_answer})
+    job.runner.fresh_folder(command)
+    execution, ruling, _ = interact(job, command, (), referee, referee.protocol.interactor_arguments)
+    if ruling.verdict is not Verdict.AC or not execution.succeeded:
+        raise JudgeError(
+            f"{partner.path} failed with the interactor, so no answer was made\n{ruling.message}"
+        )
+    with open_written(referee.folder, OUTPUT) or scratch_file() as written:
+        return b"".join(chunks(written))
 
 
 def _inferred_time(session: Session, problem: Problem, rule: TimeInference, shelf: Shelf) -> float:
     entries, digests = [], []
     for known in problem.known_solutions:
-        if known.must_be_in_time:
+        if known.must_be_in_time or known.in_time_on:
             try:
                 digests.append(
                     session.programs.builder.digest(session.programs.bundle(problem, known.source))
                 )
             except JudgeError:  # Its language is not installed, or not known.
                 continue
-            entries.append(Entry(problem, known.source, known.name))
+            scope = (case for case in problem.cases if known.must_be_in_time or case.name in known.in_time_on)
+            entries.append(Entry(problem, known.source, known.name, cases=tuple(scope)))
 
     def measure() -> bytes:
         results = judge_entries(session, entries)
@@ -73,9 +106,10 @@ def _inferred_time(session: Session, problem: Problem, rule: TimeInference, shel
                 f"{problem.folder} states no time limit, and none of its accepted submissions runs here to "
                 "infer one from. Put the seconds in a file called .timelimit, or give --time-limit."
             )
-        return repr(max(1, math.ceil(max(times) * rule.factor / rule.step)) * rule.step).encode()
+        return b"%g" % (max(1, math.ceil(max(times) * rule.factor / rule.step)) * rule.step)
 
     fingerprints = Fingerprints()
     cases = [fingerprints.of_case(problem, case) for case in problem.cases]
-    made_from = ("time", rule, digests, fingerprints.of_rules(session.job, problem), cases)
+    scopes = [[case.name for case in entry.chosen_cases] for entry in entries]
+    made_from = ("time", rule, digests, scopes, fingerprints.of_rules(session.job, problem), cases)
     return float(_kept(shelf, made_from, measure).read_bytes())

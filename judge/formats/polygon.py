@@ -1,0 +1,305 @@
+"""A package made by Codeforces' Polygon: problem.xml and the files that it names."""
+
+import re
+import shlex
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeVar
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from judge.formats.cases import MOST_CASES
+from judge.formats.imported import (
+    file_in,
+    find_statement,
+    left_aside,
+    path_in,
+    standard_checker,
+    sum_of_groups,
+)
+from judge.model.errors import JudgeError
+from judge.model.expectation import Expectation, KnownSolution
+from judge.model.limits import MIB, Limits, format_size, parse_size, parse_time
+from judge.model.problem import (
+    Case,
+    Checker,
+    Comparison,
+    NamedFiles,
+    Problem,
+    ProtocolProgram,
+    Recipe,
+    Validator,
+)
+from judge.model.scoring import Group, Slot
+from judge.model.source import Source
+from judge.model.verdict import Verdict
+from judge.toolchain.languages import Languages
+
+T = TypeVar("T")
+
+LARGEST_XML = 16 * MIB
+_AC, _WA, _TLE, _MLE = (frozenset({Verdict(name)}) for name in ("AC", "WA", "TLE", "MLE"))
+_TAGS = {
+    **dict.fromkeys(("main", "accepted"), Expectation(verdict=_AC)),
+    **dict.fromkeys(("wrong-answer", "presentation-error"), Expectation(required=_WA)),
+    "time-limit-exceeded": Expectation(required=_TLE),
+    "memory-limit-exceeded": Expectation(required=_MLE),
+    "time-limit-exceeded-or-accepted": Expectation(permitted=_TLE | _AC),
+    "time-limit-exceeded-or-memory-limit-exceeded": Expectation(required=_TLE | _MLE),
+    "rejected": Expectation(required=_WA | _TLE | _MLE | {Verdict.RE, Verdict.OLE}),
+}
+
+
+def load_polygon(folder: Path, file: Path) -> Problem:
+    return _Package(folder, file).problem()
+
+
+class _Package:
+    def __init__(self, folder: Path, file: Path) -> None:
+        self._folder = folder
+        self._file = file
+        self._root = self._read()
+        self._languages = Languages()
+        self._notes: list[str] = []
+
+    def problem(self) -> Problem:
+        root = self._root
+        judging = self._part(root, "judging")
+        if judging.get("run-count", "1") != "1":
+            raise self._error("running a solution twice (run-count) is not supported")
+        testset = self._testset(judging)
+        tests = testset.findall("tests/test")
+        cases = self._cases(testset, tests)
+        groups = self._groups(testset, tests, cases)
+        in_percent = judging.get("treat-points-from-checker-as-percent") == "true"
+        protocol = "testlib percent" if in_percent else "testlib points" if groups else "testlib"
+        interactor = root.find("assets/interactor")
+        graders, languages = self._graders()
+        known, reference = self._solutions(languages)
+        names = {name.get("language"): name.get("value", "") for name in root.findall("names/name")}
+        statements = (self._path(each.get("path", "")) for each in root.findall("statements/statement"))
+        validators = self._validators()
+        return Problem(
+            name=self._folder.resolve().name,
+            folder=self._folder,
+            format="polygon",
+            cases=cases,
+            title=names.get("english") or next(iter(names.values()), ""),
+            statement=find_statement(filter(Path.is_file, statements)),
+            limits=Limits(
+                self._value(testset, "time-limit", lambda text: parse_time(text, "ms")),
+                self._value(testset, "memory-limit", lambda text: parse_size(text, "b")),
+                256 * MIB,
+            ),
+            checkers=self._checkers(protocol, interactor is not None),
+            interactor=None if interactor is None else ProtocolProgram(self._needed(interactor), protocol),
+            files=NamedFiles() if interactor is not None else self._named_files(judging),
+            languages=languages,
+            solution_files=graders,
+            groups=groups,
+            reference=reference,
+            validators=validators,
+            known_solutions=known,
+            notes=tuple(self._notes),
+        )
+
+    def _error(self, message: str) -> JudgeError:
+        return JudgeError(f"{self._file}: {message}")
+
+    def _read(self) -> Element:
+        if not self._file.is_file() or self._file.stat().st_size > LARGEST_XML:
+            raise self._error(f"expected a file of at most {format_size(LARGEST_XML)}, the limit for XML")
+        try:
+            return fromstring(self._file.read_bytes().lstrip())
+        except DefusedXmlException:
+            raise self._error("XML entities are refused; remove the DOCTYPE") from None
+        except (ParseError, LookupError, ValueError) as error:
+            raise self._error(f"not valid XML: {error}") from None
+
+    def _part(self, parent: Element, tag: str) -> Element:
+        if (found := parent.find(tag)) is None:
+            raise self._error(f"<{parent.tag}> has no <{tag}>, as that of a Polygon package would")
+        return found
+
+    def _value(self, parent: Element, tag: str, parser: Callable[[str], T]) -> T:
+        try:
+            return parser(self._part(parent, tag).text or "")
+        except ValueError as error:
+            raise self._error(f"<{tag}>: {error}") from None
+
+    def _path(self, name: str) -> Path:
+        return path_in(self._folder, name, self._error)
+
+    def _testset(self, judging: Element) -> Element:
+        testsets = {each.get("name", ""): each for each in judging.findall("testset")}
+        if "tests" not in testsets and len(testsets) > 1:
+            raise self._error("several testsets, none of them called 'tests', are not supported")
+        chosen = testsets["tests"] if "tests" in testsets else self._part(judging, "testset")
+        others = [name for name, each in testsets.items() if each is not chosen]
+        self._notes += left_aside("testsets that are not judged", others)
+        return chosen
+
+    def _cases(self, testset: Element, tests: list[Element]) -> tuple[Case, ...]:
+        count = len(tests) or self._value(testset, "test-count", int)
+        if count > MOST_CASES:
+            raise self._error(f"more than {MOST_CASES:,} tests, which is the limit")
+        inputs, answers = (
+            self._value(testset, f"{role}-path-pattern", _pattern) for role in ("input", "answer")
+        )
+        cases = []
+        for number in range(1, count + 1):
+            test = tests[number - 1] if tests else Element("test")
+            given, answer = self._path(inputs % number), self._path(answers % number)
+            name = f"sample-{number:02}" if test.get("sample") == "true" else f"{number:02}"
+            args = ("--testset", testset.get("name", "tests"))
+            args_of_group = ("--group", test.attrib["group"]) if test.get("group") else ()
+            cases.append(
+                Case(
+                    name,
+                    given,
+                    answer if answer.is_file() else None,
+                    validator_args={"*": args + args_of_group},
+                    recipe=None if given.is_file() else self._recipe(name, inputs % number, test),
+                )
+            )
+        return tuple(cases)
+
+    def _recipe(self, name: str, missing: str, test: Element) -> Recipe:
+        if test.get("from-file"):
+            raise self._error(
+                f"{missing} is missing, and a generator that writes several files is not supported; "
+                "download the full package"
+            )
+        try:
+            stem, *args = shlex.split(test.get("cmd", ""))
+        except ValueError:
+            raise self._error(f"{missing} is missing, and has no command that generates it") from None
+        for executable in self._root.findall("files/executables/executable"):
+            if Path(self._part(executable, "source").get("path", "")).stem == stem.removesuffix(".exe"):
+                return Recipe(name, self._needed(executable), tuple(args))
+        raise self._error(f"{missing} is missing, and so is its generator '{stem}'")
+
+    def _groups(self, testset: Element, tests: list[Element], cases: tuple[Case, ...]) -> Group | None:
+        stated = {group.get("name", ""): group for group in testset.findall("groups/group")}
+        if not any(map(self._points, (*tests, *stated.values()))):
+            return None
+        members: dict[str, list[Slot]] = {name: [] for name in stated}
+        for test, case in zip(tests, cases, strict=False):
+            members.setdefault(test.get("group", ""), []).append(Slot(case.name, self._points(test)))
+        loose = members.pop("", [])
+        groups = []
+        for name, slots in members.items():
+            group = stated.get(name, Element("group"))
+            needs = tuple(each.get("group", "") for each in group.findall("dependencies/dependency"))
+            total = sum((slot.points for slot in slots), Fraction(0))
+            policy = group.get("points-policy", "each-test")
+            if policy == "complete-group":
+                total = self._points(group) or total
+                groups.append(
+                    Group(name, tuple(Slot(slot.case, total) for slot in slots), total, "min", needs)
+                )
+            elif policy == "each-test":
+                groups.append(Group(name, tuple(slots), total, "sum", needs))
+            else:
+                raise self._error(f"the points policy '{policy}' is not supported")
+        return sum_of_groups(groups, self._error, loose)
+
+    def _points(self, element: Element) -> Fraction:
+        text = element.get("points", "").strip() or "0"
+        if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{0,20})?", text):
+            raise self._error(f"'{text}' is not a number of points")
+        return Fraction(text)
+
+    def _source(self, holder: Element) -> Source | None:
+        """None if its language is not one that we have."""
+        element = self._part(holder, "source")
+        path, kind = file_in(self._folder, element.get("path", ""), self._error), element.get("type", "")
+        language = self._languages.of_file(path.name)
+        if not language or re.match(r"python\.(2|pypy2)", kind):
+            return None
+        by_type = "pypy" if kind.startswith("python.pypy") else "cpp" if kind.startswith("cpp.") else None
+        return Source(path, by_type or language.name, with_neighbours=holder.tag != "solution")
+
+    def _needed(self, holder: Element) -> Source:
+        if source := self._source(holder):
+            return source
+        element = self._part(holder, "source")
+        raise self._error(f"the language of {element.get('path')} ({element.get('type')}) is not supported")
+
+    def _checkers(self, protocol: str, interactive: bool) -> tuple[Checker, ...]:
+        checker = self._root.find("assets/checker")
+        if checker is None:
+            return () if interactive else (Comparison("tokens"),)
+        if checker.get("type", "testlib") != "testlib":
+            raise self._error(f"a checker of the type '{checker.get('type')}' is not supported")
+        standard = re.fullmatch(r"std::(.+?)(?:\.cpp)?", checker.get("name", ""))
+        shipped = (self._path(source.get("path", "")).is_file() for source in checker.findall("source"))
+        if standard and not any(shipped):
+            return (standard_checker(standard[1], self._error),)
+        return (ProtocolProgram(self._needed(checker), protocol),)
+
+    def _validators(self) -> tuple[Validator, ...]:
+        holders = self._root.findall("assets/validators/validator") + self._root.findall("assets/validator")
+        sources = {self._name(holder): self._source(holder) for holder in holders}
+        lacking = [name for name, source in sources.items() if not source]
+        self._notes += left_aside("validators not run, for want of their language", lacking)
+        return tuple(Validator(source, frozenset({0})) for source in sources.values() if source)
+
+    def _name(self, holder: Element) -> str:
+        return self._part(holder, "source").get("path", "")
+
+    def _solutions(self, languages: frozenset[str] | None) -> tuple[tuple[KnownSolution, ...], Source | None]:
+        known, reference, lacking, untagged, missing = [], None, [], [], []
+        for holder in self._root.findall("assets/solutions/solution"):
+            name, tag = self._name(holder), holder.get("tag", "")
+            if tag not in _TAGS:
+                untagged.append(f"{name} ({tag})")
+            elif not self._path(name).is_file():
+                missing.append(name)
+            elif not (source := self._source(holder)) or (languages and source.language not in languages):
+                lacking.append(name)
+            else:
+                accepted = _TAGS[tag].verdict == _AC
+                known.append(
+                    KnownSolution(name, source, (_TAGS[tag],), accepted, _TAGS[tag].required == _TLE)
+                )
+                reference = source if tag == "main" else reference
+        self._notes += left_aside("solutions not judged, for want of their language", lacking)
+        self._notes += left_aside("solutions not judged, because of their tag", untagged)
+        self._notes += left_aside("solutions that are missing", missing)
+        return tuple(known), reference
+
+    def _graders(self) -> tuple[dict[str, tuple[Path, ...]], frozenset[str] | None]:
+        """The files that are built with each solution, and the only languages that then can be judged."""
+        files: dict[str, tuple[Path, ...]] = {}
+        unsupported = []
+        for resource in self._root.findall("files/resources/file"):
+            if resource.find("assets/asset[@name='solution']") is None:
+                continue
+            name = resource.get("path", "")
+            kinds = re.findall(r"(?:^|;)\s*(cpp|c|java)(?![a-z])", resource.get("for-types", ""))
+            if not kinds or resource.find("stages/stage[@name='run']") is not None:
+                unsupported.append(name)
+                continue
+            for kind in dict.fromkeys(kinds):
+                files[kind] = (*files.get(kind, ()), file_in(self._folder, name, self._error))
+        if unsupported and not files:
+            raise self._error(f"files for solutions such as {unsupported[0]} are not supported")
+        self._notes += left_aside("graders not supported, so that their languages are refused", unsupported)
+        return files, frozenset(files) if unsupported else None
+
+    def _named_files(self, judging: Element) -> NamedFiles:
+        names = [judging.get(f"{role}-file", "").strip() for role in ("input", "output")]
+        for name in names:
+            if "/" in name or name in (".", ".."):
+                raise self._error(f"'{name}' must be a plain file name, with no folder")
+        return NamedFiles(*(None if name in ("", "stdin", "stdout") else name for name in names))
+
+
+def _pattern(text: str) -> str:
+    if not re.fullmatch(r"[^%]*%(0?[1-9])?d[^%]*", text.strip()):
+        raise ValueError(f"'{text}' is not a pattern such as tests/%02d")
+    return text.strip()
