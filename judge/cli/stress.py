@@ -54,7 +54,7 @@ def run(options: Namespace) -> int:
     problem, screen, progress = load_problem(options.problem), Screen(sys.stdout), Progress()
     if options.save:
         check_writable(problem)
-    if options.output and options.output.is_file():
+    if options.output and (options.output.is_file() or options.output.is_dir()):
         raise JudgeError(f"{options.output} already exists; remove it, or name another file")
     plan = Plan(
         fresh_seed() if options.seed is None else options.seed,

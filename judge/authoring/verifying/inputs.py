@@ -64,7 +64,7 @@ def check_inputs(session: Session, problem: Problem, approvals: Approvals, progr
         check = concluded("inputs", "not validated: there is no 'input' description or validator", remarks)
         return check._replace(status=max(check.status, Status.SKIPPED))
     tally = f"{len(problem.cases) - invalid:,} of {len(problem.cases):,}"
-    return concluded("inputs", f"{tally} are valid by {' and '.join(judges)}", remarks)
+    return concluded("inputs", f"{tally} valid by {' and '.join(judges)}", remarks)
 
 
 def _build(job: Job, problem: Problem, validator: Validator) -> str | Remark:

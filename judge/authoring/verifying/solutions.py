@@ -90,7 +90,7 @@ def check_solutions(problem: Problem, runs: Sequence[SolutionRun], skips: Sequen
         for run in listed
         if run.breach
     ]
-    summary = f"{len(listed) - len(remarks):,} of {len(listed):,} get the verdict expected of them"
+    summary = f"{len(listed) - len(remarks):,} of {len(listed):,} got the expected verdict"
     return concluded("solutions", summary, [*remarks, *skips])
 
 

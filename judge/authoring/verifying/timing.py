@@ -62,6 +62,10 @@ def check_time_limit(session: Session, problem: Problem, runs: Sequence[Solution
     if slow and not near:
         remarks.append(Remark(Status.PASSED, f"each slow solution needs over {OVERRUN:.0%} of its limit"))
     remarks.append(Remark(Status.PASSED, _suggestion(problem, slowest, near)))
+    if slow and not near and slowest.share * _ROOM > 1:
+        remarks.append(
+            Remark(Status.PASSED, "the slow ones were stopped early, so verify again if you raise it")
+        )
     return concluded("time", f"{slowest}, {slowest.share:.0%} of its {limit}", remarks)
 
 

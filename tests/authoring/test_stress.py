@@ -1,0 +1,158 @@
+import re
+import shlex
+import shutil
+
+import pytest
+from harness import ADD, ROOT
+
+READ = "a, b = map(int, input().split())\n"
+LISTS = {
+    "reference.py": "input()\nprint(max(map(int, input().split())))",
+    "generator.py": """\
+        import random, sys
+        random.seed(sys.argv[1])
+        print(n := random.randint(8, 12))
+        print(*random.choices(range(1, 100), k=n))
+        """,
+}
+
+
+def shrunk(cli, *args, status=1):
+    done = cli("stress", *args, "--seed", 1, "-o", "found", status=status)
+    return (cli.folder / "found").read_text(), " ".join(done.stdout.split())
+
+
+def test_a_right_solution_passes(cli, sums):
+    cli.write({"my.py": ADD})
+    assert "No failure found · 30 inputs up to size 100" in cli("stress", "sum", "my.py", "--runs", 30).stdout
+
+
+@pytest.mark.parametrize(
+    ("fault", "shown"),
+    [
+        ("a += 1", "expected got ≠ 1 │ 40↵ │ 41↵"),
+        ("1 / 0", "ZeroDivisionError"),
+        ("while True: pass", "Time limit exceeded"),
+    ],
+)
+def test_each_kind_of_failure_is_shrunk(cli, sums, extend, fault, shown):
+    extend(sums, "limits: {time: 300ms}")
+    cli.write({"my.py": f"{READ}if a >= 37 and b >= 3:\n    {fault}\nprint(a + b)"})
+    data, report = shrunk(cli, "sum", "my.py")
+    assert data == "37 3\n"
+    assert shown in report
+    assert "40" in report
+
+
+def test_a_slow_solution_is_shrunk_only_while_it_passes_the_real_limit(cli, sums, extend):
+    extend(sums, "limits: {time: 400ms}")
+    spin = "import time\nwhile time.process_time() < (a > 10) * 0.2 + (a > 20) * 5: pass\n"
+    cli.write({"my.py": f"{READ}{spin}print(a + b)"})
+    assert int(shrunk(cli, "sum", "my.py")[0].split()[0]) > 20
+
+
+def test_shrinking_keeps_to_the_same_crash(cli, sums):
+    cli.write({"validator.py": "assert int(input().split()[1]) >= 5"}, "sum")
+    cli.write({"my.py": f"{READ}if a > 6: [][0]\nif (a, b) == (6, 5): 1 / 0\nprint(a + b)"})
+    assert shrunk(cli, "sum", "my.py")[0] == "7 5\n"
+
+
+def test_the_printed_command_repeats_the_search_with_any_number_of_jobs(cli, sums):
+    cli.write({"my.py": f"{READ}print(a + b + (a % 10 == 7))"})
+    first = cli("stress", "sum", "my.py", "-j", 3, status=1).stdout
+    command = shlex.split(re.search(r"again +judge (.*)", first)[1])
+    assert cli(*command, "-j", 1, status=1).stdout == first
+
+
+def test_save_keeps_the_case_with_the_right_answer(cli, sums):
+    cli.write({"my.py": f"{READ}print(a + b + (a > 30))"})
+    cli("stress", "sum", "my.py", "--save", status=1)
+    assert [(sums / f"cases/3.{end}").read_text() for end in ("in", "out")] == ["31 0\n", "31\n"]
+
+
+def test_a_reference_that_fails_against_another_program_gives_no_saved_answer(cli, sums):
+    cli.write({"sum/reference.py": f"{READ}print(a + b + (a > 30))", "right.py": ADD})
+    done = cli("stress", "sum", "sum/reference.py", "--against", "right.py", "--save", status=2)
+    assert "disagrees with the reference" in done.stderr
+    assert not (sums / "cases/3.in").exists()
+
+
+def test_with_no_description_counts_stay_true_and_the_original_is_what_is_kept(cli):
+    # Both programs would get through an input whose count is wrong, and disagree on it.
+    solution = "n = int(input())\na = list(map(int, input().split()))\nprint(max(a[:n][-3:]))"
+    cli.write({"my.py": solution, **{f"p/{name}": text for name, text in LISTS.items()}})
+    data, report = shrunk(cli, "./p", "my.py")
+    assert "input │ 4 │ 2 1 1 1 " in report
+    assert "the shrunk input is a guess" in report
+    assert int(data.split()[0]) >= 8
+
+
+def test_programs_from_outside_do_not_get_the_problems_includes(cli, sums, extend):
+    extend(sums, "include: [secret.py]")
+    peek = "import importlib\nimportlib.import_module('secret')\n"
+    cli.write({"sum/secret.py": "", "peek.py": peek + ADD, "make.py": peek + "print(1, 2)", "my.py": ADD})
+    assert "No module named 'secret'" in cli("stress", "sum", "peek.py", status=1).stdout
+    assert (
+        "No module named 'secret'" in cli("stress", "sum", "my.py", "--against", "peek.py", status=2).stderr
+    )
+    assert (
+        "No module named 'secret'" in cli("stress", "sum", "my.py", "--generator", "make.py", status=2).stderr
+    )
+
+
+def test_sizes_that_the_trusted_program_cannot_finish_are_left_out(cli):
+    make = "import os, sys\nprint(os.environ['JUDGE_SIZE'], sys.argv[1])"
+    slow = f"{READ}while a > 50: pass\nprint(a + b)"
+    cli.write({"p/problem.yaml": "limits: {time: 200ms}", "make.py": make, "slow.py": slow, "my.py": ADD})
+    report = cli(
+        "stress", "p", "my.py", "--generator", "make.py", "--against", "slow.py", "--runs", 20
+    ).stdout
+    assert "slow.py is too slow for sizes 55 to 100" in report
+    assert "20 inputs up to size 50" in report
+
+
+@pytest.mark.parametrize(
+    ("files", "status", "words"),
+    [
+        ({"my.py": "print("}, 1, "Compile error"),
+        ({"sum/generator.py": "print(5, 1001)"}, 2, "prints an invalid input: line 1, column 3"),
+        ({"sum/validator.py": "exit('never')"}, 2, "no input could be tried"),
+        ({"sum/reference.py": "1 / 0"}, 2, "reference.py failed: ZeroDivisionError"),
+        ({"sum/checker.py": "exit(9)"}, 2, "Judge error"),
+        ({"sum/problem.yaml": ""}, 2, "nothing to make random inputs with"),
+    ],
+)
+def test_a_search_that_cannot_be_made_says_why(cli, sums, files, status, words):
+    cli.write({"my.py": ADD} | files)
+    done = cli("stress", "sum", "my.py", status=status)
+    assert words in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("example", "solution", "smallest"),
+    [("interactor", "counting.py", "11 11\n"), ("plain_checker", "neighbours.py", "3\n(1 2 1|2 1 2)\n")],
+)
+def test_checker_and_interactive_problems(cli, example, solution, smallest):
+    problem = ROOT / "examples" / example
+    shutil.copy(problem / "reference.py", cli.folder / "right.py")
+    cli("stress", problem, "right.py", "--runs", 20)
+    assert re.fullmatch(smallest, shrunk(cli, problem, problem / "solutions" / solution)[0])
+
+
+@pytest.mark.parametrize(
+    ("problem", "solution", "right", "wrong", "most_cells"),
+    [
+        ("formula1", "my.py", "elif (r, c) == last:", "else:", 9),
+        ("eat_trees", "eat_trees.py", "0 if state & both else", "0 if state & both == both else", 6),
+        ("circle", "circle.py", ' == (symbol == "*")', " == 0", 9),
+        ("bzoj1187", "bzoj1187.py", "elif not any(head + tail):", "else:", 12),
+        ("bzoj3753", "bzoj3753.py", "if not needed and only_path", "if only_path", 4),
+    ],
+)
+def test_a_fault_planted_in_a_textbook_solution_is_shrunk(cli, problem, solution, right, wrong, most_cells):
+    text = (ROOT / "solutions" / solution).read_text()
+    assert right in text
+    cli.write({"planted.py": text.replace(right, wrong)})
+    data, _ = shrunk(cli, problem, "planted.py")
+    rows, columns = next(map(int, line.split()) for line in data.splitlines() if " " in line)
+    assert rows * columns <= most_cells

@@ -1,0 +1,109 @@
+import os
+
+import pytest
+from harness import ADD, needs
+
+SPIN = "import time\nwhile time.process_time() < {}: pass\n" + ADD
+READ = "import sys\noutput, answer = (open(name, 'rb').read().split() for name in sys.argv[2:4])\n"
+
+
+def words(done):
+    return " ".join(done.stdout.split())
+
+
+def test_it_shows_which_case_defeats_which_solution(cli, sums, extend):
+    cli.write({"three.py": "print(3)"}, "sum")
+    extend(sums, "solutions: {three.py: WA}")
+    report = words(cli("verify", "sum", "--all"))
+    assert "2 three.py ✓ WA" in report
+    assert "case 1 2 1 · · 2 · WA" in report
+    assert "suggested limit: 500 ms" in report
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "complaint"),
+    [
+        ("cases/2.out", "43\n", "2: WA, line 1: expected '43', got '42'"),
+        ("cases/2.in", "20  22\n", "2: line 1, column 4"),
+        ("validator.py", "exit('too dull')", "1: validator.py refuses it: too dull"),
+        ("reference.py", "print(3)", "reference.py is accepted on 1 of 2"),
+    ],
+)
+def test_a_change_after_a_good_run_is_noticed(cli, sums, file, text, complaint):
+    cli.write({"validator.py": "pass"}, "sum")
+    cli("verify", "sum")
+    cli.write({file: text}, "sum")
+    assert complaint in words(cli("verify", "sum", status=1))
+
+
+def test_a_spoilt_answer_in_a_shipped_problem_fails(cli):
+    cli("new", "mine", "--from", "formula1")
+    spec = cli.folder / "problems/mine/problem.yaml"
+    spec.write_text(spec.read_text().partition("solutions:")[0])
+    cli.write({"cases/sample-1.out": "7\n"}, "problems/mine")
+    assert "✗ sample-1: WA" in words(cli("verify", "mine", status=1))
+
+
+def test_a_solution_must_get_its_verdict(cli, sums, extend):
+    cli.write({"fine.py": ADD}, "sum")
+    extend(sums, "solutions: {fine.py: WA}")
+    assert "fine.py: expected WA, got AC" in words(cli("verify", "sum", status=1))
+
+
+@needs("g++")
+def test_a_solution_whose_compiler_is_missing_is_a_named_skip(cli, sums, extend):
+    cli.write({"wrong.cpp": "int main() {}"}, "sum")
+    extend(sums, "solutions: {wrong.cpp: WA}")
+    assert "wrong.cpp was not run" in words(cli("verify", "sum", env={"PATH": os.devnull}))
+
+
+@pytest.mark.parametrize(
+    ("decision", "status", "complaint"),
+    [
+        ("exit(0)", 1, "accepts an output of nonsense"),
+        ("exit(any(a != b for a, b in zip(output, answer)))", 1, "accepts an empty output on every case"),
+        ("exit(not (len(output) == 1 and output[0].isdigit()))", 1, "accepts the answer with other numbers"),
+        ("exit(int(output[0]) != int(answer[0]))", 1, "an empty output on 1 is JE, not WA"),
+        ("exit(output[:1] != answer)", 0, "! it accepts the answer with more after it"),
+        ("exit(1)", 1, "does not accept the answer of 1"),
+    ],
+)
+def test_a_faulty_checker_is_found_out(cli, sums, decision, status, complaint):
+    cli.write({"checker.py": READ + decision}, "sum")
+    assert complaint in words(cli("verify", "sum", status=status))
+
+
+def test_an_interactor_that_accepts_silence_is_found_out(cli, sums):
+    cli.write({"interactor.py": "print(1, 2)"}, "sum")
+    assert "accepts an empty output" in words(cli("verify", "sum", status=1))
+
+
+def test_a_reference_that_is_too_slow_is_timed_for_a_suggestion(cli, sums, extend):
+    cli.write({"reference.py": SPIN.format(0.5)}, "sum")
+    extend(sums, "limits: {time: 200ms}")
+    assert "suggested limit: 2 s" in words(cli("verify", "sum", status=1))
+
+
+def test_a_slow_solution_stops_at_its_first_clear_timeout(cli, sums, extend):
+    cli.write({"slow.py": SPIN.format(5)}, "sum")
+    extend(sums, "limits: {time: 300ms}\nsolutions: {slow.py: TLE}")
+    assert "1 (stopped)" in words(cli("verify", "sum"))
+
+
+def test_a_slow_solution_that_nearly_passes_fails_the_limit(cli, sums, extend):
+    cli.write({"slow.py": SPIN.format(1.03)}, "sum")
+    extend(sums, "limits: {time: 1s}\nsolutions: {slow.py: TLE}")
+    assert "a slow one should need 150%" in words(cli("verify", "sum", status=1))
+
+
+def test_cases_that_were_never_generated_are_named(cli, sums, extend):
+    extend(sums, "generate: {r: {count: 2}}")
+    assert "not generated: r-1 and 1 more" in words(cli("verify", "sum", status=1))
+
+
+def test_a_broken_problem_does_not_stop_the_others(cli, sums):
+    cli.write({"problem.yaml": "titel: x"}, "broken")
+    done = cli("verify", "broken", "sum", status=2)
+    assert "unknown key 'titel'" in done.stderr
+    assert "2 of 2 valid" in done.stdout
+    assert "1 of 2 problems failed: broken" in done.stdout
