@@ -38,7 +38,8 @@ def interact(
         (to_player, from_interactor), (to_interactor, from_player) = (_pipe(stack), _pipe(stack))
         interactor.start(referee.command, to_interactor.fileno(), from_interactor.fileno(), referee_args)
         from_interactor.close()
-        player.start(solution, to_player.fileno(), from_player.fileno(), solution_args, reports_closing=True)
+        streams = (to_player.fileno(), from_player.fileno())
+        player.start(solution, *streams, solution_args, reports_closing=referee.sees_closing)
         stack.callback(_settle, player, interactor)
 
         while (first := _wait([player, interactor])) is player and player.closed_its_output():

@@ -23,6 +23,8 @@ class Referee:
         self, job: Job, problem: Problem, spec: ProtocolProgram, limits: Limits, piped: bool
     ) -> None:
         self.protocol = PROTOCOLS[spec.protocol]
+        # ICPC judges hold the pipe open until the solution has ended, so its crash or timeout comes first.
+        self.sees_closing = problem.format != "icpc"
         self._job = job
         self._name = f"the {'interactor' if piped else 'checker'} {spec.source.path.name}"
         self._program = job.session.programs.own(job, problem, spec.source)
