@@ -112,7 +112,7 @@ def _token_sum(file: BinaryIO) -> int:
     from hashlib import sha256
 
     batches = streams.token_batches(chunks(file))
-    return sum(int.from_bytes(sha256(token).digest()) for batch in batches for token in batch)
+    return sum(int.from_bytes(sha256(token).digest(), "big") for batch in batches for token in batch)
 
 
 class IcpcFlags(NamedTuple):
