@@ -39,18 +39,24 @@ def validator_files(description: InputDescription) -> dict[str, bytes]:
     """The files of the validator's folder. There is only one, so no tool can take another for the entry."""
     if not isinstance(description, Description):
         raise TypeError("expected a description made by read_description")
-    pieces = [_HEAD, *map(_source, _MODULES), _TAIL.format(items=ascii(description.items))]
+    modules = (module_source(f"judge.inputs.{name}") for name in _MODULES)
+    pieces = [_HEAD, *modules, _TAIL.format(items=ascii(description.items))]
     return {"main.py": "\n\n".join(pieces).encode()}
 
 
-def _source(module: str) -> str:
+def module_source(module: str) -> str:
     """Without its docstring and its imports from this package, whose names are all in the one script."""
-    source = files("judge.inputs").joinpath(f"{module}.py").read_text(encoding="utf-8")
-    lines = source.splitlines(keepends=True)
-    docstring, *statements = ast.parse(source).body
-    for statement in reversed([docstring, *filter(_is_left_out, statements)]):
-        del lines[statement.lineno - 1 : statement.end_lineno]
-    return "".join(lines).lstrip()
+    package, _, name = module.rpartition(".")
+    source = files(package).joinpath(f"{name}.py").read_text(encoding="utf-8")
+    tree = ast.parse(source)
+    statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+    left_out = {
+        number
+        for statement in (tree.body[0], *filter(_is_left_out, statements))
+        for number in range(statement.lineno, (statement.end_lineno or 0) + 1)
+    }
+    lines = enumerate(source.splitlines(keepends=True), 1)
+    return "".join(line for number, line in lines if number not in left_out).lstrip()
 
 
 def _is_left_out(statement: ast.stmt) -> bool:
