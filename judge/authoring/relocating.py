@@ -14,7 +14,7 @@ import yaml
 
 from judge.formats.native import find_spec
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem, ProtocolProgram
+from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.toolchain.bundle import gather
 from judge.toolchain.languages import Languages
@@ -58,11 +58,7 @@ def bring_along(original: Problem, copy: Path, copy_folder: Callable[[Path, Path
 def _named_paths(problem: Problem) -> Iterator[Path]:
     sources = [
         *(problem.reference, problem.brute, problem.generator),
-        *(
-            each.source
-            for each in (*problem.checkers, problem.interactor)
-            if isinstance(each, ProtocolProgram)
-        ),
+        *(each.source for each in problem.referees),
         *(each.source for each in problem.validators),
         *(each.source for each in problem.known_solutions),
         *(recipe.generator for recipe in problem.recipes),

@@ -73,8 +73,10 @@ def _check_lines(check: Check, width: int, whole: bool) -> list[Line]:
 
 
 def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> list[Line]:
-    labels = [f"{at:>2} " * numbered + visible(run.known.name) for at, run in enumerate(runs, 1)]
+    labels = [visible(run.known.name).removeprefix("submissions/") for run in runs]
     names = min(max(map(cells, ["solution", *labels])), width // 2 - 6)
+    labels = [f"{at:>2} " * numbered + cut(label, names, keep_end=True) for at, label in enumerate(labels, 1)]
+    names += 3 * numbered
     scored = any(run.result.groups for run in runs)
     header = f"  {pad('solution', names)}  verdict  {'score  ' * scored}slowest  "
     lines: list[Line] = [[(header + "defeated by", "dim")]]
@@ -83,7 +85,7 @@ def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> 
         stopped = " (stopped)" if result.skipped and failures else ""
         lines.append(
             [
-                (f"  {pad(cut(label, names, keep_end=True), names)}  ", ""),
+                (f"  {pad(label, names)}  ", ""),
                 (f"{'✗' if breach else '✓'} {result.verdict:<7}", "bold red" if breach else "green"),
                 (f"{format_score(result.score):>5}  " * scored, ""),
                 (f"{format_time(result.time_s):>7}  ", ""),

@@ -73,7 +73,7 @@ def test_the_guide_leads_to_a_verified_problem(cli):
     cli("generate", "pair")
     report = cli("verify", "pair").stdout
     assert "20 of 20 valid" in report
-    assert "✓ checker    checker.py refuses" in report
+    assert re.search(r"✓ checker +(\d+) of \1 spoilt outputs refused", report)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from judge.checkers.protocols import Ruling
 from judge.grading.case import check_output, judge_case
 from judge.grading.fingerprints import Fingerprints
 from judge.grading.session import Job, Session
-from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.model.problem import Case, Problem
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 
@@ -51,8 +51,7 @@ _Outcome = tuple[_Spoiling, Case, Ruling]
 
 
 def check_checker(session: Session, problem: Problem, approvals: Approvals, progress: Progress) -> Check:
-    referees = [each for each in (problem.interactor, *problem.checkers) if isinstance(each, ProtocolProgram)]
-    if not referees:
+    if not problem.referees:
         return Check("checker", Status.PASSED, "a built-in comparison")
     progress.begin("trying the checker")
     remarks = []
@@ -64,8 +63,8 @@ def check_checker(session: Session, problem: Problem, approvals: Approvals, prog
     for spoiling in _SPOILINGS:
         remarks += _remarks_on(problem, [outcome for outcome in outcomes if outcome[0] is spoiling])
     refused = sum(ruling.verdict is Verdict.WA for _, _, ruling in outcomes)
-    names = " and ".join(each.source.path.name for each in referees)
-    return concluded("checker", f"{names} refuses {refused} of {len(outcomes)} spoilt outputs", remarks)
+    names = " and ".join(each.source.path.name for each in problem.referees)
+    return concluded("checker", f"{refused} of {len(outcomes)} spoilt outputs refused by {names}", remarks)
 
 
 def _spread(cases: Sequence[Case]) -> Sequence[Case]:

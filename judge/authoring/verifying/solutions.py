@@ -13,6 +13,7 @@ from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Problem
 from judge.model.results import CaseResult
+from judge.model.scoring import Group, Slot
 from judge.model.verdict import Verdict
 from judge.toolchain.tools import MissingTool
 
@@ -53,13 +54,9 @@ def run_solutions(
         }
 
     runs = judged(solutions, may_stop=not every_case)
-    near_misses = [
-        run.known
-        for run in runs.values()
-        if run.result.skipped and run.result.verdict is Verdict.TLE and not is_clearly_too_slow(run.result)
-    ]
-    if near_misses:
-        runs |= judged(near_misses, may_stop=False)
+    stopped = [run for run in runs.values() if run.result.skipped and run.result.cases]
+    if unsettled := [run.known for run in stopped if run.breach or not is_clearly_too_slow(run.result)]:
+        runs |= judged(unsettled, may_stop=False)
     return [runs[known.name] for known in solutions], skips
 
 
@@ -125,8 +122,17 @@ def _cannot_run(session: Session, problem: Problem, known: KnownSolution) -> str
 
 
 def _first_failure_tells(problem: Problem, known: KnownSolution) -> bool:
-    """Whether it is meant to be slow, and no case after its first failure could matter."""
-    return (is_ours(problem) or not problem.groups) and all(
-        Verdict.TLE in each.verdict and each == Expectation(verdict=each.verdict)
+    """Whether it is meant to be slow, and nothing after a first timeout could go against it."""
+    return bool(known.expectations) and all(
+        Verdict.TLE in each.verdict | each.required
+        and each == Expectation(verdict=each.verdict, required=each.required)
+        and (not each.verdict or is_ours(problem) or _blames_first(problem.groups))
         for each in known.expectations
     )
+
+
+def _blames_first(group: Group | Slot | None) -> bool:
+    if not isinstance(group, Group):
+        return True
+    blames_first = group.blame == "first" or (group.blame == "worst" and group.stop_at_failure)
+    return blames_first and group.counts and not group.accept_any and all(map(_blames_first, group.members))

@@ -38,9 +38,7 @@ def is_clearly_too_slow(result: SolutionResult) -> bool:
 
 
 def check_time_limit(session: Session, problem: Problem, runs: Sequence[SolutionRun]) -> Check:
-    right = [
-        timing for run in runs if run.known.must_be_in_time for timing in _timings(session, problem, run)
-    ]
+    right = [timing for run in runs for timing in _timings(session, problem, run)]
     if not right:
         return Check("time", Status.SKIPPED, "not measured: no right solution was run")
     slowest = max(right, key=lambda timing: timing.share)
@@ -79,7 +77,13 @@ def _timing(run: SolutionRun, case: CaseResult) -> _Timing:
 
 
 def _timings(session: Session, problem: Problem, run: SolutionRun) -> list[_Timing]:
-    cases = {case.name: case for case in run.result.cases if case.verdict is not Verdict.TLE or run.breach}
+    """Of the cases that the solution must finish in time."""
+    cases = {
+        case.name: case
+        for case in run.result.cases
+        if (run.known.must_be_in_time or case.name in run.known.in_time_on)
+        and (case.verdict is not Verdict.TLE or run.breach)
+    }
     stopped = [case for case in problem.cases if case.name in cases and _was_stopped(cases[case.name])]
     if stopped:
         time_s = min(problem.limits.time_s * _PATIENCE, problem.helper_limits.time_s)

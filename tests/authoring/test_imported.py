@@ -1,0 +1,58 @@
+"""The setter's commands on a package in another judge's format."""
+
+import pytest
+
+HALVE = "print(int(input()) / 2)"
+
+
+@pytest.fixture
+def package(cli):
+    files = {
+        "problem.yaml": "name: Half\nvalidator_flags: float_tolerance 0.01",
+        ".timelimit": "0.3",
+        "data/sample/1.in": "1\n",
+        "data/sample/1.ans": "0.5\n",
+        "data/secret/1.in": "8\n",
+        "data/secret/1.ans": "4\n",
+        "data/secret/testdata.yaml": "input_validator_flags: '50'",
+        "input_validators/bound.py": "import sys\nexit(42 + (not 0 < int(input()) <= int([*sys.argv, 1][1])))",
+        "submissions/accepted/half.py": HALVE,
+        "submissions/time_limit_exceeded/spin.py": "while True: pass",
+    }
+    return cli.write(files, "half")
+
+
+def test_it_is_verified_with_each_cases_validator_arguments(cli, package):
+    assert "sample/1 (stopped)" in cli("verify", "half").stdout
+    cli.write({"data/sample/1.in": "2\n", "data/sample/1.ans": "1\n"}, "half")
+    assert "sample/1: bound.py refuses it" in cli("verify", "half", status=1).stdout
+
+
+def test_a_lax_checker_is_only_a_warning(cli, package):
+    cli.write(
+        {"problem.yaml": "name: Half\nvalidation: custom", "output_validators/lax.py": "exit(42)"}, "half"
+    )
+    assert "! it accepts an output of nonsense" in cli("verify", "half").stdout
+
+
+def test_stress_keeps_to_its_flags_and_its_validator(cli, package):
+    make = "import sys\nprint(int(sys.argv[1]) % 11 + 40)"
+    cli.write({"make.py": make, "near.py": "print(int(input()) / 2 + 0.001)", "far.py": "print(0.5)"})
+    cli("stress", "half", "near.py", "--generator", "make.py", "--runs", 5)
+    cli("stress", "half", "far.py", "--generator", "make.py", "-o", "found", status=1)
+    assert (cli.folder / "found").read_text() == "2\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("add", "half"),
+        ("generate", "half", "--check"),
+        ("new", "copy", "--from", "half"),
+        ("stress", "half", "half/submissions/accepted/half.py", "--save"),
+    ],
+)
+def test_nothing_is_written_to_it(cli, package, contents, command):
+    before = contents(cli.folder)
+    assert "is in the icpc format" in cli(*command, stdin="3\n", status=2).stderr
+    assert contents(cli.folder) == before
