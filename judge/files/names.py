@@ -14,7 +14,8 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 
 def is_clutter(name: str) -> bool:
     """Whether a file or folder is hidden, a backup, or something that a tool left."""
-    return name.startswith((".", "#", "~$")) or name.lower().endswith(_BACKUP_ENDINGS) or name in _CLUTTER
+    is_backup = name.lower().endswith(_BACKUP_ENDINGS) or name[:1] == name[-1:] == "#"
+    return is_backup or name.startswith((".", "~$")) or name in _CLUTTER
 
 
 def case_role(name: str) -> tuple[str, str] | None:

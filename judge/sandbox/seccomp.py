@@ -53,13 +53,14 @@ def _by_argument(
 
 
 def _rules(builds: bool) -> dict[str, list[bytes]]:
-    # Before version 3, Landlock lets a file be truncated by opening it for anything but writing.
-    truncating = (os.O_TRUNC | os.O_RDONLY, os.O_TRUNC | os.O_ACCMODE)
+    # Landlock lets any file be opened for neither reading nor writing, and before version 3 it lets one
+    # be truncated by opening it for reading.
+    unchecked = (os.O_ACCMODE, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | os.O_RDONLY)
     own_process_only = _by_argument(0, (0,), _ALLOW, _REFUSE)
     return {
         **{name: [_step(_RETURN, _ASK_LAUNCHER)] for name in _SUPERVISED},
-        "open": _by_argument(1, truncating, _REFUSE, _ALLOW, os.O_TRUNC | os.O_ACCMODE),
-        "openat": _by_argument(2, truncating, _REFUSE, _ALLOW, os.O_TRUNC | os.O_ACCMODE),
+        "open": _by_argument(1, unchecked, _REFUSE, _ALLOW, os.O_TRUNC | os.O_ACCMODE),
+        "openat": _by_argument(2, unchecked, _REFUSE, _ALLOW, os.O_TRUNC | os.O_ACCMODE),
         "ioctl": _by_argument(1, _HARMLESS_IOCTLS, _ALLOW, _FAIL | errno.ENOTTY),
         "fcntl": _by_argument(1, (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE), _REFUSE, _ALLOW),
         "clone": _by_argument(0, (0,), _ALLOW, _REFUSE, _NAMESPACES_AND_CLONE_PARENT),

@@ -24,6 +24,7 @@ from judge.model.limits import MIB, parse_size, parse_time
         ("data/sample/1.in data/sample/1.ans data/secret/1.in data/secret/1.ans", ["sample/1", "secret/1"]),
         ("1.in 1.out .2.in 3.in~ 4.in.bak #5.in# __MACOSX/6.in notes.txt inventory.txt", ["1"]),
         ("1.in.txt 1.out.txt", ["1"]),
+        ("#1.in #1.out", ["#1"]),
         ("1.in 1.out tests/1.in tests/1.out", ["1", "tests/1"]),
     ],
 )

@@ -38,6 +38,7 @@ ATTEMPTS = {
     "remove a file outside": "os.unlink('{folder}/other.py')",
     "truncate by name": "os.truncate('{folder}/other.py', 0)",
     "truncate by opening": "os.open(__file__, os.O_RDONLY | os.O_TRUNC)",
+    "open a file for neither reading nor writing": "os.open('{folder}/other.py', os.O_ACCMODE)",
     "change a mode": "os.chmod('{folder}/other.py', 0o600)",
     "change a mode through a descriptor": "os.fchmod(os.open(__file__, os.O_RDONLY), 0o700)",
     "change an owner": "os.chown('{folder}/other.py', os.getuid(), -1)",
