@@ -2,7 +2,7 @@
 # Slow on purpose: its home-made hash table has far too few buckets. Its answers are right.
 from collections.abc import Iterator
 
-BUCKETS = 13
+BUCKETS = 3
 
 n, m = map(int, input().split())
 board = [input().strip() for _ in range(n)]

@@ -1,6 +1,7 @@
 """One failure explained in full: the input, the diff, and the end of stderr."""
 
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 from judge.model.description import Picture
 from judge.model.limits import format_size
@@ -101,15 +102,13 @@ def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
     column = min((width - gutter - 9) // 2, max(12, *(cells(text) for pair in texts for text in pair)))
     lines: list[Line] = [[(" " * (gutter + 6) + pad("expected", column + 3) + "got", "bold")]]
     for row, (left, right) in zip(rows, texts, strict=True):
-        same = next(
-            (at for at, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), None
-        )
-        same = min(len(left), len(right)) if same is None else same
+        same = len(commonprefix([left, right]))
+        same_at_end = len(commonprefix([left[same:][::-1], right[same:][::-1]]))
         line: Line = [(f"  {'≠' if row.differs else ' '}", "red"), (f"{row.line:>{gutter}}", "dim")]
         for text, colour in ((left, "green"), (right, "red")):
-            text = pad(text, column)
-            line.append((" │ ", "dim"))
-            line += [(text[:same], ""), (text[same:], f"bold {colour}")] if row.differs else [(text, "dim")]
+            end, text = len(text) - same_at_end, pad(text, column)
+            parts = [(text[:same], ""), (text[same:end], f"bold {colour}"), (text[end:], "")]
+            line += [(" │ ", "dim"), *(parts if row.differs else [(text, "dim")])]
         lines.append(line)
     return lines
 

@@ -52,7 +52,7 @@ def _case_row(case: CaseResult, names: int, width: int) -> Line:
         *_bar(case.memory_bytes / case.limits.memory_bytes),
     ]
     room = width - names - _FIGURES_WIDTH
-    if case.message and case.verdict is not Verdict.AC and room >= 16:
+    if case.message and case.verdict is not Verdict.AC and room >= 30:
         row.append(("  " + cut(visible(case.message.partition("\n")[0]), room), "dim"))
     return row
 
