@@ -123,11 +123,11 @@ def _change(known: KnownSolution, result: SolutionResult | None) -> str | None:
     """Why it cannot go into the package."""
     if not result:
         return "the format would not tell its language"
+    words = (result.first_failure.message if result.first_failure else result.message).partition("\n")[0]
     if result.verdict is Verdict.JE:
-        words = result.first_failure.message if result.first_failure else result.message
         return f"it could not be judged in the package: {words}"
     if breach := known.breach(result):
-        return f"its verdict changes under the package's limits and rules: {breach}"
+        return f"its verdict changes there, as {result.language}: {breach}" + f" ({words})" * bool(words)
     if result.verdict not in _FOLDERS:
         return f"the format has no folder for {result.verdict}"
     return None

@@ -9,13 +9,13 @@ def is_within(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def link_leaving(folder: Path) -> Path | None:
-    """A link at any depth that leads out of the folder."""
+def link_leaving(folder: Path, unread: Path | None = None) -> Path | None:
+    """A link at any depth that leads out of the folder, other than one that is never followed."""
     pending = [os.fspath(folder)]
     for parent in pending:
         for entry in list(os.scandir(parent)):
             if entry.is_symlink():
-                if not is_within(Path(entry.path), folder):
+                if Path(entry.path) != unread and not is_within(Path(entry.path), folder):
                     return Path(entry.path)
             elif entry.is_dir():
                 pending.append(entry.path)

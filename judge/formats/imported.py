@@ -38,8 +38,8 @@ def standard_checker(name: str, error: Complaint) -> Comparison:
     raise error(f"the standard checker '{name}' is not supported. {suggestion(name, _TESTLIB_CHECKERS)}")
 
 
-def refuse_leaving_links(folder: Path) -> None:
-    if link := link_leaving(folder):
+def refuse_leaving_links(folder: Path, unread: Path | None) -> None:
+    if link := link_leaving(folder, unread):
         raise JudgeError(f"{link} is a link that leaves the package; put a copy of the file in its place")
 
 

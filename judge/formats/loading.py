@@ -44,7 +44,8 @@ def load_folder(folder: Path) -> Problem:
         return load_native(folder, document)
     from judge.formats.imported import refuse_leaving_links
 
-    refuse_leaving_links(folder)
+    # DOMjudge's packages link to a statement that is built elsewhere. The loader leaves that link aside.
+    refuse_leaving_links(folder, folder / "problem.pdf" if kind == "icpc" else None)
     if kind == "icpc":
         from judge.formats.icpc.package import load_icpc
 

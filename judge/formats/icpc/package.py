@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from judge.checkers.comparisons import IcpcFlags
+from judge.files.links import is_within
 from judge.files.yaml_nodes import Node
 from judge.formats.icpc.data import Data, read_data, words
 from judge.formats.icpc.groups import read_groups
@@ -56,7 +57,11 @@ def load_icpc(folder: Path, document: Node | None) -> Problem:
     notes += left_aside("tests of the validators, which are not run", data.unjudged)
     if minimises:
         notes.append("a lower score is better")
-    statements = (folder / "statement", folder / "problem_statement", folder)
+    beside = [path for place in ("statement", "problem_statement", "") for path in entries(folder / place)]
+    outside = [path for path in beside if path.is_symlink() and not is_within(path, folder)]
+    notes += left_aside(
+        "a link that leaves the package, and is not followed", [path.name for path in outside]
+    )
     return Problem(
         name=folder.resolve().name,
         folder=folder,
@@ -64,7 +69,7 @@ def load_icpc(folder: Path, document: Node | None) -> Problem:
         cases=tuple(_with_full_names(case, validators) for case in data.cases),
         title=_text(spec.get("name") or ini.get("name"), "en"),
         source=_text(spec.get("source"), "name"),
-        statement=find_statement(path for place in statements for path in entries(place)),
+        statement=find_statement(path for path in beside if path not in outside),
         limits=Limits(
             time_s or _MEASURING_CEILING_S, _size(limits, "memory", 2048), _size(limits, "output", 8)
         ),

@@ -82,7 +82,7 @@ class Programs:
                     scripts.append(path.name)
                     continue
                 if source:
-                    validators.append(Validator(source, frozenset({42})))
+                    validators.append(Validator(source, frozenset({0 if path.suffix == ".ctd" else 42})))
                 else:
                     unknown.append(path.name)
         self._notes += left_aside("input validators not run, for want of their language", unknown)
