@@ -59,6 +59,7 @@ def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
         chunk = file.read(CHUNK_BYTES)
         refuse_utf16(chunk, path)
         is_text = not chunk.translate(None, _NOT_CONTROL)
+        line_break = b"\r\n" if b"\n" in chunk or len(chunk) == CHUNK_BYTES else b"\r"
         last = b""
         if is_text:
             chunk = chunk.removeprefix(BOM_UTF8)
@@ -66,7 +67,7 @@ def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
             if is_text and b"\r" in chunk:
                 while chunk.endswith(b"\r") and len(chunk) < 2 * CHUNK_BYTES and (following := file.read(1)):
                     chunk += following
-                chunk = chunk.replace(b"\r\n", b"\n")
+                chunk = chunk.replace(line_break, b"\n")
             copy.write(chunk)
             last = chunk[-1:]
             chunk = file.read(CHUNK_BYTES)

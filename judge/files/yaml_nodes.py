@@ -12,6 +12,12 @@ DEEPEST_NESTING = 50
 MOST_NODES = 1_000_000
 
 T = TypeVar("T")
+_USUAL_CAUSES = {
+    b"\t": "indent with spaces, not tabs",
+    b"```": "remove the ``` lines",
+    "\u00a0".encode(): "replace the no-break space with a plain one",
+    "：".encode(): "replace the full-width colon with ': '",
+}
 
 
 class Node(NamedTuple):
@@ -113,8 +119,8 @@ def parse_yaml(data: bytes, file: str) -> Node:
         documents = list(_Composer(file, events).documents())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        has_tab = b"\t" in b"".join(data.splitlines()[line - 1 : line])
-        hint = " (indent with spaces, not tabs)" if has_tab else ""
+        near = b"".join(data.splitlines()[max(line - 2, 0) : line])
+        hint = next((f" ({advice})" for mark, advice in _USUAL_CAUSES.items() if mark in near), "")
         raise JudgeError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,7 +86,7 @@ class Baseline:
         way_out = "Restore it, or remove it and run with --update-baseline."
         try:
             document = json.loads(self._path.read_bytes())
-            if document["format"] != FORMAT:
+            if int(document["format"]) != FORMAT:
                 raise JudgeError(
                     f"{self._path} has format {document['format']}; this judge reads format {FORMAT}"
                 )
@@ -174,11 +175,12 @@ def _record(result: SolutionResult) -> _Record:
 
 
 def _read_record(fields: dict[str, Any]) -> _Record:
+    """Through Fraction, which refuses NaN and infinity."""
     return _Record(
         str(fields["problem"]),
         Verdict(fields["verdict"]),
-        float(fields["score"]),
-        float(fields["slowest_s"]),
+        float(Fraction(fields["score"])),
+        float(Fraction(fields["slowest_s"])),
         {name: Verdict(verdict) for name, verdict in fields.get("failures", {}).items()},
         list(map(str, fields.get("near_limit", ()))),
     )

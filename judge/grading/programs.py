@@ -44,6 +44,10 @@ class Programs:
             if own.path.name == source.path.name and own.path.resolve() == source.path.resolve():
                 source = own._replace(language=source.language or own.language)
                 return self._with_solution_files(problem, self._as_own(problem, source))
+        if source.path.is_dir() and problem.folder.resolve().is_relative_to(source.path.resolve()):
+            # Other judges' cases may have any name.
+            files = (path for case in problem.cases for path in (case.input, case.answer) if path)
+            source = source._replace(withheld=frozenset(path.resolve() for path in files))
         bundle = self._with_solution_files(problem, source)
         if problem.languages is not None and bundle.language.name not in problem.languages:
             allowed = ", ".join(each.title for each in languages.all if each.name in problem.languages)

@@ -170,7 +170,7 @@ def _problem_of(found: _Found, base_name: str, problems: dict[str, str]) -> str 
     top = ""
     if not found.head.is_symlink() and found.head.is_file() and os.access(found.head, os.R_OK):
         with found.head.open("rb") as file:
-            top = "\n".join(file.read(4096).decode("utf-8-sig", "replace").strip().split("\n")[:20])
+            top = "\n".join(file.read(4096).decode("utf-8-sig", "replace").strip().splitlines()[:20])
     if (comment := _COMMENT.search(top)) and (_fold(comment[1]) in problems or " " not in comment[1]):
         return problems.get(_fold(comment[1]))
     named = (

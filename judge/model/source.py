@@ -19,5 +19,7 @@ class Source(NamedTuple):
     """Text to replace in every source file, such as an ICPC package's `{{constants}}`."""
     links_within: Path | None = None
     """Where links among its files may lead; by default its own folder."""
+    withheld: frozenset[Path] = frozenset()
+    """Real paths in its folder that are no part of it."""
     scripts: bool = False
     """Whether a folder's own `build` and `run` scripts are used, as for ICPC validators."""

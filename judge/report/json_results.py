@@ -65,7 +65,7 @@ def render_json(batch: BatchResult) -> bytes:
 def read_json(path: Path) -> BatchResult:
     try:
         document = json.loads(path.read_bytes())
-        if document["format"] != FORMAT:
+        if int(document["format"]) != FORMAT:
             raise JudgeError(f"{path} has format {document['format']}; this judge reads format {FORMAT}")
         shard = document.get("shard")
         return BatchResult(

@@ -46,7 +46,7 @@ def gather(source: Source, languages: Languages) -> Bundle:
         raise JudgeError(f"{path}: no such file or folder")
     files = _Files(path, (source.links_within or (path if path.is_dir() else path.parent)).resolve())
     if path.is_dir():
-        files.add_folder(path, "")
+        files.add_folder(path, "", source.withheld)
     else:
         files.add(path, path.name)
     own = list(files.content)
@@ -153,9 +153,10 @@ class _Files:
             raise JudgeError(f"{self._program} is too large for a program; the limit is {limit}")
         self.content[name] = path.read_bytes()
 
-    def add_folder(self, folder: Path, prefix: str) -> None:
+    def add_folder(self, folder: Path, prefix: str, withheld: frozenset[Path] = frozenset()) -> None:
         for path in self._walk(folder):
-            self.add(path, prefix + path.relative_to(folder).as_posix())
+            if not withheld or path.resolve() not in withheld:
+                self.add(path, prefix + path.relative_to(folder).as_posix())
 
     def add_imports(self, folder: Path, entry: str, language: Language) -> None:
         endings = language.endings + language.headers

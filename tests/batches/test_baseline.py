@@ -95,6 +95,11 @@ def test_a_damaged_baseline_is_refused_and_kept(cli, content):
     assert (cli.folder / "b.json").read_text() == content
 
 
+def test_a_score_that_is_no_number_cannot_excuse_a_fall(cli):
+    cli.write({"b.json": (cli.folder / "b.json").read_text().replace("100.0", "NaN")})
+    assert "damaged" in cli("grade", "s", "--baseline", "b.json", status=2).stderr
+
+
 def test_a_missing_baseline(cli):
     assert "--update-baseline" in cli("grade", "s", "--baseline", "other.json", status=2).stderr
 

@@ -37,8 +37,13 @@ def test_plain_folders(cli, files, expected):
 @pytest.mark.parametrize("checker", ["lines", "tokens", "exact", "float:1e-6"])
 @pytest.mark.parametrize(
     "saved",
-    [lambda text: text.replace(b"\n", b"\r\n"), lambda text: b"\xef\xbb\xbf" + text, bytes.rstrip],
-    ids=["CRLF", "BOM", "no final newline"],
+    [
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: b"\xef\xbb\xbf" + text,
+        bytes.rstrip,
+        lambda text: text.replace(b"\n", b"\r"),
+    ],
+    ids=["CRLF", "BOM", "no final newline", "CR"],
 )
 def test_how_a_case_is_saved_changes_nothing(cli, saved, checker):
     cli.write(
@@ -95,6 +100,7 @@ def test_a_folder_that_cannot_be_judged_on(cli, files, words):
         ("limits:\n  time: 1s\n  memroy: 1", "problem.yaml:3: unknown key 'memroy'. Did you mean 'memory'?"),
         ("limits: {time:1s}", "Put a space after the colon"),
         ("limits:\n\ttime: 1s", "problem.yaml:2: not valid YAML"),
+        ("limits:\u00a0\n  time: 1s", "no-break space"),
         ("limits: {time: fast}", "problem.yaml:1: 'fast' is not a time"),
         ("limits: {memory: -1}", "'-1' is not a size"),
         ("limits: {languages: {pyhton: {time_factor: 2}}}", "Did you mean 'python'?"),

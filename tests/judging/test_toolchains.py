@@ -85,6 +85,13 @@ def test_a_folder_stands_whole_but_for_cases(cli):
     assert cli.verdict("p", "s") == "AC"
 
 
+def test_cases_of_any_name_stay_out_of_a_folder_that_holds_the_problem(cli):
+    config = "cases: [{input: question.dat, output: reply.dat}]"
+    cli.write({"config.yaml": config, "question.dat": "1 2\n", "reply.dat": "3\n"}, "s/problem")
+    cli.write({"s/main.py": "print(open(__file__.replace('main.py', 'problem/reply.dat')).read())"})
+    assert cli.verdict("s/problem", "s") == "RE"
+
+
 @needs("gcc")
 def test_a_header_or_a_flag_builds_again(cli):
     cli.write({"a.c": C_MAIN, "part.h": "#ifndef OFF\n#define OFF 0\n#endif"})
