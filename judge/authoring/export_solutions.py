@@ -1,6 +1,5 @@
 """The submissions/ of an exported package. Each is judged there, to see that it keeps its verdict."""
 
-import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,7 +17,7 @@ from judge.model.results import SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.bundle import Bundle
-from judge.toolchain.imports import python_modules
+from judge.toolchain.imports import SCANNERS, python_modules
 from judge.toolchain.languages import EXECUTABLE
 
 _FOLDERS = {
@@ -33,13 +32,14 @@ _TRIED_IN = "rejected"
 
 
 def with_used_includes(session: Session, problem: Problem, source: Source) -> Bundle:
-    """A program with those of the problem's shared files that it names, or that these name."""
+    """A program with those of the problem's shared files that it imports, directly or not."""
     whole = session.programs.own_bundle(problem, source)
     files = {name: data for name, data in whole.files.items() if not _shared(problem, name)}
     unused = {name: data for name, data in whole.files.items() if name not in files}
     while True:
-        words = {word.decode() for data in files.values() for word in re.findall(rb"[\w-]+", data)}
-        named = [name for name in unused if Path(name.partition("/")[0]).stem in words]
+        text = b"\n".join(files.values()).decode(errors="replace")
+        wanted = {path.strip("/").partition("/")[0] for path in SCANNERS[whole.language.imports](text)}
+        named = [name for name in unused if name.partition("/")[0] in wanted]
         if not named:
             break
         files |= {name: unused.pop(name) for name in named}

@@ -24,7 +24,7 @@ def test_a_package_reads_back_with_its_verdicts(cli):
     """
     programs = {
         "reference.py": "import adding",
-        "small.py": SMALL_ONLY,
+        "small.py": "# The word unused is no import.\n" + SMALL_ONLY,
         "slow.py": "import time\nwhile time.process_time() < 0.3: pass\n" + ADD,
         "crash.py": "1 / 0",
         "fancy.py": "import numpy\n" + ADD,
