@@ -331,6 +331,7 @@ def test_checktestdata(cli, most):
         ({"problem.yaml": "validation: custom"}, "asks for an output validator"),
         ({"problem.yaml": "validation: custom", "output_validators/v.hs": ""}, "v.hs: the language"),
         ({"data/secret/testdata.yaml": "grading: custom"}, "testdata.yaml:1: custom graders"),
+        ({"data/testdata.yaml": "output_validator_flag: x"}, "Did you mean 'output_validator_flags'"),
         ({"static_validator/v.py": ""}, "static validators"),
         ({"domjudge-problem.ini": "special_compare=float"}, "installed in DOMjudge"),
         ({"data/secret/3.in": ""}, "3.in has no answer"),

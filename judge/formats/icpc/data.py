@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.files.yaml_nodes import LARGEST_DOCUMENT, Node, parse_yaml, read_yaml
 from judge.formats.cases import MOST_CASES
 from judge.formats.imported import entries
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, suggestion
 from judge.model.problem import Case
 
 Constants = tuple[tuple[str, str], ...]
@@ -22,6 +22,12 @@ _NEW_NAMES = {
     "aggregation": "score_aggregation",
     "require-pass": "require_pass",
 }
+_SETTINGS = (
+    *_NEW_NAMES,
+    *_NEW_NAMES.values(),
+    *("on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring", "args"),
+)
+_OTHER_SETTINGS = ("static_validator_args", "input_visualizer_args", "output_visualizer_args")
 _OLD_POLICIES = {"first_error": "break", "worst_error": "continue", "grade": "continue"}
 
 
@@ -56,6 +62,17 @@ def words(node: Node | None) -> tuple[str, ...]:
     if node and isinstance(node.value, str):
         return tuple(node.value.split())
     return tuple(item.text() for item in node.items()) if node else ()
+
+
+def read_keys(node: Node | None, known: tuple[str, ...], weighty: tuple[str, ...]) -> dict[str, Node]:
+    """Judges add keys of their own, so only a near miss of a `weighty` one is refused."""
+    keys = {key.lower(): value for key, value in node.mapping().items()} if node else {}
+    for key in (key for key in keys if key not in known):
+        from difflib import get_close_matches
+
+        if get_close_matches(key, weighty, cutoff=0.85):
+            raise keys[key].error(f"unknown key '{key}'. {suggestion(key, known)}")
+    return {key: value for key, value in keys.items() if value.value is not None}
 
 
 def substitute(data: bytes, constants: Constants) -> bytes:
@@ -116,9 +133,9 @@ class _Reader:
             document = parse_yaml(substitute(path.read_bytes(), self._constants), str(path))
         else:
             document = read_yaml(path)
-        keys = document.mapping()
-        keys = keys | (keys["scoring"].mapping() if "scoring" in keys else {})
-        return {_NEW_NAMES.get(key, key): node for key, node in keys.items() if node.value is not None}
+        keys = read_keys(document, (*_SETTINGS, *_OTHER_SETTINGS), _SETTINGS)
+        keys |= read_keys(keys.get("scoring"), _SETTINGS, _SETTINGS)
+        return {_NEW_NAMES.get(key, key): node for key, node in keys.items()}
 
     def _case(self, name: str, given: Path, beside: dict[str, Path], settings: Mapping[str, Node]) -> Case:
         stem = given.stem

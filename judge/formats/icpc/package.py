@@ -6,13 +6,13 @@ from pathlib import Path
 from judge.checkers.comparisons import IcpcFlags
 from judge.files.links import is_within
 from judge.files.yaml_nodes import Node
-from judge.formats.icpc.data import Data, read_data, words
+from judge.formats.icpc.data import Data, read_data, read_keys, words
 from judge.formats.icpc.groups import read_groups
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
 from judge.formats.imported import entries, find_statement, left_aside
 from judge.formats.loading import ICPC_KEYS
-from judge.model.errors import JudgeError, suggestion
+from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Limits, parse_size, parse_time
 from judge.model.problem import Case, Comparison, Problem, ProtocolProgram, TimeInference, Validator
 
@@ -97,16 +97,9 @@ def _mapping(node: Node | None) -> dict[str, Node]:
 
 
 def _known(node: Node | None, known: tuple[str, ...], notes: list[str]) -> dict[str, Node]:
-    """Judges add keys of their own, so a strange one is only noted. One that looks like a typo is refused."""
-    from difflib import get_close_matches
-
-    entries = {key.lower(): value for key, value in _mapping(node).items()}
-    unknown = [key for key in entries if key not in known]
-    for key in unknown:
-        if get_close_matches(key, ("limits", "validation", "validator_flags", *_LIMITS[:7]), cutoff=0.85):
-            raise entries[key].error(f"unknown key '{key}'. {suggestion(key, known)}")
-    notes += left_aside("unknown keys in problem.yaml", unknown)
-    return entries
+    keys = read_keys(node, known, ("limits", "validation", "validator_flags", *_LIMITS[:7]))
+    notes += left_aside("unknown keys in problem.yaml", [key for key in keys if key not in known])
+    return keys
 
 
 def _traits(spec: dict[str, Node]) -> set[str]:
