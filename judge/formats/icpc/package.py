@@ -55,6 +55,8 @@ def load_icpc(folder: Path, document: Node | None) -> Problem:
     validators = programs.input_validators()
     notes += left_aside("limits that are not enforced", [key for key in _LIMITS[-3:] if key in limits])
     notes += left_aside("tests of the validators, which are not run", data.unjudged)
+    if (folder / "generators" / "generators.yaml").exists():
+        notes.append("generators.yaml is not run: only the cases and settings that are in data/ count")
     if minimises:
         notes.append("a lower score is better")
     beside = [path for place in ("statement", "problem_statement", "") for path in entries(folder / place)]
