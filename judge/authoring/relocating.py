@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -53,18 +53,6 @@ def bring_along(original: Problem, copy: Path, copy_folder: Callable[[Path, Path
             start, end = token.start_mark.index, token.end_mark.index
             text = text[:start] + spelt + text[start + len(text[start:end].rstrip()) :]
     spec.write_bytes(text.encode("utf-8", "surrogateescape"))
-
-
-def _named_paths(problem: Problem) -> Iterator[Path]:
-    sources = [
-        *(problem.reference, problem.brute, problem.generator),
-        *(each.source for each in problem.referees),
-        *(each.source for each in problem.validators),
-        *(each.source for each in problem.known_solutions),
-        *(recipe.generator for recipe in problem.recipes),
-    ]
-    yield from (source.path for source in sources if source)
-    yield from filter(None, (*problem.includes, problem.statement))
 
 
 def _with_new_path(value: str, new_path: Callable[[str], str | None]) -> str:

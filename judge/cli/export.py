@@ -2,7 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.authoring.export import export
+from judge.authoring.exporting.whole import export
 from judge.cli.options import add_problem, add_running, open_session
 from judge.formats.loading import load_problem
 from judge.model.limits import format_size, format_time

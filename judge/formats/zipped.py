@@ -1,6 +1,6 @@
 """A problem of any format, in a zip."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from judge.files.archive import unpack
@@ -26,7 +26,7 @@ def load_zipped(zip_path: Path, load_folder: Callable[[Path], Problem]) -> Probl
     except JudgeError as error:
         raise JudgeError(str(error).replace(str(unpacked), str(zip_path))) from None
     if problem.format == "native":
-        for path in _named_paths(problem):
+        for path in problem.named_paths:
             if not is_within(path, unpacked):
                 raise JudgeError(
                     f"{zip_path}: its problem.yaml names '{path.name}', which is outside the zip"
@@ -38,15 +38,3 @@ def load_zipped(zip_path: Path, load_folder: Callable[[Path], Problem]) -> Probl
 
 def _has_settings(folder: Path) -> bool:
     return any(path.suffix.lower() in (".yaml", ".yml", ".xml") for path in entries(folder))
-
-
-def _named_paths(problem: Problem) -> Iterator[Path]:
-    sources = (
-        *(problem.reference, problem.brute, problem.generator),
-        *(each.source for each in problem.referees),
-        *(each.source for each in problem.validators),
-        *(each.source for each in problem.known_solutions),
-        *(recipe.generator for recipe in problem.recipes),
-    )
-    yield from (source.path for source in sources if source)
-    yield from filter(None, (problem.statement, *problem.includes))

@@ -30,7 +30,7 @@ SPECS = {
         - require: count(maze == "S") == 1 and count(maze == "T") == 1""",
     "mixed line": """
         - line: {n: 1..9}
-        - line: {k: 1..min(n, 10^5), x: {real: 0..1, decimals: 6}, word: {chars: a-z, length: 1..n}, op: {one_of: [ADD, DEL]}}""",  # noqa: E501
+        - line: {k: 1..min(n, 10^5), x: {real: 0..1, decimals: 6}, word: {chars: a-z, length: 1..n}, op: {one_of: [ADD, DEL]}}""",
     "array": """
         - line: {n: 1..10^5}
         - array: {length: n, values: 1..10^9}""",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from shutil import rmtree
 
-from judge.authoring.export_files import plain_name, write_files, write_yaml
+from judge.authoring.exporting.files import plain_name, write_files, write_yaml
 from judge.formats.loading import load_folder
 from judge.grading.batch import Entry, judge_entries
 from judge.grading.prepare import prepare

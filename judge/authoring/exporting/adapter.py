@@ -1,4 +1,4 @@
-"""What an exported validator does. `export_validators` joins this with the modules that it imports.
+"""What an exported validator does. `validators` joins this with the modules that it imports.
 
 It runs on other judges, so it keeps to Python 3.9 and the standard library.
 """

@@ -8,10 +8,10 @@ from shutil import rmtree
 from typing import NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 
-from judge.authoring.export_data import write_data
-from judge.authoring.export_files import plain_name, write_files, write_yaml
-from judge.authoring.export_solutions import write_solutions
-from judge.authoring.export_validators import input_validators, output_validator
+from judge.authoring.exporting.data import write_data
+from judge.authoring.exporting.files import plain_name, write_files, write_yaml
+from judge.authoring.exporting.solutions import write_solutions
+from judge.authoring.exporting.validators import input_validators, output_validator
 from judge.grading.fingerprints import Fingerprints, digest_of
 from judge.grading.prepare import prepare
 from judge.grading.session import Session

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.authoring.export_files import plain_name, write_yaml
+from judge.authoring.exporting.files import plain_name, write_yaml
 from judge.authoring.validity import is_ours
 from judge.files.streams import clean_copy, save
 from judge.model.errors import JudgeError

@@ -2,9 +2,9 @@
 
 import shlex
 
-from judge.authoring.export_adapter import Wrapped
-from judge.authoring.export_files import plain_name
-from judge.authoring.export_solutions import foreign_modules, with_used_includes
+from judge.authoring.exporting.adapter import Wrapped
+from judge.authoring.exporting.files import plain_name
+from judge.authoring.exporting.solutions import foreign_modules, with_used_includes
 from judge.grading.session import Session
 from judge.inputs.standalone import module_source, validator_files
 from judge.model.errors import JudgeError
@@ -15,7 +15,7 @@ from judge.toolchain.tools import fill
 
 _MODULES = (
     *("files.streams", "checkers.streams", "checkers.positions", "checkers.numbers"),
-    *("checkers.comparisons", "checkers.explain", "checkers.protocols", "authoring.export_adapter"),
+    *("checkers.comparisons", "checkers.explain", "checkers.protocols", "authoring.exporting.adapter"),
 )
 # It stands in for what those modules take from judge.model, and from Pythons after 3.9.
 _HEAD = '''\
