@@ -12,6 +12,7 @@ from pathlib import Path
 
 import yaml
 
+from judge.formats.imported import named_paths
 from judge.formats.native import find_spec
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
@@ -26,7 +27,7 @@ def bring_along(original: Problem, copy: Path, copy_folder: Callable[[Path, Path
     if not spec:
         return
     home = original.folder.resolve()
-    named = {path.resolve(): path for path in _named_paths(original)}
+    named = {path.resolve(): path for path in named_paths(original)}
     places: dict[Path, Path] = {}
 
     def new_path(written: str) -> str | None:

@@ -1,7 +1,7 @@
 """What the loaders of other judges' formats have in common."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from judge.files.links import is_within, link_leaving
 from judge.files.names import is_clutter
 from judge.files.yaml_nodes import Node
 from judge.model.errors import JudgeError, suggestion
-from judge.model.problem import Comparison
+from judge.model.problem import Comparison, Problem
 from judge.model.scoring import Group, Slot, best_score
 
 Complaint = Callable[[str], JudgeError]
@@ -41,6 +41,19 @@ def standard_checker(name: str, error: Complaint) -> Comparison:
 def refuse_leaving_links(folder: Path, unread: Path | None) -> None:
     if link := link_leaving(folder, unread):
         raise JudgeError(f"{link} is a link that leaves the package; put a copy of the file in its place")
+
+
+def named_paths(problem: Problem) -> Iterator[Path]:
+    """The programs, shared files and statement that its settings name."""
+    sources = (
+        *(problem.reference, problem.brute, problem.generator),
+        *(each.source for each in problem.referees),
+        *(each.source for each in problem.validators),
+        *(each.source for each in problem.known_solutions),
+        *(recipe.generator for recipe in problem.recipes),
+    )
+    yield from (source.path for source in sources if source)
+    yield from filter(None, (problem.statement, *problem.includes))
 
 
 def path_in(folder: Path, name: str, error: Complaint) -> Path:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.files.archive import unpack
 from judge.files.links import is_within
-from judge.formats.imported import entries
+from judge.formats.imported import entries, named_paths
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
 
@@ -26,7 +26,7 @@ def load_zipped(zip_path: Path, load_folder: Callable[[Path], Problem]) -> Probl
     except JudgeError as error:
         raise JudgeError(str(error).replace(str(unpacked), str(zip_path))) from None
     if problem.format == "native":
-        for path in problem.named_paths:
+        for path in named_paths(problem):
             if not is_within(path, unpacked):
                 raise JudgeError(
                     f"{zip_path}: its problem.yaml names '{path.name}', which is outside the zip"
