@@ -11,6 +11,7 @@ from judge.inputs.expressions import (
     EvaluationError,
     Expression,
     Scope,
+    aggregates_in,
     as_list,
     count_of,
     evaluate,
@@ -43,6 +44,7 @@ _ITEM_COST = 3
 """In values. It bounds the time spent on many short lines."""
 _MOST_ATTEMPTS = 200
 _MOST_RETRIES = 20
+_FEW_ROUNDS_PERCENT = 50
 _MOST_WORK = 3 * MOST_VALUES
 
 
@@ -61,10 +63,10 @@ class _TooLarge(Exception):
 def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
     dice = Dice(f"{seed}/{size}")
     size = min(max(size, 1), 100)
-    lengths = _length_names(items)
+    lengths, sharers = _length_names(items), _sharer_names(items)
     work, reason = 0, ""
     for attempt in range(_MOST_ATTEMPTS):
-        generator = _Generator(dice, size, lengths)
+        generator = _Generator(dice, size, lengths, sharers)
         try:
             return write(generator.block(items, new_scope(), steering.goals_of(items), MOST_VALUES))
         except _DeadEnd as dead_end:
@@ -104,6 +106,28 @@ def _length_names(items: Sequence[Item]) -> frozenset[str]:
     return frozenset(names)
 
 
+def _sharer_names(items: Sequence[Item]) -> frozenset[str]:
+    """The names that count the rounds among which a limit on a sum is shared."""
+    flat = list(_flattened(items))
+    totals = (total for item in flat if isinstance(item, Require) for total in aggregates_in(item.condition))
+    summed = {name for total in totals if total.operation == "sum" for name in total.names}
+    return frozenset(
+        name
+        for item in flat
+        if isinstance(item, Repeat) and summed & set(item.names) and _has_lengths(item)
+        for name in item.times.low.names
+    )
+
+
+def _has_lengths(repeat: Repeat) -> bool:
+    """Whether a round can be long. One that is a few numbers cannot."""
+    return not all(
+        isinstance(item, Require)
+        or (isinstance(item, Line) and not any(isinstance(kind, Word) for kind in item.fields.values()))
+        for item in repeat.each
+    )
+
+
 def _flattened(items: Sequence[Item]) -> Iterator[Item]:
     for item in items:
         yield item
@@ -114,10 +138,11 @@ def _flattened(items: Sequence[Item]) -> Iterator[Item]:
 class _Generator:
     """One attempt at one size."""
 
-    def __init__(self, dice: Dice, size: int, lengths: frozenset[str]) -> None:
+    def __init__(self, dice: Dice, size: int, lengths: frozenset[str], sharers: frozenset[str]) -> None:
         self._dice = dice
         self._size = size
         self._lengths = lengths
+        self._sharers = sharers
         self._shares: dict[str, int] = {}
         self._longest = MOST_VALUES
         self._kept = 0
@@ -172,6 +197,9 @@ class _Generator:
         self.work += values
 
     def _length(self, low: int, high: int, name: str = "") -> int:
+        # Only a few rounds leave each a share large enough to reach its own limits.
+        if name in self._sharers and self._dice.chance(_FEW_ROUNDS_PERCENT):
+            return min(high, max(low, self._dice.pick((1, 1, 1, 2, 3))))
         high = min(high, max(low, min(self._longest, self._shares.get(name, high))))
         return random_values.length(self._dice, low, low + random_values.reach(high - low, self._size))
 

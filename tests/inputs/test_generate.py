@@ -70,3 +70,13 @@ def test_narrow_requirements_are_met(condition):
 def test_an_impossible_description_is_an_error(spec, reason):
     with pytest.raises(JudgeError, match=rf"problem\.yaml:1: found no input .*{reason}"):
         describe(spec).generate(0, 50)
+
+
+def test_a_limit_on_a_sum_goes_to_one_long_round_as_often_as_to_many_short_ones():
+    description = describe("""
+        - line: {t: 1..100}
+        - repeat: {times: t, each: [line: {n: 1..1000}, array: {length: n, values: 1..9}]}
+        - require: sum(n) <= 1000""")
+    inputs = [numbers(description.generate(seed, 100)) for seed in range(100)]
+    assert sum(lines[1] == [1000] for lines in inputs) >= 10
+    assert sum(lines[0] == [100] for lines in inputs) >= 10
