@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -153,6 +154,9 @@ class _SpecReader:
         if isinstance(node.value, list):
             raise node.error("expected a range such as '1..10', or '{one_of: [A, B]}', found a list")
         if not isinstance(node.value, dict):
+            text = node.text()
+            if "..." not in text and any(re.fullmatch(r"\s*-?\d*\.\d+\s*", end) for end in text.split("..")):
+                raise node.error(f"a plain range holds whole numbers; for reals write {{real: {text[:60]}}}")
             return self._range(node)
         keys = _entries(node, ("real", "decimals", "chars", "length", "one_of"))
         if keys.keys() in ({"real"}, {"real", "decimals"}):
