@@ -8,6 +8,8 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Problem
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
+_BY_ORIGIN = ("added-", "random-", "stress-")
+"""These say where a case came from, so a case from elsewhere does not continue them."""
 
 
 class Names:
@@ -43,7 +45,7 @@ class Names:
 
     def fitting(self, kind: str, wish: str = "") -> str:
         """The next number where all cases are numbered alike, else the wish if it is free, else KIND-N."""
-        if self._only_series is not None:
+        if self._only_series is not None and self._only_series not in _BY_ORIGIN:
             return self.next_in(self._only_series)
         if re.fullmatch(r"(?i)(?!(in|input|stdin|\d+)$)\w[\w-]{0,60}", wish) and self._is_free(wish):
             return self.exactly(wish)

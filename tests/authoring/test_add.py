@@ -41,6 +41,10 @@ def test_without_a_description_inner_spacing_is_kept(cli):
     [
         (b"5 1001\n", "bad.txt: line 1, column 3: expected a whole number from 0 to 1000"),
         ("5 6\n".encode("utf-16"), "bad.txt is saved as UTF-16"),
+        (b" 5 \t 1001\n", "bad.txt: line 1, column 6: expected a whole number from 0 to 1000"),
+        (b"\n\n5  1001\n", "bad.txt: line 3, column 4: expected a whole number from 0 to 1000"),
+        (b"5  6  7\n", "bad.txt: line 1, column 5: expected the end of the line"),
+        (b"\n5  6\n\n7\n", "bad.txt: line 4, column 1: expected the end of the input"),
         (b"\n", "bad.txt is empty"),
         (b"\xff\0\1", "bad.txt: line 1, column 1"),
     ],
@@ -55,6 +59,7 @@ def test_one_bad_input_stops_all(cli, sums, contents, bad, words):
 def test_a_validator_has_its_say(cli, sums):
     cli.write({"validator.py": "a, b = map(int, input().split())\nif a > b: exit('a is above b')"}, "sum")
     assert "validator.py refuses it: a is above b" in cli("add", "sum", stdin="6 5", status=2).stderr
+    assert "validator.py refuses it" in cli("add", "sum", stdin="6  5", status=2).stderr
     cli("add", "sum", "--random", 10, "--seed", 1)
     pairs = [tuple(map(int, path.read_text().split())) for path in sums.glob("cases/*.in")]
     assert len(set(pairs)) == 12
@@ -158,3 +163,11 @@ def test_an_installed_problem_is_refused_with_the_way_out(cli, sums):
     cli("new", "my-sum", "--from", "sum", env=installed)
     cli("add", "my-sum", stdin="5 6", env=installed)
     assert (cli.folder / "problems/my-sum/cases/3.out").read_text() == "11\n"
+
+
+def test_a_typed_case_is_not_named_as_a_random_one(cli):
+    problem = cli.write({"problem.yaml": "input:\n  - line: {n: 10..99}\n  - line: {m: 1..9}\n"}, "p")
+    cli.write({"reference.py": "print(input())"}, "p")
+    cli("add", "p", "--random", 2, "--seed", 1)
+    cli("add", "p", stdin="42\n7\n")
+    assert sorted(path.stem for path in problem.glob("cases/*.in")) == ["added-1", "random-1", "random-2"]
