@@ -45,6 +45,9 @@ def load_hydro(folder: Path, data: Path, config: Node, about: Node | None) -> Pr
     for old in entries(data):
         if old.name.lower() == "config.ini" and not keys:
             raise JudgeError(f"{old}: Hydro's config.ini is not supported; write a config.yaml")
+    for stray in entries(folder) if data != folder and not keys else ():
+        if stray.name.lower() in ("config.yaml", "config.yml"):
+            raise JudgeError(f"{stray} is not beside the cases; move it, and the files it names, into {data}")
     notes: list[str] = []
     time_s, memory_bytes = read_limits(keys)
     cases, groups = read_subtasks(data, config, keys, kind == "interactive", notes)

@@ -6,9 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from judge.files.names import natural_key
 from judge.files.yaml_nodes import Node
 from judge.formats.cases import MOST_CASES, find_cases
-from judge.formats.imported import file_in, left_aside, read_points, share_out, sum_of_groups
+from judge.formats.imported import entries, file_in, left_aside, read_points, share_out, sum_of_groups
 from judge.model.errors import JudgeError
 from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Case
@@ -102,13 +103,29 @@ def _listed(data: Path, node: Node) -> list[tuple[Case, Fraction | None]]:
     return cases
 
 
+def _pairs(data: Path) -> list[Case]:
+    """Beside the usual pairs, Hydro takes `1.txt` with `1.out` or `1.ans`, and `a.in1` with `a.ou1`."""
+    cases = {case.name: case for case in find_cases(data)}
+    files = {path.name.lower(): path for path in entries(data) if path.is_file()}
+    for path in files.values():
+        if text := re.fullmatch(r"(?i)(.*\d)\.txt", path.name):
+            name, answers = text[1], (f"{text[1]}.out", f"{text[1]}.ans")
+        elif old := re.fullmatch(r"(?i)(\D*)\.in(\d+)", path.name):
+            name, answers = old[1] + old[2], (f"{old[1]}.ou{old[2]}", f"{old[1]}.out{old[2]}")
+        else:
+            continue
+        if answer := next(filter(None, (files.get(each.lower()) for each in answers)), None):
+            cases.setdefault(name, Case(name, path, answer))
+    return sorted(cases.values(), key=lambda case: natural_key(case.name))
+
+
 def _found(
     data: Path, stated: dict[str, _Subtask], interactive: bool, notes: list[str]
 ) -> dict[str, _Subtask]:
     """`a2-1.in` belongs to subtask 2, which is all or nothing. The rest add up in subtask 1."""
     subtasks = {name: subtask for name, subtask in stated.items() if "id" in subtask.keys}
     unnumbered = []
-    for case in find_cases(data):
+    for case in _pairs(data):
         if not re.search(r"\d$|^\d+[-_]", case.name):
             unnumbered.append(case.name)
             continue

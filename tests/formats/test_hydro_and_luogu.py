@@ -154,3 +154,15 @@ def test_shares_add_up_and_differ_by_one_at_most():
         points = share_out(Fraction(100), stated)
         shares = [got for got, wanted in zip(points, stated, strict=True) if wanted is None]
         assert sum(points) == 100 and shares == sorted(shares) and shares[-1] - shares[0] <= 1
+
+
+@pytest.mark.parametrize("names", [("2.txt", "2.out"), ("2.TXT", "2.ans"), ("a.in2", "a.ou2")])
+def test_the_older_names_of_hydro_cases_are_judged(cli, names):
+    files = dict(zip(names, (DATA["2.in"], DATA["2.out"]), strict=True))
+    result = judged(cli, files | {"1.in": DATA["1.in"], "1.out": DATA["1.out"], "config.yaml": "time: 1s"})
+    assert [case["verdict"] for case in result["cases"]] == ["AC", "WA"]
+
+
+def test_settings_outside_testdata_are_not_passed_over(cli):
+    cli.write({f"testdata/{name}": text for name, text in DATA.items()} | {"config.yaml": "time: 5s"}, "p")
+    assert "config.yaml is not beside the cases" in cli("show", "p", status=2).stderr
