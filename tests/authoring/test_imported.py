@@ -56,3 +56,9 @@ def test_nothing_is_written_to_it(cli, package, contents, command):
     before = contents(cli.folder)
     assert "is in the icpc format" in cli(*command, stdin="3\n", status=2).stderr
     assert contents(cli.folder) == before
+
+
+def test_stress_asks_for_a_generator_and_not_for_keys_of_our_spec(cli, package):
+    cli.write({"far.py": "print(0.5)"})
+    complaint = cli("stress", "half", "far.py", status=2).stderr
+    assert "Give --generator" in complaint and "problem.yaml" not in complaint
