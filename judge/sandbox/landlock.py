@@ -21,7 +21,7 @@ _RIGHTS_KNOWN_TO_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
 # shows other programs' command lines.
 _SYSTEM = """
     /bin /lib /lib32 /lib64 /usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/share /usr/include
-    /etc/ld.so.cache /etc/localtime /dev/zero /dev/random /dev/urandom
+    /etc/ld.so.cache /etc/localtime /etc/ssl/openssl.cnf /dev/zero /dev/random /dev/urandom
     /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage
 """
 

@@ -15,7 +15,6 @@ from judge.model.version import VERSION
 from judge.sandbox.runner import Command, Runner
 from judge.toolchain import jvm
 from judge.toolchain.bundle import Bundle, sample_bundle
-from judge.toolchain.imports import python_modules
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.precompiled import PrecompiledHeader
 from judge.toolchain.program import Program
@@ -74,16 +73,13 @@ class Builder:
             if language.sample:
                 self.build(sample_bundle(language), runner, hidden)
             raise
-        program = Program(language, self.tools(language), folder, bundle.entry)
+        program = Program(
+            language, self.tools(language), folder, bundle.entry, modules=tuple(bundle.installed_modules())
+        )
         if "{main_class}" in language.run:
             if not (main_class := jvm.main_class(folder, bundle.entry)):
                 raise BuildFailure("no class has a 'public static void main(String[] args)'")
             program = program._replace(main_class=main_class)
-        if language.imports == "python":
-            own = {name.partition("/")[0].removesuffix(".py") for name in bundle.files}
-            texts = (bundle.files[name].decode("utf-8", "replace") for name in bundle.sources)
-            modules = {name for text in texts for name in python_modules(text)}
-            program = program._replace(modules=tuple(sorted(modules - own)))
         return program
 
     def _build_into(self, target: Path, bundle: Bundle, runner: Runner, hidden: tuple[str, ...]) -> None:

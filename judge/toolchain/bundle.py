@@ -11,7 +11,7 @@ from judge.files.names import is_case_file, is_clutter, natural_key
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
 from judge.model.source import Source
-from judge.toolchain.imports import SCANNERS
+from judge.toolchain.imports import SCANNERS, python_modules, python_sources_in_use
 from judge.toolchain.jvm import public_class
 from judge.toolchain.languages import EXECUTABLE, Language, Languages
 
@@ -28,9 +28,21 @@ class Bundle(NamedTuple):
     sources: tuple[str, ...]
     """What the compiler is given, the entry first."""
 
+    def installed_modules(self) -> list[str]:
+        """What a Python program imports from outside itself."""
+        if self.language.imports != "python":
+            return []
+        own = {part for name in self.files for part in name.removesuffix(".py").split("/")}
+        texts = (self.files[name].decode(errors="replace") for name in self.sources)
+        return sorted({module for text in texts for module in python_modules(text)} - own)
+
 
 def is_entry(name: str, languages: Languages) -> bool:
-    return os.path.splitext(name)[0].lower() in ("main", "__main__") and languages.of_file(name) is not None
+    return _is_main(name) and languages.of_file(name) is not None
+
+
+def _is_main(name: str) -> bool:
+    return os.path.splitext(os.path.basename(name))[0].lower() in ("main", "__main__")
 
 
 def sample_bundle(language: Language) -> Bundle:
@@ -66,6 +78,8 @@ def gather(source: Source, languages: Languages) -> Bundle:
     for name, data in content.items():
         if language is not EXECUTABLE or scripted:
             data = data.removeprefix(BOM_UTF8)
+        if re.match(rb"#![^\n]*\r\n", data):
+            data = data.replace(b"\r\n", b"\n")
         for old, new in source.substitutions:
             data = data.replace(old.encode(), new.encode())
         content[name] = data
@@ -95,15 +109,17 @@ def _language_of(source: Source, names: list[str], languages: Languages) -> Lang
 
 def _arrange(source: Source, language: Language, content: dict[str, bytes], own: list[str]) -> Bundle:
     sources = sorted((name for name in content if _has_ending(name, language.endings)), key=natural_key)
-    mains = [name for name in sources if os.path.splitext(name)[0].lower() in ("main", "__main__")]
+    mains = sorted((name for name in sources if _is_main(name)), key=lambda name: name.count("/"))
     if source.path.is_dir():
-        candidates = mains + [name for name in sources if name in own]
+        candidates = [name for name in mains + sources if name in own or ("/" not in name and name in mains)]
     else:
         # The problem may supply the file to start, with the solution as a part that it calls.
         candidates = [extra.name for extra in source.includes if extra.name in mains] + own
     entry = source.entry or next(iter(candidates), "")
     if entry not in content:
         raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
+    if language.imports == "python":
+        sources = python_sources_in_use(entry, {name: content[name] for name in (entry, *sources)})
     imported = _included_by_others(content) if language.imports == "c" and len(sources) > 1 else set()
     ordered = [entry, *(name for name in sources if name != entry and name not in imported)]
     for position, name in enumerate(ordered):
@@ -125,8 +141,8 @@ def _included_by_others(content: dict[str, bytes]) -> set[str]:
 
 def _name_for_compiler(name: str, data: bytes, language: Language) -> str:
     stem, ending = os.path.splitext(name)
-    if language.imports == "none" and not stem[0].isalnum():
-        stem = f"x{stem}"  # Go takes such a name for an option, or passes over the file.
+    if language.imports == "none" and (not stem[0].isalnum() or stem.endswith("_test")) and "/" not in stem:
+        stem = f"x{stem}x"  # Go takes such a name for an option, or passes over the file.
     if language.imports == "java" and (public := public_class(data.decode(errors="replace"))):
         stem = os.path.join(os.path.dirname(name), public)
     return stem + (ending if ending in language.endings or not language.endings else language.endings[0])
@@ -169,16 +185,29 @@ class _Files:
                     continue
                 for path in self._walk(folder / relative) if wanted.endswith("/") else [folder / relative]:
                     found = path.relative_to(folder).as_posix()
-                    real = path.resolve()
+                    real = Path(os.path.realpath(path))
                     if found not in self.content and _has_ending(real.name, endings) and self._is_own(real):
                         self.add(path, found)
                         pending.append(found)
+                        if language.imports == "c" and _has_ending(found, language.headers):
+                            pending += self._add_implementation(folder, found, language)
+
+    def _add_implementation(self, folder: Path, header: str, language: Language) -> list[str]:
+        """The source named like a header, unless that is a program of its own."""
+        for name in (os.path.splitext(header)[0] + ending for ending in language.endings):
+            real = Path(os.path.realpath(folder / name))
+            if name not in self.content and _has_ending(real.name, language.endings) and self._is_own(real):
+                self.add(real, name)
+                if not re.search(rb"\bmain\s*\(", self.content[name]):
+                    return [name]
+                del self.content[name]
+        return []
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         for parent, folders, names in os.walk(folder):
             folders[:] = sorted(name for name in folders if not is_clutter(name))
             for name in sorted(names):
-                real = Path(parent, name).resolve()
+                real = Path(os.path.realpath(Path(parent, name)))
                 if not is_clutter(name) and not is_case_file(real.name) and self._is_own(real):
                     yield Path(parent, name)
 

@@ -10,9 +10,27 @@ def _c(text: str) -> Iterable[str]:
 
 def python_modules(text: str) -> list[str]:
     """The top-level names in a Python source's import statements."""
+    text = re.sub(r"\\\r?\n", " ", text)
     statements = re.findall(r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", text)
     names = (re.match(r"\s*(\w*)", part) for pair in statements for part in ",".join(pair).split(","))
     return list(dict.fromkeys(name[1] for name in names if name and name[1]))
+
+
+def python_sources_in_use(entry: str, sources: dict[str, bytes]) -> list[str]:
+    """The entry, and those that some chain of import statements names. A broken scratch file is not one."""
+    by_module: dict[str, list[str]] = {}
+    for name in sources:
+        module = name.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+        by_module.setdefault(module, []).append(name)
+    used = [entry]
+    for name in used:
+        statements = re.findall(
+            r"\b(?:from|import)\b(?:\([^()]{0,2000}\)|\\\r?\n|[\w.,* \t])+",
+            sources[name].decode(errors="replace"),
+        )
+        for word in re.findall(r"\w+", " ".join(statements)):
+            used += [source for source in by_module.pop(word, ()) if source != entry]
+    return used
 
 
 def _python(text: str) -> Iterable[str]:

@@ -73,7 +73,7 @@ java: &java
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
     -encoding UTF-8 -proc:none -d . {sources}
   run: >-
-    {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{heap_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
+    {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{start_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
     -DONLINE_JUDGE=true -cp {folder}:{folder}/program.jar {main_class}
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
@@ -100,6 +100,7 @@ javascript:
   title: JavaScript
   aliases: [js, node]
   endings: [.js, .mjs, .cjs]
+  headers: [.json]
   imports: javascript
   tools: [node]
   package: nodejs
@@ -137,7 +138,7 @@ go:
   tools: [go]
   package: golang-go
   reads: ["{home}/src", "{home}/pkg", "{home}/VERSION", "{home}/go.env"]
-  build: "{tool} build -p 4 -o program {sources}"
+  build: "{tool} build -buildmode=exe -p 4 -o program {sources}"
   build_environment: {CGO_ENABLED: 0, GO111MODULE: "off", GOTOOLCHAIN: local, GOMAXPROCS: 4}
   run: "{folder}/program"
   environment: {GOMEMLIMIT: "{heap_mib}MiB", GOMAXPROCS: 2}

@@ -29,12 +29,15 @@ class Program(NamedTuple):
     ) -> Command:
         """A program that is not `timed` has its imports done once, ahead of its runs."""
         heap_mib = max(limits.memory_bytes - _RUNTIME_BYTES, limits.memory_bytes // 2, 8 * MIB) // MIB
+        young_mib = min(max(heap_mib // 12, 2), 64)
         values = self.tools.placeholders | {
             "folder": str(self.folder),
             "entry": self.entry,
             "main_class": self.main_class,
             "heap_mib": str(heap_mib),
-            "young_mib": str(min(max(heap_mib // 12, 2), 64)),
+            "young_mib": str(young_mib),
+            # A heap that starts small is collected before it grows, so garbage does not fill the limit.
+            "start_mib": str(2 * young_mib),
             "stack_kib": str(min(max(limits.memory_bytes, MIB), GIB) >> 10),
         }
         argv = fill(self.language.run, values)

@@ -35,11 +35,12 @@ def test_every_language_adds_in_the_sandbox(cli, language):
         (
             "sh",
             {
-                "A.PY": "import os, part",
+                "A.PY": "import os, \\\n part",
                 "part.py": "from pack import inner",
                 "pack/__init__.py": "",
                 "pack/inner.py": ADD,
                 "broken.py": "(",
+                "pack/unused.py": "(",
             },
         ),
         (
@@ -73,6 +74,47 @@ def test_a_file_brings_what_it_imports_and_no_more(cli, tool, files):
         pytest.skip(f"{tool} is missing")
     cli.write(files, "s")
     assert cli.verdict("p", f"s/{next(iter(files))}", "--time-limit=10") == "AC"
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        pytest.param(
+            {"a.py": "from part import (\n x)", "part/x.py": "("}, "CE", id="an import with a syntax error"
+        ),
+        pytest.param({"a": b"#!/bin/sh\r\nread a b\r\necho $((a + b))\r\n"}, "AC", id="a script with CRLF"),
+        pytest.param(
+            {"a.c": C_MAIN, "part.h": "extern int OFF;", "part.c": "int OFF;"},
+            "AC",
+            id="a header's source",
+            marks=needs("gcc"),
+        ),
+        pytest.param(
+            {"a.c": C_MAIN, "part.h": "int OFF;", "part.c": "int main() {}"},
+            "AC",
+            id="another program",
+            marks=needs("gcc"),
+        ),
+        pytest.param({"a.go": "package sum"}, "CE", id="no main package", marks=needs("go")),
+        pytest.param(
+            {"sum_test.go": Languages().named("go").sample},
+            "AC",
+            id="a name that Go skips",
+            marks=needs("go"),
+        ),
+        pytest.param(
+            {
+                "a.java": f"class Part {{ static long big = 1L << 40; static int add(int a, int b) {{ if (a < 0) Sum.main(null); return a + b; }} }} class Sum {{ {JAVA_MAIN} }}"
+            },
+            "AC",
+            id="a class that only calls main",
+            marks=needs("javac"),
+        ),
+    ],
+)
+def test_layouts_that_people_use(cli, files, verdict):
+    cli.write(files, "s")
+    assert cli.verdict("p", f"s/{next(iter(files))}", "--time-limit=10") == verdict
 
 
 def test_a_folder_stands_whole_but_for_cases(cli):

@@ -143,6 +143,10 @@ def test_a_process_pool_works(judged):
         ("int[] big = new int[40 << 20]; java.util.Arrays.fill(big, 3); System.out.println(big[9]);", "AC"),
         ("for (int i = 0; i < 3000; i++) kept[i % 60] = new byte[1 << 20]; System.out.println(3);", "AC"),
         ("System.out.println(deep(1000000));", "AC"),
+        (
+            "for (int i = 0; i < 3000; i++) kept[i % 30] = new byte[1 << 20]; System.out.println(deep(1500000));",
+            "AC",
+        ),
     ],
 )
 def test_a_managed_heap_is_sized_to_the_limit(judged, body, verdict):
