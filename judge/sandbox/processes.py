@@ -37,6 +37,10 @@ class ProcessTable:
         """Whether it is on a core or ready for one."""
         raise NotImplementedError
 
+    def is_napping(self, pid: int) -> bool:
+        """Whether it is known to sleep for a set time, and so will go on by itself."""
+        return False
+
     def holds(self, pid: int, inode: int) -> bool:
         """Whether it may have this file open. Without /proc there is no telling."""
         return True

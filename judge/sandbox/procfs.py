@@ -122,6 +122,9 @@ class ProcfsTable(ProcessTable):
     def is_running(self, pid: int) -> bool:
         return _has_thread_in_state(pid, b"R")
 
+    def is_napping(self, pid: int) -> bool:
+        return b"nanosleep" in _read(f"/proc/{pid}/wchan")
+
     def holds(self, pid: int, inode: int) -> bool:
         files = _open_files(pid)
         return not files or any(file.st_ino == inode for file in files)

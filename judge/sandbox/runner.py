@@ -110,7 +110,7 @@ class Runner:
         self._send("stop")
 
     def stop_when_idle(self) -> None:
-        """Ends the run, as having exceeded `idle`, once it does nothing but wait for input."""
+        """Ends the run, as having exceeded `idle`, once it only waits for input, or after 3 s."""
         self._send("stop when idle")
 
     def closed_its_output(self) -> bool:

@@ -21,6 +21,7 @@ _LONGEST_START_S = 120
 _SIGXFSZ = 25
 # So many samples in a row with next to no CPU time make a program idle.
 _IDLE_CHECKS, _IDLE_CPU_S = 30, 0.001
+_LONGEST_UNTIL_IDLE_S = 3
 _STDERR_HEAD, _STDERR_TAIL = 8 << 10, 8 << 10
 # Time spent waiting for a core does not count towards the wall guard, up to this many times the guard.
 _MOST_PATIENCE = 8
@@ -48,7 +49,8 @@ class Supervisor:
         self._skipped = 0
         self._queued_s: dict[int, float] = {}
         self._pid = 0
-        self._idle_checks: int | None = None
+        self._idle_deadline: float | None = None
+        self._idle_checks = 0
         self._idle_cpu_s = 0.0
         self._checks_without_stdout = 0
         self._started = monotonic()
@@ -76,7 +78,7 @@ class Supervisor:
                         self._stopping = True
                         next_sample = 0
                     else:
-                        self._idle_checks = 0
+                        self._idle_deadline = monotonic() + _LONGEST_UNTIL_IDLE_S
                 elif listener and event & select.POLLIN:
                     self._answer(listener, self._table)  # type: ignore[arg-type]
             if (now := monotonic()) >= next_sample:
@@ -142,14 +144,13 @@ class Supervisor:
             self._stopping = True
 
     def _check_idle(self) -> None:
-        if self._idle_checks is None:
+        if self._idle_deadline is None:
             return
-        busy = self._meter.cpu_s - self._idle_cpu_s > _IDLE_CPU_S or any(
-            map(self._table.is_running, self._table.members())
-        )
-        self._idle_cpu_s = self._meter.cpu_s
-        self._idle_checks = 0 if busy else self._idle_checks + 1
-        if self._idle_checks >= _IDLE_CHECKS:
+        table, cpu_s = self._table, self._meter.cpu_s
+        active = any(table.is_running(pid) or table.is_napping(pid) for pid in table.members())
+        self._idle_checks = 0 if active or cpu_s - self._idle_cpu_s > _IDLE_CPU_S else self._idle_checks + 1
+        self._idle_cpu_s = cpu_s
+        if self._idle_checks >= _IDLE_CHECKS or monotonic() > self._idle_deadline:
             self._meter.exceed("idle")
             self._stopping = True
 

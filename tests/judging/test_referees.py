@@ -72,7 +72,9 @@ def test_where_testlib_is_looked_for(cli):
     assert cli.verdict("p", "my.py", env={"JUDGE_TESTLIB": "headers"}) == "AC"
 
 
-@pytest.mark.parametrize("pause", ["pass", "sum(range(10**7))"], ids=["interactor first", "solution first"])
+@pytest.mark.parametrize(
+    "pause", ["pass", "import time; time.sleep(0.4)"], ids=["interactor first", "solution first"]
+)
 @pytest.mark.parametrize(
     ("code", "verdict"),
     [
@@ -97,6 +99,12 @@ def test_interaction_does_not_depend_on_who_exits_first(cli, code, verdict, paus
     cli.write({"problem.yaml": spec, "talk.py": interactor, "1.in": "21\n"}, "p")
     cli.write({"my.py": code})
     assert cli.verdict("p", "my.py") == verdict
+
+
+def test_an_interactor_s_backlog_is_no_judge_error(cli):
+    interactor = "import sys, time\nfor _ in zip(range(900), sys.stdin): time.sleep(0.02)\nsys.exit(9)"
+    cli.write({"p/interactor.py": interactor, "p/1.in": "", "my.py": "print('?\\n' * 9999); 1 / 0"})
+    assert cli.verdict("p", "my.py") == "RE"
 
 
 def test_the_end_of_each_side_s_output_is_passed_on(cli):
