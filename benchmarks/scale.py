@@ -24,9 +24,7 @@ def grade(bench: Bench, students: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    print(
-        f"| Submissions of {CASES} cases | First run | For each case | Memory | Second run | First over second |"
-    )
+    print(f"| Submissions of {CASES} cases | First run | A case | Memory | Second run | First / second |")
     print("|--:|--:|--:|--:|--:|--:|")
     for count in (200, 2000):
         with tempfile.TemporaryDirectory() as folder:
@@ -36,7 +34,8 @@ def main() -> None:
             (first, memory), (second, memory_again) = grade(bench, students), grade(bench, students)
         each = first / count / CASES * 1000
         print(
-            f"| {count:,} | {first:.1f} s | {each:.2f} ms | {max(memory, memory_again):.0f} MiB | {second:.2f} s | {first / second:.0f}x |",
+            f"| {count:,} | {first:.1f} s | {each:.2f} ms | {max(memory, memory_again):.0f} MiB"
+            f" | {second:.2f} s | {first / second:.0f}x |",
             flush=True,
         )
 

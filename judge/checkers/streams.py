@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import AnyStr
 
 from judge.files.streams import CHUNK_BYTES
 
@@ -10,7 +11,7 @@ _BLANKS_TO_SPACES = bytes.maketrans(b"\t\v\f\r", b"    ")
 _WHITESPACE_TO_SPACES = bytes.maketrans(WHITESPACE, b" " * len(WHITESPACE))
 
 
-def shared_length(left: bytes, right: bytes) -> int:
+def shared_length(left: AnyStr, right: AnyStr) -> int:
     low, high = 0, min(len(left), len(right))
     while low < high:
         middle = (low + high + 1) // 2

@@ -27,6 +27,7 @@ COMMANDS = {
     "doctor": "try the toolchains and the sandbox",
     "completion": "print the script that completes commands in a shell",
 }
+_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class _Signalled(BaseException):
@@ -67,7 +68,7 @@ def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in _ENDINGS:
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _raise_signal)
     try:
@@ -91,7 +92,7 @@ def complain(error: JudgeError | OSError | str) -> None:
 
 def _raise_signal(number: int, _: object) -> None:
     # A second Ctrl-C must not cut the cleaning up short.
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for ending in _ENDINGS:
         signal.signal(ending, signal.SIG_IGN)
     raise _Signalled(number)
 
@@ -109,7 +110,13 @@ def _run(arguments: list[str], launcher: Launcher | None) -> int:
     name, *rest = arguments
     if name not in COMMANDS:
         raise JudgeError(f"unknown command '{name}'. {suggestion(name, COMMANDS)}")
-    options = _command_parser(name).parse_intermixed_args(rest)
+    parser = _command_parser(name)
+    # An exception from a signal would leave argparse unable to undo its own changes.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
+    try:
+        options = parser.parse_intermixed_args(rest)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     options.launcher = launcher
     gc.freeze()
     gc.enable()

@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from judge.cli.options import add_problem, add_running, checked, open_session
+from judge.cli.options import add_problem, add_running, checked, filled, open_session
 from judge.cli.outputs import Outputs, add_outputs
 from judge.grading.baseline import DEFAULT_FILE
 from judge.grading.batch import Entry, Observer
@@ -17,23 +17,27 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", type=Path, metavar="PATH", help="a source file, a folder or a zip"
     )
-    add_problem(parser, "--problem", help="judge every submission on this problem")
+    add_problem(parser, "--problem", type=filled, help="judge every submission on this problem")
     parser.add_argument("--ignore", action="append", default=[], metavar="GLOB", help="leave these files out")
     add_baseline(parser)
     parser.add_argument("--no-cache", action="store_true", help="run every case, even if its result is known")
     parser.add_argument("--shard", type=checked(parse_shard), metavar="I/N", help="only the I-th of N parts")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the workers of a Dask scheduler")
+    parser.add_argument(
+        "--scheduler", type=filled, metavar="ADDRESS", help="run on the workers of a Dask scheduler"
+    )
     add_running(parser)
     add_outputs(parser)
 
 
 def add_baseline(parser: ArgumentParser) -> None:
-    parser.add_argument("--baseline", metavar="FILE", help="fail only on what got worse since this")
+    parser.add_argument(
+        "--baseline", type=filled, metavar="FILE", help="fail only on what got worse since this"
+    )
     parser.add_argument("--update-baseline", action="store_true", help=f"write it (default: {DEFAULT_FILE})")
 
 
 def run(options: Namespace) -> int:
-    outputs = Outputs(options)
+    outputs = Outputs(options, [options.baseline or DEFAULT_FILE])
     with open_session(options, options.paths) as session, ExitStack() as showing:
         batch = grade_paths(
             session,
@@ -50,8 +54,6 @@ def run(options: Namespace) -> int:
 
 
 def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
-    # The files first: a reader that closes the pipe must not cost them.
-    status = outputs.write(batch)
     lines = batch_report(batch, outputs.screen.width)
     if options.update_baseline:
         name = visible(options.baseline or DEFAULT_FILE)
@@ -59,8 +61,7 @@ def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
             f"{name} was not written, since not all could be judged." if batch.broken else f"Wrote {name}."
         )
         lines.append([(words, "yellow" if batch.broken else "dim")])
-    outputs.screen.print(lines)
-    return status
+    return outputs.deliver(batch, lines)
 
 
 class _Progress(Observer):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from judge.cli.grade import add_baseline, report
 from judge.cli.outputs import Outputs, add_outputs
+from judge.grading.baseline import DEFAULT_FILE
 from judge.grading.grade import BaselineUse, merge_batches
 from judge.report.json_results import read_json
 
@@ -14,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    outputs = Outputs(options)
+    outputs = Outputs(options, [options.baseline or DEFAULT_FILE, *options.files])
     batches = {name: read_json(Path(name)) for name in options.files}
     return report(
         merge_batches(batches, BaselineUse(options.baseline, options.update_baseline)), options, outputs

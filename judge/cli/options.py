@@ -24,6 +24,13 @@ def checked(parser: Callable[[str], T]) -> Callable[[str], T]:
     return parse
 
 
+def filled(text: str) -> str:
+    """An unset variable in a script must not switch an option off in silence."""
+    if not text:
+        raise ArgumentTypeError("its value is empty")
+    return text
+
+
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not (text.strip().isdecimal() and len(text) < 30 and low <= int(text) <= high):

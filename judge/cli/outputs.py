@@ -3,14 +3,17 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+from judge.cli.options import filled
 from judge.files.atomic import write_atomically
 from judge.files.names import is_case_file
 from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
 from judge.report.screen import Screen
+from judge.report.text import Line
 
 _REPORTS = {
     "json": ("json_results", "the results as JSON"),
@@ -23,11 +26,11 @@ _REPORTS = {
 def add_outputs(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reports (FILE may be -, for stdout)")
     for name, (_, purpose) in _REPORTS.items():
-        group.add_argument(f"--{name}", nargs="?", const="-", metavar="FILE", help=purpose)
+        group.add_argument(f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=purpose)
 
 
 class Outputs:
-    def __init__(self, options: Namespace) -> None:
+    def __init__(self, options: Namespace, inputs: Sequence[str] = ()) -> None:
         """Refuses a bad target before any work is done."""
         self._targets: dict[str, str] = {
             name: target for name in _REPORTS if (target := getattr(options, name))
@@ -36,20 +39,23 @@ class Outputs:
         if len(set(places)) < len(places):
             raise JudgeError("two reports cannot go to the same place")
         for name, target in self._targets.items():
+            if os.path.realpath(target) in map(os.path.realpath, inputs):
+                raise JudgeError(f"--{name} would overwrite {target}; name another file")
             if target != "-":
                 check_target(Path(target), f"--{name}")
         self._takes_stdout = "-" in places
         self.screen = Screen(sys.stderr if self._takes_stdout else sys.stdout)
 
-    def write(self, batch: BatchResult) -> int:
-        """Returns the exit status."""
-        for name, target in self._targets.items():
+    def deliver(self, batch: BatchResult, for_screen: list[Line]) -> int:
+        """Returns the exit status. Files come first, in case the reader closes the pipe."""
+        for name, target in sorted(self._targets.items(), key=lambda pair: pair[1] == "-"):
             data = getattr(import_module(f"judge.report.{_REPORTS[name][0]}"), f"render_{name}")(batch)
             if target == "-":
                 sys.stdout.buffer.write(data)
                 sys.stdout.flush()
             else:
                 write_atomically(Path(target), data)
+        self.screen.print(for_screen)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from judge.report.github import render_annotations, render_step_summary
 

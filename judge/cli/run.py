@@ -54,8 +54,8 @@ def _run_once(options: Namespace, outputs: Outputs) -> int:
         table = _LiveTable(entry, title, screen, showing)
         (result,) = judge_entries(session, [entry], table, fail_fast=options.fail_fast)
     rerun = _command_for_case(options, result.first_failure.name) if result.first_failure else ""
-    screen.print(solution_report(entry.problem, result, screen.width, rerun, options.all))
-    return outputs.write(BatchResult((result,)))
+    report = solution_report(entry.problem, result, screen.width, rerun, options.all)
+    return outputs.deliver(BatchResult((result,)), report)
 
 
 class _LiveTable(Observer):

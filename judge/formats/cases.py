@@ -16,7 +16,7 @@ ROLE_FOLDERS = ("in", "input", "inputs", "out", "output", "outputs", "ans", "ans
 
 def find_cases(folder: Path) -> tuple[Case, ...]:
     """In natural order. An input whose answer is missing has None for it."""
-    inner = {name.lower(): folder / name for name in os.listdir(folder) if os.path.isdir(folder / name)}
+    inner = _case_folders(folder)
     places = {inner[name].name: _pairs(inner[name], None) for name in _CASE_FOLDERS if name in inner}
     # A problem with a `cases` folder of its own may keep scratch files and other tests beside it.
     if "cases" in inner and places[inner["cases"].name]:
@@ -29,6 +29,18 @@ def find_cases(folder: Path) -> tuple[Case, ...]:
         case._replace(name=os.path.join(at, case.name)) for at, cases in filled.items() for case in cases
     )
     return tuple(sorted(named, key=lambda case: natural_key(case.name)))
+
+
+def has_cases(folder: Path) -> bool:
+    """Stops at the first input."""
+    places = [(folder, ROLE_FOLDERS), *((inner, None) for inner in _case_folders(folder).values())]
+    roles = (case_role(file) for place, only_into in places for *_, file in _files(place, "", only_into, 0))
+    return any(role and role[0] == "input" for role in roles)
+
+
+def _case_folders(folder: Path) -> dict[str, Path]:
+    named = {name.lower(): folder / name for name in os.listdir(folder) if name.lower() in _CASE_FOLDERS}
+    return {name: path for name, path in named.items() if path.is_dir()}
 
 
 def _pairs(folder: Path, only_into: tuple[str, ...] | None) -> tuple[Case, ...]:

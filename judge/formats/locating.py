@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from judge.files.names import is_clutter, natural_key
-from judge.formats.cases import find_cases
+from judge.formats.cases import has_cases
 from judge.model.errors import JudgeError, suggestion
 
 ARCHIVE_ENDINGS = (".zip", ".kpp")
@@ -22,7 +22,7 @@ def is_problem(path: Path) -> bool:
         return path.suffix.lower() in ARCHIVE_ENDINGS and path.is_file()
     try:
         names = {name.lower() for name in os.listdir(path)}
-        return not names.isdisjoint((*_SPECS, "testdata")) or bool(find_cases(path))
+        return not names.isdisjoint((*_SPECS, "testdata")) or has_cases(path)
     except (OSError, JudgeError):
         return True  # Loading it will say what is wrong.
 

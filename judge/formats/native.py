@@ -42,7 +42,9 @@ def load_native(folder: Path, document: Node | None = None) -> Problem:
         raise version.error(f"format {version.value} needs a newer judge; this one reads format {FORMAT}")
     spec = document.mapping(KEYS)
     name = folder.resolve().name
-    files = sorted(file for file in os.listdir(folder) if not is_clutter(file))
+    files = sorted(
+        file for file in os.listdir(folder) if file.lower().startswith(KEYS) and not is_clutter(file)
+    )
 
     def program(role: str) -> Source | None:
         return read_program(spec[role], folder) if role in spec else find_program(role, folder, files)

@@ -59,9 +59,9 @@ def plan_batch(
 ) -> Plan:
     chosen = prepare(session, load_problem(problem)) if problem else None
     folders = problems_in_reach() | ({chosen.name: find_problem(problem)} if chosen and problem else {})
-    everything = find_submissions(paths, folders, session.programs.builder.languages, ignore)
-    if chosen:
-        everything = [submission._replace(problem=chosen.name) for submission in everything]
+    everything = find_submissions(
+        paths, folders, session.programs.builder.languages, ignore, chosen and chosen.name
+    )
     problems: dict[str, tuple[Problem, str]] = {chosen.name: (chosen, "")} if chosen else {}
     entries, refused, unmatched = [], [], []
     part, parts = shard or (1, 1)

@@ -1,16 +1,18 @@
 """Finding the submissions under some paths, and whose they are and for which problem."""
 
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from judge.files.names import is_clutter, natural_key
+from judge.files.names import is_case_file, is_clutter, natural_key
+from judge.grading.submission_names import ProblemNames, authors
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, format_size
-from judge.toolchain.bundle import is_entry
+from judge.model.source import Source
+from judge.toolchain.bundle import gather, is_entry
 from judge.toolchain.languages import Languages
 
 MOST_SUBMISSIONS = 100_000
@@ -18,16 +20,7 @@ LARGEST_UNPACKED = 2 * GIB
 _DEEPEST = 30
 _DEEPEST_ZIPS = 2
 _NOT_WORK = ("node_modules", "venv")
-_NOT_AUTHORS = ("src", "source", "code", "solution", "solutions", "submission", "files")
-_COMMENT = re.compile(
-    r"(?im)^[ \t]*(?:#|//|/\*|\*|--|;|%)+[ \t]*judge[ \t]*[:：][ \t]*([^\r\n]*?)[ \t]*(?:\*/)?[ \t]*\r?$"
-)
-# What Moodle, Blackboard and Canvas put before the name of an uploaded file.
-_EXPORTED = (
-    r"(?P<author>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<name>.*)",
-    r".+_(?P<author>[^_]+)_attempt_\d{4}(?:-\d\d){5}(?P<number>)_(?P<name>.+)",
-    r"(?P<author>[^_]+?)(?:_(?:LATE|late))?_(?P<number>\d{3,})_\d{3,}_(?P<name>.+)",
-)
+_NOT_CODE = (".md", ".pdf", ".tex", ".html", ".png", ".jpg", ".json", ".yaml", ".yml", ".csv", ".xml")
 
 
 class Submission(NamedTuple):
@@ -47,11 +40,16 @@ class _Found(NamedTuple):
 
 
 def find_submissions(
-    paths: Sequence[Path], problems: dict[str, Path], languages: Languages, ignore: Collection[str] = ()
+    paths: Sequence[Path],
+    problems: dict[str, Path],
+    languages: Languages,
+    ignore: Collection[str] = (),
+    forced: str | None = None,
 ) -> list[Submission]:
-    """In natural order. A submission that matches none of the problems has None for its problem."""
+    """In natural order. Unless one is `forced` on all, a submission may have None for its problem."""
     shelves = [folder.parent for folder in problems.values() if folder.parent.name == "problems"]
-    finder = _Finder(languages, ignore, set(map(os.path.realpath, [*problems.values(), *shelves])))
+    names = ProblemNames(problems)
+    finder = _Finder(languages, names, ignore, set(map(os.path.realpath, [*problems.values(), *shelves])))
     folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
     base = os.path.commonpath(folders)
     found: dict[str, _Found] = {}
@@ -64,19 +62,27 @@ def find_submissions(
         found |= {os.path.abspath(each.label): each for each in here}
     if not found:
         raise JudgeError("there is nothing to grade: --ignore covers every source file")
-    names = {_fold(name): name for name in problems}
     ordered = sorted(found.values(), key=lambda each: natural_key(str(each.label)))
-    authors = _authors(ordered, names)
+
+    def problem_of(each: _Found) -> str | None:
+        parts = (*reversed(each.parts), each.label.parent.name, os.path.basename(base))
+        return forced or names.in_comment(each.head) or next(filter(None, map(names.in_name, parts)), None)
+
+    matched = list(map(problem_of, ordered))
+    owners = authors([names.trail(each.parts, os.path.isdir(each.path)) for each in ordered], matched)
     return [
-        Submission(each.path, str(each.label), _problem_of(each, os.path.basename(base), names), author)
-        for each, author in zip(ordered, authors, strict=True)
+        Submission(each.path, str(each.label), problem, author)
+        for each, problem, author in zip(ordered, matched, owners, strict=True)
     ]
 
 
 class _Finder:
-    def __init__(self, languages: Languages, ignore: Collection[str], problem_folders: set[str]) -> None:
+    def __init__(
+        self, languages: Languages, names: ProblemNames, ignore: Collection[str], problem_folders: set[str]
+    ) -> None:
         self.ignored = False
         self._languages = languages
+        self._names = names
         self._ignore = [pattern.removeprefix("./").rstrip("/") for pattern in ignore]
         self._problem_folders = problem_folders
         self._count = self._unpacked_bytes = 0
@@ -92,38 +98,63 @@ class _Finder:
             yield _Found(path, path, (*parts, path.name), path)
 
     def _folder(self, folder: Path, label: PurePath, parts: tuple[str, ...], zips: int) -> Iterator[_Found]:
-        if len(parts) > _DEEPEST:
-            raise JudgeError(f"{label} lies more than {_DEEPEST} folders deep, which is the limit")
         entries = [entry for entry in os.scandir(folder) if not is_clutter(entry.name)]
         entries = [entry for entry in entries if not self._is_ignored(label / entry.name)]
-        heads = sorted(entry.path for entry in entries if is_entry(entry.name, self._languages))
-        if heads:
-            yield _Found(folder, label, parts, Path(heads[0]))
-            return
+        sources = sorted(
+            entry.name
+            for entry in entries
+            if self._languages.of_file(entry.name) and not os.path.isdir(entry)
+        )
+        if head := next((name for name in sources if is_entry(name, self._languages)), None):
+            yield _Found(folder, label, parts, folder / head)
+            alone, entries = self._apart_from(folder, head, sources), []
+        else:
+            alone = sources + self._in_unknown_languages(entries, sources)
+        self._count += len(alone)
+        if self._count > MOST_SUBMISSIONS:
+            raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
+        yield from (_Found(folder / name, label / name, (*parts, name), folder / name) for name in alone)
         for entry in entries:
-            path, inner_label, inner = Path(entry.path), label / entry.name, (*parts, entry.name)
-            if entry.is_dir(follow_symlinks=False):
-                if entry.name not in _NOT_WORK and not self._is_problem(path):
-                    yield from self._folder(path, inner_label, inner, zips)
-            elif self._languages.of_file(entry.name):
-                self._count += 1
-                if self._count > MOST_SUBMISSIONS:
-                    raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
-                yield _Found(path, inner_label, inner, path)
-            elif (
-                path.suffix.lower() == ".zip"
-                and entry.is_file(follow_symlinks=False)
-                and not self._is_problem(path)
-            ):
-                yield from self._inner_zip(path, inner_label, (*parts, path.stem), zips + 1)
+            is_inner = os.path.isdir(entry) or entry.name.lower().endswith(".zip")
+            if is_inner and entry.name not in _NOT_WORK and not self._is_problem(Path(entry.path)):
+                yield from self._inner(Path(entry.path), label / entry.name, (*parts, entry.name), zips)
 
-    def _inner_zip(self, path: Path, label: PurePath, parts: tuple[str, ...], zips: int) -> Iterator[_Found]:
-        """One student's bad zip must not stop the batch, so it stands as a submission that cannot be read."""
-        try:
-            folder = self._unpack(path) if zips <= _DEEPEST_ZIPS else None
-        except JudgeError:
-            folder = None
-        yield from self._folder(folder, label, parts, zips) if folder else [_Found(path, label, parts, path)]
+    def _inner(self, path: Path, label: PurePath, parts: tuple[str, ...], zips: int) -> list[_Found]:
+        """A folder or zip that cannot be searched must not stop the batch, so it stands as one submission."""
+        zips += not path.is_dir()
+        if not path.is_symlink() and len(parts) <= _DEEPEST and zips <= _DEEPEST_ZIPS:
+            try:
+                return list(self._folder(path if path.is_dir() else self._unpack(path), label, parts, zips))
+            except (JudgeError, OSError):
+                if self._count > MOST_SUBMISSIONS:
+                    raise
+        return [_Found(path, label, parts, path)]
+
+    def _apart_from(self, folder: Path, head: str, sources: list[str]) -> list[str]:
+        """The sources beside an entry file that name a problem themselves, and that it does not use."""
+        named = [
+            name
+            for name in sources
+            if name != head and self._names.in_name(name) not in (None, self._names.in_name(folder.name))
+        ]
+        with suppress(JudgeError, OSError):
+            used = gather(Source(folder / head), self._languages).files if named else {}
+            return [name for name in named if name not in used]
+        return named
+
+    def _in_unknown_languages(self, entries: list[os.DirEntry[str]], sources: list[str]) -> list[str]:
+        """Such as `sum.pas` or `sum.py.txt`, where it is all that was handed in for its problem."""
+        answered = {None, *map(self._names.in_name, sources)}
+        return [
+            entry.name
+            for entry in entries
+            if not (
+                os.path.isdir(entry)
+                or is_case_file(entry.name)
+                or entry.name.lower().endswith((".zip", *_NOT_CODE))
+            )
+            and self._names.in_name(entry.name) not in answered
+        ]
 
     def _unpack(self, path: Path) -> Path:
         from judge.files.archive import unpack
@@ -144,67 +175,3 @@ class _Finder:
         found = any(fnmatchcase(text, f"*/{pattern.lstrip('/')}/*") for pattern in self._ignore)
         self.ignored |= found
         return found
-
-
-def _fold(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
-
-
-def _split_exported(name: str) -> tuple[str, str, str]:
-    """The author and their number, where a course site put them in the name, and the rest of it."""
-    for pattern in _EXPORTED:
-        if match := re.fullmatch(pattern, name):
-            return match["author"], match["number"], match["name"]
-    return "", "", name
-
-
-def _named_problem(name: str, problems: dict[str, str]) -> str | None:
-    name = _split_exported(name)[2]
-    stem = os.path.splitext(name)[0]
-    # Browsers and course sites number a file that is saved twice.
-    forms = (name, stem, re.sub(r"\s*\(\d+\)$|-\d+$", "", stem))
-    return next((problems[_fold(form)] for form in forms if _fold(form) in problems), None)
-
-
-def _problem_of(found: _Found, base_name: str, problems: dict[str, str]) -> str | None:
-    top = ""
-    if not found.head.is_symlink() and found.head.is_file() and os.access(found.head, os.R_OK):
-        with found.head.open("rb") as file:
-            top = "\n".join(file.read(4096).decode("utf-8-sig", "replace").strip().splitlines()[:20])
-    if (comment := _COMMENT.search(top)) and (_fold(comment[1]) in problems or " " not in comment[1]):
-        return problems.get(_fold(comment[1]))
-    named = (
-        _named_problem(part, problems)
-        for part in (*reversed(found.parts), found.label.parent.name, base_name)
-    )
-    return next(filter(None, named), None)
-
-
-def _authors(found: list[_Found], problems: dict[str, str]) -> list[str]:
-    trails = [_trail(each, problems) for each in found]
-    # A zip often wraps everything in one folder.
-    while all(len(trail) > 1 and trail[0] == trails[0][0] for trail in trails):
-        trails = [trail[1:] for trail in trails]
-    numbers: dict[str, set[str]] = {}
-    for trail in trails:
-        for name, number in trail:
-            numbers.setdefault(name, set()).add(number)
-    return [
-        "/".join(
-            f"{name} ({number})" if number and len(numbers[name]) > 1 else name for name, number in trail
-        )
-        for trail in trails
-    ]
-
-
-def _trail(found: _Found, problems: dict[str, str]) -> list[tuple[str, str]]:
-    """The names on the way to a submission that tell whose it is, each with its number on the course site."""
-    trail = []
-    for position, part in enumerate(found.parts):
-        author, number, _ = _split_exported(part)
-        if author:
-            return [(author, number)]
-        is_folder = position < len(found.parts) - 1 or found.head != found.path
-        if is_folder and _fold(part) not in problems and part.lower() not in _NOT_AUTHORS:
-            trail.append((part, ""))
-    return trail

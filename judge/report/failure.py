@@ -1,8 +1,8 @@
 """One failure explained in full: the input, the diff, and the end of stderr."""
 
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 
+from judge.checkers.streams import shared_length
 from judge.model.description import Picture
 from judge.model.limits import format_size
 from judge.model.problem import Case, Problem
@@ -102,8 +102,8 @@ def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
     column = min((width - gutter - 9) // 2, max(12, *(cells(text) for pair in texts for text in pair)))
     lines: list[Line] = [[(" " * (gutter + 6) + pad("expected", column + 3) + "got", "bold")]]
     for row, (left, right) in zip(rows, texts, strict=True):
-        same = len(commonprefix([left, right]))
-        same_at_end = len(commonprefix([left[same:][::-1], right[same:][::-1]]))
+        same = shared_length(left, right)
+        same_at_end = shared_length(left[same:][::-1], right[same:][::-1])
         line: Line = [(f"  {'≠' if row.differs else ' '}", "red"), (f"{row.line:>{gutter}}", "dim")]
         for text, colour in ((left, "green"), (right, "red")):
             end, text = len(text) - same_at_end, pad(text, column)

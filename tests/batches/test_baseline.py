@@ -100,6 +100,11 @@ def test_a_score_that_is_no_number_cannot_excuse_a_fall(cli):
     assert "damaged" in cli("grade", "s", "--baseline", "b.json", status=2).stderr
 
 
+def test_a_slip_on_the_command_line_neither_replaces_nor_skips_it(cli):
+    assert "would overwrite" in cli("grade", "s", "--baseline", "b.json", "--json", "b.json", status=2).stderr
+    assert "empty" in cli("grade", "s", "--baseline", "", status=2).stderr
+
+
 def test_a_missing_baseline(cli):
     assert "--update-baseline" in cli("grade", "s", "--baseline", "other.json", status=2).stderr
 

@@ -67,10 +67,10 @@ def test_a_repository_is_graded_without_its_problems(cli):
 
 
 def test_what_matches_no_problem_is_listed_after_the_rest_is_graded(cli):
-    cli.write({"s/sum.py": ADD, "s/tools/plot.py": "", "s/sum/x.py": "# judge: summ"})
+    cli.write({"s/sum.py": ADD, "s/tools/plot.py": "", "s/x.py": "# judge: summ"})
     document = graded(cli, "s", status=2)
     assert (document["unmatched"], rows(document, "verdict")) == (
-        ["s/sum/x.py", "s/tools/plot.py"],
+        ["s/tools/plot.py", "s/x.py"],
         [("AC",)],
     )
     assert graded(cli, "s", "--ignore", "tools", "--ignore", "x.*")["unmatched"] == []
@@ -104,6 +104,45 @@ def test_a_course_site_s_zip(cli, names, authors):
     assert rows(graded(cli, "class.zip"), "author", "solution") == [
         (author, f"class.zip/{name}") for author, name in zip(authors, names, strict=True)
     ]
+
+
+@pytest.mark.parametrize(
+    "authors",
+    [
+        {"cs_101_2024_fall/ann/sum.py": "ann", "cs_101_2024_fall/bob/sum.py": "bob"},
+        {"ann/hw1/sum.py": "ann", "ann/hw2/add_two.py": "ann", "bob/old/sum.py": "bob", "bob/sum.py": "bob"},
+        {"a/ann/sum.py": "a/ann", "a/bob/sum.py": "a/bob", "a/cy/add_two.py": "a/cy", "di/sum.py": "di"},
+        {"ann/sum/main.py": "ann", "bob/sum/other.py": "bob"},
+    ],
+)
+def test_whose_submission_it_is(cli, authors):
+    cli.write(dict.fromkeys(authors, "# Judge: Kattis\n" + ADD), "c")
+    assert rows(graded(cli, "c"), "author") == [(author,) for author in authors.values()]
+
+
+def test_no_hand_in_vanishes(cli):
+    cli.write(
+        {
+            "ann/main.py": "# judge: sum\n" + ADD,
+            "ann/add_two.py": ADD,
+            "bob/sum.py.txt": ADD,
+            "cy/sum.py": ADD,
+            "cy/sum.txt": "",
+        },
+        "c",
+    )
+    cli.write({"di/sum/main.py": ADD, "ed/" + "d/" * 35 + "x.py": ""}, "c")
+    (cli.folder / "c/di/sum/loop").symlink_to("loop")
+    (cli.folder / "c/fay").symlink_to("cy")
+    document = graded(cli, "c", status=2)
+    assert rows(document, "solution", "verdict") == [
+        ("c/ann", "AC"),
+        ("c/ann/add_two.py", "AC"),
+        ("c/bob/sum.py.txt", "CE"),
+        ("c/cy/sum.py", "AC"),
+        ("c/di/sum", "AC"),
+    ]
+    assert [label[:5] for label in document["unmatched"]] == ["c/ed/", "c/fay"]
 
 
 def test_a_zip_that_leaves_its_folder_is_refused(cli):
