@@ -99,7 +99,10 @@ def _checker(data: Path, keys: dict[str, Node], notes: list[str]) -> Checker:
     node = keys.get("checker_type")
     kind = node.choice((*_COMPARISONS, *_PROTOCOLS)) if node else "default"
     if not node or kind in _COMPARISONS:
-        notes += left_aside(f"not used, since checker_type is {kind}", [*keys.keys() & {"checker"}])
+        unused = [*keys.keys() & {"checker"}] or [
+            path.name for path in entries(data) if path.stem == "checker"
+        ]
+        notes += left_aside(f"not used, since checker_type is {kind}", unused)
         return Comparison(_COMPARISONS[kind])
     if "checker" not in keys:
         raise node.error(f"the checker type '{kind}' needs a 'checker'")

@@ -1,7 +1,6 @@
 """A package made by Codeforces' Polygon: problem.xml and the files that it names."""
 
 import re
-import shlex
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
@@ -174,7 +173,10 @@ class _Package:
                 "download the full package"
             )
         try:
-            stem, *args = shlex.split(test.get("cmd", ""))
+            # Only double quotes group words there.
+            stem, *args = (
+                word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', test.get("cmd", ""))
+            )
         except ValueError:
             raise self._error(f"{missing} is missing, and has no command that generates it") from None
         for executable in self._root.findall("files/executables/executable"):

@@ -48,6 +48,11 @@ def test_an_exported_problem_with_subtasks_in_its_file_names(cli):
     assert "加法" in shown and "求和" in shown
 
 
+def test_a_checker_that_no_config_names_is_noted(cli):
+    cli.write(DATA | {"checker.cpp": ""}, "p/testdata")
+    assert "checker_type is default: checker.cpp" in cli("show", "p").stdout
+
+
 def test_the_innermost_limit_wins_and_rates_apply(cli):
     config = f"""
         time: 500

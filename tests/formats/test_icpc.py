@@ -35,7 +35,9 @@ def scoring(name, value, status=42):
 
 
 def test_a_package_is_read_without_writing_into_it(cli):
-    folder = cli.write(LEGACY | cases(secret__10=3) | {"data/secret/.gitkeep": ""}, "p")
+    folder = cli.write(
+        LEGACY | cases(secret__10=3) | {"data/secret/.gitkeep": "", "data/secret/-x.in": ""}, "p"
+    )
     before = sorted(folder.rglob("*"))
     cli.write({"my.py": SMALL_ONLY})
     result = cli.result("p", "my.py")

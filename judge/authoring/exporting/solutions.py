@@ -17,7 +17,7 @@ from judge.model.results import SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.bundle import Bundle
-from judge.toolchain.imports import SCANNERS, python_modules
+from judge.toolchain.imports import SCANNERS
 from judge.toolchain.languages import EXECUTABLE
 
 _FOLDERS = {
@@ -52,11 +52,7 @@ def _shared(problem: Problem, name: str) -> bool:
 
 def foreign_modules(bundle: Bundle) -> list[str]:
     """What a Python program imports that other judges cannot be counted on to have."""
-    if bundle.language.imports != "python":
-        return []
-    own = {Path(part).stem for name in bundle.files for part in name.split("/")}
-    texts = (bundle.files[name].decode(errors="replace") for name in bundle.sources)
-    return sorted({name for text in texts for name in python_modules(text)} - own - sys.stdlib_module_names)
+    return [name for name in bundle.installed_modules() if name not in sys.stdlib_module_names]
 
 
 def write_solutions(session: Session, problem: Problem, package: Path, notes: list[str]) -> list[Path]:

@@ -107,7 +107,7 @@ class _Reader:
         self._seen = 0
 
     def folder(self, path: Path, name: str, inherited: Mapping[str, Node]) -> Folder:
-        present = {entry.name: entry for entry in entries(path)}
+        present = {entry.name: entry for entry in entries(path) if not entry.name.startswith("-")}
         # Links between folders can repeat them without end.
         self._seen += 1 + sum(file.endswith(".in") for file in present)
         if self._seen > MOST_CASES or name.count("/") > _DEEPEST:
