@@ -35,7 +35,6 @@ _VIEWS: dict[str, View] = {
     "trimmed_lines": partial(streams.trimmed_lines, blanks=b" \t\r"),
     "exact_lines": partial(streams.trimmed_lines, blanks=b"\r"),
 }
-NAMES = (*_VIEWS, "exact", "float", "icpc", "unordered_tokens", "reals", "reals_absolute")
 
 
 def compare(

@@ -42,7 +42,7 @@ class Case(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """A checker that is built in. `judge.checkers.comparisons` lists the names."""
+    """A checker that is built in. `judge.checkers.comparisons` knows the names."""
 
     name: str = "lines"
     tolerance: float = 0.0
