@@ -40,10 +40,15 @@ def test_the_verdict_in_the_name(cli, program, flags):
     ids=["never-reaped", "never-waited-for"],
 )
 def test_children_that_leave_the_session_are_charged(judged, prelude, flags):
-    code = (
-        f"{prelude}\nfor _ in range(3):\n    if not os.fork():\n        os.setsid(); burn(0.3); os._exit(0)\n"
-    )
-    case = judged(BURN + code + "time.sleep(1.5); print(3)", *flags)
+    # The pipe tells when they have ended, however busy the machine is.
+    code = f"""
+{prelude}
+reader, writer = os.pipe()
+for _ in range(3):
+    if not os.fork():
+        os.setsid(); burn(0.6); os._exit(0)
+os.close(writer); os.read(reader, 1); print(3)"""
+    case = judged(BURN + code, *flags, limits="{time: 1s}")
     assert (case["verdict"], case["message"][:8]) == ("TLE", "CPU time")
 
 
@@ -56,8 +61,7 @@ for _ in range(110):
         burn(0.004); os._exit(0)
     os.close(writer); os.read(reader, 1); os.close(reader)
 print(3)"""
-    case = judged(BURN + code)
-    assert (case["verdict"], case["message"][:8]) == ("TLE", "CPU time")
+    assert judged(BURN + code, limits="{time: 20s}")["time_s"] >= 110 * 0.004
 
 
 @BOTH_WAYS
