@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.authoring.validity import is_ours
+from judge.files.atomic import draft_beside
 from judge.files.cache import cache_folder
 from judge.files.names import case_role, is_clutter
 from judge.formats.cases import ROLE_FOLDERS
@@ -18,7 +18,7 @@ _LONGEST_NAME = 200
 
 
 def check_writable(problem: Problem) -> None:
-    if not is_ours(problem):
+    if not problem.is_ours:
         raise JudgeError(
             f"{problem.name} is in the {problem.format} format, which the judge reads and never writes. "
             "Cases can be written only to a problem with our own spec, or to a plain folder of cases."
@@ -136,7 +136,7 @@ def _holds(path: Path, source: Path) -> bool:
 
 def _create(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(path)
     try:
         draft.write_bytes(data)
         try:

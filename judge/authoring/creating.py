@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.authoring.generating import generate_cases
 from judge.authoring.progress import Progress
 from judge.authoring.relocating import bring_along
-from judge.authoring.validity import is_ours
+from judge.files.atomic import draft_beside
 from judge.files.names import is_clutter
 from judge.formats.locating import is_problem
 from judge.formats.native import load_native
@@ -44,7 +44,7 @@ def create_problem(session: Session, target: Path, progress: Progress) -> Proble
 
 
 def copy_problem(original: Problem, target: Path) -> Problem:
-    if not is_ours(original):
+    if not original.is_ours:
         raise JudgeError(
             f"{original.name} is in the {original.format} format, which the judge reads and never writes. "
             "It can be judged where it is; to copy it, copy its folder."
@@ -75,7 +75,7 @@ def copy_folder(source: Path, copy: Path, draft: Path) -> None:
 @contextmanager
 def _drafting(target: Path) -> Iterator[Path]:
     had_parent = target.parent.exists()
-    draft = target.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(target)
     draft.mkdir(parents=True)
     try:
         yield draft

@@ -3,7 +3,6 @@
 from itertools import count
 from pathlib import Path
 
-from judge.authoring.validity import is_ours
 from judge.grading.session import Session
 from judge.model.problem import Case, Problem
 
@@ -13,7 +12,7 @@ class Drafts:
         self._folder = session.scratch_folder()
         self._numbers = count()
         # Other formats keep the checker's flags with the cases, and their last case is no sample.
-        self._model = Case("", Path(), None) if is_ours(problem) or not problem.cases else problem.cases[-1]
+        self._model = Case("", Path(), None) if problem.is_ours or not problem.cases else problem.cases[-1]
 
     def new(self, name: str, data: bytes) -> Case:
         path = self._folder / f"{next(self._numbers)}.in"

@@ -4,7 +4,7 @@ from collections.abc import Container
 from hashlib import sha256
 
 from judge.authoring.tidying import as_saved, tidied
-from judge.authoring.validity import is_ours, run_validators, validate
+from judge.authoring.validity import run_validators, validate
 from judge.grading.own_runs import make_input
 from judge.grading.session import Job
 from judge.model.description import InvalidInput
@@ -32,7 +32,7 @@ def check_can_draw(problem: Problem, way_out: str = "") -> None:
     if problem.description or problem.generator:
         return
     advice = f"Describe its 'input' in problem.yaml, or add a generator.py that takes a seed{way_out}"
-    if not is_ours(problem):
+    if not problem.is_ours:
         advice = "Give --generator a program that takes a seed and prints an input"
     raise JudgeError(f"{problem.name} has nothing to make random inputs with. {advice}.")
 

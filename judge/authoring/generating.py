@@ -10,7 +10,7 @@ from judge.authoring.case_folder import CaseFolder, check_writable, remove_pair,
 from judge.authoring.drafts import Drafts
 from judge.authoring.drawing import digest, draw_until_valid
 from judge.authoring.progress import Progress
-from judge.authoring.validity import is_ours, read_clean
+from judge.authoring.validity import read_clean
 from judge.files.atomic import write_atomically
 from judge.grading.prepare import build_referees
 from judge.grading.session import Job, Session
@@ -36,7 +36,7 @@ def generate_cases(
     session: Session, problem: Problem, progress: Progress, *, only_check: bool = False
 ) -> list[Generated]:
     """Raises JudgeError, with nothing written, if a person's case is in the way."""
-    if not only_check or not is_ours(problem):
+    if not only_check or not problem.is_ours:
         check_writable(problem)
     folder = CaseFolder(problem)
     record = _read_record(folder.root / RECORD)

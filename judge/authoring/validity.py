@@ -11,11 +11,6 @@ from judge.model.problem import Case, Problem, Validator
 _LINES_OF_REASON = 4
 
 
-def is_ours(problem: Problem) -> bool:
-    """Whether it is in our own format, which we may write and hold to our own rules."""
-    return problem.format in ("native", "plain")
-
-
 def read_clean(path: Path, final_newline: bool = True) -> bytes:
     """A case's file as programs get it."""
     with clean_copy(path, final_newline) as copy:

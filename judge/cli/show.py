@@ -3,6 +3,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.cli.options import add_problem, add_running, open_session
+from judge.files.streams import as_text
 from judge.formats.loading import load_problem
 from judge.model.problem import Problem
 from judge.model.selection import choose_cases
@@ -71,7 +72,7 @@ def _show_cases(problem: Problem, options: Namespace, screen: Screen) -> None:
     if options.json:
 
         def text(path: Path | None) -> str | None:
-            return path.read_bytes().decode("utf-8-sig", "replace").replace("\r\n", "\n") if path else None
+            return as_text(path.read_bytes()) if path else None
 
         fields = [
             {"name": case.name, "input": text(case.input), "answer": text(case.answer)} for case in cases

@@ -5,6 +5,11 @@ import stat
 from pathlib import Path
 
 
+def draft_beside(path: Path) -> Path:
+    """A hidden name on the same file system, from which a rename is atomic."""
+    return path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Replaces the file, keeping its mode and any link to it. Devices and pipes are written as they are."""
     if path.exists() and not path.is_file():
@@ -12,7 +17,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         return
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(target)
     try:
         draft.write_bytes(data)
         if target.exists():

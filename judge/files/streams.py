@@ -47,6 +47,11 @@ def save(file: BinaryIO, path: Path) -> None:
         copy.writelines(chunks(file))
 
 
+def as_text(data: bytes) -> str:
+    """For showing a case or a statement."""
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
 def refuse_utf16(start: bytes, name: object) -> None:
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and start[2:64].count(0) * 3 >= len(start[2:64]) > 0:
         raise JudgeError(f"{name} is saved as UTF-16; save it as UTF-8")

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from judge.checkers.comparisons import compare
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
-from judge.files.streams import clean_copy, open_written, read_at, save, scratch_file, size_of, starts_cleanly
+from judge.files.streams import (
+    as_text,
+    clean_copy,
+    open_written,
+    read_at,
+    save,
+    scratch_file,
+    size_of,
+    starts_cleanly,
+)
 from judge.grading.session import Job
 from judge.model.errors import JudgeError, describe_error
 from judge.model.execution import Execution
@@ -64,7 +73,7 @@ class _Checking:
         self._case = case
         self._stack = stack
         # Other judges hand a case over as it is, with or without its last line break.
-        self._final_newline = problem.format in ("native", "plain")
+        self._final_newline = problem.is_ours
 
     def given(self) -> BinaryIO:
         """A copy of the input for each reader, since a program can write to its own."""
@@ -234,7 +243,7 @@ class _Trial:
         ruling, evidence = finding.ruling, None
         if ruling.verdict is not Verdict.AC:
             with self._case.input.open("rb") as given:
-                excerpt = given.read(_EXCERPT_BYTES).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+                excerpt = as_text(given.read(_EXCERPT_BYTES))
                 stderr = self._program.stderr_of(self.executions[-1])
                 evidence = Evidence(excerpt, size_of(given), finding.diff, _head_and_tail(stderr))
         return CaseResult(

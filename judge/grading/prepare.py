@@ -26,7 +26,7 @@ def _check_complete(problem: Problem) -> None:
     if not problem.cases:
         way_out = "Run 'judge generate'." if problem.recipes else "Add pairs such as 1.in and 1.out."
         raise JudgeError(f"{problem.folder} has no cases. {way_out}")
-    if problem.format not in ("native", "plain"):
+    if not problem.is_ours:
         return
     lacking = [case for case in problem.cases if not case.answer and not problem.interactor]
     if lacking:

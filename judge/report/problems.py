@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from judge.files.streams import as_text
 from judge.model.limits import format_size
 from judge.model.problem import Case, Checker, Comparison, Problem
 from judge.model.scoring import Group, format_score
@@ -104,7 +105,7 @@ def statement_text(problem: Problem) -> str | None:
 
 def read_start(path: Path, size: int = _CASE_BYTES) -> str:
     with path.open("rb") as file:
-        return file.read(size).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        return as_text(file.read(size))
 
 
 def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES) -> list[Line]:

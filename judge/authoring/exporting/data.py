@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.exporting.files import plain_name, write_yaml
-from judge.authoring.validity import is_ours
 from judge.files.streams import clean_copy, save
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Comparison, Problem
@@ -54,11 +53,11 @@ def _write_cases(problem: Problem, cases: Sequence[Case], folder: Path) -> None:
     is_exact = Comparison("exact") in problem.checkers
     for name, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
         folder.mkdir(parents=True, exist_ok=True)
-        with clean_copy(case.input, is_ours(problem)) as given:
+        with clean_copy(case.input, problem.is_ours) as given:
             save(given, folder / f"{name}.in")
         (folder / f"{name}.ans").touch()
         if case.answer:
-            with clean_copy(case.answer, is_ours(problem) and not is_exact) as answer:
+            with clean_copy(case.answer, problem.is_ours and not is_exact) as answer:
                 save(answer, folder / f"{name}.ans")
 
 

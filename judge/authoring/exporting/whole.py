@@ -1,6 +1,5 @@
 """Writing a problem as an ICPC package."""
 
-import os
 import re
 from math import ceil
 from pathlib import Path
@@ -12,6 +11,7 @@ from judge.authoring.exporting.data import write_data
 from judge.authoring.exporting.files import plain_name, write_files, write_yaml
 from judge.authoring.exporting.solutions import write_solutions
 from judge.authoring.exporting.validators import input_validators, output_validator
+from judge.files.atomic import draft_beside
 from judge.grading.fingerprints import Fingerprints, digest_of
 from judge.grading.prepare import prepare
 from judge.grading.session import Session
@@ -38,7 +38,7 @@ def export(session: Session, problem: Problem, target: Path) -> Export:
     target = _checked_target(target)
     problem = prepare(session, problem)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".judge-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(target)
     try:
         written = _write(session, problem, draft)
         # This replaces an empty folder, and fails on one that has been filled meanwhile.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from judge.authoring.progress import Progress
-from judge.authoring.validity import is_ours, read_clean
+from judge.authoring.validity import read_clean
 from judge.authoring.verifying.findings import Check, Remark, Status, concluded, house_rule
 from judge.authoring.verifying.memory import Approvals
 from judge.checkers.protocols import Ruling
@@ -72,7 +72,7 @@ def _spread(cases: Sequence[Case]) -> Sequence[Case]:
 
 
 def _refused_answers(session: Session, problem: Problem, approvals: Approvals) -> list[Remark]:
-    if not is_ours(problem):
+    if not problem.is_ours:
         return []  # There an answer file is only a note to the checker.
     rules = ("answers", Fingerprints().of_rules(session.job, problem))
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from judge.authoring.validity import is_ours
 from judge.model.expectation import KnownSolution
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
@@ -59,4 +58,4 @@ def concluded(name: str, summary: str, remarks: Sequence[Remark] = ()) -> Check:
 
 def house_rule(problem: Problem) -> Status:
     """What it costs to break a rule that other judges' formats do not have."""
-    return Status.FAILED if is_ours(problem) else Status.WARNING
+    return Status.FAILED if problem.is_ours else Status.WARNING

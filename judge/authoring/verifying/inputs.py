@@ -4,7 +4,7 @@ from functools import partial
 from hashlib import sha256
 
 from judge.authoring.progress import Progress
-from judge.authoring.validity import is_ours, read_clean, refusal, validator_args
+from judge.authoring.validity import read_clean, refusal, validator_args
 from judge.authoring.verifying.findings import Check, Remark, Status, concluded
 from judge.authoring.verifying.memory import Approvals
 from judge.grading.session import Job, Session
@@ -27,7 +27,7 @@ def check_inputs(session: Session, problem: Problem, approvals: Approvals, progr
             validators[validator] = build
 
     def examine(job: Job, case: Case) -> tuple[bytes, str]:
-        data = read_clean(case.input, is_ours(problem))
+        data = read_clean(case.input, problem.is_ours)
         try:
             if problem.description:
                 problem.description.validate(data)
@@ -52,7 +52,7 @@ def check_inputs(session: Session, problem: Problem, approvals: Approvals, progr
             invalid += 1
             remarks.append(Remark(Status.FAILED, f"{case.name}: {complaint}"))
         # Other formats put a case in two groups by copying it.
-        elif twin != case.name and is_ours(problem) and not problem.groups:
+        elif twin != case.name and problem.is_ours and not problem.groups:
             remarks.append(Remark(Status.WARNING, f"{case.name} has the same input as {twin}"))
     present = {case.name for case in problem.cases}
     if missing := [recipe.name for recipe in problem.recipes if recipe.name not in present]:
@@ -75,6 +75,6 @@ def _build(job: Job, problem: Problem, validator: Validator) -> str | Remark:
         raise
     except JudgeError as error:
         cannot_run_here = isinstance(error, MissingTool) or "unknown language" in str(error)
-        if cannot_run_here and not is_ours(problem):
+        if cannot_run_here and not problem.is_ours:
             return Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}")
         return Remark(Status.BROKEN, str(error))

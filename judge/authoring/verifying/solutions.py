@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from judge.authoring.progress import Progress
-from judge.authoring.validity import is_ours
 from judge.authoring.verifying.findings import Check, Remark, SolutionRun, Status, concluded
 from judge.authoring.verifying.timing import is_clearly_too_slow
 from judge.grading.batch import Entry, Observer, judge_entries
@@ -117,7 +116,7 @@ def _cannot_run(session: Session, problem: Problem, known: KnownSolution) -> str
     except MissingTool as error:
         return str(error)
     except JudgeError as error:
-        return "" if is_ours(problem) else str(error)
+        return "" if problem.is_ours else str(error)
     return ""
 
 
@@ -126,7 +125,7 @@ def _first_failure_tells(problem: Problem, known: KnownSolution) -> bool:
     return bool(known.expectations) and all(
         Verdict.TLE in each.verdict | each.required
         and each == Expectation(verdict=each.verdict, required=each.required)
-        and (not each.verdict or is_ours(problem) or _blames_first(problem.groups))
+        and (not each.verdict or problem.is_ours or _blames_first(problem.groups))
         for each in known.expectations
     )
 
