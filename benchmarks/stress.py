@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.authoring.stressing.search import size_of_round
+from judge.authoring.stress.search import size_of_round
 
 ROOT = Path(__file__).resolve().parents[1]
 SEED = 1

@@ -8,7 +8,7 @@
 # Every launcher imports this package, so its names are fetched only when they are asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api import grade, run
+    from judge.api.solving import grade, run
     from judge.model.errors import JudgeError
     from judge.model.results import BatchResult, CaseResult, SolutionResult
     from judge.model.verdict import Verdict
@@ -23,5 +23,10 @@ def __getattr__(name: str) -> object:
         return import_module("judge.model.version").VERSION
     if name not in __all__:
         raise AttributeError(f"module 'judge' has no attribute '{name}'")
-    homes = {"run": "api", "grade": "api", "JudgeError": "model.errors", "Verdict": "model.verdict"}
+    homes = {
+        "run": "api.solving",
+        "grade": "api.solving",
+        "JudgeError": "model.errors",
+        "Verdict": "model.verdict",
+    }
     return getattr(import_module(f"judge.{homes.get(name, 'model.results')}"), name)

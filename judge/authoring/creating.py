@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from judge.authoring.generating import generate_cases
-from judge.authoring.progress import Progress
+from judge.authoring.cases.generating import generate_cases
 from judge.authoring.relocating import bring_along
 from judge.files.atomic import draft_beside
 from judge.files.names import is_clutter
 from judge.formats.locating import is_problem
 from judge.formats.native import load_native
-from judge.grading.session import Session
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
+from judge.model.progress import Progress
+from judge.running.pool import Pool
 
 _TEMPLATE = Path(__file__).with_name("template")
 
@@ -35,11 +35,11 @@ def place_for(name: str) -> Path:
     return path
 
 
-def create_problem(session: Session, target: Path, progress: Progress) -> Problem:
+def create_problem(pool: Pool, target: Path, progress: Progress) -> Problem:
     """Its cases are generated ones, so they give way when the spec is edited."""
     with _drafting(target) as draft:
         copy_folder(_TEMPLATE, draft, draft)
-        generate_cases(session, load_native(draft), progress)
+        generate_cases(pool, load_native(draft), progress)
     return load_native(target)
 
 

@@ -1,15 +1,15 @@
-"""Cases that exist only in the session's scratch space, so that programs can be judged on them."""
+"""Cases that exist only in the pool's scratch space, so that programs can be judged on them."""
 
 from itertools import count
 from pathlib import Path
 
-from judge.grading.session import Session
 from judge.model.problem import Case, Problem
+from judge.running.pool import Pool
 
 
 class Drafts:
-    def __init__(self, session: Session, problem: Problem) -> None:
-        self._folder = session.scratch_folder()
+    def __init__(self, pool: Pool, problem: Problem) -> None:
+        self._folder = pool.scratch_folder()
         self._numbers = count()
         # Other formats keep the checker's flags with the cases, and their last case is no sample.
         self._model = Case("", Path(), None) if problem.is_ours or not problem.cases else problem.cases[-1]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from judge.formats.imported import named_paths
+from judge.formats.common import named_paths
 from judge.formats.native import find_spec
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from judge.files.streams import chunks, clean_copy
-from judge.grading.own_runs import run_own
-from judge.grading.session import Job
 from judge.model.description import InvalidInput
 from judge.model.problem import Case, Problem, Validator
+from judge.running.helpers import run_own
+from judge.running.pool import Worker
 
 _LINES_OF_REASON = 4
 
@@ -17,17 +17,17 @@ def read_clean(path: Path, final_newline: bool = True) -> bytes:
         return b"".join(chunks(copy))
 
 
-def validate(job: Job, problem: Problem, data: bytes) -> None:
+def validate(worker: Worker, problem: Problem, data: bytes) -> None:
     """For a new input. Raises InvalidInput."""
     if problem.description:
         problem.description.validate(data)
-    run_validators(job, problem, data)
+    run_validators(worker, problem, data)
 
 
-def run_validators(job: Job, problem: Problem, data: bytes) -> None:
+def run_validators(worker: Worker, problem: Problem, data: bytes) -> None:
     for validator in problem.validators:
         args = validator_args(validator, problem.cases[-1]) if problem.cases else ()
-        if reason := refusal(job, problem, validator, data, args):
+        if reason := refusal(worker, problem, validator, data, args):
             raise InvalidInput(reason)
 
 
@@ -36,9 +36,11 @@ def validator_args(validator: Validator, case: Case) -> tuple[str, ...]:
     return by_name.get(validator.source.path.name, by_name.get("*", ()))
 
 
-def refusal(job: Job, problem: Problem, validator: Validator, data: bytes, args: tuple[str, ...]) -> str:
+def refusal(
+    worker: Worker, problem: Problem, validator: Validator, data: bytes, args: tuple[str, ...]
+) -> str:
     """Why the validator refuses the input; empty if it does not."""
-    run = run_own(job, problem, validator.source, data, args)
+    run = run_own(worker, problem, validator.source, data, args)
     status = run.execution.status
     if run.execution.exceeded:
         run.output()

@@ -19,7 +19,7 @@ def main() -> int:
             try:  # noqa: SIM105
                 launcher = Launcher(sandbox_wanted("--no-sandbox" not in arguments))
             except OSError:
-                pass  # The session meets the same fault, and reports it.
+                pass  # The pool meets the same fault, and reports it.
         from judge.cli.dispatch import dispatch
 
         return dispatch(arguments, launcher)

@@ -1,17 +1,17 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge.authoring.adding import add_cases, random_offers
-from judge.authoring.case_folder import check_writable
-from judge.authoring.drawing import LARGEST_SEED, fresh_seed
-from judge.authoring.offers import Offer, read_offers
-from judge.authoring.progress import Progress
-from judge.cli.options import add_problem, add_running, open_session, whole_number
+from judge.authoring.cases.adding import add_cases, random_offers
+from judge.authoring.cases.case_folder import check_writable
+from judge.authoring.cases.new_cases import Offer, read_offers
+from judge.authoring.random_inputs import LARGEST_SEED, fresh_seed
+from judge.cli.options import add_problem, add_running, open_pool, whole_number
 from judge.formats.loading import load_problem
 from judge.model.errors import JudgeError
+from judge.model.progress import Progress
 from judge.report.case_changes import added_report
+from judge.report.progress import paragraph, progress_lines
 from judge.report.screen import Screen
-from judge.report.working import paragraph, progress_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,11 +29,11 @@ def run(options: Namespace) -> int:
     check_writable(problem)
     offers = _given_offers(options)
     name = options.name and options.name.removesuffix(".in")
-    with open_session(options) as session, screen.live(lambda: progress_lines(progress)):
+    with open_pool(options) as pool, screen.live(lambda: progress_lines(progress)):
         if options.random:
             seed = fresh_seed() if options.seed is None else options.seed
-            offers = random_offers(session, problem, options.random, seed, progress)
-        added = add_cases(session, problem, offers, progress, name, "random" if options.random else "added")
+            offers = random_offers(pool, problem, options.random, seed, progress)
+        added = add_cases(pool, problem, offers, progress, name, "random" if options.random else "added")
     if len(offers) < (options.random or 0):
         screen.print(
             paragraph([("  ! ", "yellow")], f"only {len(offers):,} new inputs turned up", screen.width)

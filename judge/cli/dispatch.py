@@ -84,10 +84,10 @@ def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
 
 
 def complain(error: JudgeError | OSError | str) -> None:
-    from judge.report.text import visible_lines
+    from judge.report.text import escaped_lines
 
     message = describe_error(error)
-    print("judge:", "\n".join(visible_lines(message)), file=sys.stderr)
+    print("judge:", "\n".join(escaped_lines(message)), file=sys.stderr)
 
 
 def _raise_signal(number: int, _: object) -> None:

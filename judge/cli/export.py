@@ -2,12 +2,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.authoring.exporting.whole import export
-from judge.cli.options import add_problem, add_running, open_session
+from judge.authoring.export.package import export
+from judge.cli.options import add_problem, add_running, open_pool
 from judge.formats.loading import load_problem
 from judge.model.limits import format_size, format_time
 from judge.report.screen import Screen
-from judge.report.text import counted, visible, visible_lines
+from judge.report.text import counted, escape_controls, escaped_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,8 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     problem = load_problem(options.problem)
-    with open_session(options) as session:
-        written = export(session, problem, Path(options.folder))
+    with open_pool(options) as pool:
+        written = export(pool, problem, Path(options.folder))
     facts = (
         counted(written.cases, "case"),
         counted(len(written.solutions), "submission"),
@@ -28,9 +28,9 @@ def run(options: Namespace) -> int:
     )
     Screen(sys.stdout).print(
         [
-            [(f"Wrote {visible(options.folder)}", "bold"), (f": {', '.join(facts)}", "")],
+            [(f"Wrote {escape_controls(options.folder)}", "bold"), (f": {', '.join(facts)}", "")],
             *([(f"  {name}", "")] for name in written.solutions),
-            *([(f"  {line}", "yellow")] for note in written.notes for line in visible_lines(note)),
+            *([(f"  {line}", "yellow")] for note in written.notes for line in escaped_lines(note)),
         ]
     )
     return 0

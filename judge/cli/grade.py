@@ -2,15 +2,15 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from judge.cli.options import add_problem, add_running, checked, filled, open_session
+from judge.classroom.grade import BaselineUse, Plan, grade_paths, parse_shard
+from judge.cli.options import add_problem, add_running, checked, filled, open_pool
 from judge.cli.outputs import Outputs, add_outputs
-from judge.grading.baseline import DEFAULT_FILE
-from judge.grading.batch import Entry, Observer
-from judge.grading.grade import BaselineUse, Plan, grade_paths, parse_shard
+from judge.judging.batch import Entry, Observer
 from judge.model.results import BatchResult, SolutionResult
+from judge.regression.baseline import DEFAULT_FILE
 from judge.report.batch import batch_report
 from judge.report.screen import Screen, progress_line
-from judge.report.text import Line, visible
+from judge.report.text import Line, escape_controls
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,9 +38,9 @@ def add_baseline(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = Outputs(options, [options.baseline or DEFAULT_FILE])
-    with open_session(options, options.paths) as session, ExitStack() as showing:
+    with open_pool(options, options.paths) as pool, ExitStack() as showing:
         batch = grade_paths(
-            session,
+            pool,
             options.paths,
             problem=options.problem,
             ignore=options.ignore,
@@ -56,7 +56,7 @@ def run(options: Namespace) -> int:
 def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
     lines = batch_report(batch, outputs.screen.width)
     if options.update_baseline:
-        name = visible(options.baseline or DEFAULT_FILE)
+        name = escape_controls(options.baseline or DEFAULT_FILE)
         words = (
             f"{name} was not written, since not all could be judged." if batch.broken else f"Wrote {name}."
         )

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from judge.classroom.grade import BaselineUse, merge_batches
 from judge.cli.grade import add_baseline, report
 from judge.cli.outputs import Outputs, add_outputs
-from judge.grading.baseline import DEFAULT_FILE
-from judge.grading.grade import BaselineUse, merge_batches
+from judge.regression.baseline import DEFAULT_FILE
 from judge.report.json_results import read_json
 
 

@@ -2,9 +2,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from judge.authoring.creating import copy_problem, create_problem, place_for
-from judge.authoring.progress import Progress
-from judge.cli.options import add_problem, add_running, open_session
+from judge.cli.options import add_problem, add_running, open_pool
 from judge.formats.loading import load_problem
+from judge.model.progress import Progress
 from judge.report.case_changes import created_report
 from judge.report.screen import Screen
 
@@ -20,7 +20,7 @@ def run(options: Namespace) -> int:
     if options.original is not None:
         problem = copy_problem(load_problem(options.original), target)
     else:
-        with open_session(options) as session:
-            problem = create_problem(session, target, Progress())
+        with open_pool(options) as pool:
+            problem = create_problem(pool, target, Progress())
     screen.print(created_report(problem, options.name, screen.width))
     return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
-    from judge.grading.session import Session
+    from judge.running.pool import Pool
 
 T = TypeVar("T")
 _MOST_JOBS = 1024
@@ -66,8 +66,8 @@ def add_running(parser: ArgumentParser) -> None:
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined; the limits still hold")
 
 
-def open_session(options: Namespace, private: Iterable[Path] = ()) -> "Session":
-    from judge.grading.session import Session
+def open_pool(options: Namespace, private: Iterable[Path] = ()) -> "Pool":
+    from judge.running.pool import Pool
 
     launcher, options.launcher = options.launcher, None
-    return Session(options.jobs, not options.no_sandbox, private, launcher)
+    return Pool(options.jobs, not options.no_sandbox, private, launcher)

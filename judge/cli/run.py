@@ -2,12 +2,12 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from judge.cli.options import add_problem, add_running, checked, open_session
+from judge.cli.options import add_problem, add_running, checked, open_pool
 from judge.cli.outputs import Outputs, add_outputs
 from judge.formats.loading import load_problem
 from judge.formats.native_programs import parse_checker
-from judge.grading.batch import Entry, Observer, judge_entries
-from judge.grading.single import Overrides, single_entry
+from judge.judging.batch import Entry, Observer, judge_entries
+from judge.judging.single import Overrides, single_entry
 from judge.model.limits import parse_size, parse_time
 from judge.model.results import BatchResult, CaseResult
 from judge.report.screen import Screen, progress_line
@@ -47,12 +47,12 @@ def _run_once(options: Namespace, outputs: Outputs) -> int:
     problem = Overrides(options.time_limit, options.memory_limit, checker).apply(
         load_problem(options.problem)
     )
-    with open_session(options) as session, ExitStack() as showing:
-        entry, language = single_entry(session, problem, options.solution, options.language, options.case)
+    with open_pool(options) as pool, ExitStack() as showing:
+        entry, language = single_entry(pool, problem, options.solution, options.language, options.case)
         limits = entry.problem.limits_for(language.name)
-        title = heading(entry.problem, options.solution, language.title, limits, session.sandbox)
+        title = heading(entry.problem, options.solution, language.title, limits, pool.sandbox)
         table = _LiveTable(entry, title, screen, showing)
-        (result,) = judge_entries(session, [entry], table, fail_fast=options.fail_fast)
+        (result,) = judge_entries(pool, [entry], table, fail_fast=options.fail_fast)
     rerun = _command_for_case(options, result.first_failure.name) if result.first_failure else ""
     report = solution_report(entry.problem, result, screen.width, rerun, options.all)
     return outputs.deliver(BatchResult((result,)), report)

@@ -2,14 +2,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.cli.options import add_problem, add_running, open_session
+from judge.cli.options import add_problem, add_running, open_pool
 from judge.files.streams import as_text
 from judge.formats.loading import load_problem
 from judge.model.problem import Problem
 from judge.model.selection import choose_cases
 from judge.report.problems import case_view, problem_facts, problem_overview, statement_text
 from judge.report.screen import Screen
-from judge.report.text import visible, visible_lines
+from judge.report.text import escape_controls, escaped_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -53,22 +53,22 @@ def _show_statement(problem: Problem, screen: Screen) -> None:
     if not problem.statement:
         return
     if (text := statement_text(problem)) is None:
-        screen.print([[], [(f"The statement is {visible(str(problem.statement))}", "")]])
+        screen.print([[], [(f"The statement is {escape_controls(str(problem.statement))}", "")]])
     elif screen.is_terminal and problem.statement.suffix.lower() == ".md":
         from rich.markdown import Markdown
 
-        screen.console.print("", Markdown("\n".join(visible_lines(text)), hyperlinks=False))
+        screen.console.print("", Markdown("\n".join(escaped_lines(text)), hyperlinks=False))
     else:
-        screen.print([[], *([(line, "")] for line in visible_lines(text))])
+        screen.print([[], *([(line, "")] for line in escaped_lines(text))])
 
 
 def _show_cases(problem: Problem, options: Namespace, screen: Screen) -> None:
     cases = choose_cases(problem, options.case)
     if any(case.recipe and not case.input.exists() for case in cases):
-        from judge.grading.derived import with_derived_parts
+        from judge.judging.generated_parts import with_derived_parts
 
-        with open_session(options) as session:
-            cases = with_derived_parts(session, problem._replace(cases=cases, time_inference=None)).cases
+        with open_pool(options) as pool:
+            cases = with_derived_parts(pool, problem._replace(cases=cases, time_inference=None)).cases
     if options.json:
 
         def text(path: Path | None) -> str | None:

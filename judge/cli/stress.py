@@ -3,23 +3,23 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from shlex import join
 
-from judge.authoring.adding import add_cases
-from judge.authoring.case_folder import check_writable
-from judge.authoring.drawing import LARGEST_SEED, fresh_seed
-from judge.authoring.offers import Offer
-from judge.authoring.progress import Progress
-from judge.authoring.stressing.search import MOST_RUNS, Plan
-from judge.authoring.stressing.whole import Stress
-from judge.cli.options import add_problem, add_running, checked, open_session, whole_number
+from judge.authoring.cases.adding import add_cases
+from judge.authoring.cases.case_folder import check_writable
+from judge.authoring.cases.new_cases import Offer
+from judge.authoring.random_inputs import LARGEST_SEED, fresh_seed
+from judge.authoring.stress.run import Stress
+from judge.authoring.stress.search import MOST_RUNS, Plan
+from judge.cli.options import add_problem, add_running, checked, open_pool, whole_number
 from judge.files.atomic import write_atomically
 from judge.formats.loading import load_problem
 from judge.model.errors import JudgeError
 from judge.model.limits import LONGEST_TIME_S, parse_time
+from judge.model.progress import Progress
 from judge.model.verdict import Verdict
 from judge.report.case_changes import added_report
+from judge.report.progress import progress_lines
 from judge.report.screen import Screen
 from judge.report.stress import build_failure_report, failure_report, passed_report, stress_heading
-from judge.report.working import progress_lines
 from judge.toolchain.builder import BuildFailure
 
 _RUNS, _TIME_S = 1000, 60
@@ -61,9 +61,9 @@ def run(options: Namespace) -> int:
         options.runs or (MOST_RUNS if options.time else _RUNS),
         options.time or (LONGEST_TIME_S if options.runs else _TIME_S),
     )
-    with open_session(options) as session:
+    with open_pool(options) as pool:
         try:
-            stress = Stress(session, problem, options.solution, options.against, options.generator)
+            stress = Stress(pool, problem, options.solution, options.against, options.generator)
         except BuildFailure as refusal:
             screen.print(build_failure_report(problem, str(refusal), screen.width))
             return 1
@@ -81,7 +81,7 @@ def run(options: Namespace) -> int:
             return 2
         if options.save:
             offer = Offer("the failing input", bout.data, bout.answer)
-            added = add_cases(session, problem, [offer], progress, kind="stress")
+            added = add_cases(pool, problem, [offer], progress, kind="stress")
             screen.print(
                 [[], *added_report(load_problem(options.problem), added, screen.width, in_full=False)]
             )

@@ -2,17 +2,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.authoring.progress import Progress
-from judge.authoring.verifying.findings import Status
-from judge.authoring.verifying.whole import verify
+from judge.authoring.verify.findings import Status
+from judge.authoring.verify.run import verify
 from judge.cli.dispatch import complain
-from judge.cli.options import add_problem, add_running, open_session
+from judge.cli.options import add_problem, add_running, open_pool
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.model.errors import JudgeError
+from judge.model.progress import Progress
+from judge.report.progress import progress_lines
 from judge.report.screen import Screen
 from judge.report.verification import verification_report, verification_summary
-from judge.report.working import progress_lines
 from judge.sandbox.runner import Unavailable
 
 
@@ -37,9 +37,9 @@ def _verify_one(path: Path, options: Namespace, screen: Screen) -> Status:
     progress = Progress()
     try:
         problem = load_problem(path)
-        # An error in one job ends its session, so each problem has its own.
-        with open_session(options) as session, screen.live(lambda: progress_lines(progress)):
-            found = verify(session, problem, progress, use_cache=not options.no_cache, every_case=options.all)
+        # An error in one worker ends its pool, so each problem has its own.
+        with open_pool(options) as pool, screen.live(lambda: progress_lines(progress)):
+            found = verify(pool, problem, progress, use_cache=not options.no_cache, every_case=options.all)
     except Unavailable:
         raise
     except (JudgeError, OSError) as error:

@@ -8,7 +8,7 @@ from hashlib import file_digest
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from judge.files.cache import Shelf
+from judge.files.cache import FolderCache
 from judge.files.links import link_leaving
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB, format_size
@@ -27,7 +27,7 @@ def unpack(zip_path: Path) -> Path:
             with ZipFile(file) as archive:
                 entries = _entries(archive, zip_path)
                 file.seek(0)
-                shelf, key = Shelf("archives"), file_digest(file, "sha256").hexdigest()[:40]
+                shelf, key = FolderCache("archives"), file_digest(file, "sha256").hexdigest()[:40]
                 return shelf.get(key) or shelf.put(key, lambda into: _fill(into, archive, entries, zip_path))
         except (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error) as error:
             raise JudgeError(f"{zip_path} is damaged, or is not a zip file ({error})") from None

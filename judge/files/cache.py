@@ -29,7 +29,7 @@ def cache_folder() -> Path:
     return spare.resolve()
 
 
-class Shelf:
+class FolderCache:
     """Folders kept under a key. Each appears whole or not at all, and the least used go first."""
 
     def __init__(self, name: str) -> None:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from judge.checkers.protocols import lemon_arguments
 from judge.files.yaml_nodes import Node
-from judge.formats.hydro_subtasks import read_limits, read_subtasks
-from judge.formats.imported import (
+from judge.formats.common import (
     cached_folder,
     entries,
     file_in,
@@ -14,6 +13,7 @@ from judge.formats.imported import (
     left_aside,
     standard_checker,
 )
+from judge.formats.hydro_subtasks import read_limits, read_subtasks
 from judge.formats.native import read_files
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Allowance, Limits

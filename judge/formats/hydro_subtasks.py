@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from judge.files.names import natural_key
 from judge.files.yaml_nodes import Node
 from judge.formats.cases import MOST_CASES, find_cases
-from judge.formats.imported import entries, file_in, left_aside, read_points, share_out, sum_of_groups
+from judge.formats.common import entries, file_in, left_aside, read_points, share_out, sum_of_groups
 from judge.model.errors import JudgeError
 from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Case

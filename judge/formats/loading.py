@@ -42,7 +42,7 @@ def load_folder(folder: Path) -> Problem:
     kind = _format_of(folder, names, document)
     if kind == "native":
         return load_native(folder, document)
-    from judge.formats.imported import refuse_leaving_links
+    from judge.formats.common import refuse_leaving_links
 
     # DOMjudge's packages link to a statement that is built elsewhere. The loader leaves that link aside.
     refuse_leaving_links(folder, folder / "problem.pdf" if kind == "icpc" else None)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from judge.files.yaml_nodes import Node
 from judge.formats.cases import find_cases
-from judge.formats.imported import entries, file_in, read_points, share_out, sum_of_groups
+from judge.formats.common import entries, file_in, read_points, share_out, sum_of_groups
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Limits, parse_size, parse_time
 from judge.model.problem import Case, Comparison, Problem, ProtocolProgram

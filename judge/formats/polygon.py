@@ -11,7 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from judge.formats.cases import MOST_CASES
-from judge.formats.imported import (
+from judge.formats.common import (
     file_in,
     find_statement,
     left_aside,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.files.archive import unpack
 from judge.files.links import is_within
-from judge.formats.imported import entries, named_paths
+from judge.formats.common import entries, named_paths
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pytest
 
-from judge import api
+from judge.api.solving import PathName, run
 from judge.formats.loading import load_problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
@@ -14,12 +14,10 @@ from judge.report.text import plain
 WIDTH = 80
 
 
-def check(
-    problem: api.PathName, solution: api.PathName, expect: str = "AC", **settings: Any
-) -> SolutionResult:
+def check(problem: PathName, solution: PathName, expect: str = "AC", **settings: Any) -> SolutionResult:
     __tracebackhide__ = True
     wanted = Verdict(expect.upper())
-    result = api.run(problem, solution, **settings)
+    result = run(problem, solution, **settings)
     if not (result.passed if wanted is Verdict.AC else result.verdict is wanted):
         report = plain(solution_report(load_problem(problem), result, WIDTH))
         pytest.fail(f"expected {wanted}, got {result.verdict}\n{report}", pytrace=False)

@@ -7,22 +7,22 @@ from typing import Any
 
 import pytest
 
-from judge.grading.batch import Entry, judge_entry
-from judge.grading.grade import plan_batch
-from judge.grading.session import Session
+from judge.classroom.grade import plan_batch
+from judge.judging.batch import Entry, judge_entry
 from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Case
 from judge.model.results import SolutionResult
 from judge.pytest_plugin.checking import WIDTH
 from judge.report.solution import explain_result
-from judge.report.text import plain, visible, visible_lines
+from judge.report.text import escape_controls, escaped_lines, plain
+from judge.running.pool import Pool
 
 
 class Solutions:
     def __init__(self, config: pytest.Config, asked: list[Path]) -> None:
         self._paths = asked or [Path(os.path.relpath(path)) for path in config.getini("judge_paths")]
         self._real_paths = [path.resolve() for path in self._paths]
-        self._session: Session | None = None
+        self._pool: Pool | None = None
         if asked and not config.getoption("file_or_dir"):
             config.args = []
 
@@ -40,29 +40,29 @@ class Solutions:
             try:
                 report.result += self._collect(collector)
             except (JudgeError, OSError) as error:
-                raise pytest.UsageError("\n".join(visible_lines(f"judge: {describe_error(error)}"))) from None
+                raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
         return report
 
     def pytest_unconfigure(self) -> None:
-        if self._session:
-            self._session.close()
+        if self._pool:
+            self._pool.close()
 
     def _collect(self, root: pytest.Session) -> Iterator[pytest.Collector]:
         config = root.config
-        self._session = session = self._session or Session(jobs=1, private=self._paths)
+        self._pool = pool = self._pool or Pool(jobs=1, private=self._paths)
         plan = plan_batch(
-            session, self._paths, config.getoption("--judge-problem"), config.getoption("--judge-ignore")
+            pool, self._paths, config.getoption("--judge-problem"), config.getoption("--judge-ignore")
         )
         faults = {result.solution: result.message for result in plan.refused}
         faults |= dict.fromkeys(plan.unmatched, "it matches no problem; rename it, or use --judge-ignore")
         for label, subject in [*((entry.label, entry) for entry in plan.entries), *faults.items()]:
             path = Path(os.path.abspath(label))
-            node_id = visible(os.path.relpath(path, config.rootpath))
-            yield _Solution.from_parent(root, path=path, nodeid=node_id, judging=session, subject=subject)
+            node_id = escape_controls(os.path.relpath(path, config.rootpath))
+            yield _Solution.from_parent(root, path=path, nodeid=node_id, judging=pool, subject=subject)
 
 
 class _Solution(pytest.File):
-    def __init__(self, *, judging: Session, subject: Entry | str, **settings: Any) -> None:
+    def __init__(self, *, judging: Pool, subject: Entry | str, **settings: Any) -> None:
         """`subject` is what to judge, or else why it cannot be."""
         super().__init__(**settings)
         self._judging = judging
@@ -75,14 +75,14 @@ class _Solution(pytest.File):
         cases = self._subject.problem.cases if isinstance(self._subject, Entry) else (None,)
         for case in cases:
             yield _CaseTest.from_parent(
-                self, name=visible(case.name) if case else "judge", solution=self, case=case
+                self, name=escape_controls(case.name) if case else "judge", solution=self, case=case
             )
 
     def failure_on(self, case: Case | None) -> str | None:
         entry = self._subject
         if isinstance(entry, str) or case is None:
-            return "\n".join(visible_lines(str(entry)))
-        result = self._not_built or judge_entry(self._judging.job, entry._replace(cases=(case,)))
+            return "\n".join(escaped_lines(str(entry)))
+        result = self._not_built or judge_entry(self._judging.worker, entry._replace(cases=(case,)))
         if not result.cases:
             self._not_built = result
         if result.cases and not result.first_failure:

@@ -9,7 +9,7 @@ from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, find
 from judge.report.matrix import PARTLY, Cell, Matrix, build_matrix, outcome, score_text
 from judge.report.screen import VERDICT_STYLES
-from judge.report.text import Line, Span, cells, counted, cut, pad, visible, wrap
+from judge.report.text import Line, Span, counted, cut, display_width, escape_controls, pad, wrap
 
 _STYLES = {str(verdict): style for verdict, style in VERDICT_STYLES.items()} | {PARTLY: "bold yellow"}
 _TITLE_STYLES: dict[Kind, str] = {
@@ -55,8 +55,12 @@ def _solution_table(results: Sequence[SolutionResult], width: int) -> list[Line]
     sizes = [max(map(len, column)) for column in zip(*rows, strict=True)]
     tails = ["".join(f"  {text:>{size}}" for text, size in zip(row, sizes, strict=True)) for row in rows]
     room = width - len(tails[0]) - 14
-    problems = max(7, min(max(cells(visible(result.problem)) for result in results), room // 3))
-    names = max(8, min(max(cells(visible(result.solution)) for result in results), room - problems))
+    problems = max(
+        7, min(max(display_width(escape_controls(result.problem)) for result in results), room // 3)
+    )
+    names = max(
+        8, min(max(display_width(escape_controls(result.solution)) for result in results), room - problems)
+    )
     lines: list[Line] = [
         [(f"  {pad('problem', problems)}  {pad('solution', names)}  verdict {tails[0]}", "dim")]
     ]
@@ -65,8 +69,11 @@ def _solution_table(results: Sequence[SolutionResult], width: int) -> list[Line]
         word = outcome(result)
         lines.append(
             [
-                (f"  {pad('' if result.problem == previous else visible(result.problem), problems)}", "bold"),
-                (f"  {pad(cut(visible(result.solution), names, keep_end=True), names)}  ", ""),
+                (
+                    f"  {pad('' if result.problem == previous else escape_controls(result.problem), problems)}",  # noqa: E501
+                    "bold",
+                ),
+                (f"  {pad(cut(escape_controls(result.solution), names, keep_end=True), names)}  ", ""),
                 (f"{'✓' if word == Verdict.AC else '✗'} {word:<6}", _STYLES[word]),
                 (tail, ""),
             ]
@@ -87,9 +94,9 @@ def _mark(cell: Cell | None, roomy: bool) -> Span:
 
 def _author_tables(matrix: Matrix, width: int) -> list[list[Line]]:
     """Problems go by name while they fit, then by number, and then into further tables."""
-    names = [visible(row.name) for row in matrix.authors]
+    names = [escape_controls(row.name) for row in matrix.authors]
     totals = ["total", *(row.total_text for row in matrix.authors), ""]
-    total_width, longest = max(map(len, totals)), max(6, *map(cells, names))
+    total_width, longest = max(map(len, totals)), max(6, *map(display_width, names))
     narrowest = min(longest, _NARROWEST_NAMES)
     room = width - 4 - total_width
     columns = _columns(matrix, roomy=True)
@@ -114,9 +121,9 @@ def _author_tables(matrix: Matrix, width: int) -> list[list[Line]]:
 
 def _fitted(name: str, width: int) -> str:
     """Cut in the middle, since either end may be what tells two names apart."""
-    if cells(name) > width:
+    if display_width(name) > width:
         start = cut(name, (width + 2) // 2)
-        name = start + cut(name, width - cells(start) + 1, keep_end=True)[1:]
+        name = start + cut(name, width - display_width(start) + 1, keep_end=True)[1:]
     return pad(name, width)
 
 
@@ -125,12 +132,12 @@ def _columns(matrix: Matrix, roomy: bool) -> list[tuple[int, list[Span]]]:
     columns = []
     for number, problem in enumerate(matrix.problems, 1):
         spans = [
-            (visible(problem) if roomy else str(number), "bold"),
+            (escape_controls(problem) if roomy else str(number), "bold"),
             *(_mark(row.cells.get(problem), roomy) for row in matrix.authors),
             (str(matrix.solvers(problem)), "dim"),
         ]
-        size = max(3, *map(cells, {text for text, _ in spans})) + 1 + roomy
-        padded = {text: " " * (size - cells(text)) + text for text in {text for text, _ in spans}}
+        size = max(3, *map(display_width, {text for text, _ in spans})) + 1 + roomy
+        padded = {text: " " * (size - display_width(text)) + text for text in {text for text, _ in spans}}
         columns.append((size, [(padded[text], style) for text, style in spans]))
     return columns
 
@@ -148,8 +155,8 @@ def _shelves(columns: list[tuple[int, list[Span]]], room: int) -> list[list[list
 
 
 def _problem_key(problems: list[str], width: int) -> list[Line]:
-    entries = [f"{number:>2} {visible(name)}" for number, name in enumerate(problems, 1)]
-    size = min(max(map(cells, entries)), width - 2)
+    entries = [f"{number:>2} {escape_controls(name)}" for number, name in enumerate(problems, 1)]
+    size = min(max(map(display_width, entries)), width - 2)
     across = width // (size + 2)
     return [
         [("".join(f"  {pad(entry, size)}" for entry in entries[at : at + across]), "dim")]
@@ -159,9 +166,9 @@ def _problem_key(problems: list[str], width: int) -> list[Line]:
 
 def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]:
     most = _FINDINGS_SHOWN.get(kind, _OTHER_FINDINGS_SHOWN)
-    names = [cut(visible(finding.solution), width - 2, keep_end=True) for finding in findings[:most]]
-    column = max(map(cells, names))
-    beside = all(column + cells(finding.text) + 4 <= width for finding in findings[:most])
+    names = [cut(escape_controls(finding.solution), width - 2, keep_end=True) for finding in findings[:most]]
+    column = max(map(display_width, names))
+    beside = all(column + display_width(finding.text) + 4 <= width for finding in findings[:most])
     lines: list[Line] = [[(TITLES[kind], _TITLE_STYLES.get(kind, "bold red"))]]
     for name, finding in zip(names, findings, strict=False):
         if beside or not finding.text:

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from shlex import quote
 
-from judge.authoring.adding import Added
-from judge.authoring.generating import Generated
+from judge.authoring.cases.adding import Added
+from judge.authoring.cases.generating import Generated
 from judge.model.limits import format_size
 from judge.model.problem import Problem
 from judge.model.scoring import Group, Slot
 from judge.report.problems import case_view
-from judge.report.text import Line, cells, counted, pad, visible
-from judge.report.working import paragraph
+from judge.report.progress import paragraph
+from judge.report.text import Line, counted, display_width, escape_controls, pad
 
 _SHOWN_IN_FULL, _CASE_LINES, _ROWS = 3, 14, 40
 _CROSS_CHECKS = {
@@ -36,16 +36,16 @@ def created_report(problem: Problem, name: str, width: int) -> list[Line]:
     files = "  ".join(entry + "/" * (problem.folder / entry).is_dir() for entry in entries[:_ROWS])
     steps = [("generate", "after editing problem.yaml or the reference")] * bool(problem.recipes)
     steps += [("add", "to type a case in"), ("verify", "to check the whole problem")]
-    commands = [visible(f"judge {command} {quote(name)}") for command, _ in steps]
+    commands = [escape_controls(f"judge {command} {quote(name)}") for command, _ in steps]
     return [
         [
-            (f"✓ Created {visible(str(problem.folder))}", "bold green"),
+            (f"✓ Created {escape_controls(str(problem.folder))}", "bold green"),
             (f" · {counted(len(problem.cases), 'case')}", ""),
         ],
         *paragraph([("  ", "")], files, width),
         [],
         *(
-            [(f"  {pad(command, max(map(cells, commands)))}", "cyan"), (f"  {purpose}", "dim")]
+            [(f"  {pad(command, max(map(display_width, commands)))}", "cyan"), (f"  {purpose}", "dim")]
             for command, (_, purpose) in zip(commands, steps, strict=True)
         ),
     ]
@@ -58,13 +58,13 @@ def added_report(problem: Problem, added: Sequence[Added], width: int, in_full: 
     if in_full and len(new) <= _SHOWN_IN_FULL:
         for each in new:
             lines += [*case_view(problem, each.case, width, _CASE_LINES), []]
-    names = max((cells(visible(each.case.name)) for each in new), default=0)
+    names = max((display_width(escape_controls(each.case.name)) for each in new), default=0)
     for each in new[:_ROWS]:
         size = format_size(each.case.input.stat().st_size)
         lines.append(
             [
                 ("  + ", "green"),
-                (f"{pad(visible(each.case.name), names)}  {size:>9}  ", ""),
+                (f"{pad(escape_controls(each.case.name), names)}  {size:>9}  ", ""),
                 (_CROSS_CHECKS[each.cross_check], "yellow" if each.cross_check == "fails" else "dim"),
             ]
         )
@@ -79,16 +79,18 @@ def added_report(problem: Problem, added: Sequence[Added], width: int, in_full: 
         lines += paragraph([("  ! ", "yellow")], words, width)
     if not new:
         return [*lines, [("Nothing was added", "bold yellow")]]
-    where = visible(os.path.relpath(os.path.commonpath([each.case.input.parent for each in new]) or "."))
+    where = escape_controls(
+        os.path.relpath(os.path.commonpath([each.case.input.parent for each in new]) or ".")
+    )
     return [*lines, [(f"✓ Added {counted(len(new), 'case')}", "bold green"), (f" to {where}", "")]]
 
 
 def generated_report(cases: Sequence[Generated], only_checked: bool) -> list[Line]:
     differing = [case for case in cases if case.state != "same"]
-    names = max((cells(visible(case.name)) for case in differing), default=0)
+    names = max((display_width(escape_controls(case.name)) for case in differing), default=0)
     lines: list[Line] = [
         [
-            (f"  {pad(visible(case.name), names)}  ", ""),
+            (f"  {pad(escape_controls(case.name), names)}  ", ""),
             (_STATES[case.state][only_checked], _STATES[case.state][2]),
             (case.detail and f" ({case.detail})", "dim"),
         ]

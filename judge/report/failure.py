@@ -8,7 +8,16 @@ from judge.model.limits import format_size
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult, DiffRow
 from judge.report.screen import VERDICT_STYLES
-from judge.report.text import Line, cells, cut, pad, show_whitespace, visible, visible_lines, wrap
+from judge.report.text import (
+    Line,
+    cut,
+    display_width,
+    escape_controls,
+    escaped_lines,
+    pad,
+    show_whitespace,
+    wrap,
+)
 
 _INPUT_LINES, _STDERR_LINES, _MESSAGE_LINES, _PICTURE_LINES = 14, 12, 8, 22
 _LARGEST_DRAWN = 1 << 16
@@ -16,8 +25,10 @@ _LARGEST_DRAWN = 1 << 16
 
 def explain(result: CaseResult, width: int, pictures: Sequence[Picture] = (), rerun: str = "") -> list[Line]:
     style = VERDICT_STYLES[result.verdict]
-    lines: list[Line] = [[(result.verdict.meaning, style), (" on ", ""), (visible(result.name), "bold")]]
-    message = [row for line in visible_lines(result.message) for row in wrap(line, width - 2)]
+    lines: list[Line] = [
+        [(result.verdict.meaning, style), (" on ", ""), (escape_controls(result.name), "bold")]
+    ]
+    message = [row for line in escaped_lines(result.message) for row in wrap(line, width - 2)]
     lines += [[("  " + row, "")] for row in message[:_MESSAGE_LINES] if row]
     if evidence := result.evidence:
         shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES)
@@ -25,11 +36,11 @@ def explain(result: CaseResult, width: int, pictures: Sequence[Picture] = (), re
         if evidence.diff:
             lines += [[], *side_by_side(evidence.diff, width)]
         if evidence.stderr.strip():
-            rows = visible_lines(evidence.stderr)
+            rows = escaped_lines(evidence.stderr)
             title = "stderr" if len(rows) <= _STDERR_LINES else "end of stderr"
             lines += section(title, [[(cut(row, width - 4), "")] for row in rows[-_STDERR_LINES:]])
     if rerun:
-        lines += [[], [("  run it alone: ", "dim"), (visible(rerun), "cyan")]]
+        lines += [[], [("  run it alone: ", "dim"), (escape_controls(rerun), "cyan")]]
     return lines
 
 
@@ -48,7 +59,7 @@ def text_lines(text: str, whole_bytes: int, width: int, most: int) -> list[Line]
     """The start of a text of which `text` may itself be only the start."""
     if not text:
         return [[("(empty)", "dim")]]
-    rows = visible_lines(text)
+    rows = escaped_lines(text)
     lines = [[(cut(row, width - 4), "")] for row in rows[:most]]
     if len(rows) > most or whole_bytes > len(text.encode(errors="replace")) + len(rows) + 3:
         lines.append([(f"… {format_size(whole_bytes)} in all", "dim")])
@@ -76,7 +87,9 @@ def beside(text: list[Line], pictures: Sequence[Picture], width: int, most: int)
 
 def _framed(picture: Picture, width: int, most: int) -> list[Line]:
     """A broken edge shows where the picture goes on."""
-    rows: list[Line] = [[(visible(cell.text), cell.style) for cell in row[:width]] for row in picture[:most]]
+    rows: list[Line] = [
+        [(escape_controls(cell.text), cell.style) for cell in row[:width]] for row in picture[:most]
+    ]
     edge = "│"
     while _width(rows) > width:
         rows, edge = [row[:-1] for row in rows], "┆"
@@ -87,7 +100,7 @@ def _framed(picture: Picture, width: int, most: int) -> list[Line]:
 
 
 def _width(lines: list[Line]) -> int:
-    return max((sum(cells(text) for text, _ in line) for line in lines), default=0)
+    return max((sum(display_width(text) for text, _ in line) for line in lines), default=0)
 
 
 def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
@@ -99,7 +112,9 @@ def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
         ]
         for row in rows
     ]
-    column = min((width - gutter - 9) // 2, max(12, *(cells(text) for pair in texts for text in pair)))
+    column = min(
+        (width - gutter - 9) // 2, max(12, *(display_width(text) for pair in texts for text in pair))
+    )
     lines: list[Line] = [[(" " * (gutter + 6) + pad("expected", column + 3) + "got", "bold")]]
     for row, (left, right) in zip(rows, texts, strict=True):
         same = shared_length(left, right)

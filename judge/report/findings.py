@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.failure import explain
-from judge.report.text import counted, cut, plain, visible, visible_lines
+from judge.report.text import counted, cut, escape_controls, escaped_lines, plain
 
 Kind = Literal["broken", "unmatched", "worse", "failed", "slower", "better", "known"]
 TITLES: dict[Kind, str] = {
@@ -25,7 +25,7 @@ _DETAIL_WIDTH, _DETAIL_LINES = 100, 40
 class Finding(NamedTuple):
     solution: str
     text: str
-    """One line, already made `visible`."""
+    """One line, already escaped."""
     result: SolutionResult | None = None
     case: CaseResult | None = None
     """The failure that explains it best."""
@@ -82,7 +82,7 @@ def describe_change(change: Change) -> str:
 
 def one_line(text: str) -> str:
     line = text.partition("\n")[0].rstrip()
-    return visible(line[:_LONGEST_HEADLINE]) + "…" * (len(line) > _LONGEST_HEADLINE)
+    return escape_controls(line[:_LONGEST_HEADLINE]) + "…" * (len(line) > _LONGEST_HEADLINE)
 
 
 def headline(result: SolutionResult) -> str:
@@ -100,12 +100,12 @@ def _cause(result: SolutionResult) -> str:
 
 
 def details(result: SolutionResult | None, case: CaseResult | None) -> str:
-    """A failure explained in plain text, made `visible`."""
+    """A failure explained in plain text, escaped."""
     if case:
         return plain(explain(case, _DETAIL_WIDTH)).removesuffix("\n")
     if not result or not result.message:
         return ""
-    rows = visible_lines(result.message)
+    rows = escaped_lines(result.message)
     shown = [cut(row, 4 * _DETAIL_WIDTH) for row in rows[:_DETAIL_LINES]]
     return "\n".join(shown + ["…"] * (len(rows) > _DETAIL_LINES))
 

@@ -10,7 +10,7 @@ from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, details, find
 from judge.report.matrix import PARTLY, Cell, Matrix, build_matrix, outcome, score_text
-from judge.report.text import visible
+from judge.report.text import escape_controls
 
 _LEVELS: dict[str, tuple[Kind, ...]] = {
     "error": ("broken", "worse", "unmatched", "failed"),
@@ -44,11 +44,11 @@ def _annotation(level: str, kind: Kind, finding: Finding) -> str:
     title = TITLES[kind]
     if result := finding.result:
         words = (finding.case or result).verdict.meaning if kind == "failed" else title
-        title = f"{visible(result.problem)}: {words}"
-    properties = {"file": visible(finding.solution.removeprefix("./")), "title": title}
+        title = f"{escape_controls(result.problem)}: {words}"
+    properties = {"file": escape_controls(finding.solution.removeprefix("./")), "title": title}
     if line := _line_blamed(finding):
         properties["line"] = line
-    message = f"{visible(finding.solution)}: {finding.text or 'no problem matches this file'}"
+    message = f"{escape_controls(finding.solution)}: {finding.text or 'no problem matches this file'}"
     if level == "error" and (explanation := details(finding.result, finding.case)):
         message += f"\n\n{explanation}"
     listed = ",".join(f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items())
@@ -105,11 +105,13 @@ def _code(text: str, fence: str = "`") -> str:
 
 def _name_in_table(name: str) -> str:
     # A backslash of the name's own would take the escape away from a bar that follows it.
-    return _code(visible(name).replace("\\|", "\\ |").replace("|", "\\|"))
+    return _code(escape_controls(name).replace("\\|", "\\ |").replace("|", "\\|"))
 
 
 def _list_item(finding: Finding, explained: bool) -> str:
-    item = f"- {_code(visible(finding.solution))}" + (f" — {_code(finding.text)}" if finding.text else "")
+    item = f"- {_code(escape_controls(finding.solution))}" + (
+        f" — {_code(finding.text)}" if finding.text else ""
+    )
     explanation = details(finding.result, finding.case)[:_LONGEST_ANNOTATION] if explained else ""
     if "\n" not in explanation:
         return item

@@ -8,7 +8,7 @@ from fractions import Fraction
 from judge.model.results import BatchResult
 from judge.model.verdict import Verdict
 from judge.report.matrix import Matrix, Row, build_matrix, cell_of
-from judge.report.text import visible
+from judge.report.text import escape_controls
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER_OR_DATE = re.compile(r"\s*[$(.]?[0-9][0-9\s.,:/%)+-]*(?:[eE][+-]?[0-9]+)?\s*")
@@ -49,6 +49,6 @@ def _number(score: Fraction | None) -> str | float:
 
 def _text(name: str) -> str:
     """An apostrophe stops a spreadsheet from running a name, and from turning 007 into 7."""
-    name = visible(name)
+    name = escape_controls(name)
     altered = _NUMBER_OR_DATE.fullmatch(name) and not _HARMLESS_NUMBER.fullmatch(name)
     return f"'{name}" if altered or _FORMULA.match(name) else name

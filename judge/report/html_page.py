@@ -17,7 +17,7 @@ from judge.model.scoring import format_score
 from judge.report.findings import TITLES, conclusion, find
 from judge.report.matrix import build_matrix, outcome, score_text
 from judge.report.page_data import MEANINGS, PageData
-from judge.report.text import visible
+from judge.report.text import escape_controls
 
 _LEAST_SHARE, _MOST_SHARE = 0.001, 2.0
 _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
@@ -50,7 +50,7 @@ def render_html(batch: BatchResult) -> bytes:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {
-        "visible": visible,
+        "escape_controls": escape_controls,
         "score": format_score,
         "time": format_time,
         "size": format_size,

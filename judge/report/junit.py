@@ -10,7 +10,7 @@ from judge.model.limits import MIB
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import changes_by_solution, describe_change, details, headline, one_line
-from judge.report.text import visible
+from judge.report.text import escape_controls
 
 _WHOLE = "(whole solution)"
 # GitLab reads files of up to 30 MB, of which 100,000 tests take about half.
@@ -25,7 +25,7 @@ class _Test(NamedTuple):
     state: _State = "passed"
     kind: str = ""
     message: str = ""
-    """Already made `visible`."""
+    """Already escaped."""
     case: CaseResult | None = None
     time_s: float = 0.0
 
@@ -97,15 +97,15 @@ class _Writer:
         self._time_s = 0.0
 
     def add(self, problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
-        file = _escape(visible(path))
-        suite = f"{file} ({_escape(visible(problem))})"
+        file = _escape(escape_controls(path))
+        suite = f"{file} ({_escape(escape_controls(problem))})"
         states, time_s = Counter(test.state for test in tests), sum(test.time_s for test in tests)
         self._states += states
         self._time_s += time_s
         lines = [f'<testsuite name="{suite}" {_counters(states, time_s)}>']
         room = self._share
         for test in tests:
-            name = _escape(visible(test.name))
+            name = _escape(escape_controls(test.name))
             start = f'<testcase classname="{suite}" name="{name}" file="{file}" time="{test.time_s:.3f}"'
             if test.state == "passed":
                 lines.append(f"{start}/>")

@@ -10,7 +10,7 @@ from judge.model.results import BatchResult, CaseResult, Evidence, SolutionResul
 from judge.model.verdict import Verdict
 from judge.report.findings import changes_by_solution, describe_change, one_line
 from judge.report.matrix import PARTLY, Matrix, out_of, outcome, score_text
-from judge.report.text import visible
+from judge.report.text import escape_controls
 
 MEANINGS = {str(verdict): verdict.meaning for verdict in Verdict} | {PARTLY: "Partly accepted"}
 _EXCERPT_CHARACTERS = 8 * MIB
@@ -39,7 +39,7 @@ class PageData:
             {
                 "meanings": MEANINGS,
                 "inputs": list(map(_printable, self._inputs)),
-                "names": [list(map(visible, names)) for names in self._name_lists],
+                "names": [list(map(escape_controls, names)) for names in self._name_lists],
             }
         )
 
@@ -47,8 +47,10 @@ class PageData:
         cases, limits = result.cases, result.limits
         rivals = self._cells[result.author][result.problem].results if result.author else ()
         return {
-            "path": visible(result.solution),
-            "about": [visible(fact) for fact in (result.author, result.problem, result.language) if fact],
+            "path": escape_controls(result.solution),
+            "about": [
+                escape_controls(fact) for fact in (result.author, result.problem, result.language) if fact
+            ],
             "outcome": outcome(result),
             "score": score_text(result),
             "message": _printable(result.message[:_LONGEST_MESSAGE])
@@ -59,15 +61,15 @@ class PageData:
                 for change in self._changes.get((result.problem, result.solution), ())
             ],
             "rivals": [
-                (self.number(rival), visible(rival.solution), outcome(rival), score_text(rival))
+                (self.number(rival), escape_controls(rival.solution), outcome(rival), score_text(rival))
                 for rival in (rivals if len(rivals) > 1 else ())
             ],
             "groups": [
                 (
-                    visible(group.name),
+                    escape_controls(group.name),
                     group.verdict,
                     "?" if result.verdict is Verdict.JE else out_of(group.score, group.max_score),
-                    visible(", ".join(group.blocked_by)),
+                    escape_controls(", ".join(group.blocked_by)),
                 )
                 for group in result.groups
             ],
@@ -119,7 +121,7 @@ class PageData:
 
 def _printable(text: str) -> str:
     """Spacing is kept as it is: the page draws it, and a copy of an input is then true."""
-    return _UNUSUAL.sub(lambda match: visible(match[0]), text)
+    return _UNUSUAL.sub(lambda match: escape_controls(match[0]), text)
 
 
 def _json(value: object) -> str:

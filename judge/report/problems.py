@@ -9,7 +9,7 @@ from judge.model.problem import Case, Checker, Comparison, Problem
 from judge.model.scoring import Group, format_score
 from judge.report.failure import beside, pictures_of, section, text_lines
 from judge.report.solution import describe_limits
-from judge.report.text import Line, cells, counted, cut, pad, visible, wrap
+from judge.report.text import Line, counted, cut, display_width, escape_controls, pad, wrap
 
 _CASE_BYTES, _CASE_LINES = 1 << 16, 120
 _NAMES_SHOWN = 60
@@ -48,9 +48,10 @@ def _limits(problem: Problem) -> str:
 def problem_list(problems: Sequence[Problem], width: int) -> list[Line]:
     rows = [("problem", "title", "cases", "limits")]
     rows += [
-        (visible(each.name), visible(each.title), f"{len(each.cases):,}", _limits(each)) for each in problems
+        (escape_controls(each.name), escape_controls(each.title), f"{len(each.cases):,}", _limits(each))
+        for each in problems
     ]
-    names, titles, cases, limits = (max(map(cells, column)) for column in zip(*rows, strict=True))
+    names, titles, cases, limits = (max(map(display_width, column)) for column in zip(*rows, strict=True))
     titles = min(titles, max(width - names - cases - limits - 6, 8))
     return [
         [
@@ -89,9 +90,12 @@ def problem_overview(problem: Problem, width: int) -> list[Line]:
         *(("note", note) for note in problem.notes),
     ]
     labels = max(len(label) for label, _ in facts)
-    lines: list[Line] = [[(visible(problem.name), "bold"), (f"  {visible(problem.title)}", "")], []]
+    lines: list[Line] = [
+        [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")],
+        [],
+    ]
     for label, value in facts:
-        for position, row in enumerate(wrap(visible(value), width - labels - 4) if value else ()):
+        for position, row in enumerate(wrap(escape_controls(value), width - labels - 4) if value else ()):
             lines.append([(f"  {pad('' if position else label, labels)}  ", "dim"), (row, "")])
     return lines
 
@@ -112,6 +116,8 @@ def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES)
     def start_of(path: Path) -> list[Line]:
         return text_lines(read_start(path), path.stat().st_size, width, most)
 
-    lines: list[Line] = [[(visible(problem.name), ""), ("  " + cut(visible(case.name), width), "bold")]]
+    lines: list[Line] = [
+        [(escape_controls(problem.name), ""), ("  " + cut(escape_controls(case.name), width), "bold")]
+    ]
     lines += section("input", beside(start_of(case.input), pictures_of(problem, case), width, most))
     return lines + (section("answer", start_of(case.answer)) if case.answer else [])

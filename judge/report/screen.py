@@ -46,7 +46,7 @@ class Screen:
         return Console(file=self.stream, width=self.width, markup=False, highlight=False, emoji=False)
 
     def print(self, lines: Iterable[Line]) -> None:
-        """Users' text in the lines must already have been made `visible`."""
+        """Users' text in the lines must already have been escaped."""
         if self._styled:
             self.console.print(styled(lines), soft_wrap=True)
         else:

@@ -10,7 +10,7 @@ from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.failure import explain, pictures_of, section
 from judge.report.screen import VERDICT_STYLES
-from judge.report.text import Line, cells, counted, cut, pad, visible, visible_lines
+from judge.report.text import Line, counted, cut, display_width, escape_controls, escaped_lines, pad
 
 _WHOLE_TABLE_UP_TO = 40
 _FAILURES_SHOWN, _SLOWEST_SHOWN = 10, 3
@@ -24,17 +24,23 @@ def describe_limits(limits: Limits) -> str:
 
 
 def heading(problem: Problem, solution: str, language: str, limits: Limits, sandbox: bool) -> list[Line]:
-    title = f"  {visible(problem.title)}" if problem.title else ""
+    title = f"  {escape_controls(problem.title)}" if problem.title else ""
     conditions = f"  {language} · {describe_limits(limits)}, {format_size(limits.output_bytes)} of output"
     return [
-        [(visible(problem.name), "bold"), (title, "")],
-        [(visible(solution), "cyan"), (conditions, "dim"), ("" if sandbox else " · no sandbox", "yellow")],
+        [(escape_controls(problem.name), "bold"), (title, "")],
+        [
+            (escape_controls(solution), "cyan"),
+            (conditions, "dim"),
+            ("" if sandbox else " · no sandbox", "yellow"),
+        ],
         [],
     ]
 
 
 def name_width(names: Sequence[str], width: int) -> int:
-    return min(max([4, *(cells(visible(name)) for name in names)]), max(width - _FIGURES_WIDTH, 10))
+    return min(
+        max([4, *(display_width(escape_controls(name)) for name in names)]), max(width - _FIGURES_WIDTH, 10)
+    )
 
 
 def case_table(cases: Sequence[CaseResult], names: int, width: int) -> list[Line]:
@@ -44,7 +50,7 @@ def case_table(cases: Sequence[CaseResult], names: int, width: int) -> list[Line
 
 def _case_row(case: CaseResult, names: int, width: int) -> Line:
     row: Line = [
-        (f"  {pad(cut(visible(case.name), names, keep_end=True), names)}  ", ""),
+        (f"  {pad(cut(escape_controls(case.name), names, keep_end=True), names)}  ", ""),
         (f"{'✓' if case.verdict is Verdict.AC else '✗'} {case.verdict:<3}", VERDICT_STYLES[case.verdict]),
         (f"   {format_time(case.time_s):>7} ", ""),
         *_bar(case.time_s / case.limits.time_s),
@@ -53,7 +59,7 @@ def _case_row(case: CaseResult, names: int, width: int) -> Line:
     ]
     room = width - names - _FIGURES_WIDTH
     if case.message and case.verdict is not Verdict.AC and room >= 30:
-        row.append(("  " + cut(visible(case.message.partition("\n")[0]), room), "dim"))
+        row.append(("  " + cut(escape_controls(case.message.partition("\n")[0]), room), "dim"))
     return row
 
 
@@ -88,10 +94,13 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
         out_of = "" if group.max_score is None else f"/{format_score(group.max_score)}"
         lines.append(
             [
-                (f"  {pad(visible(group.name), names)}  ", ""),
+                (f"  {pad(escape_controls(group.name), names)}  ", ""),
                 (f"{group.verdict:<7}  ", VERDICT_STYLES[group.verdict]),
                 (format_score(group.score) + out_of, ""),
-                (f"  needs {visible(', '.join(group.blocked_by))}" if group.blocked_by else "", "dim"),
+                (
+                    f"  needs {escape_controls(', '.join(group.blocked_by))}" if group.blocked_by else "",
+                    "dim",
+                ),
             ]
         )
     return lines
@@ -100,7 +109,7 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
 def explain_result(problem: Problem, result: SolutionResult, width: int, rerun: str = "") -> list[Line]:
     """Why the solution failed, if it did."""
     if result.message:
-        rows = visible_lines(result.message)
+        rows = escaped_lines(result.message)
         body = [
             [(row if len(row) < 4 * width else cut(row, width - 4), "")] for row in rows[:_COMPILER_LINES]
         ]

@@ -2,19 +2,19 @@
 
 from fractions import Fraction
 
-from judge.authoring.drawing import describe_recipe
-from judge.authoring.stressing.duel import Bout, Duel
-from judge.authoring.stressing.search import Plan, Tally
-from judge.authoring.stressing.whole import Failure
+from judge.authoring.random_inputs import describe_recipe
+from judge.authoring.stress.differential import Bout, Duel
+from judge.authoring.stress.run import Failure
+from judge.authoring.stress.search import Plan, Tally
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
 from judge.model.results import Evidence, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.failure import explain, section, text_lines
+from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, solution_report
-from judge.report.text import Line, counted, visible
-from judge.report.working import paragraph
+from judge.report.text import Line, counted, escape_controls
 
 _EXCERPT_BYTES, _EXCERPT_LINES = 4096, 10
 _LARGEST_DRAWN = 1 << 16
@@ -22,11 +22,11 @@ _LARGEST_DRAWN = 1 << 16
 
 def stress_heading(duel: Duel, solution: str, plan: Plan) -> list[Line]:
     problem = duel.problem
-    against = f" against {visible(duel.trusted.path.name)}" if duel.trusted else ""
+    against = f" against {escape_controls(duel.trusted.path.name)}" if duel.trusted else ""
     return [
-        [(visible(problem.name), "bold"), (f"  {visible(problem.title)}", "")],
+        [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")],
         [
-            (visible(solution), "cyan"),
+            (escape_controls(solution), "cyan"),
             (against, ""),
             (f"  {describe_limits(duel.limits)} · seed {plan.seed}", "dim"),
         ],
@@ -67,7 +67,7 @@ def failure_report(duel: Duel, failure: Failure, width: int, again: str) -> list
             f"{outcome}, in {tries:,} {'try' if tries == 1 else 'tries'}{ending}",
             width,
         )
-    lines.append([("  again      ", "dim"), (visible(again), "cyan")])
+    lines.append([("  again      ", "dim"), (escape_controls(again), "cyan")])
     if failure.is_guess:
         words = (
             "with no 'input' description or validator, the shrunk input is a guess: check that it is valid"

@@ -10,7 +10,7 @@ Line = list[Span]
 _LOG_COMMAND = re.compile(r"^(\s*:)(:)|(##\w*)(\[)")
 
 
-def visible(text: str) -> str:
+def escape_controls(text: str) -> str:
     """One line that neither a terminal nor a CI log takes for a command."""
     if not text.isprintable():
         text = "".join(
@@ -19,15 +19,17 @@ def visible(text: str) -> str:
     return _LOG_COMMAND.sub(r"\1\3\\\2\4", text) if "::" in text or "##" in text else text
 
 
-def visible_lines(text: str) -> list[str]:
-    return [visible(line.removesuffix("\r").expandtabs(4)) for line in text.removesuffix("\n").split("\n")]
+def escaped_lines(text: str) -> list[str]:
+    return [
+        escape_controls(line.removesuffix("\r").expandtabs(4)) for line in text.removesuffix("\n").split("\n")
+    ]
 
 
 def show_whitespace(text: str) -> str:
-    return visible(text.translate({32: "·", 9: "→", 13: "␍", 10: "↵"}))
+    return escape_controls(text.translate({32: "·", 9: "→", 13: "␍", 10: "↵"}))
 
 
-def cells(text: str) -> int:
+def display_width(text: str) -> int:
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -36,26 +38,26 @@ def cells(text: str) -> int:
 
 
 def cut(text: str, width: int, keep_end: bool = False) -> str:
-    if cells(text) <= width:
+    if display_width(text) <= width:
         return text
     if keep_end:
         return cut(text[::-1], width)[::-1]
     text = text[: max(width - 1, 0)]
-    while text and cells(text) >= width:
+    while text and display_width(text) >= width:
         text = text[:-1]
     return text + "…"
 
 
 def pad(text: str, width: int) -> str:
     text = cut(text, width)
-    return text + " " * (width - cells(text))
+    return text + " " * (width - display_width(text))
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Each row is `visible`, since a break can bring a log command to the start of a line."""
+    """Each row is escaped, since a break can bring a log command to the start of a line."""
     from textwrap import wrap
 
-    return list(map(visible, wrap(text, max(width, 20), break_on_hyphens=False))) or [""]
+    return list(map(escape_controls, wrap(text, max(width, 20), break_on_hyphens=False))) or [""]
 
 
 def plain(lines: Iterable[Line]) -> str:

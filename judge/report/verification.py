@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from judge.authoring.verifying.findings import Check, SolutionRun, Status, Verification
+from judge.authoring.verify.findings import Check, SolutionRun, Status, Verification
 from judge.model.limits import format_time
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
+from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, explain_result
-from judge.report.text import Line, cells, counted, cut, pad, visible
-from judge.report.working import paragraph
+from judge.report.text import Line, counted, cut, display_width, escape_controls, pad
 
 _MARKS = {
     Status.PASSED: ("✓", "green"),
@@ -25,9 +25,9 @@ _LABEL = 11
 def verification_report(verification: Verification, width: int, whole: bool = False) -> list[Line]:
     problem, runs = verification.problem, verification.runs
     facts = f"{counted(len(problem.cases), 'case')} · {describe_limits(problem.limits)}"
-    title = cut(visible(problem.title), max(width - cells(problem.name) - len(facts) - 4, 10))
+    title = cut(escape_controls(problem.title), max(width - display_width(problem.name) - len(facts) - 4, 10))
     lines: list[Line] = [
-        [(visible(problem.name), "bold"), (title and f"  {title}", ""), (f"  {facts}", "dim")],
+        [(escape_controls(problem.name), "bold"), (title and f"  {title}", ""), (f"  {facts}", "dim")],
         [],
     ]
     for check in verification.checks:
@@ -40,7 +40,7 @@ def verification_report(verification: Verification, width: int, whole: bool = Fa
     if surprise:
         lines += [
             [],
-            [(visible(surprise.known.name), "cyan")],
+            [(escape_controls(surprise.known.name), "cyan")],
             *explain_result(problem, surprise.result, width),
         ]
     return [*lines, []]
@@ -73,15 +73,15 @@ def _check_lines(check: Check, width: int, whole: bool) -> list[Line]:
 
 
 def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> list[Line]:
-    labels = [visible(run.known.name).removeprefix("submissions/") for run in runs]
-    names = min(max(map(cells, ["solution", *labels])), width // 2 - 6)
+    labels = [escape_controls(run.known.name).removeprefix("submissions/") for run in runs]
+    names = min(max(map(display_width, ["solution", *labels])), width // 2 - 6)
     labels = [f"{at:>2} " * numbered + cut(label, names, keep_end=True) for at, label in enumerate(labels, 1)]
     names += 3 * numbered
     scored = any(run.result.groups for run in runs)
     header = f"  {pad('solution', names)}  verdict  {'score  ' * scored}slowest  "
     lines: list[Line] = [[(header + "defeated by", "dim")]]
     for label, (_, result, breach) in zip(labels, runs, strict=True):
-        failures = [visible(case.name) for case in result.cases if case.verdict is not Verdict.AC]
+        failures = [escape_controls(case.name) for case in result.cases if case.verdict is not Verdict.AC]
         stopped = " (stopped)" if result.skipped and failures else ""
         lines.append(
             [
@@ -100,7 +100,7 @@ def _fitted(names: Sequence[str], width: int) -> str:
     """As many of the names as fit, and a count of the rest."""
     for shown in range(min(len(names), width), 0, -1):
         listed, rest = ", ".join(names[:shown]), f" +{len(names) - shown:,}" * (shown < len(names))
-        if shown == 1 or cells(listed + rest) <= width:
+        if shown == 1 or display_width(listed + rest) <= width:
             return cut(listed, max(width - len(rest), 8), keep_end=True) + rest
     return ""
 
@@ -108,7 +108,7 @@ def _fitted(names: Sequence[str], width: int) -> str:
 def _case_table(verification: Verification, width: int) -> list[Line]:
     """A column for each solution, by its number."""
     cases = [case.name for case in verification.problem.cases]
-    names = min(max(map(cells, map(visible, ["case", *cases]))), width // 2)
+    names = min(max(map(display_width, map(escape_controls, ["case", *cases]))), width // 2)
     columns = [{case.name: case.verdict for case in run.result.cases} for run in verification.runs]
     across = (width - names - 2) // 4
     lines: list[Line] = []
@@ -117,7 +117,7 @@ def _case_table(verification: Verification, width: int) -> list[Line]:
         numbers = "".join(f"{start + at + 1:>4}" for at in range(len(part)))
         lines += [[], [(f"  {pad('case', names)}{numbers}", "dim")]]
         for name in cases:
-            label = pad(cut(visible(name), names, keep_end=True), names)
+            label = pad(cut(escape_controls(name), names, keep_end=True), names)
             lines.append([(f"  {label}", ""), *(_cell(column.get(name)) for column in part)])
     return lines
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 
-from judge.files.cache import Shelf
+from judge.files.cache import FolderCache
 from judge.files.streams import read_at, refuse_utf16, scratch_file
 from judge.model.errors import JudgeError
 from judge.model.execution import Execution
@@ -35,7 +35,7 @@ class BuildFailure(Exception):
 class Builder:
     def __init__(self) -> None:
         self.languages = Languages()
-        self._shelf = Shelf("builds")
+        self._shelf = FolderCache("builds")
         self._tools: dict[str, Tools] = {}
         self._static: dict[str, bool] = {}
         self._lock = Lock()

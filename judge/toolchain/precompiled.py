@@ -6,7 +6,7 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
-from judge.files.cache import Shelf
+from judge.files.cache import FolderCache
 from judge.model.limits import GIB
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.tools import Tools, fill
@@ -21,7 +21,7 @@ class PrecompiledHeader:
         self._command = fill(bundle.language.precompile, tools.placeholders)
         self._key = sha256(tools.identity.encode(errors="replace")).hexdigest()[:40]
         self._wanted = bool(self._command) and f"<{self._header}>".encode() in b"".join(bundle.files.values())
-        self.folder = Shelf(_SHELF).get(self._key) if self._wanted else None
+        self.folder = FolderCache(_SHELF).get(self._key) if self._wanted else None
 
     def start_building(self) -> None:
         """In a process that may outlive the judge: it holds no user's code, and nobody waits for it."""
@@ -56,7 +56,7 @@ def _build(key: str, header: str, *command: str) -> None:
     os.nice(10)
     resource.setrlimit(resource.RLIMIT_CPU, (_LONGEST_BUILD_S, _LONGEST_BUILD_S))
     resource.setrlimit(resource.RLIMIT_FSIZE, (GIB, GIB))
-    shelf = Shelf(_SHELF)
+    shelf = FolderCache(_SHELF)
     shelf.folder.mkdir(exist_ok=True)
     # The kernel drops this lock with the process, so it cannot go stale.
     fcntl.flock(os.open(shelf.folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -216,7 +216,7 @@ def test_a_damaged_cache_is_rebuilt(cli, damage):
 
 
 def test_the_cache_is_bounded(cli):
-    from judge.grading.result_cache import ResultCache
+    from judge.judging.result_cache import ResultCache
 
     for number in range(60):
         with ResultCache(largest_bytes=200_000) as cache:

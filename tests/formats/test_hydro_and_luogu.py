@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from harness import ADD, SUM_CASES
 
-from judge.formats.imported import share_out
+from judge.formats.common import share_out
 from judge.formats.loading import load_problem
 
 SMALL_ONLY = "a, b = map(int, input().split())\nprint(a + b if a < 10 else 0)\n"

@@ -44,15 +44,15 @@ def test_a_checker_that_crashes_is_a_judge_error(cli, code, protocol):
 
 def test_a_checker_that_hangs_is_a_judge_error(cli):
     from judge.formats.loading import load_problem
-    from judge.grading.batch import Entry, judge_entries
-    from judge.grading.session import Session
+    from judge.judging.batch import Entry, judge_entries
     from judge.model.limits import Limits
     from judge.model.source import Source
+    from judge.running.pool import Pool
 
     with_checker(cli, "import time; time.sleep(15)", "plain")
     problem = load_problem(cli.folder / "p")._replace(helper_limits=Limits(time_s=0.1))
-    with Session() as session:
-        (result,) = judge_entries(session, [Entry(problem, Source(cli.folder / "right.py"), "right.py")])
+    with Pool() as pool:
+        (result,) = judge_entries(pool, [Entry(problem, Source(cli.folder / "right.py"), "right.py")])
     assert (result.verdict, "wall guard" in result.cases[0].message) == ("JE", True)
 
 

@@ -19,7 +19,7 @@ from judge.report.github import render_annotations, render_step_summary
 from judge.report.gradebook import render_csv
 from judge.report.html_page import render_html
 from judge.report.junit import render_junit
-from judge.report.text import plain, visible
+from judge.report.text import escape_controls, plain
 
 PIECES = [
     *"\0\t\n\r\x1b\x7f\x85\u2028\u202e\ufffe\udcff\"'`|\\&<>%,;:=+-@#*_[]() aé长",
@@ -46,7 +46,7 @@ def test_junit(batches, text):
     document = render_junit(batches.filled_with(text))
     tests = list(ElementTree.fromstring(document).iter("testcase"))
     assert [[child.tag for child in test] for test in tests] == [["failure"], ["failure"], ["error"]]
-    assert tests[0].get("name") == tests[0].get("file") == visible(text)
+    assert tests[0].get("name") == tests[0].get("file") == escape_controls(text)
     assert not LOG_COMMAND.search(document.decode())
 
 
@@ -56,7 +56,7 @@ def test_gradebook(batches, text):
     sheet = render_csv(batches.filled_with(text)).decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(sheet, newline=""), quoting=csv.QUOTE_NONNUMERIC))
     assert [len(row) for row in rows] == [6, 6, 6]
-    assert rows[1][0] in (visible(text), "'" + visible(text))
+    assert rows[1][0] in (escape_controls(text), "'" + escape_controls(text))
     assert rows[1][1:] == [0, 100, 0, 0, "WA"]
     for field in (field for row in rows for field in row if isinstance(field, str)):
         assert field.isprintable() and not field.lstrip().startswith(tuple("=+-@"))
@@ -68,7 +68,7 @@ def test_annotations(batches, text):
     lines = render_annotations(batches.filled_with(text)).splitlines()
     parsed = [re.fullmatch(r"::(\w+) file=([^,:]*),title=[^,:]*::.*", line) for line in lines]
     assert [match[1] for match in parsed] == ["error", "error", "error", "notice"]
-    assert re.sub("%(..)", lambda code: chr(int(code[1], 16)), parsed[0][2]) == visible(text)
+    assert re.sub("%(..)", lambda code: chr(int(code[1], 16)), parsed[0][2]) == escape_controls(text)
     assert all(map(str.isprintable, lines))
 
 

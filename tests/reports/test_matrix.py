@@ -12,7 +12,7 @@ from judge.report.batch import batch_report
 from judge.report.github import render_annotations, render_step_summary
 from judge.report.gradebook import render_csv
 from judge.report.junit import render_junit
-from judge.report.text import cells, plain
+from judge.report.text import display_width, plain
 
 
 def rows(*results, **fields):
@@ -106,7 +106,7 @@ def test_a_slowdown_is_only_a_warning(batches):
 @pytest.mark.parametrize(("problems", "width"), [(1, 40), (3, 80), (12, 80), (12, 40), (60, 80), (12, 120)])
 def test_the_terminal_matrix_fits_and_loses_no_cell(batches, problems, width):
     text = plain(batch_report(batches.large_class(200, problems), width))
-    assert max(map(cells, text.splitlines())) <= width
+    assert max(map(display_width, text.splitlines())) <= width
     assert text.partition("Failures")[0].count("TLE") == 200 * problems
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.files.yaml_nodes import LARGEST_DOCUMENT, Node, parse_yaml, read_yaml
 from judge.formats.cases import MOST_CASES
-from judge.formats.imported import entries
+from judge.formats.common import entries
 from judge.model.errors import JudgeError, suggestion
 from judge.model.problem import Case
 

@@ -5,8 +5,8 @@ from math import isfinite
 from typing import Literal, NamedTuple, TypeVar
 
 from judge.files.yaml_nodes import Node
+from judge.formats.common import read_points
 from judge.formats.icpc.data import Data, Folder, words
-from judge.formats.imported import read_points
 from judge.model.errors import JudgeError, suggestion
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score, format_score
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from judge.checkers.comparisons import IcpcFlags
 from judge.files.links import is_within
 from judge.files.yaml_nodes import Node
+from judge.formats.common import entries, find_statement, left_aside
 from judge.formats.icpc.data import Data, read_data, read_keys, words
 from judge.formats.icpc.groups import read_groups
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
-from judge.formats.imported import entries, find_statement, left_aside
 from judge.formats.loading import ICPC_KEYS
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Limits, parse_size, parse_time

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.files.names import is_clutter
+from judge.formats.common import cached_folder, entries, left_aside
 from judge.formats.icpc.data import Constants, substitute
-from judge.formats.imported import cached_folder, entries, left_aside
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB
 from judge.model.problem import Validator

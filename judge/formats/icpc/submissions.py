@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.files.yaml_nodes import Node, read_yaml
+from judge.formats.common import entries, left_aside, read_points
 from judge.formats.icpc.data import words
 from judge.formats.icpc.groups import Scoring
 from judge.formats.icpc.programs import Programs, files_of, programs_in, start_of
-from judge.formats.imported import entries, left_aside, read_points
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Case
 from judge.model.scoring import Group

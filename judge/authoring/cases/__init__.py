@@ -1,0 +1,1 @@
+"""Adding cases to a problem, and rebuilding those that its spec lists."""

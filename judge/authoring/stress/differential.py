@@ -1,0 +1,108 @@
+"""A solution tried on one input, with another program to say what is right."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.authoring.drafts import Drafts, discard, with_answer
+from judge.judging.case import judge_case
+from judge.model.errors import JudgeError
+from judge.model.problem import Problem
+from judge.model.results import CaseResult
+from judge.model.source import Source
+from judge.running.helpers import OwnRun, run_own
+from judge.running.pool import Pool, Worker
+from judge.toolchain.builder import BuildFailure
+from judge.toolchain.program import Program
+
+
+class Bout(NamedTuple):
+    data: bytes
+    answer: bytes | None
+    """None in an interactive problem."""
+    result: CaseResult
+
+
+class NoAnswer(Exception):
+    """The trusted program did not end well."""
+
+    def __init__(self, run: OwnRun) -> None:
+        self.run = run
+
+
+def seen_by(problem: Problem, path: Path) -> tuple[Problem, Source]:
+    """A program from the command line, and the problem as it sees it: only its own programs get `include`."""
+    if not path.exists():
+        raise JudgeError(f"{path}: no such file or folder")
+    declared = [problem.reference, problem.brute, problem.generator]
+    declared += [recipe.generator for recipe in problem.recipes]
+    declared += [known.source for known in problem.known_solutions]
+    for source in dict.fromkeys(filter(None, declared)):
+        if source.path.resolve() == path.resolve():
+            return problem, source
+    return problem._replace(includes=()), Source(path)
+
+
+class Duel:
+    def __init__(self, pool: Pool, problem: Problem, solution: Source, against: Path | None) -> None:
+        """Raises BuildFailure if the solution does not build."""
+        self.problem = problem
+        self._drafts = Drafts(pool, problem)
+        self._trusting = _trusting(problem, solution, against)
+        self.trusted = self._trusting.reference
+        programs = pool.programs
+        bundle = programs.bundle(problem, solution)
+
+        def build(worker: Worker, source: Source | None) -> Program | BuildFailure:
+            try:
+                return (
+                    programs.own(worker, self._trusting, source)
+                    if source
+                    else programs.build(worker, problem, bundle)
+                )
+            except BuildFailure as failure:
+                return failure
+
+        program, *_ = pool.map(build, [None, self.trusted] if self.trusted else [None])
+        if isinstance(program, BuildFailure):
+            raise program
+        self.program = program
+        self.limits = problem.limits_for(program.language.name)
+
+    def fight(self, worker: Worker, data: bytes, *, time_s: float | None = None, timed: bool = False) -> Bout:
+        """Raises NoAnswer. `time_s` stands in for the solution's time limit."""
+        answer = self._answer(worker, data)
+        draft = self._drafts.new("", data)
+        if answer is not None:
+            draft = with_answer(draft, answer)
+        if time_s:
+            draft = draft._replace(time_s=self.problem.limits.time_s * time_s / self.limits.time_s)
+        result = judge_case(worker, self.problem, self.program, draft, timed=timed)
+        discard(draft)
+        return Bout(data, answer, result)
+
+    def _answer(self, worker: Worker, data: bytes) -> bytes | None:
+        if not self.trusted:
+            return None
+        problem = self._trusting
+        language = worker.pool.programs.own(worker, problem, self.trusted).language.name
+        limits = problem.helper_limits._replace(time_s=problem.limits_for(language).time_s)
+        run = run_own(worker, problem, self.trusted, data, limits=limits, solves=True)
+        if not run.execution.succeeded:
+            raise NoAnswer(run)
+        return run.stdout
+
+
+def _trusting(problem: Problem, solution: Source, against: Path | None) -> Problem:
+    """The problem with the program whose output counts as right for its reference."""
+    if problem.interactor or problem.passes > 1:
+        if against:
+            raise JudgeError(f"{problem.name} is interactive: its interactor judges, so leave out --against")
+        return problem._replace(reference=None)
+    if against:
+        problem, source = seen_by(problem, against)
+        return problem._replace(reference=source)
+    right = (known.source for known in problem.known_solutions if known.must_be_in_time)
+    for trusted in filter(None, (problem.reference, problem.brute, *right)):
+        if trusted.path.resolve() != solution.path.resolve():
+            return problem._replace(reference=trusted)
+    raise JudgeError(f"{problem.name} has no other solution to compare with; name one with --against")

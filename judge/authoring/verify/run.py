@@ -1,0 +1,43 @@
+"""Every check of one problem, in order."""
+
+from contextlib import nullcontext
+
+from judge.authoring.verify.approval_cache import Approvals
+from judge.authoring.verify.checker import check_checker
+from judge.authoring.verify.findings import Check, Status, Verification
+from judge.authoring.verify.inputs import check_inputs
+from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
+from judge.authoring.verify.timing import check_time_limit
+from judge.judging.prepare import prepare
+from judge.judging.result_cache import ResultCache
+from judge.model.problem import Problem
+from judge.model.progress import Progress
+from judge.running.pool import Pool
+
+
+def verify(
+    pool: Pool,
+    problem: Problem,
+    progress: Progress,
+    *,
+    use_cache: bool = True,
+    every_case: bool = False,
+) -> Verification:
+    """Raises JudgeError for a problem on which nothing can be judged."""
+    progress.begin("preparing")
+    problem = prepare(pool, problem)
+    with ResultCache() if use_cache else nullcontext() as cache:
+        approvals = Approvals(problem, cache)
+        inputs = check_inputs(pool, problem, approvals, progress)
+        runs, skips = run_solutions(pool, problem, cache, progress, every_case)
+        checker = check_checker(pool, problem, approvals, progress)
+    progress.begin("timing")
+    checks = (
+        inputs,
+        check_answers(problem, runs),
+        check_solutions(problem, runs, skips),
+        checker,
+        check_time_limit(pool, problem, runs),
+        *(Check("note", Status.SKIPPED, note) for note in problem.notes),
+    )
+    return Verification(problem, checks, tuple(runs))

@@ -1,0 +1,1 @@
+"""Hand-ins, whose they are, and what becomes of their marks."""

@@ -1,1 +1,0 @@
-"""Judging a case, a solution and a batch."""

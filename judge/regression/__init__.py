@@ -1,0 +1,1 @@
+"""Baselines and shards, with which CI tells what got worse."""
