@@ -10,7 +10,7 @@ from judge.formats.loading import load_problem
 from judge.formats.native_programs import parse_checker
 from judge.judging.batch import judge_entries
 from judge.judging.single import Overrides, single_entry
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.model.limits import parse_size, parse_time
 from judge.model.results import BatchResult, SolutionResult
 from judge.running.pool import Pool
@@ -82,7 +82,7 @@ def _pool(jobs: int | None, sandbox: bool, private: Iterable[Path] = ()) -> Iter
     try:
         with Pool(jobs, sandbox, private) as pool:
             yield pool
-    except OSError as error:
+    except (Unavailable, OSError) as error:
         raise JudgeError(describe_error(error)) from error
 
 

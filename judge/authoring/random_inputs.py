@@ -10,7 +10,6 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Recipe
 from judge.running.helpers import make_input
 from judge.running.pool import Worker
-from judge.sandbox.runner import Unavailable
 
 LARGEST_SEED = 10**9
 """With the rounds added, a seed still fits a generator's 32-bit integer."""
@@ -61,8 +60,6 @@ def draw(worker: Worker, problem: Problem, recipe: Recipe, maker: Problem | None
             validate(worker, problem, data := as_saved(data))
         else:
             run_validators(worker, problem, data)
-    except Unavailable:
-        raise
     except InvalidInput as error:
         if not recipe.generator:
             raise Refused(str(error)) from None

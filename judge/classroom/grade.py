@@ -20,7 +20,6 @@ from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.regression.baseline import DEFAULT_FILE, Baseline
 from judge.running.pool import Pool
-from judge.sandbox.runner import Unavailable
 
 
 class Plan(NamedTuple):
@@ -90,8 +89,6 @@ def plan_batch(
 def _prepared(pool: Pool, name: str, folder: Path) -> tuple[Problem, str]:
     try:
         return prepare(pool, load_problem(folder)), ""
-    except Unavailable:
-        raise
     except (JudgeError, OSError) as error:
         return Problem(name, folder, "plain", ()), describe_error(error)
 

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, HelpFormatter
 from importlib import import_module
 from typing import NoReturn
 
-from judge.model.errors import JudgeError, describe_error, suggestion
+from judge.model.errors import JudgeError, Unavailable, describe_error, suggestion
 from judge.model.version import VERSION
 from judge.sandbox.launcher import Launcher
 
@@ -78,12 +78,12 @@ def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-    except (JudgeError, OSError) as error:
+    except (JudgeError, Unavailable, OSError) as error:
         complain(error)
         return 2
 
 
-def complain(error: JudgeError | OSError | str) -> None:
+def complain(error: Exception | str) -> None:
     from judge.report.text import escaped_lines
 
     message = describe_error(error)

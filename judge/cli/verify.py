@@ -13,7 +13,6 @@ from judge.model.progress import Progress
 from judge.report.progress import progress_lines
 from judge.report.screen import Screen
 from judge.report.verification import verification_report, verification_summary
-from judge.sandbox.runner import Unavailable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -40,8 +39,6 @@ def _verify_one(path: Path, options: Namespace, screen: Screen) -> Status:
         # An error in one worker ends its pool, so each problem has its own.
         with open_pool(options) as pool, screen.live(lambda: progress_lines(progress)):
             found = verify(pool, problem, progress, use_cache=not options.no_cache, every_case=options.all)
-    except Unavailable:
-        raise
     except (JudgeError, OSError) as error:
         complain(error)
         return Status.BROKEN

@@ -48,6 +48,9 @@ class FolderCache:
             return None
         return entry / "files" if _total(entry) is not None else None
 
+    def get_or_make(self, key: str, fill: Callable[[Path], object]) -> Path:
+        return self.get(key) or self.put(key, fill)
+
     def put(self, key: str, fill: Callable[[Path], object]) -> Path:
         """`fill` writes the entry's files into the folder that it is given."""
         import shutil

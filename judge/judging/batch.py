@@ -5,14 +5,13 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.judging.case import judge_case
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult, SolutionResult
 from judge.model.scoring import score_cases, with_score_faults
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool, Worker
-from judge.sandbox.runner import Unavailable
 from judge.toolchain.builder import BuildFailure
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.program import Program
@@ -170,8 +169,6 @@ class _Attempt:
                 self._take_cached(worker, self._cache, bundle)
             if self._pending:
                 self._program = programs.build(worker, entry.problem, bundle)
-        except Unavailable:
-            raise
         except BuildFailure as failure:
             if self._cache and failure.repeatable:
                 self._cache.store_build_failure(self._key, str(failure))

@@ -25,7 +25,7 @@ from judge.model.problem import Case, Comparison, Problem, ProtocolProgram
 from judge.model.results import CaseResult, DiffRow, Evidence
 from judge.model.verdict import Verdict
 from judge.running.pool import Worker
-from judge.sandbox.runner import Command, Unavailable
+from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
 
 if TYPE_CHECKING:
@@ -52,8 +52,6 @@ def judge_case(
         if result.verdict is Verdict.TLE and deserves_another_run(trial.executions[-1], limits):
             with worker.alone(), ExitStack() as stack:
                 result = _Trial(worker, problem, program, case, limits, timed, stack).run()
-    except Unavailable:
-        raise
     except (JudgeError, OSError) as error:
         message = describe_error(error)
         return CaseResult(case.name, Verdict.JE, message=message, limits=limits)

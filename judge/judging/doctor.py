@@ -15,7 +15,6 @@ from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool, Worker
-from judge.sandbox.runner import Unavailable
 from judge.toolchain.builder import BuildFailure
 from judge.toolchain.bundle import sample_bundle
 from judge.toolchain.languages import Language
@@ -44,8 +43,6 @@ def try_toolchains(pool: Pool) -> list[Finding]:
         try:
             tools = pool.programs.builder.tools(language)
             result = _run(worker, problem, language)
-        except Unavailable:
-            raise
         except MissingTool:
             return Finding(
                 language.title, None, f"not installed; the package is {language.package or 'unknown'}"

@@ -1,4 +1,4 @@
-"""The one error that users see."""
+"""The errors that users see."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -6,6 +6,10 @@ from os import PathLike
 
 class JudgeError(Exception):
     """Bad usage, a broken problem or a machine that cannot judge. The message says what and where."""
+
+
+class Unavailable(Exception):
+    """No program can be run at all. It is no JudgeError, so nothing takes it for one program's fault."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -67,6 +67,8 @@ class KnownSolution(NamedTuple):
     """Whether its slowest case is an upper bound for the time limit."""
     in_time_on: frozenset[str] = frozenset()
     """The cases that give a lower bound, where only some do."""
+    is_correct: bool = False
+    """Whether it is listed as right on every case, so that its output may be trusted."""
 
     def breach(self, result: SolutionResult) -> str | None:
         return next(filter(None, (expectation.breach(result) for expectation in self.expectations)), None)

@@ -39,6 +39,8 @@ class Case(NamedTuple):
     """A folder whose content is put in the solution's working folder."""
     recipe: Recipe | None = None
     """Makes the input when that file is absent."""
+    sample: bool = False
+    """Whether students may see it. Every other case is secret."""
 
 
 class Comparison(NamedTuple):
@@ -79,11 +81,33 @@ class TimeInference(NamedTuple):
     step: float = 1.0
 
 
+class Rules(NamedTuple):
+    """Where judges differ. Each loader states its own, and the defaults are ours."""
+
+    adds_final_newline: bool = True
+    """Whether a text case that lacks its last line break is given one."""
+    is_writable: bool = True
+    """Whether `add` and `generate` may write cases into the problem."""
+    is_strict: bool = True
+    """Whether `verify` fails an untidy problem, where it would otherwise only warn."""
+    answers_are_outputs: bool = True
+    """Whether every case has an answer, and each answer is a right output."""
+    interactor_sees_closing: bool = True
+    """Whether the interactor reads the end of the output as soon as the solution closes it."""
+    interactor_makes_answers: bool = False
+    """Whether a missing answer is what the interactor writes when it talks to the reference."""
+    runs_among_own_files: bool = False
+    """Whether a program finds its own files in its working folder."""
+    stderr_counts_as_output: bool = False
+    """Whether stderr counts towards the output limit."""
+
+
 class Problem(NamedTuple):
     name: str
     folder: Path
     format: Literal["native", "plain", "icpc", "polygon", "hydro", "luogu"]
     cases: tuple[Case, ...]
+    rules: Rules = Rules()
     title: str = ""
     source: str = ""
     statement: Path | None = None
@@ -125,6 +149,28 @@ class Problem(NamedTuple):
     @property
     def referees(self) -> list[ProtocolProgram]:
         return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
+
+    @property
+    def is_interactive(self) -> bool:
+        """Whether one output cannot be judged alone, as there is an interactor or a further pass."""
+        return self.interactor is not None or self.passes > 1
+
+    @property
+    def programs(self) -> list[Source]:
+        """Every program that the problem names, its solutions first."""
+        sources = [self.reference, self.brute, *(known.source for known in self.known_solutions)]
+        sources += [self.generator, *(recipe.generator for recipe in self.recipes)]
+        sources += [case.recipe.generator for case in self.cases if case.recipe]
+        sources += [validator.source for validator in self.validators]
+        sources += [referee.source for referee in self.referees]
+        return [source for source in dict.fromkeys(sources) if source]
+
+    def declared(self, path: Path) -> Source | None:
+        """The problem's own program at this path, as the problem means it to be built."""
+        for source in self.programs:
+            if source.path.name == path.name and source.path.resolve() == path.resolve():
+                return source
+        return None
 
     def limits_for(self, language: str, case: Case | None = None) -> Limits:
         limits = self.limits

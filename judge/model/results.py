@@ -25,6 +25,8 @@ class Evidence(NamedTuple):
     """The size of the whole input, of which `input` is the start."""
     diff: tuple[DiffRow, ...] = ()
     stderr: str = ""
+    truncated: bool = False
+    """Whether the input goes on past `input`."""
 
 
 class CaseResult(NamedTuple):
@@ -41,6 +43,9 @@ class CaseResult(NamedTuple):
     """The points that the checker gave, where it named them outright."""
     evidence: Evidence | None = None
     cached: bool = False
+    sample: bool = False
+    digest: str = ""
+    """Names the input and answer that were judged, so that a renamed case is still known."""
 
 
 class GroupResult(NamedTuple):
@@ -70,6 +75,8 @@ class SolutionResult(NamedTuple):
     """How many of the problem's cases were not run."""
     author: str = ""
     """Whose row of the gradebook this belongs to."""
+    digest: str = ""
+    """Names the content of the sources, so that a renamed solution is still known."""
 
     @property
     def passed(self) -> bool:

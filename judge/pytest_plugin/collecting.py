@@ -9,7 +9,7 @@ import pytest
 
 from judge.classroom.grade import plan_batch
 from judge.judging.batch import Entry, judge_entry
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.model.problem import Case
 from judge.model.results import SolutionResult
 from judge.pytest_plugin.checking import WIDTH
@@ -39,7 +39,7 @@ class Solutions:
         if isinstance(collector, pytest.Session) and report.passed:
             try:
                 report.result += self._collect(collector)
-            except (JudgeError, OSError) as error:
+            except (JudgeError, Unavailable, OSError) as error:
                 raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
         return report
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from threading import Condition, Event, Lock, Thread
 from typing import BinaryIO, Self, TypeVar
 
+from judge.model.errors import Unavailable
 from judge.model.execution import Execution
 from judge.running.programs import Programs
 from judge.sandbox.launcher import Launcher, sandbox_wanted
 from judge.sandbox.machine import available_bytes, usable_cores
-from judge.sandbox.runner import Command, Runner, Unavailable
+from judge.sandbox.runner import Command, Runner
 
 T = TypeVar("T")
 R = TypeVar("R")

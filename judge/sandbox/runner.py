@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, Unavailable
 from judge.model.execution import MOST_TASKS, OVERRUN, Execution
 from judge.model.limits import Limits
 from judge.sandbox.folders import empty_folder
@@ -21,10 +21,6 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
-
-
-class Unavailable(JudgeError):
-    """Nothing can be run, whichever program it is."""
 
 
 class Command(NamedTuple):
@@ -149,7 +145,7 @@ class Runner:
         """Ends the run, if there is one, and forgets it."""
         if self._running is not None:
             self.stop()
-            with suppress(JudgeError):
+            with suppress(JudgeError, Unavailable):
                 self.finish()
 
     def _send(self, message: object, files: Sequence[int] = ()) -> None:

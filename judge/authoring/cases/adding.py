@@ -25,7 +25,6 @@ from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool, Worker
-from judge.sandbox.runner import Unavailable
 
 _MOST_REPEATS = 20
 
@@ -122,8 +121,6 @@ def random_offers(pool: Pool, problem: Problem, count: int, seed: int, progress:
 def blaming(origin: str) -> Iterator[None]:
     try:
         yield
-    except Unavailable:
-        raise
     except JudgeError as error:
         raise JudgeError(f"{origin}: {error}\nNothing was written.") from None
 

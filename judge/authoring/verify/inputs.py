@@ -11,7 +11,6 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, Validator
 from judge.model.progress import Progress
 from judge.running.pool import Pool, Worker
-from judge.sandbox.runner import Unavailable
 from judge.toolchain.tools import MissingTool
 
 
@@ -37,8 +36,6 @@ def check_inputs(pool: Pool, problem: Problem, approvals: Approvals, progress: P
                 if reason := approvals.complaint((build, sorted(validator.valid_statuses), args), case, ask):
                     raise InvalidInput(reason)
             complaint = ""
-        except Unavailable:
-            raise
         except JudgeError as error:
             complaint = str(error)
         progress.advance()
@@ -71,8 +68,6 @@ def _build(worker: Worker, problem: Problem, validator: Validator) -> str | Rema
     """What tells this build from any other, or else why there is none."""
     try:
         return worker.pool.programs.own(worker, problem, validator.source).folder.parent.name
-    except Unavailable:
-        raise
     except JudgeError as error:
         cannot_run_here = isinstance(error, MissingTool) or "unknown language" in str(error)
         if cannot_run_here and not problem.is_ours:
