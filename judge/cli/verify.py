@@ -2,12 +2,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from judge.authoring.verify.findings import Status
 from judge.authoring.verify.run import verify
 from judge.cli.dispatch import complain
 from judge.cli.options import add_problem, add_running, open_pool
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
+from judge.model.checks import Status
 from judge.model.errors import JudgeError
 from judge.model.progress import Progress
 from judge.report.progress import progress_lines

@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 
-from judge.authoring.verify.findings import Check, SolutionRun, Status, Verification
+from judge.authoring.verify.findings import SolutionRun, Verification
+from judge.model.checks import Status
 from judge.model.limits import format_time
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
+from judge.report.checks import check_lines
 from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, explain_result
 from judge.report.text import Line, counted, cut, display_width, escape_controls, pad
 
-_MARKS = {
-    Status.PASSED: ("✓", "green"),
-    Status.SKIPPED: ("-", "dim"),
-    Status.WARNING: ("!", "bold yellow"),
-    Status.FAILED: ("✗", "bold red"),
-    Status.BROKEN: ("✗", "bold red"),
-}
 _REMARKS_SHOWN = 8
-_LABEL = 11
 
 
 def verification_report(verification: Verification, width: int, whole: bool = False) -> list[Line]:
@@ -30,8 +24,7 @@ def verification_report(verification: Verification, width: int, whole: bool = Fa
         [(escape_controls(problem.name), "bold"), (title and f"  {title}", ""), (f"  {facts}", "dim")],
         [],
     ]
-    for check in verification.checks:
-        lines += _check_lines(check, width, whole)
+    lines += check_lines(verification.checks, width, None if whole else _REMARKS_SHOWN)
     if runs:
         lines += [[], *_solution_table(runs, width, whole)]
     if runs and whole:
@@ -54,22 +47,6 @@ def verification_summary(statuses: Sequence[tuple[str, Status]], width: int) -> 
     warned = sum(status is Status.WARNING for _, status in statuses)
     warnings = f", {warned:,} with warnings" if warned else ""
     return [[(f"✓ Verified {counted(len(statuses), 'problem')}", "bold green"), (warnings, "yellow")]]
-
-
-def _check_lines(check: Check, width: int, whole: bool) -> list[Line]:
-    mark, style = _MARKS[check.status]
-    lead = [(f"  {mark} ", style), (pad(check.name, _LABEL), "bold")]
-    lines = paragraph(lead, check.summary, width, "dim" if check.status is Status.SKIPPED else "")
-    shown = check.remarks if whole else check.remarks[:_REMARKS_SHOWN]
-    indent = " " * (_LABEL + 4)
-    for status, text in shown:
-        if status is Status.PASSED:
-            lines += paragraph([(indent, "")], text, width, "dim")
-        else:
-            lines += paragraph([(f"{indent}{_MARKS[status][0]} ", _MARKS[status][1])], text, width)
-    if hidden := len(check.remarks) - len(shown):
-        lines.append([(f"{indent}… and {hidden:,} more; --all shows them", "dim")])
-    return lines
 
 
 def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> list[Line]:

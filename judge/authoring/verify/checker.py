@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from judge.authoring.validity import read_clean
 from judge.authoring.verify.approval_cache import Approvals
-from judge.authoring.verify.findings import Check, Remark, Status, concluded, house_rule
+from judge.authoring.verify.findings import house_rule
 from judge.checkers.protocols import Ruling
 from judge.judging.case import check_output, judge_case
 from judge.judging.fingerprints import Fingerprints
+from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
 from judge.model.source import Source

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from judge.authoring.validity import read_clean, refusal, validator_args
 from judge.authoring.verify.approval_cache import Approvals
-from judge.authoring.verify.findings import Check, Remark, Status, concluded
+from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, Validator

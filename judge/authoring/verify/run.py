@@ -4,12 +4,13 @@ from contextlib import nullcontext
 
 from judge.authoring.verify.approval_cache import Approvals
 from judge.authoring.verify.checker import check_checker
-from judge.authoring.verify.findings import Check, Status, Verification
+from judge.authoring.verify.findings import Verification
 from judge.authoring.verify.inputs import check_inputs
 from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
 from judge.authoring.verify.timing import check_time_limit
 from judge.judging.prepare import prepare
 from judge.judging.result_cache import ResultCache
+from judge.model.checks import Check, Status
 from judge.model.problem import Problem
 from judge.model.progress import Progress
 from judge.running.pool import Pool

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from judge.authoring.verify.findings import Check, Remark, SolutionRun, Status, concluded
+from judge.authoring.verify.findings import SolutionRun
 from judge.authoring.verify.timing import is_clearly_too_slow
 from judge.judging.batch import Entry, Observer, judge_entries
 from judge.judging.result_cache import ResultCache
+from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Problem

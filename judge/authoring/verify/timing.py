@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.authoring.verify.findings import Check, Remark, SolutionRun, Status, concluded, house_rule
+from judge.authoring.verify.findings import SolutionRun, house_rule
 from judge.judging.batch import Entry, judge_entries
+from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.execution import OVERRUN
 from judge.model.limits import format_time
 from judge.model.problem import Problem
