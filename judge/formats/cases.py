@@ -38,6 +38,11 @@ def has_cases(folder: Path) -> bool:
     return any(role and role[0] == "input" for role in roles)
 
 
+def is_sample_name(name: str) -> bool:
+    """The rule for a problem that does not say which its samples are."""
+    return name.lower().startswith(("sample", "example"))
+
+
 def _case_folders(folder: Path) -> dict[str, Path]:
     named = {name.lower(): folder / name for name in os.listdir(folder) if name.lower() in _CASE_FOLDERS}
     return {name: path for name, path in named.items() if path.is_dir()}
@@ -55,7 +60,8 @@ def _pairs(folder: Path, only_into: tuple[str, ...] | None) -> tuple[Case, ...]:
     cases = []
     for name in sorted(inputs, key=natural_key):
         own_answers = answers.get(name) or in_any_case.get(name.casefold())
-        cases.append(Case(name, _the_one(inputs[name]), _the_one(own_answers) if own_answers else None))
+        answer = _the_one(own_answers) if own_answers else None
+        cases.append(Case(name, _the_one(inputs[name]), answer, sample=is_sample_name(name)))
     return tuple(cases)
 
 

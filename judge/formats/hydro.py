@@ -17,7 +17,7 @@ from judge.formats.hydro_subtasks import read_limits, read_subtasks
 from judge.formats.native import read_files
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Allowance, Limits
-from judge.model.problem import Checker, Comparison, Problem, ProtocolProgram, Validator
+from judge.model.problem import FOREIGN_RULES, Checker, Comparison, Problem, ProtocolProgram, Validator
 from judge.model.source import Source
 
 _KEYS = (
@@ -56,6 +56,7 @@ def load_hydro(folder: Path, data: Path, config: Node, about: Node | None) -> Pr
         name=folder.resolve().name,
         folder=folder,
         format="hydro",
+        rules=FOREIGN_RULES,
         cases=cases,
         title=title.text() if title and title.value else "",
         statement=find_statement(entries(folder)),

@@ -7,6 +7,8 @@ from judge.files.names import is_clutter, natural_key
 from judge.formats.cases import has_cases
 from judge.model.errors import JudgeError, suggestion
 
+PROBLEMS_FOLDER = "problems"
+"""A folder of this name holds problems, which can then be named without a path."""
 ARCHIVE_ENDINGS = (".zip", ".kpp")
 _SPECS = ("problem.yaml", "problem.yml", "problem.xml", "config.yaml", "config.yml", "domjudge-problem.ini")
 
@@ -14,7 +16,11 @@ _SPECS = ("problem.yaml", "problem.yml", "problem.xml", "config.yaml", "config.y
 def shipped_folder() -> Path:
     """Inside the package when it is installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
-    return package / "problems" if (package / "problems").is_dir() else package.parent / "problems"
+    return (
+        package / PROBLEMS_FOLDER
+        if (package / PROBLEMS_FOLDER).is_dir()
+        else package.parent / PROBLEMS_FOLDER
+    )
 
 
 def is_problem(path: Path) -> bool:
@@ -29,7 +35,7 @@ def is_problem(path: Path) -> bool:
 
 def _shelves() -> list[Path]:
     here = Path.cwd()
-    folders = [*(folder / "problems" for folder in (here, *here.parents)), shipped_folder()]
+    folders = [*(folder / PROBLEMS_FOLDER for folder in (here, *here.parents)), shipped_folder()]
     return [folder for folder in dict.fromkeys(folders) if os.access(folder, os.R_OK) and folder.is_dir()]
 
 

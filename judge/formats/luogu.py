@@ -9,7 +9,7 @@ from judge.formats.cases import find_cases
 from judge.formats.common import entries, file_in, read_points, share_out, sum_of_groups
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Limits, parse_size, parse_time
-from judge.model.problem import Case, Comparison, Problem, ProtocolProgram
+from judge.model.problem import FOREIGN_RULES, Case, Comparison, Problem, ProtocolProgram
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
 from judge.model.source import Source
 
@@ -41,6 +41,7 @@ def load_luogu(folder: Path, data: Path, config: Node) -> Problem:
         name=folder.resolve().name,
         folder=folder,
         format="luogu",
+        rules=FOREIGN_RULES,
         cases=tuple(cases),
         limits=limits,
         checkers=() if interactive else (checker or Comparison("trimmed_lines"),),

@@ -99,6 +99,7 @@ def read_known_solutions(node: Node, folder: Path) -> tuple[KnownSolution, ...]:
                 (Expectation(verdict=verdicts, score=None if score is None else (score, score)),),
                 must_be_in_time=verdicts == {Verdict.AC},
                 must_be_too_slow=verdicts == {Verdict.TLE},
+                is_correct=verdicts == {Verdict.AC},
             )
         )
     return tuple(known)

@@ -23,6 +23,7 @@ from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.limits import MIB, Limits, format_size, parse_size, parse_time
 from judge.model.problem import (
+    FOREIGN_RULES,
     Case,
     Checker,
     Comparison,
@@ -85,6 +86,7 @@ class _Package:
             name=self._folder.resolve().name,
             folder=self._folder,
             format="polygon",
+            rules=FOREIGN_RULES._replace(interactor_makes_answers=True),
             cases=cases,
             title=names.get("english") or next(iter(names.values()), ""),
             statement=find_statement(filter(Path.is_file, statements)),
@@ -162,6 +164,7 @@ class _Package:
                     answer if answer.is_file() else None,
                     validator_args={"*": args + args_of_group},
                     recipe=None if given.is_file() else self._recipe(name, inputs % number, test),
+                    sample=test.get("sample") == "true",
                 )
             )
         return tuple(cases)
@@ -266,7 +269,14 @@ class _Package:
             else:
                 accepted = _TAGS[tag].verdict == _AC
                 known.append(
-                    KnownSolution(name, source, (_TAGS[tag],), accepted, _TAGS[tag].required == _TLE)
+                    KnownSolution(
+                        name,
+                        source,
+                        (_TAGS[tag],),
+                        accepted,
+                        _TAGS[tag].required == _TLE,
+                        is_correct=accepted,
+                    )
                 )
                 reference = source if tag == "main" else reference
         self._notes += left_aside("solutions not judged, for want of their language", lacking)

@@ -32,6 +32,12 @@ class Expectation(NamedTuple):
     short_of: Fraction | None = None
     """The best score, which the solution must not reach."""
 
+    @property
+    def demands_acceptance(self) -> bool:
+        """Whether only a solution that is right on every case can meet it."""
+        is_whole = self.cases is None and self.short_of is None
+        return is_whole and {Verdict.AC} in (self.verdict, self.permitted)
+
     def breach(self, result: SolutionResult) -> str | None:
         """How the result falls short, if it does."""
         if self.verdict and result.verdict not in self.verdict:
@@ -54,6 +60,9 @@ class Expectation(NamedTuple):
         if self.message and not any(self.message in case.message for case in scope):
             return f"expected a message with '{self.message}'"
         return None
+
+
+ACCEPTED = Expectation(verdict=frozenset({Verdict.AC}))
 
 
 class KnownSolution(NamedTuple):

@@ -6,7 +6,8 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from judge.model.description import InputDescription
-from judge.model.expectation import KnownSolution
+from judge.model.errors import JudgeError
+from judge.model.expectation import ACCEPTED, KnownSolution
 from judge.model.limits import MIB, Allowance, Limits
 from judge.model.scoring import Group
 from judge.model.source import Source
@@ -41,6 +42,9 @@ class Case(NamedTuple):
     """Makes the input when that file is absent."""
     sample: bool = False
     """Whether students may see it. Every other case is secret."""
+
+    def no_answer(self) -> JudgeError:
+        return JudgeError(f"{self.input} has no answer. Put it in a .out or .ans file beside it.")
 
 
 class Comparison(NamedTuple):
@@ -100,6 +104,10 @@ class Rules(NamedTuple):
     """Whether a program finds its own files in its working folder."""
     stderr_counts_as_output: bool = False
     """Whether stderr counts towards the output limit."""
+
+
+FOREIGN_RULES = Rules(adds_final_newline=False, is_writable=False, is_strict=False, answers_are_outputs=False)
+"""What holds for the package of any other judge."""
 
 
 class Problem(NamedTuple):
@@ -164,6 +172,19 @@ class Problem(NamedTuple):
         sources += [validator.source for validator in self.validators]
         sources += [referee.source for referee in self.referees]
         return [source for source in dict.fromkeys(sources) if source]
+
+    @property
+    def solutions(self) -> list[KnownSolution]:
+        """The known solutions. The reference comes first, whether or not it is listed among them."""
+        if not self.reference:
+            return list(self.known_solutions)
+        path = self.reference.path
+        listed = [known for known in self.known_solutions if known.source.path.resolve() == path.resolve()]
+        others = [known for known in self.known_solutions if known not in listed]
+        unlisted = KnownSolution(
+            path.name, self.reference, (ACCEPTED,), must_be_in_time=True, is_correct=True
+        )
+        return (listed or [unlisted]) + others
 
     def declared(self, path: Path) -> Source | None:
         """The problem's own program at this path, as the problem means it to be built."""

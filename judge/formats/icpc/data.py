@@ -157,6 +157,7 @@ class _Reader:
             checker_args=self._flags + words(settings.get("output_validator_args")),
             validator_args={validator: own_args + args for validator, own_args in by_name.items()},
             files=beside.get(f"{stem}.files"),
+            sample=name.startswith("sample/"),
         )
 
 

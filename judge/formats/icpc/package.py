@@ -14,7 +14,15 @@ from judge.formats.icpc.submissions import read_submissions
 from judge.formats.loading import ICPC_KEYS
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, Limits, parse_size, parse_time
-from judge.model.problem import Case, Comparison, Problem, ProtocolProgram, TimeInference, Validator
+from judge.model.problem import (
+    FOREIGN_RULES,
+    Case,
+    Comparison,
+    Problem,
+    ProtocolProgram,
+    TimeInference,
+    Validator,
+)
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
@@ -68,6 +76,9 @@ def load_icpc(folder: Path, document: Node | None) -> Problem:
         name=folder.resolve().name,
         folder=folder,
         format="icpc",
+        rules=FOREIGN_RULES._replace(
+            interactor_sees_closing=False, runs_among_own_files=True, stderr_counts_as_output=not legacy
+        ),
         cases=tuple(_with_full_names(case, validators) for case in data.cases),
         title=_text(spec.get("name") or ini.get("name"), "en"),
         source=_text(spec.get("source"), "name"),

@@ -110,6 +110,8 @@ def _known(name: str, source: Source, rules: list[_Rule]) -> KnownSolution:
         must_be_in_time=None in lower,
         must_be_too_slow=any(rule.upper for rule in rules),
         in_time_on=frozenset(case for scope in lower for case in scope or ()),
+        is_correct=not name.startswith("submissions/partially_accepted/")
+        and any(expectation.demands_acceptance for rule in rules for expectation in rule.expectations),
     )
 
 
