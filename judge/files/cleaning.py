@@ -6,12 +6,11 @@ Data with a control character anywhere in it is binary, and stays as it is.
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.files.streams import CHUNK_BYTES, chunks, read_at, scratch_file
+from judge.files.streams import chunks, copy_of, read_at, scratch_file
 from judge.model.errors import JudgeError
 
 # Text may hold spacing, the escapes of a terminal, and the end-of-file mark of DOS.
@@ -26,38 +25,54 @@ def cleaned(data: bytes, final_newline: bool = True) -> bytes:
     """Returns what a solution reads when the file of its case holds this data."""
     if is_binary(data):
         return data
-    return b"".join(_clean_text(BytesIO(data), final_newline))
+    return b"".join(_clean_text([data], final_newline))
 
 
-def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
-    """Returns a private, cleaned copy of a case's file."""
-    with path.open("rb") as file:
-        refuse_utf16(read_at(file, 0, 64), path)
-        copy = scratch_file()
-        copy.writelines(_clean_text(file, final_newline))
-        if any(map(is_binary, chunks(file))):
-            copy.seek(0)
-            copy.truncate()
-            copy.writelines(chunks(file))
+def clean_stream(file: BinaryIO, name: object, final_newline: bool) -> BinaryIO:
+    """Returns a private, cleaned copy of an open case. The name is for messages."""
+    refuse_utf16(read_at(file, 0, 64), name)
+    if any(map(is_binary, chunks(file))):
+        return copy_of(file)
+    copy = scratch_file()
+    copy.writelines(_clean_text(chunks(file), final_newline))
     copy.seek(0)
     return copy
 
 
-def _clean_text(file: BinaryIO, final_newline: bool) -> Iterator[bytes]:
-    chunk = file.read(CHUNK_BYTES).removeprefix(BOM_UTF8)
-    ends_line = True
-    while chunk:
-        if chunk.endswith(b"\r"):
-            chunk += file.readline()  # A line break must not be cut in two.
-        if b"\r" in chunk:
-            if b"\r\r" in chunk:
-                chunk = re.sub(rb"(?<!\r)\r++\n", b"\n", chunk)
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield chunk
-        ends_line = chunk.endswith(b"\n")
-        chunk = file.read(CHUNK_BYTES)
-    if final_newline and not ends_line:
+def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
+    with path.open("rb", buffering=0) as file:
+        return clean_stream(file, path, final_newline)
+
+
+def read_clean(path: Path, final_newline: bool = True) -> bytes:
+    data = path.read_bytes()
+    refuse_utf16(data, path)
+    return cleaned(data, final_newline)
+
+
+def _clean_text(pieces: Iterable[bytes], final_newline: bool) -> Iterator[bytes]:
+    held = 0  # CRs at the end of a piece wait, since the next piece may start with their LF.
+    last = b""
+    for number, piece in enumerate(pieces):
+        if number == 0:
+            piece = piece.removeprefix(BOM_UTF8)
+        last = piece[-1:]
+        text = piece.rstrip(b"\r")
+        if text:
+            yield _with_plain_breaks(b"\r" * held + text)
+            held = 0
+        held += len(piece) - len(text)
+    yield b"\n" * held
+    if final_newline and last not in (b"", b"\n", b"\r"):
         yield b"\n"
+
+
+def _with_plain_breaks(text: bytes) -> bytes:
+    if b"\r" not in text:
+        return text
+    if b"\r\r" in text:
+        text = re.sub(rb"(?<!\r)\r++\n", b"\n", text)
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def is_clean(file: BinaryIO) -> bool:

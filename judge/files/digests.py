@@ -1,8 +1,11 @@
 """Short names for content, under which the caches keep what was made from it."""
 
 from collections.abc import Mapping
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
+from typing import BinaryIO
+
+from judge.files.streams import chunks
 
 _DIGITS = 32
 
@@ -13,8 +16,16 @@ def digest_of(*parts: object) -> str:
 
 
 def digest_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()[:_DIGITS]
+    with path.open("rb", buffering=0) as file:
+        return digest_stream(file)
+
+
+def digest_stream(file: BinaryIO) -> str:
+    """The file's own position is left alone."""
+    digest = sha256()
+    for chunk in chunks(file):
+        digest.update(chunk)
+    return digest.hexdigest()[:_DIGITS]
 
 
 def digest_files(files: Mapping[str, bytes], *also: object) -> str:

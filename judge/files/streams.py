@@ -38,6 +38,17 @@ def read_at(file: BinaryIO, start: int, size: int) -> bytes:
     return os.pread(file.fileno(), size, start)
 
 
+def read_all(file: BinaryIO) -> bytes:
+    return b"".join(chunks(file))
+
+
+def copy_of(file: BinaryIO) -> BinaryIO:
+    copy = scratch_file()
+    copy.writelines(chunks(file))
+    copy.seek(0)
+    return copy
+
+
 def size_of(file: BinaryIO) -> int:
     return os.fstat(file.fileno()).st_size
 
