@@ -29,11 +29,18 @@ def add_outputs(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=purpose)
 
 
+def add_json(parser: ArgumentParser) -> None:
+    """Serves the commands whose result is no batch."""
+    parser.add_argument(
+        "--json", type=filled, nargs="?", const="-", metavar="FILE", help="as JSON (default: to stdout)"
+    )
+
+
 class Outputs:
     def __init__(self, options: Namespace, inputs: Sequence[str] = ()) -> None:
         """Refuses a bad target before any work is done."""
         self._targets: dict[str, str] = {
-            name: target for name in _REPORTS if (target := getattr(options, name))
+            name: target for name in _REPORTS if (target := getattr(options, name, None))
         }
         places = [target if target == "-" else os.path.realpath(target) for target in self._targets.values()]
         if len(set(places)) < len(places):
@@ -46,15 +53,18 @@ class Outputs:
         self._takes_stdout = "-" in places
         self.screen = Screen(sys.stderr if self._takes_stdout else sys.stdout)
 
+    def write_json(self, command: str, result: object) -> None:
+        """Writes a named tuple or a mapping, if `--json` was given."""
+        if "json" in self._targets:
+            from judge.report.json_results import render_command_json
+
+            _write(self._targets["json"], render_command_json(command, result))
+
     def deliver(self, batch: BatchResult, for_screen: list[Line]) -> int:
         """Returns the exit status. Files come first, in case the reader closes the pipe."""
         for name, target in sorted(self._targets.items(), key=lambda pair: pair[1] == "-"):
             data = getattr(import_module(f"judge.report.{_REPORTS[name][0]}"), f"render_{name}")(batch)
-            if target == "-":
-                sys.stdout.buffer.write(data)
-                sys.stdout.flush()
-            else:
-                write_atomically(Path(target), data)
+            _write(target, data)
         self.screen.print(for_screen)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from judge.report.github import render_annotations, render_step_summary
@@ -64,6 +74,14 @@ class Outputs:
                 with open(summary, "ab") as file:
                     file.write(render_step_summary(batch))
         return 2 if batch.broken else 0 if batch.passed else 1
+
+
+def _write(target: str, data: bytes) -> None:
+    if target == "-":
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+    else:
+        write_atomically(Path(target), data)
 
 
 def check_target(path: Path, option: str) -> None:

@@ -46,6 +46,8 @@ class CaseResult(NamedTuple):
     sample: bool = False
     digest: str = ""
     """Names the input and answer that were judged, so that a renamed case is still known."""
+    status: int = 0
+    """The exit status, or minus the signal that ended the program."""
 
 
 class GroupResult(NamedTuple):

@@ -1,7 +1,8 @@
 """Users' text made safe to show, and lines of styled text fitted to a width."""
 
 import re
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Mapping
 
 Span = tuple[str, str]
 """Text, and a rich style."""
@@ -37,6 +38,10 @@ def display_width(text: str) -> int:
     return cell_len(text)
 
 
+def line_width(line: Line) -> int:
+    return sum(display_width(text) for text, _ in line)
+
+
 def cut(text: str, width: int, keep_end: bool = False) -> str:
     if display_width(text) <= width:
         return text
@@ -65,4 +70,21 @@ def plain(lines: Iterable[Line]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def command_line(command: str, paths: Iterable[object], options: Mapping[str, object]) -> str:
+    """A command for the user to paste. An option that is True is a flag; None and False leave it out."""
+    words = ["judge", command]
+    for path in map(str, paths):
+        words.append(f"./{path}" if path.startswith("-") else path)
+    for name, value in options.items():
+        if value is None or value is False:
+            continue
+        if value is True:
+            words.append(name)
+        elif str(value).startswith("-"):
+            words.append(f"{name}={value}")
+        else:
+            words += [name, str(value)]
+    return shlex.join(words)
