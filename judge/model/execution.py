@@ -23,6 +23,12 @@ class Execution(NamedTuple):
     """Whether it was stopped by the wall guard while it was kept waiting for a core."""
     stderr: bytes
     """The head and the tail."""
+    stderr_bytes: int = 0
+    """How much it wrote to stderr in all."""
+    refused: str | None = None
+    """The last thing that the sandbox refused it, such as "to open /home/s01/in.txt"."""
+    interrupted: bool = False
+    """Whether a signal may have made a call fail only because the call was waiting for the launcher."""
 
     @property
     def succeeded(self) -> bool:

@@ -43,7 +43,15 @@ def failure_of(
 
 def deserves_another_run(execution: Execution, limits: Limits) -> bool:
     """Whether a busy machine could have caused the failure."""
-    return execution.starved or (execution.exceeded == "cpu" and execution.cpu_s < limits.time_s * OVERRUN)
+    near_miss = execution.exceeded == "cpu" and execution.cpu_s < limits.time_s * OVERRUN
+    return execution.starved or execution.interrupted or near_miss
+
+
+def with_refusal(message: str, execution: Execution) -> str:
+    """Adds to the message of a failure what the sandbox refused, which may be its cause."""
+    if execution.refused:
+        return f"{message}; the sandbox refused {execution.refused}"
+    return message
 
 
 def _signal_words(number: int) -> str:

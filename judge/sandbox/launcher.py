@@ -45,8 +45,8 @@ class Launcher:
                 (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
                 (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
             ],
-            # In a session of its own it survives whatever ends the judge, and can clean up.
-            setsid=True,
+            # In a process group of its own it survives whatever ends the judge, and can clean up.
+            setpgroup=0,
             setsigdef=_signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP},
             setsigmask=(),
         )

@@ -71,6 +71,7 @@ class _Launcher:
         wall_s: float,
         most_tasks: int,
         reports_closing: bool,
+        stderr_kept_bytes: int,
     ) -> object:
         for number in retired:
             self._retire(number)
@@ -91,7 +92,9 @@ class _Launcher:
             finally:
                 for stream in streams:
                     os.close(stream)
-            supervisor = Supervisor(self._judge, self._table, place, meter, stderr, stop_at_cpu_s, wall_s)
+            supervisor = Supervisor(
+                self._judge, self._table, place, meter, stderr, stop_at_cpu_s, wall_s, stderr_kept_bytes
+            )
             return supervisor.watch(reports_closing)
         finally:
             os.close(stderr)

@@ -23,6 +23,10 @@ _ENVIRONMENT = {
 }
 
 
+class LauncherGone(Unavailable):
+    """The launcher has died. Its runner is of no more use, but a new launcher may work."""
+
+
 class Command(NamedTuple):
     """A program, and what it may see."""
 
@@ -41,6 +45,10 @@ class Command(NamedTuple):
     builds: bool = False
     shares_memory: bool = False
     """Whether it needs a /dev/shm, as the locks of Python's multiprocessing do."""
+    stderr_kept_bytes: int = 16 << 10
+    """How much of stderr is kept: half from its start, and half from its end."""
+    undisturbed: bool = False
+    """Whether fewer calls wait for the launcher, as suits the second try of an `interrupted` run."""
 
 
 class Runner:
@@ -95,6 +103,7 @@ class Runner:
             "wall_s": command.limits.wall_s,
             "most_tasks": MOST_TASKS,
             "reports_closing": reports_closing,
+            "stderr_kept_bytes": command.stderr_kept_bytes,
         }
         self._retired = []
         self._started.add(number)
@@ -114,7 +123,7 @@ class Runner:
         try:
             self._reply, _ = self._launcher.channel.receive()
         except EOFError:
-            raise Unavailable("the launcher, which starts the programs, was ended") from None
+            raise LauncherGone("the launcher, which starts the programs, was ended") from None
         return self._reply is None
 
     def finish(self) -> Execution:

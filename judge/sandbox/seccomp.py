@@ -106,12 +106,12 @@ class Listener:
         except OSError:
             pass  # Only speed depends on it, and kernels before 6.6 lack it.
 
-    def take(self) -> tuple[int, int, str, int]:
-        """A ticket, the calling thread, the call and its first argument. Raises OSError if it has died."""
+    def take(self) -> tuple[int, int, str, int, int]:
+        """A ticket, the calling thread, the call and two arguments. Raises OSError if it has died."""
         notice = bytearray(80)
         fcntl.ioctl(self.descriptor, _RECEIVE, notice)
-        ticket, thread, number, argument = struct.unpack_from("QI4xi12xi", notice)
-        return ticket, thread, self._names[number], argument
+        ticket, thread, number, first, second = struct.unpack_from("QI4xi12xi4xi", notice)
+        return ticket, thread, self._names[number], first, second
 
     def answer(self, ticket: int, error: int = 0) -> None:
         fcntl.ioctl(

@@ -54,4 +54,4 @@ def serve(channel: Channel, folder: str, start: "Start") -> None:
 
 def execute(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
     actions = [(os.POSIX_SPAWN_DUP2, stream, standard) for standard, stream in enumerate(streams)]
-    return os.posix_spawn(argv[0], argv, os.environ | environment, file_actions=actions, setsid=True)
+    return os.posix_spawn(argv[0], argv, os.environ | environment, file_actions=actions, setpgroup=0)

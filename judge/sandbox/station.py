@@ -86,6 +86,7 @@ class Station:
     def _settle(self, channel: Channel, streams: list[int], environment: dict[str, str]) -> None:
         if sys.platform == "linux":
             kernel.die_with_parent()
+        os.setsid()
         for number in (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGTERM, _signal.SIGHUP, _signal.SIGINT):
             _signal.signal(number, _signal.SIG_DFL)
         # An interpreter sets up its standard streams by what kind of file they are.

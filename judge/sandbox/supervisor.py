@@ -22,7 +22,6 @@ _SIGXFSZ = 25
 # So many samples in a row with next to no CPU time make a program idle.
 _IDLE_CHECKS, _IDLE_CPU_S = 30, 0.001
 _LONGEST_UNTIL_IDLE_S = 3
-_STDERR_HEAD, _STDERR_TAIL = 8 << 10, 8 << 10
 # Time spent waiting for a core does not count towards the wall guard, up to this many times the guard.
 _MOST_PATIENCE = 8
 
@@ -37,7 +36,9 @@ class Supervisor:
         stderr: int,
         stop_at_cpu_s: float,
         wall_s: float,
+        stderr_kept_bytes: int,
     ) -> None:
+        self._stderr_half = stderr_kept_bytes // 2
         self._judge = judge
         self._table = table
         self._station = station
@@ -56,7 +57,7 @@ class Supervisor:
         self._started = monotonic()
         self._stopping = self._starved = self._has_signalled = False
 
-    def watch(self, reports_closing: bool) -> tuple[int, float, float, int, str | None, bool, bytes]:
+    def watch(self, reports_closing: bool) -> tuple[int, float, float, int, str | None, bool, bytes, int]:
         """Returns the fields of an `Execution`. Raises EOFError if the judge goes."""
         spawner, listener = self._station.channel, self._station.listener
         poller = select.poll()
@@ -105,7 +106,7 @@ class Supervisor:
 
     def _conclude(
         self, wait_status: int, cpu_s: float, wall_s: float, raw_peak: int, spawner_peak: int
-    ) -> tuple[int, float, float, int, str | None, bool, bytes]:
+    ) -> tuple[int, float, float, int, str | None, bool, bytes, int]:
         status = os.waitstatus_to_exitcode(wait_status)
         meter = self._meter
         meter.finish(cpu_s, raw_peak, spawner_peak)
@@ -115,7 +116,8 @@ class Supervisor:
         self._drain_stderr()
         gap = b"\n[%d bytes left out]\n" % self._skipped if self._skipped else b""
         stderr = self._head + gap + self._tail
-        return status, meter.cpu_s, wall_s, meter.peak_bytes, meter.exceeded, self._starved, stderr
+        written = len(self._head) + self._skipped + len(self._tail)
+        return status, meter.cpu_s, wall_s, meter.peak_bytes, meter.exceeded, self._starved, stderr, written
 
     def _check(self, wall_s: float) -> None:
         if not self._pid:
@@ -173,8 +175,10 @@ class Supervisor:
 
     def _answer(self, listener: "Listener", table: "ProcfsTable") -> None:
         try:
-            ticket, thread, call, target = listener.take()
-            if call in ("setsid", "setpgid"):
+            ticket, thread, call, target, group = listener.take()
+            if call == "setpgid" and group == self._station.pid:
+                listener.answer(ticket, errno.EPERM)
+            elif call in ("setsid", "setpgid"):
                 listener.answer(ticket, errno.EPERM if self._stopping and self._pid else 0)
             elif call == "exit_group":
                 self._sight(table, thread)
@@ -197,16 +201,16 @@ class Supervisor:
                 return errno.EPERM if table.process_and_peak(target)[0] else errno.ESRCH
             self._sight(table, target)
             return 0
-        # A run has sessions of its own, so a group with one of its processes holds no others.
+        # A run cannot join its spawner's group, so a group with one of its processes holds no others.
         own_group = target == 0 or any(table.group(pid) == -target for pid in table.members())
         return 0 if call == "kill" and target != -1 and own_group else errno.EPERM
 
     def _read_stderr(self) -> bool:
         data = os.read(self._stderr, 1 << 16)
-        room = _STDERR_HEAD - len(self._head)
+        room = self._stderr_half - len(self._head)
         self._head += data[:room]
         tail = self._tail + data[room:]
-        self._tail = tail[-_STDERR_TAIL:]
+        self._tail = tail[-self._stderr_half :]
         self._skipped += len(tail) - len(self._tail)
         return bool(data)
 

@@ -21,7 +21,7 @@ _NEWEST_TESTED = (3, 13)
 def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
     if pid := os.fork():
         return pid
-    os.setsid()
+    os.setpgid(0, 0)
     for standard, stream in enumerate(streams):
         os.dup2(stream, standard)
     if len(argv) > 2 or environment:
