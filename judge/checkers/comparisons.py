@@ -40,10 +40,15 @@ _VIEWS: dict[str, View] = {
 def compare(
     comparison: Comparison, expected: BinaryIO, got: BinaryIO, flags: Sequence[str] = ()
 ) -> Mismatch | None:
+    return find_mismatch(comparison.name, expected, got, comparison.tolerance, flags)
+
+
+def find_mismatch(
+    name: str, expected: BinaryIO, got: BinaryIO, tolerance: float = 0.0, flags: Sequence[str] = ()
+) -> Mismatch | None:
     shared = streams.first_difference(chunks(expected), chunks(got))
     if shared is None:
         return None
-    name, tolerance = comparison
     if name == "exact":
         return Mismatch(shared, shared)
     start = positions.token_start_before(expected, shared)

@@ -1,17 +1,12 @@
-"""Putting a mismatch into words, and into the rows of a diff."""
+"""Putting a mismatch into words."""
 
 from typing import BinaryIO
 
 from judge.checkers import positions, streams
 from judge.checkers.comparisons import Mismatch, compare
+from judge.checkers.diff import diff_rows as diff_rows
 from judge.files.streams import chunks, read_at, size_of
 from judge.model.problem import Comparison
-from judge.model.results import DiffRow
-
-_ROWS_BEFORE, _ROWS_FROM = 2, 6
-_ROW_BYTES = 160
-_BYTES_BEFORE_DIFFERENCE = 12
-_ALWAYS_IN_VIEW = 24
 
 
 def describe(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> str:
@@ -51,38 +46,3 @@ def _token_at(file: BinaryIO, offset: int) -> str:
     tail = (b"x" + after).split()[0][1:]
     text = (head + tail[:reach]).decode(errors="replace")
     return f"'{'…' * (len(head) == reach)}{text}{'…' * (len(tail) > reach)}'" if text else ""
-
-
-def diff_rows(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> tuple[DiffRow, ...]:
-    """A few lines before the first difference, and a few from it on."""
-    files = (expected, got)
-    offsets = (mismatch.expected_at, mismatch.got_at)
-    lines, starts = map(list, zip(*map(positions.line_at, files, offsets), strict=True))
-    columns = [offset - start for offset, start in zip(offsets, starts, strict=True)]
-    if mismatch.by_line and lines[0] != lines[1]:
-        ended = [offset >= size_of(file) for file, offset in zip(files, offsets, strict=True)]
-        leader = min((0, 1), key=lambda side: (ended[side], lines[side]))
-        lines, columns = [lines[leader]] * 2, [columns[leader]] * 2
-        starts = [positions.of_line(file, lines[0]) for file in files]
-    before = min(_ROWS_BEFORE, min(lines) - 1)
-    for _ in range(before):
-        starts = list(map(positions.previous_line, files, starts))
-    rows: list[DiffRow] = []
-    for step in range(-before, _ROWS_FROM):
-        cuts = [column - _BYTES_BEFORE_DIFFERENCE if column > _ALWAYS_IN_VIEW else 0 for column in columns]
-        cuts = cuts if step == 0 else [0, 0]
-        left, right = map(_line_from, files, starts, cuts)
-        if left is None and right is None and step > 0:
-            break
-        differs = step == 0 or (step > 0 and (left or "").split() != (right or "").split())
-        rows.append(DiffRow(lines[1] + step, left, right, differs, (cuts[0], cuts[1])))
-        starts = list(map(positions.next_line, files, starts))
-    return tuple(rows)
-
-
-def _line_from(file: BinaryIO, start: int, cut: int) -> str | None:
-    """With its line break, if that is within reach. None past the end of the file."""
-    if start >= size_of(file):
-        return None
-    line, newline, _ = read_at(file, start + cut, _ROW_BYTES).partition(b"\n")
-    return (line + newline).decode(errors="replace") + "…" * (len(line) == _ROW_BYTES)

@@ -66,16 +66,6 @@ def next_line(file: BinaryIO, offset: int) -> int:
     return offset
 
 
-def previous_line(file: BinaryIO, line_start: int) -> int:
-    end = line_start - 1
-    while end > 0:
-        start = max(0, end - CHUNK_BYTES)
-        if (found := read_at(file, start, end - start).rfind(b"\n")) >= 0:
-            return start + found + 1
-        end = start
-    return 0
-
-
 def of_line(file: BinaryIO, line: int) -> int:
     """The offset at which the line starts; or the end."""
     remaining, position = line - 1, 0

@@ -36,6 +36,8 @@ class Protocol(NamedTuple):
     """For a checker. These name files in its working folder; with FEEDBACK, the output comes on stdin."""
     decide: Callable[[Reply], Ruling]
     interactor_arguments: tuple[str, ...] = ()
+    solution_file: str | None = None
+    """The name under which the checker finds the solution's source."""
 
 
 def _number(text: str | None) -> Fraction | None:
@@ -144,9 +146,11 @@ PROTOCOLS = {
     "testlib percent": Protocol(
         _IN_TESTLIB_ORDER, lambda reply: _testlib(reply, "percent"), _IN_TESTLIB_ORDER
     ),
-    "hydro": Protocol(_IN_TESTLIB_ORDER, _hydro, _IN_TESTLIB_ORDER),
+    "hydro": Protocol(_IN_TESTLIB_ORDER, _hydro, _IN_TESTLIB_ORDER, solution_file="user_code"),
     "hustoj": Protocol((INPUT, ANSWER, OUTPUT), _zero_accepts),
     "qduoj": Protocol((INPUT, OUTPUT), _zero_accepts),
     "lemon": Protocol(_IN_TESTLIB_ORDER, _scored(_lemon)),
-    "syzoj": Protocol((), _scored(lambda reply: _percent(reply.stdout, reply.stderr.strip()))),
+    "syzoj": Protocol(
+        (), _scored(lambda reply: _percent(reply.stdout, reply.stderr.strip())), solution_file="code"
+    ),
 }

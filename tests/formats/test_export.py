@@ -47,6 +47,12 @@ def test_a_package_reads_back_with_its_verdicts(cli):
     assert "description refuses it" in cli("verify", "out/mysum", status=None).stdout
 
 
+def test_a_solution_that_is_wrongly_listed_is_not_blamed_on_the_package(cli):
+    cli.write(SUM_CASES | {"reference.py": ADD, "w.py": ADD, "problem.yaml": "solutions: {w.py: WA}"}, "p")
+    shown = " ".join(cli("export", "p", "out").stdout.split())
+    assert "left out w.py: it does not get its verdict in p either: expected WA, got AC; run" in shown
+
+
 @pytest.mark.parametrize("python", [sys.executable, pytest.param("pypy3", marks=needs("pypy3"))])
 @pytest.mark.parametrize("checker", ["lines", "tokens", "exact", "float"])
 def test_the_exported_validator_agrees_with_our_comparison(cli, checker, python):
@@ -147,6 +153,12 @@ def test_another_judges_problem_is_exported(cli):
     cli.write({"my.py": SMALL_ONLY})
     cli("export", "p", "out")
     assert cli.result("out", "my.py")["score"] == 67
+
+
+def test_a_checker_that_reads_the_solutions_source_is_refused(cli):
+    config = "checker_type: testlib\nchecker: c.py"
+    cli.write(SUM_CASES | {"config.yaml": config, "c.py": "exit('sum' in open('user_code').read())"}, "p")
+    assert "reads the solution's source" in cli("export", "p", "out", status=2).stderr
 
 
 def test_nothing_is_overwritten_or_left_half_written(cli):

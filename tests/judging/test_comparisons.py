@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.checkers.comparisons import compare
-from judge.checkers.explain import describe, diff_rows
+from judge.checkers.diff import diff_rows, rows_beside
+from judge.checkers.explain import describe
 from judge.files import streams
 from judge.model.problem import Comparison
 
@@ -127,6 +128,22 @@ def test_floats_in_bulk_agree_with_exact_arithmetic(pairs):
 )
 def test_the_message_says_what_is_wrong(expected, got, message):
     assert check(expected, got)[0] == message
+
+
+@pytest.mark.parametrize(
+    ("message", "shown", "marked"),
+    [
+        ("line 20: 7 and 9 do not add up", range(18, 26), [20]),
+        ("wrong answer 30th lines differ", range(28, 31), [30]),
+        ("not a valid pair", range(1, 13), []),
+        ("see line 99", range(1, 13), []),
+    ],
+)
+def test_beside_a_checker_programs_answer_only_the_line_that_it_names_is_marked(message, shown, marked):
+    with streams.scratch_file(b"1 2\n" * 30) as answer, streams.scratch_file(b"2 1\n" * 30) as output:
+        rows = rows_beside(answer, output, message)
+    assert [row.line for row in rows] == list(shown)
+    assert [row.line for row in rows if row.differs] == marked
 
 
 @pytest.mark.parametrize("name", ["lines", "tokens", "exact", "float"])

@@ -76,7 +76,7 @@ def write_solutions(pool: Pool, problem: Problem, package: Path, notes: list[str
     results = {each.solution: each for each in judge_entries(pool, entries, fail_fast=not problem.groups)}
     kept: dict[Path, SolutionResult] = {}
     for name, known in candidates.items():
-        if reason := _change(known, results.get(name)):
+        if reason := _obstacle(pool, problem, known, results.get(name)):
             notes.append(f"left out {known.name}: {reason}")
         else:
             place = submissions / _FOLDERS[results[name].verdict] / name
@@ -115,7 +115,9 @@ def _as_submission(pool: Pool, problem: Problem, source: Source) -> tuple[str, M
     return plain_name(source.path.stem), files
 
 
-def _change(known: KnownSolution, result: SolutionResult | None) -> str | None:
+def _obstacle(
+    pool: Pool, problem: Problem, known: KnownSolution, result: SolutionResult | None
+) -> str | None:
     """Why it cannot go into the package."""
     if not result:
         return "the format would not tell its language"
@@ -123,6 +125,9 @@ def _change(known: KnownSolution, result: SolutionResult | None) -> str | None:
     if result.verdict is Verdict.JE:
         return f"it could not be judged in the package: {words}"
     if breach := known.breach(result):
+        [at_home] = judge_entries(pool, [Entry(problem, known.source, known.name)])
+        if at_fault := known.breach(at_home):
+            return f"it does not get its verdict in {problem.name} either: {at_fault}; run 'judge verify'"
         return f"its verdict changes there, as {result.language}: {breach}" + f" ({words})" * bool(words)
     if result.verdict not in _FOLDERS:
         return f"the format has no folder for {result.verdict}"

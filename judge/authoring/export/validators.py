@@ -1,10 +1,12 @@
 """The validators of an exported package, made of our own comparisons and the problem's own programs."""
 
+import re
 import shlex
 
 from judge.authoring.export.adapter import Wrapped
 from judge.authoring.export.files import plain_name
 from judge.authoring.export.solutions import foreign_modules, with_used_includes
+from judge.checkers.protocols import PROTOCOLS
 from judge.inputs.standalone import module_source, validator_files
 from judge.model.errors import JudgeError
 from judge.model.problem import Checker, Comparison, Problem
@@ -51,6 +53,10 @@ def output_validator(pool: Pool, problem: Problem) -> dict[str, bytes]:
     def step(checker: Checker) -> Comparison | Wrapped:
         if isinstance(checker, Comparison):
             return checker
+        name = PROTOCOLS[checker.protocol].solution_file
+        sources = with_used_includes(pool, problem, checker.source).files.values()
+        if name and any(re.search(rf"[\"'](\./)?{name}[\"']".encode(), source) for source in sources):
+            raise JudgeError(f"{checker.source.path} reads the solution's source; that cannot be exported")
         return folder.wrap(checker.source)._replace(protocol=checker.protocol)
 
     interactor = step(problem.interactor) if problem.interactor else None
