@@ -241,7 +241,7 @@ class Reader:
 
 
 def _invalid(line: int, column: int, message: str) -> InvalidInput:
-    return InvalidInput(f"line {line + 1}, column {column + 1}: {message}")
+    return InvalidInput(message, line + 1, column + 1)
 
 
 def _out_of_order(table: Table, values: list[Any]) -> tuple[int, str] | None:

@@ -19,7 +19,8 @@ from decimal import Decimal
 
 
 class InvalidInput(Exception):
-    pass
+    def __init__(self, reason, line, column):
+        super().__init__(f"line {line}, column {column}: {reason}")
 '''
 
 _TAIL = """\

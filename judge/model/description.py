@@ -7,7 +7,13 @@ from judge.model.errors import JudgeError
 
 
 class InvalidInput(JudgeError):
-    """An input that breaks the problem's rules: where, what was expected and what was found."""
+    """An input that breaks the problem's rules. Lines and columns count from 1, and 0 is no place."""
+
+    def __init__(self, reason: str, line: int = 0, column: int = 0) -> None:
+        super().__init__(f"line {line}, column {column}: {reason}" if line else reason)
+        self.reason = reason
+        self.line = line
+        self.column = column
 
 
 class Cell(NamedTuple):
