@@ -1,6 +1,7 @@
 """The reports that `run`, `grade` and `merge` write besides the one on the terminal."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -9,7 +10,6 @@ from pathlib import Path
 
 from judge.cli.options import filled
 from judge.files.atomic import write_atomically
-from judge.files.names import is_case_file
 from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
 from judge.report.screen import Screen
@@ -21,6 +21,14 @@ _REPORTS = {
     "csv": ("gradebook", "a gradebook for a spreadsheet"),
     "html": ("html_page", "one self-contained page"),
 }
+# This is how each report starts, in this release and in earlier ones.
+_EARLIER_REPORT = rb"""(?sx)
+    \{ \s* "format": \s* \d+, \s* "(unmatched|results|command|problems?)":
+  | <\?xml [^>]*> \s* <testsuites \s name="judge"
+  | \xef\xbb\xbf "name","total","out\ of","solved"
+  | \s* <!doctype\ html> .* \xc2\xb7\ judge</title>
+"""
+_START_BYTES = 2048
 
 
 def add_outputs(parser: ArgumentParser) -> None:
@@ -89,10 +97,10 @@ def check_target(path: Path, option: str) -> None:
     if path.is_dir():
         raise JudgeError(f"{option} wants a file to write, and {path} is a folder")
     if path.is_file():
-        from judge.toolchain.languages import Languages
-
-        if Languages().of_file(path.name) or is_case_file(path.name) or path.suffix.lower() == ".zip":
-            raise JudgeError(f"{option} would overwrite {path}; name the file to write after it")
+        with path.open("rb") as file:
+            start = file.read(_START_BYTES)
+        if start and not re.match(_EARLIER_REPORT, start):
+            raise JudgeError(f"{option} would overwrite {path}, which is no report; name another file")
     elif not path.exists():
         parent = next(folder for folder in path.absolute().parents if folder.exists())
         if not parent.is_dir() or not os.access(parent, os.W_OK):

@@ -4,7 +4,7 @@ Both directions follow the fields of the named tuples themselves, so a new field
 """
 
 from collections.abc import Callable, Mapping
-from enum import Enum, StrEnum
+from enum import Enum
 from fractions import Fraction
 from functools import cache, partial
 from math import isfinite
@@ -21,7 +21,7 @@ DECODING_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, Valu
 def encode(value: Any, *, sparse: bool = False, exact: bool = False) -> Any:
     """`sparse` leaves out fields that have their default. `exact` writes fractions as text, such as `1/3`."""
     if isinstance(value, Enum):
-        return value.value if isinstance(value, StrEnum) else value.name.lower()
+        return value.value if isinstance(value, str) else value.name.lower()
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Fraction):

@@ -1,10 +1,15 @@
 """What judging gives. Users' text in here is raw: each report escapes it in its own way."""
 
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    _Score = Any
+else:
+    _Score = Fraction | None
 
 
 class DiffRow(NamedTuple):
@@ -52,8 +57,10 @@ class CaseResult(NamedTuple):
 
 class GroupResult(NamedTuple):
     name: str
-    verdict: Verdict
-    score: Fraction
+    verdict: Verdict | None
+    """None where the group was not run to the end, and has not failed."""
+    score: _Score
+    """None where cases that were not run or not judged could change it."""
     max_score: Fraction | None
     """None where the score has no upper bound."""
     blocked_by: tuple[str, ...] = ()
@@ -65,7 +72,9 @@ class SolutionResult(NamedTuple):
     solution: str
     """The path as the user gave it."""
     verdict: Verdict
-    score: Fraction
+    """The verdict on the cases that were run."""
+    score: _Score
+    """None where cases that were not run or not judged could change it."""
     max_score: Fraction | None
     cases: tuple[CaseResult, ...] = ()
     language: str = ""
@@ -79,16 +88,29 @@ class SolutionResult(NamedTuple):
     """Whose row of the gradebook this belongs to."""
     digest: str = ""
     """Names the content of the sources, so that a renamed solution is still known."""
+    not_run: tuple[str, ...] = ()
+    """The names of the cases that were left out, where others were run."""
 
     @property
     def passed(self) -> bool:
-        return self.verdict is Verdict.AC and self.first_failure is None
+        return self.verdict is Verdict.AC and not self.failures
+
+    @property
+    def failures(self) -> list[CaseResult]:
+        return [case for case in self.cases if case.verdict is not Verdict.AC]
 
     @property
     def first_failure(self) -> CaseResult | None:
-        """The case to explain: the first with the solution's own verdict, or else the first that failed."""
-        failures = [case for case in self.cases if case.verdict is not Verdict.AC]
-        return min(failures, key=lambda case: case.verdict is not self.verdict, default=None)
+        """The first case with the solution's own verdict, or else the first that failed."""
+        return min(self.failures, key=lambda case: case.verdict is not self.verdict, default=None)
+
+    @property
+    def explained_failure(self) -> CaseResult | None:
+        """The case that reports explain. A sample is the easiest to read, but must not hide a judge error."""
+        samples = [case for case in self.failures if case.sample]
+        if samples and self.verdict is not Verdict.JE:
+            return samples[0]
+        return self.first_failure
 
     @property
     def accepted_cases(self) -> int:
@@ -122,13 +144,19 @@ class BatchResult(NamedTuple):
     """None where there is no baseline."""
     shard: tuple[int, int] | None = None
     """Which part of how many this is."""
+    notes: tuple[str, ...] = ()
+    """What whoever reads the scores should know about the problems."""
+    baseline_updated: bool = False
+    """Whether the changes were accepted, by writing them into the baseline."""
 
     @property
     def passed(self) -> bool:
-        """With a baseline, whether nothing got worse."""
-        if self.changes is not None:
-            return not self.broken and all(change.kind != "worse" for change in self.changes)
-        return not self.broken and all(result.passed for result in self.results)
+        """Whether every solution passed or, with a baseline, nothing got worse that was not accepted."""
+        if self.broken:
+            return False
+        if self.changes is None:
+            return all(result.passed for result in self.results)
+        return self.baseline_updated or all(change.kind != "worse" for change in self.changes)
 
     @property
     def broken(self) -> bool:

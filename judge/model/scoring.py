@@ -1,6 +1,10 @@
-"""From the results of cases to the verdict and score of a solution."""
+"""From the results of cases to the verdict and score of a solution.
 
-from collections.abc import Iterator, Mapping, Sequence
+Every format's rules are a tree: a Group holds further groups, and Slots, each of which stands for a case.
+A case that did not run is neither passed nor failed, so whatever it could still change is left as None.
+"""
+
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -23,6 +27,10 @@ class Slot(NamedTuple):
     given: Literal["taken", "floored", "ignored", "forbidden", "bounded", "required"] = "taken"
     """What becomes of a score that the checker gives. The last three are the ICPC format's rules."""
 
+    @property
+    def is_worthless(self) -> bool:
+        return self.points == self.rejected_points == 0 and self.given != "required"
+
 
 class Group(NamedTuple):
     name: str
@@ -44,10 +52,18 @@ class Group(NamedTuple):
         for member in self.members:
             yield from member.slots() if isinstance(member, Group) else (member,)
 
+    def ungrouped_cases(self) -> list[str]:
+        """Lists the cases of a root that are in none of its groups, and so earn nothing."""
+        groups = [member for member in self.members if isinstance(member, Group)]
+        if not groups or self.combine == "verdict":
+            return []
+        grouped = {slot.case for group in groups for slot in group.slots()}
+        return [slot.case for slot in self.slots() if slot.is_worthless and slot.case not in grouped]
+
 
 class Score(NamedTuple):
     verdict: Verdict
-    score: Fraction
+    score: Fraction | None
     max_score: Fraction | None
     groups: tuple[GroupResult, ...] = ()
 
@@ -92,45 +108,81 @@ def _score_fault(slot: Slot, case: CaseResult) -> str | None:
     return None
 
 
-def score_cases(root: Group | None, cases: Sequence[CaseResult]) -> Score:
-    """Scores the cases that were run. A case that was not run earns nothing and takes no blame."""
+def score_cases(root: Group | None, cases: Sequence[CaseResult], is_whole: bool = True) -> Score:
+    """`is_whole` says whether these are all of the problem's cases. The verdict is that of those that ran."""
     failures = [case.verdict for case in cases if case.verdict is not Verdict.AC]
-    if root is None:
-        score = Score(failures[0] if failures else Verdict.AC, _ZERO if failures else FULL_SCORE, FULL_SCORE)
-    else:
-        groups: dict[str, GroupResult] = {}
-        whole = _fold(root, {case.name: case for case in cases}, groups)
-        score = Score(whole.verdict, whole.score, whole.max_score, tuple(groups.values()))
-    return score._replace(verdict=Verdict.JE, score=_ZERO) if Verdict.JE in failures else score
+    verdict = failures[0] if failures else Verdict.AC
+    score: Fraction | None = _ZERO if failures else FULL_SCORE
+    max_score: Fraction | None = FULL_SCORE
+    groups: tuple[GroupResult, ...] = ()
+    if root:
+        scorer = _Scorer(cases)
+        whole = scorer.of_group(root)
+        verdict, score, max_score = whole.verdict or verdict, whole.score, root.max_score
+        groups = tuple(scorer.results[:-1])
+    if Verdict.JE in failures:
+        return Score(Verdict.JE, None, max_score, tuple(group._replace(score=None) for group in groups))
+    if not is_whole and not failures:
+        score = None
+    return Score(verdict, score, max_score, groups)
 
 
-def _fold(group: Group, cases: Mapping[str, CaseResult], done: dict[str, GroupResult]) -> GroupResult:
-    verdicts: list[Verdict] = []
-    scores: list[Fraction] = []
-    for member in group.members:
-        if isinstance(member, Group):
-            done[member.name] = inner = _fold(member, cases, done)
-            if not member.counts:
-                continue
-            verdicts.append(inner.verdict)
-            scores.append(inner.score)
-        elif case := cases.get(member.case):
-            verdicts.append(case.verdict)
-            scores.append(_earned(member, case))
-        else:
-            scores.append(_ZERO)
-            continue
-        if group.stop_at_failure and verdicts[-1] is not Verdict.AC:
-            break
-    needed = [done[name] for name in group.needs]
-    failed = [other for other in needed if other.verdict is not Verdict.AC]
-    if failed:
-        blockers = tuple(other.name for other in failed)
-        return GroupResult(group.name, failed[0].verdict, _ZERO, group.max_score, blockers)
-    verdict = _blame(group, verdicts)
-    if group.combine == "verdict":
-        scores = [group.max_score] if group.max_score and verdict is Verdict.AC else []
-    return GroupResult(group.name, verdict, _combine(group.combine, scores), group.max_score)
+class _Standing(NamedTuple):
+    """The verdict and score of a case or group. Each is None if cases that did not run could change it."""
+
+    verdict: Verdict | None
+    score: Fraction | None
+
+
+class _Scorer:
+    """Works from the cases up to the root, and collects the result of each group on the way."""
+
+    def __init__(self, cases: Sequence[CaseResult]) -> None:
+        self.results: list[GroupResult] = []
+        self._cases = {case.name: case for case in cases}
+        self._standings: dict[str, _Standing] = {}
+
+    def of_group(self, group: Group) -> _Standing:
+        members = self._members(group)
+        verdict = _verdict(group, [member.verdict for member in members])
+        score = _score(group, verdict, [member.score for member in members])
+        standing = _Standing(verdict, score)
+
+        needs = {name: self._standings[name].verdict for name in group.needs}
+        blockers = tuple(name for name in needs if needs[name] not in (Verdict.AC, None))
+        if blockers:
+            standing = _Standing(needs[blockers[0]], _ZERO)
+        elif None in needs.values() and verdict is Verdict.AC:
+            standing = _Standing(None, None)
+        elif None in needs.values() and score != 0:
+            standing = _Standing(verdict, None)
+        self._standings[group.name] = standing
+
+        result = GroupResult(group.name, None, None, group.max_score, blockers)
+        if verdict:
+            result = result._replace(verdict=standing.verdict or verdict, score=standing.score)
+        self.results.append(result)
+        return standing
+
+    def _members(self, group: Group) -> list[_Standing]:
+        """Returns the standings of the members that the group takes notice of."""
+        members = []
+        for member in group.members:
+            if isinstance(member, Slot):
+                standing = self._of_slot(member)
+            else:
+                standing = self.of_group(member)
+                if not member.counts:
+                    continue
+            members.append(standing)
+            if group.stop_at_failure and standing.verdict not in (Verdict.AC, None):
+                break
+        return members
+
+    def _of_slot(self, slot: Slot) -> _Standing:
+        if case := self._cases.get(slot.case):
+            return _Standing(case.verdict, _earned(slot, case))
+        return _Standing(None, _ZERO if slot.is_worthless else None)
 
 
 def _earned(slot: Slot, case: CaseResult) -> Fraction:
@@ -143,20 +195,43 @@ def _earned(slot: Slot, case: CaseResult) -> Fraction:
     return slot.points if case.verdict is Verdict.AC else slot.rejected_points
 
 
-def _blame(group: Group, verdicts: list[Verdict]) -> Verdict:
-    failures = [verdict for verdict in verdicts if verdict is not Verdict.AC]
+def _verdict(group: Group, verdicts: list[Verdict | None]) -> Verdict | None:
+    failures = [verdict for verdict in verdicts if verdict and verdict is not Verdict.AC]
+    forgives = group.blame == "nobody" or group.accept_any
+    if None in verdicts and (forgives or not failures):
+        return None
     if not failures or group.blame == "nobody" or (group.accept_any and Verdict.AC in verdicts):
         return Verdict.AC
     return failures[0] if group.blame == "first" else min(failures, key=_WORST_FIRST.index)
 
 
+def _score(group: Group, verdict: Verdict | None, scores: list[Fraction | None]) -> Fraction | None:
+    if group.combine == "verdict":
+        if verdict is None:
+            return None
+        return group.max_score if group.max_score and verdict is Verdict.AC else _ZERO
+    known = [score for score in scores if score is not None]
+    if len(known) == len(scores):
+        return _combine(group.combine, known)
+    # One case that earns nothing settles a group that is all or nothing.
+    is_settled = group.combine == "min" and min(known, default=None) == 0
+    return _ZERO if is_settled else None
+
+
 def _combine(combine: str, scores: list[Fraction]) -> Fraction:
     if not scores:
         return _ZERO
-    if combine in ("min", "max"):
-        return min(scores) if combine == "min" else max(scores)
-    return sum(scores, _ZERO) / (len(scores) if combine == "avg" else 1)
+    if combine == "min":
+        return min(scores)
+    if combine == "max":
+        return max(scores)
+    total = sum(scores, _ZERO)
+    return total / len(scores) if combine == "avg" else total
 
 
-def format_score(score: Fraction) -> str:
-    return f"{float(score):.2f}".rstrip("0").rstrip(".")
+def format_score(score: Fraction | None, out_of: Fraction | None = None) -> str:
+    """Gives `33.33`, or `33.33/100`. A score that is not known is `?`."""
+    if score is None:
+        return "?"
+    text = f"{float(score):.2f}".rstrip("0").rstrip(".")
+    return text if out_of is None else f"{text}/{format_score(out_of)}"

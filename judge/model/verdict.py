@@ -1,9 +1,10 @@
 """The verdicts."""
 
-from enum import StrEnum
+from enum import Enum
 
 
-class Verdict(StrEnum):
+# Exported validators use this module on Python 3.9, which has no StrEnum.
+class Verdict(str, Enum):  # noqa: UP042
     AC = "AC"
     WA = "WA"
     TLE = "TLE"
@@ -12,6 +13,8 @@ class Verdict(StrEnum):
     RE = "RE"
     CE = "CE"
     JE = "JE"
+
+    __str__ = str.__str__
 
     @property
     def meaning(self) -> str:

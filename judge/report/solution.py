@@ -95,7 +95,7 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
         lines.append(
             [
                 (f"  {pad(escape_controls(group.name), names)}  ", ""),
-                (f"{group.verdict:<7}  ", VERDICT_STYLES[group.verdict]),
+                (f"{group.verdict or 'not run':<7}  ", VERDICT_STYLES[group.verdict or Verdict.AC]),
                 (format_score(group.score) + out_of, ""),
                 (
                     f"  needs {escape_controls(', '.join(group.blocked_by))}" if group.blocked_by else "",
