@@ -1,13 +1,15 @@
 """The folder for what can be made again: builds, results, unpacked archives."""
 
+import errno
 import os
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from judge.model.errors import JudgeError
-from judge.model.limits import GIB
+from judge.model.limits import GIB, MIB
 
 SHELF_BYTES = 2 * GIB
 # Another judge may be using an entry, and there are no locks to go stale.
@@ -53,12 +55,10 @@ class FolderCache:
 
     def put(self, key: str, fill: Callable[[Path], object]) -> Path:
         """`fill` writes the entry's files into the folder that it is given."""
-        import shutil
-
         entry = self.folder / key
         draft = self.folder / f"draft-{os.urandom(8).hex()}"
-        (draft / "files").mkdir(parents=True)
         try:
+            (draft / "files").mkdir(parents=True)
             fill(draft / "files")
             sizes = {
                 os.path.relpath(path, draft / "files"): os.lstat(path).st_size
@@ -74,14 +74,27 @@ class FolderCache:
             except OSError:
                 if self.get(key) is None:  # Otherwise another judge has just made the same entry.
                     raise
+        except OSError as error:
+            if self._is_full(error):
+                raise JudgeError(
+                    f"the disk of the cache, {self.folder.parent}, is full; "
+                    "free some space, or set JUDGE_CACHE_DIR to a folder on another disk"
+                ) from None
+            raise
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         self._trim()
         return entry / "files"
 
-    def _trim(self) -> None:
-        import shutil
+    def _is_full(self, error: OSError) -> bool:
+        """Making an entry may also write to TMPDIR, and not every error names its file."""
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            return False
+        if error.filename:
+            return Path(error.filename2 or error.filename).is_relative_to(self.folder)
+        return error.errno == errno.EDQUOT or shutil.disk_usage(self.folder.parent).free < MIB
 
+    def _trim(self) -> None:
         if self._trimmed:
             return
         self._trimmed = True

@@ -26,6 +26,7 @@ class Node(NamedTuple):
     file: str
     line: int
     value: "str | list[Node] | dict[str, Node] | None"
+    is_quoted: bool = False
 
     def error(self, message: str) -> JudgeError:
         return JudgeError(f"{self.file}:{self.line}: {message}")
@@ -167,9 +168,11 @@ class _Composer:
                 if isinstance(event, yaml.SequenceStartEvent):
                     node = node._replace(value=list(self._until_end(depth + 1)))
                 elif isinstance(event, yaml.MappingStartEvent):
-                    node = node._replace(value=_pair_up(list(self._until_end(depth + 1))))
+                    node = node._replace(
+                        value=_pair_up(list(self._until_end(depth + 1)), bool(event.flow_style))
+                    )
                 elif isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NOTHING):
-                    node = node._replace(value=event.value)
+                    node = node._replace(value=event.value, is_quoted=bool(event.style))
                 if event.anchor:
                     self._anchors[event.anchor] = (node, self._count - count_before, self._deepest - depth)
             self._deepest = max(self._deepest, deepest_before)
@@ -187,12 +190,12 @@ class _Composer:
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 
-def _pair_up(nodes: list[Node]) -> dict[str, Node]:
+def _pair_up(nodes: list[Node], in_braces: bool) -> dict[str, Node]:
     merged: dict[str, Node] = {}
     own: dict[str, Node] = {}
     for key, value in zip(nodes[::2], nodes[1::2], strict=True):
         last = next(reversed(own), "")
-        before = own[last].value if own else None
+        before = own[last].value if in_braces and own and not own[last].is_quoted else None
         if value.value is None and isinstance(before, str) and before.count("(") > before.count(")"):
             # Inside braces, YAML cuts `min(n, 5)` at the comma and takes the rest for a key.
             own[last] = own[last]._replace(value=f"{before}, {key.text()}")

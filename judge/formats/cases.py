@@ -1,94 +1,133 @@
 """Pairing the inputs and answers that lie in a folder."""
 
+import filecmp
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.files.names import case_role, is_clutter, natural_key
+from judge.formats.case_names import ROLE_OF_FOLDER, read_name
 from judge.model.errors import JudgeError
 from judge.model.problem import Case
 
 MOST_CASES = 100_000
-_DEEPEST = 20
-_CASE_FOLDERS = ("cases", "test", "tests", "data")
-ROLE_FOLDERS = ("in", "input", "inputs", "out", "output", "outputs", "ans", "answers")
+DEEPEST_CASE = 20
+CASE_FOLDERS = ("cases", "test", "tests", "data")
+ROLE_FOLDERS = tuple(ROLE_OF_FOLDER)
+
+_Paths = defaultdict[str, list[Path]]
+"""The files that claim to be of each case, by its name."""
+
+
+class _File(NamedTuple):
+    path: Path
+    prefix: str
+    """The subfolders that are part of its case's name."""
+    folder_role: str | None
 
 
 def find_cases(folder: Path) -> tuple[Case, ...]:
-    """In natural order. An input whose answer is missing has None for it."""
-    inner = _case_folders(folder)
-    places = {inner[name].name: _pairs(inner[name], None) for name in _CASE_FOLDERS if name in inner}
-    # A problem with a `cases` folder of its own may keep scratch files and other tests beside it.
-    if "cases" in inner and places[inner["cases"].name]:
-        return places[inner["cases"].name]
-    places[""] = _pairs(folder, ROLE_FOLDERS)
-    filled = {prefix: cases for prefix, cases in places.items() if cases}
+    """Returns them in natural order. An input whose answer is missing has None for it."""
+    places = {}
+    for inner in _case_folders(folder):
+        places[inner.name] = _pairs(inner, list(_files(inner)))
+        # A problem with a `cases` folder of its own may keep scratch files and other tests beside it.
+        if inner.name.lower() == "cases" and places[inner.name]:
+            return places[inner.name]
+    places[""] = _pairs(folder, list(_files(folder, only_role_folders=True)))
+    filled = {place: cases for place, cases in places.items() if cases}
     if len(filled) == 1:
         return filled.popitem()[1]
-    named = (
-        case._replace(name=os.path.join(at, case.name)) for at, cases in filled.items() for case in cases
-    )
+    named = []
+    for place, cases in filled.items():
+        named += [case._replace(name=os.path.join(place, case.name)) for case in cases]
     return tuple(sorted(named, key=lambda case: natural_key(case.name)))
 
 
 def has_cases(folder: Path) -> bool:
-    """Stops at the first input."""
-    places = [(folder, ROLE_FOLDERS), *((inner, None) for inner in _case_folders(folder).values())]
-    roles = (case_role(file) for place, only_into in places for *_, file in _files(place, "", only_into, 0))
-    return any(role and role[0] == "input" for role in roles)
+    for files in (_files(folder, only_role_folders=True), *map(_files, _case_folders(folder))):
+        for file in files:
+            role, _ = case_role(file.path.name) or (None, None)
+            if role == "input":
+                return True  # This saves pairing them all.
+    return bool(find_cases(folder))
 
 
 def is_sample_name(name: str) -> bool:
-    """The rule for a problem that does not say which its samples are."""
+    """This is the rule for a problem that does not say which its samples are."""
     return name.lower().startswith(("sample", "example"))
 
 
-def _case_folders(folder: Path) -> dict[str, Path]:
-    named = {name.lower(): folder / name for name in os.listdir(folder) if name.lower() in _CASE_FOLDERS}
-    return {name: path for name, path in named.items() if path.is_dir()}
-
-
-def _pairs(folder: Path, only_into: tuple[str, ...] | None) -> tuple[Case, ...]:
-    found: dict[str, dict[str, list[Path]]] = {"input": {}, "answer": {}}
-    for prefix, parent, file in _files(folder, "", only_into, 0):
-        if role := case_role(file):
-            found[role[0]].setdefault(prefix + role[1], []).append(parent / file)
-            if len(found[role[0]]) > MOST_CASES:
-                raise JudgeError(f"{folder} has more than {MOST_CASES:,} cases, which is the limit")
-    inputs, answers = found["input"], found["answer"]
-    in_any_case = {name.casefold(): paths for name, paths in answers.items() if name not in inputs}
-    cases = []
-    for name in sorted(inputs, key=natural_key):
-        own_answers = answers.get(name) or in_any_case.get(name.casefold())
-        answer = _the_one(own_answers) if own_answers else None
-        cases.append(Case(name, _the_one(inputs[name]), answer, sample=is_sample_name(name)))
-    return tuple(cases)
+def _case_folders(folder: Path) -> list[Path]:
+    names = sorted((name for name in os.listdir(folder) if name.lower() in CASE_FOLDERS), key=str.lower)
+    return [folder / name for name in names if (folder / name).is_dir()]
 
 
 def _files(
-    folder: Path, prefix: str, only_into: tuple[str, ...] | None, depth: int
-) -> Iterator[tuple[str, Path, str]]:
-    if depth > _DEEPEST:
-        raise JudgeError(f"{folder}: cases are nested more than {_DEEPEST} folders deep, which is the limit")
+    folder: Path, prefix: str = "", role: str | None = None, depth: int = 0, only_role_folders: bool = False
+) -> Iterator[_File]:
+    if depth > DEEPEST_CASE:
+        raise JudgeError(
+            f"{folder}: cases are nested more than {DEEPEST_CASE} folders deep, which is the limit"
+        )
     for entry in list(os.scandir(folder)):
         name = entry.name
         if is_clutter(name):
             continue
         if not entry.is_dir():
-            if not entry.is_file() and case_role(name):
+            if not entry.is_file() and (role or case_role(name)):
                 raise JudgeError(f"{entry.path} is a broken link, or not a regular file")
-            yield prefix, folder, name
-        elif only_into is None or name.lower() in only_into:
-            inner_prefix = prefix if name.lower() in ROLE_FOLDERS else f"{prefix}{name}/"
-            yield from _files(folder / name, inner_prefix, None, depth + 1)
+            yield _File(folder / name, prefix, role)
+        elif name.lower() in ROLE_OF_FOLDER:
+            yield from _files(folder / name, prefix, ROLE_OF_FOLDER[name.lower()], depth + 1)
+        elif not only_role_folders:
+            yield from _files(folder / name, f"{prefix}{name}/", role, depth + 1)
+
+
+def _pairs(folder: Path, files: list[_File]) -> tuple[Case, ...]:
+    inputs, answers = _sort_out(files)
+    if len(inputs) > MOST_CASES:
+        raise JudgeError(f"{folder} has more than {MOST_CASES:,} cases, which is the limit")
+    spare = {name.casefold(): paths for name, paths in answers.items() if name not in inputs}
+    cases = []
+    for name in sorted(inputs, key=natural_key):
+        folded = name.casefold()
+        own = answers.get(name) or spare.get(folded) or spare.get(folded.replace("input", "output"))
+        answer = _the_one(own) if own else None
+        cases.append(Case(name, _the_one(inputs[name]), answer, sample=is_sample_name(name)))
+    return tuple(cases)
+
+
+def _sort_out(files: list[_File]) -> tuple[_Paths, _Paths]:
+    """Returns the inputs and the answers. An unusual layout counts only once it has made a pair."""
+    roles = defaultdict(set)
+    for file in files:
+        if file.folder_role:
+            roles[file.prefix + file.path.name].add(file.folder_role)
+    inputs, answers, unusual_answers = _Paths(list), _Paths(list), _Paths(list)
+    unusual_inputs: defaultdict[str, _Paths] = defaultdict(lambda: _Paths(list))
+    for path, prefix, folder_role in files:
+        has_twin = folder_role is not None and len(roles[prefix + path.name]) > 1
+        if not (found := read_name(path.name, folder_role, has_twin)):
+            continue
+        if found.layout == "usual":
+            kind = inputs if found.role == "input" else answers
+        else:
+            kind = unusual_inputs[found.layout] if found.role == "input" else unusual_answers
+        kind[prefix + found.name].append(path)
+    unclaimed = {name.casefold() for name in (answers.keys() - inputs.keys()) | unusual_answers.keys()}
+    for candidates in unusual_inputs.values():
+        if not unclaimed.isdisjoint(map(str.casefold, candidates)):
+            for name, paths in candidates.items():
+                inputs[name] += paths
+    return inputs, unusual_answers | answers
 
 
 def _the_one(paths: list[Path]) -> Path:
-    if len(paths) > 1:
-        from filecmp import cmp
-
-        first, *others = sorted(paths)
-        for other in others:
-            if not cmp(first, other, shallow=False):
-                raise JudgeError(f"{first} and {other.name} are for the same case, and differ; remove one")
-    return paths[0]
+    first, *others = sorted(paths)
+    for other in others:
+        if not filecmp.cmp(first, other, shallow=False):
+            raise JudgeError(f"{first} and {other.name} are for the same case, and differ; remove one")
+    return first

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from judge.files.names import natural_key
 from judge.files.yaml_nodes import Node
-from judge.formats.cases import MOST_CASES, find_cases
+from judge.formats.cases import MOST_CASES, find_cases, is_sample_name
 from judge.formats.common import entries, file_in, left_aside, read_points, share_out, sum_of_groups
 from judge.model.errors import JudgeError
 from judge.model.limits import parse_size, parse_time
@@ -30,9 +30,14 @@ def read_limits(keys: dict[str, Node]) -> tuple[float | None, int | None]:
     time, memory = (
         node if (node := keys.get(key)) and node.value != "0" else None for key in ("time", "memory")
     )
-    return time.parse(lambda text: parse_time(text, "ms")) if time else None, (
-        memory.parse(parse_size) if memory else None
-    )
+    return time.parse(_parse_time) if time else None, (memory.parse(parse_size) if memory else None)
+
+
+def _parse_time(text: str) -> float:
+    """Hydro also has microseconds, and may leave out the s of a unit."""
+    if match := re.fullmatch(r"([0-9]+\.?[0-9]*) *([mu])s?", text.strip().lower()):
+        text = match[1] if match[2] == "m" else f"{float(match[1]) / 1000:f}"
+    return parse_time(text, "ms")
 
 
 def read_subtasks(
@@ -72,7 +77,10 @@ def read_subtasks(
             )
         needs = [need.text() for need in subtask.keys["if"].items()] if "if" in subtask.keys else []
         # Hydro's manual counts from 0 and its code from 1, and it passes over an id that does not exist.
-        notes += left_aside(f"subtask {name} depends on ids that do not exist", [*set(needs) - set(subtasks)])
+        notes += left_aside(
+            f"subtask {name} depends on ids that do not exist",
+            [need for need in needs if need not in subtasks],
+        )
         needed = tuple(f"subtask {need}" for need in needs if need in subtasks and need != name)
         best = best_score(slots, subtask.combine)
         groups.append(Group(f"subtask {name}", tuple(slots), best, subtask.combine, needed))
@@ -99,23 +107,25 @@ def _listed(data: Path, node: Node) -> list[tuple[Case, Fraction | None]]:
             for key in ("input", "output")
         )
         name = (answer if given == _NOTHING else given).stem
-        cases.append((Case(name, given, answer, *read_limits(keys)), _score(keys)))
+        cases.append(
+            (Case(name, given, answer, *read_limits(keys), sample=is_sample_name(name)), _score(keys))
+        )
     return cases
 
 
 def _pairs(data: Path) -> list[Case]:
     """Beside the usual pairs, Hydro takes `1.txt` with `1.out` or `1.ans`, and `a.in1` with `a.ou1`."""
-    cases = {case.name: case for case in find_cases(data)}
+    cases = {case.input: case for case in find_cases(data)}
     files = {path.name.lower(): path for path in entries(data) if path.is_file()}
     for path in files.values():
-        if text := re.fullmatch(r"(?i)(.*\d)\.txt", path.name):
+        if text := re.fullmatch(r"(?i)(.*\d)\.txt", path.name) if path not in cases else None:
             name, answers = text[1], (f"{text[1]}.out", f"{text[1]}.ans")
         elif old := re.fullmatch(r"(?i)(\D*)\.in(\d+)", path.name):
             name, answers = old[1] + old[2], (f"{old[1]}.ou{old[2]}", f"{old[1]}.out{old[2]}")
         else:
             continue
         if answer := next(filter(None, (files.get(each.lower()) for each in answers)), None):
-            cases.setdefault(name, Case(name, path, answer))
+            cases[path] = Case(name, path, answer, sample=is_sample_name(name))
     return sorted(cases.values(), key=lambda case: natural_key(case.name))
 
 

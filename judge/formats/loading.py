@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from judge.files.yaml_nodes import Node, read_yaml
+from judge.formats.cases import find_cases
 from judge.formats.locating import find_problem
 from judge.formats.native import KEYS, find_spec, load_native
 from judge.model.errors import JudgeError
@@ -83,9 +84,13 @@ def _format_of(folder: Path, names: dict[str, str], document: Node | None) -> st
     if "config.yaml" in names or "config.yml" in names:
         return "configured"
     for marker in sorted(names.keys() & _UNSUPPORTED):
+        advice = "add an empty problem.yaml"
+        cases = find_cases(folder)
+        if not cases or not all(case.answer for case in cases):
+            advice = f"copy them into {folder / 'cases'} as pairs such as 1.in and 1.out, and {advice}"
         raise JudgeError(
             f"{folder / names[marker]}: the {_UNSUPPORTED[marker]} format is not supported. "
-            "To judge its cases by our own rules, add a problem.yaml."
+            f"To judge its cases by our own rules, {advice}."
         )
     return "native"
 

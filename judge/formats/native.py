@@ -16,13 +16,14 @@ from judge.formats.native_programs import (
 )
 from judge.model.errors import JudgeError
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
-from judge.model.problem import Comparison, NamedFiles, Problem, Validator
+from judge.model.problem import Case, Comparison, NamedFiles, Problem, Validator
+from judge.model.selection import CaseIndex
 from judge.model.source import Source
 
 FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
-    *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions"),
+    *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
 )
 
 
@@ -77,6 +78,8 @@ def load_native(folder: Path, document: Node | None = None) -> Problem:
         includes=tuple(read_program(node, folder).path for node in _items(spec, "include")),
         known_solutions=read_known_solutions(spec["solutions"], folder) if "solutions" in spec else (),
     )
+    if "samples" in spec:
+        problem = problem._replace(cases=_with_samples(problem.cases, spec["samples"]))
     if "limits" in spec:
         problem = _with_limits(problem, spec["limits"])
     if "files" in spec:
@@ -98,6 +101,13 @@ def load_native(folder: Path, document: Node | None = None) -> Problem:
 
 def _items(spec: dict[str, Node], key: str) -> list[Node]:
     return spec[key].items() if key in spec else []
+
+
+def _with_samples(cases: tuple[Case, ...], node: Node) -> tuple[Case, ...]:
+    """Only the start of a name counts, so that `sample*` never shows secret/sample-like."""
+    index = CaseIndex(cases)
+    samples = {name for pattern in node.items() for name in index.starting(pattern.text())}
+    return tuple(case._replace(sample=case.name in samples) for case in cases)
 
 
 def _with_limits(problem: Problem, node: Node) -> Problem:

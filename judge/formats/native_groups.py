@@ -1,22 +1,25 @@
 """The `groups` of our own spec: cases that earn points together."""
 
-from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from judge.files.yaml_nodes import Node
 from judge.model.errors import suggestion
 from judge.model.problem import Case
 from judge.model.scoring import Group, Slot
+from judge.model.selection import CaseIndex
 
 
 def read_groups(node: Node, cases: tuple[Case, ...]) -> Group:
     groups: dict[str, Group] = {}
+    index = CaseIndex(cases)
+    position = {case.name: at for at, case in enumerate(cases)}
     for name, entry in node.mapping().items():
         keys = entry.mapping(("cases", "points", "needs", "scoring"))
-        patterns = (
-            [item.text() for item in keys["cases"].items()] if "cases" in keys else [f"{name}[-/]*", name]
-        )
-        members = [case.name for case in cases if any(fnmatchcase(case.name, each) for each in patterns)]
+        if "cases" in keys:
+            matches = [index.matching(item.text()) for item in keys["cases"].items()]
+        else:
+            matches = [index.starting(pattern) for pattern in (name, f"{name}[-/]*")]
+        members = sorted(set().union(*matches), key=position.__getitem__)
         points = Fraction(str(keys["points"].number())) if "points" in keys else Fraction(0)
         needs = keys["needs"].items() if "needs" in keys else []
         for need in needs:

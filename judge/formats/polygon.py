@@ -41,6 +41,7 @@ from judge.toolchain.languages import Languages
 T = TypeVar("T")
 
 LARGEST_XML = 16 * MIB
+_PYTHON2 = r"python\.(2|pypy2)"
 _AC, _WA, _TLE, _MLE = (frozenset({Verdict(name)}) for name in ("AC", "WA", "TLE", "MLE"))
 _TAGS = {
     **dict.fromkeys(("main", "accepted"), Expectation(verdict=_AC)),
@@ -223,7 +224,7 @@ class _Package:
         element = self._part(holder, "source")
         path, kind = file_in(self._folder, element.get("path", ""), self._error), element.get("type", "")
         language = self._languages.of_file(path.name)
-        if not language or re.match(r"python\.(2|pypy2)", kind):
+        if not language or re.match(_PYTHON2, kind):
             return None
         by_type = "pypy" if kind.startswith("python.pypy") else "cpp" if kind.startswith("cpp.") else None
         return Source(path, by_type or language.name, with_neighbours=holder.tag != "solution")
@@ -231,8 +232,11 @@ class _Package:
     def _needed(self, holder: Element) -> Source:
         if source := self._source(holder):
             return source
-        element = self._part(holder, "source")
-        raise self._error(f"the language of {element.get('path')} ({element.get('type')}) is not supported")
+        raise self._error(f"the language of {self._with_language(holder)} is not supported")
+
+    def _with_language(self, holder: Element) -> str:
+        kind = self._part(holder, "source").get("type", "")
+        return f"{self._name(holder)} ({'Python 2' if re.match(_PYTHON2, kind) else kind})"
 
     def _checkers(self, protocol: str, interactive: bool) -> tuple[Checker, ...]:
         checker = self._root.find("assets/checker")
@@ -248,7 +252,7 @@ class _Package:
 
     def _validators(self) -> tuple[Validator, ...]:
         holders = self._root.findall("assets/validators/validator") + self._root.findall("assets/validator")
-        sources = {self._name(holder): self._source(holder) for holder in holders}
+        sources = {self._with_language(holder): self._source(holder) for holder in holders}
         lacking = [name for name, source in sources.items() if not source]
         self._notes += left_aside("validators not run, for want of their language", lacking)
         return tuple(Validator(source, frozenset({0})) for source in sources.values() if source)
@@ -265,7 +269,7 @@ class _Package:
             elif not self._path(name).is_file():
                 missing.append(name)
             elif not (source := self._source(holder)) or (languages and source.language not in languages):
-                lacking.append(name)
+                lacking.append(self._with_language(holder))
             else:
                 accepted = _TAGS[tag].verdict == _AC
                 known.append(

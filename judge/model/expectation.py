@@ -50,16 +50,24 @@ class Expectation(NamedTuple):
                 return f"expected only {_either(self.permitted)}, got {case.verdict} on {case.name}"
         if self.required and not any(case.verdict in self.required for case in scope):
             return f"expected {_either(self.required)} on some case, and no case gave that"
-        score = next((group.score for group in result.groups if group.name == self.group), result.score)
-        if self.score and not self.score[0] - ROUNDING <= score <= self.score[1] + ROUNDING:
-            wanted = " to ".join(dict.fromkeys(map(format_score, self.score)))
-            where = f" on {self.group}" if self.group else ""
-            return f"expected a score of {wanted}{where}, got {format_score(score)}"
-        if score == self.short_of:
-            return f"expected only a part of the score, got all {format_score(score)}"
         if self.message and not any(self.message in case.message for case in scope):
             return f"expected a message with '{self.message}'"
-        return None
+        return self._score_breach(result)
+
+    def _score_breach(self, result: SolutionResult) -> str | None:
+        if self.score is None and self.short_of is None:
+            return None
+        score = {group.name: group.score for group in result.groups}.get(self.group or "", result.score)
+        if score is None:
+            return "expected a score, and too few cases were judged to give one"
+        if score == self.short_of:
+            return f"expected only a part of the score, got all {format_score(score)}"
+        low, high = self.score or (score, score)
+        if low - ROUNDING <= score <= high + ROUNDING:
+            return None
+        wanted = format_score(low) if low == high else f"{format_score(low)} to {format_score(high)}"
+        where = f" on {self.group}" if self.group else ""
+        return f"expected a score of {wanted}{where}, got {format_score(score)}"
 
 
 ACCEPTED = Expectation(verdict=frozenset({Verdict.AC}))
@@ -80,4 +88,7 @@ class KnownSolution(NamedTuple):
     """Whether it is listed as right on every case, so that its output may be trusted."""
 
     def breach(self, result: SolutionResult) -> str | None:
-        return next(filter(None, (expectation.breach(result) for expectation in self.expectations)), None)
+        for expectation in self.expectations:
+            if breach := expectation.breach(result):
+                return breach
+        return None

@@ -89,7 +89,7 @@ def test_each_keeps_its_own_comparison(cli, config, printed, verdict):
     ("kind", "checker", "outcome"),
     [
         ("testlib", "print('points 0.55', file=sys.stderr); sys.exit(7)", ("WA", 5)),
-        ("testlib", "print('ok score(3)', file=sys.stderr)", ("JE", 0)),
+        ("testlib", "print('ok score(3)', file=sys.stderr)", ("JE", None)),
         ("lemon", "open(sys.argv[5], 'w').write('10')", ("AC", 10)),
         ("lemon", "open(sys.argv[5], 'w').write(str(int(sys.argv[4]) - 3))", ("WA", 7)),
         ("syzoj", "print(50 * (open('user_out').read() == open('answer').read()))", ("WA", 5)),
@@ -171,3 +171,8 @@ def test_the_older_names_of_hydro_cases_are_judged(cli, names):
 def test_settings_outside_testdata_are_not_passed_over(cli):
     cli.write({f"testdata/{name}": text for name, text in DATA.items()} | {"config.yaml": "time: 5s"}, "p")
     assert "config.yaml is not beside the cases" in cli("show", "p", status=2).stderr
+
+
+@pytest.mark.parametrize("time", ["1500", "1500m", "1500MS", "1500000us", "1500000u", "1.5s"])
+def test_hydros_units_of_time(cli, time):
+    assert load_problem(cli.write(DATA | {"config.yaml": f"time: {time}"})).limits.time_s == 1.5

@@ -200,7 +200,7 @@ def test_scores_from_the_validator(cli, settings, program, outcome):
     cli.write({"my.py": ADD})
     result = cli.result("p", "my.py")
     if isinstance(outcome, str):
-        assert (result["verdict"], result["score"]) == ("JE", 0)
+        assert (result["verdict"], result["score"]) == ("JE", None)
         assert outcome in result["cases"][-1]["message"]
     else:
         assert (result["verdict"], result["score"]) == ("AC", outcome)
@@ -367,3 +367,18 @@ def test_a_statement_that_links_outside_is_named_and_not_followed(cli):
     (folder / "data/secret/1.ans").unlink()
     (folder / "data/secret/1.ans").symlink_to("../../problem.pdf")
     assert "1.ans is a link that leaves" in cli("show", "p", status=2).stderr
+
+
+@pytest.mark.parametrize("version", ["2023-07-draft", "2025-09-draft", "draft", "2025-09"])
+def test_each_version_knows_its_samples_and_which_submissions_are_right(tmp_path, cli, version):
+    files = {f"submissions/{name}/a.py": ADD for name in ("accepted", "wrong_answer", "rejected")}
+    problem = load_problem(cli.write(DATA | files | {"problem.yaml": NEW.replace("2025-09", version)}))
+    assert [case.name for case in problem.cases if case.sample] == ["sample/1"]
+    assert [known.name for known in problem.solutions if known.is_correct] == ["submissions/accepted/a.py"]
+
+
+def test_python_2_is_named_as_the_reason(cli):
+    files = {"submissions/accepted/a.py": "print 3", "input_validators/v.py": "#!/usr/bin/python2\n"}
+    notes = " ".join(load_problem(cli.write(LEGACY | files)).notes)
+    assert "accepted/a.py (Python 2)" in notes
+    assert "v.py (Python 2)" in notes

@@ -24,7 +24,7 @@ from judge.model.problem import (
     Validator,
 )
 
-_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
+_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
 _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 _LIMITS = (
     *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),

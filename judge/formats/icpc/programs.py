@@ -55,6 +55,14 @@ class Programs:
         entry = entry if entry and path / entry in files else None
         return Source(path, language, entry, with_neighbours=False, substitutions=self._constants)
 
+    def with_reason(self, program: Path, name: str, code: str | None = None) -> str:
+        """Names a program whose language we lack. Its ending alone would not show that it is Python 2."""
+        files = [file for file in files_of(program) if file.suffix in (".py", ".py2")]
+        is_python2 = code == "python2" or any(
+            file.suffix == ".py2" or _is_python2(file, self.legacy) for file in files
+        )
+        return f"{name} (Python 2)" if is_python2 else name
+
     def output_validators(self) -> list[Path]:
         single, several = self.folder / "output_validator", self.folder / "output_validators"
         inside = programs_in(single)
@@ -65,7 +73,9 @@ class Programs:
     def output_validator(self, path: Path) -> Source:
         if source := self._validator(path):
             return source
-        raise JudgeError(f"{path}: the language of this output validator is not supported")
+        raise JudgeError(
+            f"{self.with_reason(path, str(path))}: the language of this output validator is not supported"
+        )
 
     def input_validators(self) -> tuple[Validator, ...]:
         from importlib.util import find_spec
@@ -84,7 +94,7 @@ class Programs:
                 if source:
                     validators.append(Validator(source, frozenset({0 if path.suffix == ".ctd" else 42})))
                 else:
-                    unknown.append(path.name)
+                    unknown.append(self.with_reason(path, path.name))
         self._notes += left_aside("input validators not run, for want of their language", unknown)
         self._notes += left_aside("input validators not run until you 'pip install checktestdata'", scripts)
         return tuple(validators)

@@ -90,7 +90,7 @@ def read_submissions(
         if not rules:
             unsorted.append(name)
         elif not (source := programs.submission(path, code, entry)):
-            lacking.append(name)
+            lacking.append(programs.with_reason(path, name, code))
         else:
             known.append(_known(f"submissions/{name}", source, rules))
             if "model_solution" in keys and keys["model_solution"].flag():
