@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Excess = Literal["cpu", "wall", "memory", "output", "files", "processes", "idle"]
+Excess = Literal["cpu", "wall", "memory", "output", "files", "entries", "processes", "idle"]
 
 OVERRUN = 1.5
 """A program may run to this many times its CPU limit, so that a near miss shows its real time."""

@@ -28,6 +28,8 @@ def failure_of(
                 Verdict.OLE,
                 f"the files that it wrote passed the limit of {format_size(limits.output_bytes)}",
             )
+        case "entries":
+            return Verdict.OLE, "it made more than 20,000 files, or a folder too deep or too closed to list"
         case "processes":
             return Verdict.RE, f"more than {MOST_TASKS} processes and threads"
     if out_of_heap:
@@ -38,7 +40,8 @@ def failure_of(
     if execution.status == 0:
         return None
     ending = _signal_words(-execution.status) if execution.status < 0 else f"exit status {execution.status}"
-    return Verdict.RE, f"{exception[:200]} ({ending})" if exception else ending
+    message = f"{exception[:200]} ({ending})" if exception else ending
+    return Verdict.RE, with_refusal(message, execution)
 
 
 def deserves_another_run(execution: Execution, limits: Limits) -> bool:

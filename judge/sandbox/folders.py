@@ -3,11 +3,10 @@
 import os
 
 MOST_ENTRIES = 20_000
-_BEYOND_ANY_LIMIT = 1 << 62
 
 
-def folder_bytes(folder: str) -> int:
-    """A folder that is too full, too deep or too closed to measure counts as beyond any limit."""
+def folder_bytes(folder: str) -> int | None:
+    """None means that the folder has too many entries, or is too deep or too closed to measure."""
     total = entries = 0
     pending = [folder]
     while pending:
@@ -16,7 +15,7 @@ def folder_bytes(folder: str) -> int:
                 for entry in listing:
                     entries += 1
                     if entries > MOST_ENTRIES:
-                        return _BEYOND_ANY_LIMIT
+                        return None
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
                     else:
@@ -24,7 +23,7 @@ def folder_bytes(folder: str) -> int:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            return _BEYOND_ANY_LIMIT
+            return None
     return total
 
 
@@ -50,3 +49,9 @@ def empty_folder(folder: str) -> None:
                 else:
                     os.unlink(inner.path)
             os.rmdir(entry.path)
+
+
+def remove_folder(folder: str) -> None:
+    if os.path.isdir(folder):
+        empty_folder(folder)
+        os.rmdir(folder)

@@ -9,8 +9,8 @@ from judge.sandbox.syscalls import numbers_on
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _PR_SET_NO_NEW_PRIVS = 38
-_CLONE_NEWNS, _CLONE_NEWUSER = 0x20000, 0x10000000
-_MS_BIND, _MS_REC, _MS_PRIVATE = 1 << 12, 1 << 14, 1 << 18
+_ADDR_NO_RANDOMIZE = 0x40000
+_PIDFD_GETFD, _PIDFD_OPEN = 438, 434
 _CAPABILITY_VERSION = 0x20080522
 _CAP_DAC_READ_SEARCH = 1 << 2
 
@@ -38,22 +38,17 @@ def die_with_parent() -> None:
     _call("prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
 
 
-def show_as_shared_memory(folder: str) -> None:
-    """Makes the folder this process's /dev/shm, in a namespace of its own. Many hosts forbid that."""
-    user, group = os.getuid(), os.getgid()
+def fix_addresses() -> None:
+    """Turns off address randomisation for the programs that this process starts, if the host allows it."""
+    _libc.personality(_ADDR_NO_RANDOMIZE)
+
+
+def copy_descriptor(pid: int, number: int) -> int:
+    process = syscall(_PIDFD_OPEN, pid, 0)
     try:
-        _call("unshare", _CLONE_NEWNS)
-    except PermissionError:
-        _call("unshare", _CLONE_NEWNS | _CLONE_NEWUSER)
-        for name, text in (
-            ("setgroups", "deny"),
-            ("uid_map", f"{user} {user} 1"),
-            ("gid_map", f"{group} {group} 1"),
-        ):
-            with open(f"/proc/self/{name}", "w") as file:
-                file.write(text)
-    _call("mount", None, b"/", None, _MS_REC | _MS_PRIVATE, None)
-    _call("mount", os.fsencode(folder), b"/dev/shm", None, _MS_BIND, None)
+        return syscall(_PIDFD_GETFD, process, number, 0)
+    finally:
+        os.close(process)
 
 
 def drop_privileges() -> None:

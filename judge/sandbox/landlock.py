@@ -22,6 +22,7 @@ _RIGHTS_KNOWN_TO_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
 _SYSTEM = """
     /bin /lib /lib32 /lib64 /usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/share /usr/include
     /etc/ld.so.cache /etc/localtime /etc/ssl/openssl.cnf /dev/zero /dev/random /dev/urandom
+    /etc/mime.types /etc/apache2/mime.types /etc/httpd/conf/mime.types /etc/timezone
     /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage
 """
 
@@ -31,6 +32,10 @@ def version() -> int:
     return syscall(_CREATE_RULESET, None, 0, _ASK_FOR_VERSION)
 
 
+def readable_paths(reads: list[str]) -> set[str]:
+    return {os.path.realpath(path) for path in _SYSTEM.split() + reads}
+
+
 def restrict(abi: int, folder: str, reads: list[str], hidden: list[str]) -> None:
     """Confines this process and its children to the folder, and to reading `reads` less `hidden`."""
     handled = (1 << _RIGHTS_KNOWN_TO_VERSION.get(abi, 16)) - 1
@@ -38,7 +43,7 @@ def restrict(abi: int, folder: str, reads: list[str], hidden: list[str]) -> None
     sockets_and_signals = 0b11 if abi >= 6 else 0
     ruleset = syscall(_CREATE_RULESET, struct.pack("3Q", handled, tcp, sockets_and_signals), 24, 0)
     rules = [(folder, ~_MAKE_DEVICES), ("/dev/null", _FILE_RIGHTS)]
-    for path in {os.path.realpath(path) for path in _SYSTEM.split() + reads}:
+    for path in readable_paths(reads):
         rules += _read_rules(path, hidden)
     for path, rights in rules:
         try:

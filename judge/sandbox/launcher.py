@@ -4,6 +4,7 @@ import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
+from judge.sandbox.folders import remove_folder
 from judge.sandbox.messages import Channel
 
 _PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -36,7 +37,7 @@ class Launcher:
         highest_abi = (int(cap) if cap.isdecimal() else sys.maxsize) if sandbox else None
         path = [_PACKAGE_PARENT, *filter(os.path.isabs, sys.path)]
         boot = _BOOT.format(path=path, scratch=self.scratch, highest_abi=highest_abi)
-        self._pid = os.posix_spawn(
+        self.pid = os.posix_spawn(
             sys.executable,
             [sys.executable, "-I", "-S", "-X", "utf8", "-c", boot],
             {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"},
@@ -55,12 +56,13 @@ class Launcher:
 
     def close(self) -> None:
         """Returns when every program has ended and the scratch folder has gone."""
-        if not self._pid:
+        if not self.pid:
             return
         self.channel.hang_up()
         try:  # noqa: SIM105
-            os.waitpid(self._pid, 0)
+            os.waitpid(self.pid, 0)
         except ChildProcessError:
             pass  # A host program that ignores SIGCHLD has nothing to wait for.
-        self._pid = 0
+        self.pid = 0
         self.channel.close()
+        remove_folder(self.scratch)  # A launcher that was killed has left it.

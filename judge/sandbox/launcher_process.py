@@ -4,12 +4,18 @@ import _signal  # type: ignore[import-not-found]
 import os
 import sys
 
-from judge.sandbox.folders import empty_folder
+from judge.sandbox import rlimits
+from judge.sandbox.folders import remove_folder
 from judge.sandbox.messages import TYPE_CHECKING, Channel
 from judge.sandbox.meter import Meter
 from judge.sandbox.processes import ProcessTable, process_table
 from judge.sandbox.station import StartError, Station, close_all_but
 from judge.sandbox.supervisor import Supervisor
+
+if sys.platform == "linux":
+    from judge.sandbox.gatekeeper import Gatekeeper
+    from judge.sandbox.holdings import Holdings
+    from judge.sandbox.procfs import ProcfsTable
 
 if TYPE_CHECKING:
     from typing import Any
@@ -23,7 +29,9 @@ def _landlock_abi(highest: int) -> int:
     from judge.sandbox.syscalls import AUDIT_ARCHITECTURES
 
     if sys.platform != "linux" or os.uname().machine not in AUDIT_ARCHITECTURES:
-        missing = "Linux on x86-64 or AArch64"
+        missing = (
+            "Linux on x86-64 or AArch64. On a Mac, run the judge in a Linux virtual machine or container"
+        )
     elif not os.path.exists("/proc/thread-self/children"):
         missing = "a kernel with CONFIG_PROC_CHILDREN, and /proc mounted"
     else:
@@ -34,7 +42,10 @@ def _landlock_abi(highest: int) -> int:
                 return abi
         except OSError:
             pass
-        missing = "Landlock (Linux 5.13 or later, with 'landlock' in the lsm= boot option)"
+        missing = (
+            "Landlock: Linux 5.13 or later, with 'landlock' in the lsm= boot option. "
+            "On WSL, run 'wsl --update'. In a container, use Docker 23 or later"
+        )
     raise StartError(f"cannot set up the sandbox: it needs {missing}")
 
 
@@ -72,12 +83,13 @@ class _Launcher:
         most_tasks: int,
         reports_closing: bool,
         stderr_kept_bytes: int,
+        partner: int | None,
     ) -> object:
         for number in retired:
             self._retire(number)
         stderr, stderr_for_program = os.pipe()
         streams.append(stderr_for_program)
-        meter = None
+        meter = gatekeeper = supervisor = None
         try:
             try:
                 if setup:
@@ -85,7 +97,12 @@ class _Launcher:
                     self._stations[station] = Station(streams, landlock_abi=abi, **setup)
                     self._table.spawners.add(self._stations[station].pid)
                 place = self._stations[station]
-                meter = Meter(self._table, place, streams, time_s, most_tasks)
+                if place.listener and isinstance(self._table, ProcfsTable):
+                    holdings = Holdings(self._table, streams)
+                    meter = Meter(self._table, place, streams, time_s, most_tasks, holdings)
+                    gatekeeper = Gatekeeper(place.listener, self._table, place, meter, holdings)
+                else:
+                    meter = Meter(self._table, place, streams, time_s, most_tasks, None)
                 place.channel.send((argv, environment), streams)
             except OSError as error:
                 raise StartError(f"cannot start the program: {error}") from None
@@ -93,11 +110,22 @@ class _Launcher:
                 for stream in streams:
                     os.close(stream)
             supervisor = Supervisor(
-                self._judge, self._table, place, meter, stderr, stop_at_cpu_s, wall_s, stderr_kept_bytes
+                self._judge,
+                self._table,
+                place,
+                meter,
+                stderr,
+                stop_at_cpu_s,
+                wall_s,
+                stderr_kept_bytes,
+                gatekeeper,
+                partner,
             )
             return supervisor.watch(reports_closing)
         finally:
             os.close(stderr)
+            if supervisor:
+                supervisor.tripwires.cover([])
             if meter:
                 meter.close()
 
@@ -116,6 +144,7 @@ def main(scratch: str, highest_abi: int | None) -> None:
     """`highest_abi` caps the Landlock version; None runs without the sandbox."""
     close_all_but(CHANNEL_DESCRIPTOR)
     judge = Channel(CHANNEL_DESCRIPTOR)
+    rlimits.lift_soft_limits()
     if sys.platform == "linux":
         from judge.sandbox import kernel
 
@@ -129,7 +158,5 @@ def main(scratch: str, highest_abi: int | None) -> None:
         pass
     finally:
         launcher.close()
-        if os.path.isdir(scratch):
-            empty_folder(scratch)
-            os.rmdir(scratch)
+        remove_folder(scratch)
     os._exit(0)

@@ -4,8 +4,12 @@ import os
 import stat
 
 from judge.sandbox.folders import folder_bytes
+from judge.sandbox.messages import TYPE_CHECKING
 from judge.sandbox.processes import ProcessTable
 from judge.sandbox.station import Station
+
+if TYPE_CHECKING:
+    from judge.sandbox.holdings import Holdings
 
 # The kernel's count of resident pages is kept per core, and lags a little.
 _PEAK_SLACK = 1 << 20
@@ -13,10 +17,19 @@ _PEAK_SLACK = 1 << 20
 
 class Meter:
     def __init__(
-        self, table: ProcessTable, station: Station, streams: list[int], time_s: float, most_tasks: int
+        self,
+        table: ProcessTable,
+        station: Station,
+        streams: list[int],
+        time_s: float,
+        most_tasks: int,
+        holdings: "Holdings | None",
     ) -> None:
         self.exceeded: str | None = None
         self.peak_bytes = 0
+        self.must_end = False
+        """Whether the run has passed a limit that ends it at once."""
+        self._holdings = holdings
         self._table = table
         self._station = station
         self._time_s = time_s
@@ -24,9 +37,8 @@ class Meter:
         self._cpu_by_pid: dict[int, float] = {}
         self._waited_cpu_s = 0.0
         self._orphan_peak = 0
-        self._placed_bytes = folder_bytes(station.folder)
-        stdin, stdout = os.fstat(streams[0]), os.fstat(streams[1])
-        self._standard_files = (stdin.st_ino, stdout.st_ino)
+        self._placed_bytes = folder_bytes(station.folder) or 0
+        stdout = os.fstat(streams[1])
         self.stdout_inode = stdout.st_ino
         # Holding a pipe would keep its end from reaching the reader.
         self._stdout = os.dup(streams[1]) if stat.S_ISREG(stdout.st_mode) else None
@@ -42,12 +54,12 @@ class Meter:
 
     def exceed(self, limit: str) -> None:
         self.exceeded = self.exceeded or limit
+        if limit != "cpu":
+            self.must_end = True
 
-    def sample(self) -> bool:
-        """Returns whether the run has passed a limit that ends it at once."""
+    def sample(self) -> None:
         members = self._table.members()
         resident = tasks = 0
-        unlinked: dict[int, int] = {}
         for pid in members:
             now, peak, threads = self._table.size(pid)
             self.sight(pid, peak)
@@ -55,15 +67,20 @@ class Meter:
             tasks += threads
             if tasks > self._most_tasks:
                 self.exceed("processes")
-                return True
-            unlinked |= self._table.unlinked_files(pid)
+                return
         if len(members) > 1 and resident > self.peak_bytes:
             # Processes are read one after another, so one that ends meanwhile can count its pages twice.
             joint = self._table.joint_bytes(members)
             if joint > self.peak_bytes:
                 self.peak_bytes = max(self.peak_bytes, min(joint, self._table.joint_bytes(members)))
+        nameless_bytes = 0
+        if self._holdings:
+            self._holdings.survey(members)
+            nameless_bytes = self._holdings.file_bytes
+            if (total := self._holdings.memory_bytes(members)) > self.peak_bytes:
+                self.peak_bytes = max(self.peak_bytes, min(total, self._holdings.memory_bytes(members)))
         self._reap(members)
-        return self._check(sum(size for inode, size in unlinked.items() if inode not in self._standard_files))
+        self._check(nameless_bytes)
 
     def finish(self, cpu_s: float, raw_peak: int, spawner_peak: int) -> None:
         """Takes the figures of the main process, and ends what it left running."""
@@ -85,24 +102,24 @@ class Meter:
     def close(self) -> None:
         if self._stdout is not None:
             os.close(self._stdout)
+        if self._holdings:
+            self._holdings.close()
 
     def _reap(self, members: list[int]) -> None:
         for cpu_s, raw_peak in self._table.reap_orphans(members):
             self._waited_cpu_s += cpu_s
             self._orphan_peak = max(self._orphan_peak, raw_peak)
 
-    def _check(self, unlinked_bytes: int) -> bool:
+    def _check(self, nameless_bytes: int) -> None:
         station = self._station
-        written = folder_bytes(station.folder) - self._placed_bytes + unlinked_bytes
-        passed = {
-            "memory": self.peak_bytes > station.memory_bytes,
-            "output": self._stdout is not None and os.fstat(self._stdout).st_size > station.output_bytes,
-            "files": written > station.output_bytes,
-        }
-        for limit, is_passed in passed.items():
-            if is_passed:
-                self.exceed(limit)
-                return True
-        if self.cpu_s > self._time_s:
+        named_bytes = folder_bytes(station.folder)
+        if self.peak_bytes > station.memory_bytes:
+            self.exceed("memory")
+        elif self._stdout is not None and os.fstat(self._stdout).st_size > station.output_bytes:
+            self.exceed("output")
+        elif named_bytes is None:
+            self.exceed("entries")
+        elif named_bytes + nameless_bytes - self._placed_bytes > station.output_bytes:
+            self.exceed("files")
+        elif self.cpu_s > self._time_s:
             self.exceed("cpu")
-        return False

@@ -1,6 +1,7 @@
 """The process table on psutil, for running without the sandbox on any Unix."""
 
 from contextlib import suppress
+from time import monotonic
 
 import psutil
 
@@ -12,6 +13,8 @@ class PortableTable(ProcessTable):
         super().__init__()
         self._launcher = psutil.Process()
         self._seen: set[psutil.Process] = set()
+        self._queues: dict[int, tuple[float, float]] = {}
+        """By process: its time in the queue, and its time off a core when that was last read."""
 
     def members(self) -> list[int]:
         # Only Linux hands orphans to the launcher, so those that were seen once are remembered.
@@ -22,6 +25,11 @@ class PortableTable(ProcessTable):
                     below.update([orphan], orphan.children(recursive=True))
         self._seen = {process for process in below if process.pid not in self.spawners}
         return [process.pid for process in self._seen]
+
+    def descendants(self, ancestor: int) -> list[int]:
+        with suppress(psutil.Error):
+            return [process.pid for process in psutil.Process(ancestor).children(recursive=True)]
+        return []
 
     def cpu_s(self, pid: int) -> float:
         with suppress(psutil.Error):
@@ -40,14 +48,30 @@ class PortableTable(ProcessTable):
         total = 0
         for pid in pids:
             with suppress(psutil.Error):
-                memory = psutil.Process(pid).memory_full_info()
-                total += getattr(memory, "pss", memory.uss)
+                try:
+                    memory = psutil.Process(pid).memory_full_info()
+                    total += getattr(memory, "pss", memory.uss)
+                except psutil.AccessDenied:  # On macOS only root may ask.
+                    total += psutil.Process(pid).memory_info().rss
         return total
 
-    def queued_s(self, pid: int, wall_s: float) -> float:
-        return wall_s - self.cpu_s(pid) if self.is_running(pid) else 0.0
+    def queued_s(self, pid: int) -> float:
+        """An estimate: a process that is ready to run is taken to have been so since the last look."""
+        off_core_s = monotonic() - self.cpu_s(pid)
+        queued_s, earlier_s = self._queues.get(pid, (0.0, off_core_s))
+        if self.is_running(pid):
+            queued_s += off_core_s - earlier_s
+        self._queues[pid] = queued_s, off_core_s
+        return queued_s
 
     def is_running(self, pid: int) -> bool:
-        with suppress(psutil.Error):
-            return psutil.Process(pid).status() == psutil.STATUS_RUNNING
-        return False
+        return _status(pid) == psutil.STATUS_RUNNING
+
+    def is_stopped(self, pid: int) -> bool:
+        return _status(pid) == psutil.STATUS_STOPPED
+
+
+def _status(pid: int) -> str | None:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).status()
+    return None

@@ -17,6 +17,9 @@ class ProcessTable:
         """The processes of the present run: everything below the launcher but its spawners."""
         raise NotImplementedError
 
+    def descendants(self, ancestor: int) -> list[int]:
+        raise NotImplementedError
+
     def cpu_s(self, pid: int) -> float:
         """Of its threads, without its children."""
         raise NotImplementedError
@@ -29,12 +32,15 @@ class ProcessTable:
         """Resident bytes of them all, with shared pages counted once."""
         raise NotImplementedError
 
-    def queued_s(self, pid: int, wall_s: float) -> float:
+    def queued_s(self, pid: int) -> float:
         """How long it has been ready to run without a core."""
         raise NotImplementedError
 
     def is_running(self, pid: int) -> bool:
         """Whether it is on a core or ready for one."""
+        raise NotImplementedError
+
+    def is_stopped(self, pid: int) -> bool:
         raise NotImplementedError
 
     def is_napping(self, pid: int) -> bool:
@@ -44,10 +50,6 @@ class ProcessTable:
     def holds(self, pid: int, inode: int) -> bool:
         """Whether it may have this file open. Without /proc there is no telling."""
         return True
-
-    def unlinked_files(self, pid: int) -> dict[int, int]:
-        """The sizes, by inode, of the files that it holds open and that have no name."""
-        return {}
 
     def has_leftovers(self) -> bool:
         """After the main process has been waited for."""

@@ -1,10 +1,11 @@
 """The process table read from /proc: exact to the nanosecond and the page, and quick to import."""
 
 import os
-import stat
 import time
 
 from judge.sandbox.processes import ProcessTable
+
+_AT_RANDOM = 25
 
 
 def _read(path: str) -> bytes:
@@ -30,9 +31,13 @@ def _list(folder: str) -> list[str]:
         return []
 
 
-def _field(text: bytes, name: bytes) -> int:
+def _word(text: bytes, name: bytes) -> bytes:
     start = text.find(b"\n" + name + b":")
-    return int(text[start : start + 64].split()[1]) if start >= 0 else 0
+    return text[start : start + 64].split()[1] if start >= 0 else b"0"
+
+
+def _field(text: bytes, name: bytes) -> int:
+    return int(_word(text, name))
 
 
 def _threads(pid: int) -> list[str]:
@@ -48,15 +53,8 @@ def _has_thread_in_state(pid: int, state: bytes) -> bool:
     return any(b"\nState:\t" + state in _read(f"/proc/{thread}/status") for thread in _threads(pid))
 
 
-def _open_files(pid: int) -> list[os.stat_result]:
-    folder = f"{_live_thread(pid)}/fd"
-    files = []
-    for name in _list(folder):
-        try:
-            files.append(os.stat(f"{folder}/{name}"))
-        except OSError:
-            continue
-    return files
+def descriptor_field(pid: int, number: int, name: bytes) -> bytes:
+    return _word(_read(f"/proc/{pid}/fdinfo/{number}"), name)
 
 
 class ProcfsTable(ProcessTable):
@@ -65,11 +63,14 @@ class ProcfsTable(ProcessTable):
         self._launcher = os.getpid()
 
     def members(self) -> list[int]:
-        found = [self._launcher]
+        return [pid for pid in self.descendants(self._launcher) if pid not in self.spawners]
+
+    def descendants(self, ancestor: int) -> list[int]:
+        found = [ancestor]
         for pid in found:
             for thread in _threads(pid):
                 found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
-        return [pid for pid in dict.fromkeys(found[1:]) if pid not in self.spawners]
+        return list(dict.fromkeys(found[1:]))
 
     def has_leftovers(self) -> bool:
         return len(_read("/proc/thread-self/children").split()) > len(self.spawners)
@@ -115,22 +116,57 @@ class ProcfsTable(ProcessTable):
             parent, b"D"
         )
 
-    def queued_s(self, pid: int, wall_s: float) -> float:
+    def queued_s(self, pid: int) -> float:
         rows = [_read(f"/proc/{pid}/task/{thread}/schedstat").split() for thread in _threads(pid)]
         return sum(int(row[1]) for row in rows if row) / 1e9
 
     def is_running(self, pid: int) -> bool:
         return _has_thread_in_state(pid, b"R")
 
+    def is_stopped(self, pid: int) -> bool:
+        return _has_thread_in_state(pid, b"T")
+
     def is_napping(self, pid: int) -> bool:
         return b"nanosleep" in _read(f"/proc/{pid}/wchan")
 
     def holds(self, pid: int, inode: int) -> bool:
-        files = _open_files(pid)
+        files = self.open_files(pid).values()
         return not files or any(file.st_ino == inode for file in files)
 
-    def unlinked_files(self, pid: int) -> dict[int, int]:
-        files = _open_files(pid)
-        return {
-            file.st_ino: file.st_size for file in files if stat.S_ISREG(file.st_mode) and not file.st_nlink
-        }
+    def open_files(self, pid: int) -> dict[int, os.stat_result]:
+        folder = f"{_live_thread(pid)}/fd"
+        files = {}
+        for name in _list(folder):
+            try:
+                files[int(name)] = os.stat(f"{folder}/{name}")
+            except OSError:
+                continue
+        return files
+
+    def nameless_mappings(self, pid: int) -> list[tuple[int, int, bool]]:
+        """For each: the inode, how far into it the mapping reaches, and whether it is shared memory."""
+        mappings = []
+        for line in _read(f"{_live_thread(pid)}/maps").split(b"\n"):
+            if line.endswith(b" (deleted)"):
+                addresses, _, offset, _, inode, name = line.split(maxsplit=5)
+                start, end = addresses.split(b"-")
+                reach = int(offset, 16) + int(end, 16) - int(start, 16)
+                mappings.append((int(inode), reach, name == b"/dev/zero (deleted)"))
+        return mappings
+
+    def resident_shared_bytes(self, pids: list[int]) -> int:
+        return sum(_field(_read(f"{_live_thread(pid)}/smaps_rollup"), b"Pss_Shmem") for pid in pids) << 10
+
+    def faulted_bytes(self, pids: list[int]) -> int:
+        """A page for each page fault of these processes, and of the children that they have waited for."""
+        faults = 0
+        for pid in pids:
+            if fields := _read(f"/proc/{pid}/stat").rpartition(b")")[2].split():
+                own, of_children = fields[7:9]
+                faults += int(own) + int(of_children)
+        return faults * os.sysconf("SC_PAGE_SIZE")
+
+    def random_bytes_address(self, pid: int) -> int:
+        """Where the kernel put the 16 random bytes that it gives to each new program."""
+        words = memoryview(_read(f"/proc/{pid}/auxv")).cast("Q").tolist()
+        return dict(zip(words[::2], words[1::2], strict=True)).get(_AT_RANDOM, 0)

@@ -10,12 +10,14 @@ from typing import NamedTuple
 from judge.model.errors import JudgeError, Unavailable
 from judge.model.execution import MOST_TASKS, OVERRUN, Execution
 from judge.model.limits import Limits
-from judge.sandbox.folders import empty_folder
+from judge.sandbox.folders import empty_folder, remove_folder
+from judge.sandbox.host_faults import host_fault
 from judge.sandbox.launcher import Launcher
 
 _MOST_STATIONS = 8
 _ENVIRONMENT = {
     "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "USER": "judge",
     "LANG": "C.UTF-8",
     # Numerical libraries otherwise start a thread for each core, and its time counts.
     "OMP_NUM_THREADS": "1",
@@ -61,6 +63,7 @@ class Runner:
         self._retired: list[int] = []
         self._running: int | None = None
         self._reply: object = None
+        self._limits = Limits()
 
     def fileno(self) -> int:
         """Readable once there is news of the run."""
@@ -77,7 +80,8 @@ class Runner:
             if len(self._stations) >= _MOST_STATIONS:
                 self._retire_oldest()
             number = next(self._numbers)
-            station = number, Path(self._launcher.scratch, str(number))
+            # The length of this name shifts a program's stack, so it is always the same.
+            station = number, Path(self._launcher.scratch, f"{number:06}")
             station[1].mkdir(0o700)
         self._stations[command] = station
         return station[1]
@@ -90,7 +94,10 @@ class Runner:
         args: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
         reports_closing: bool = False,
+        partner: "Runner | None" = None,
     ) -> None:
+        """Time that the program of a `partner` spends waiting for a core is not held against this one."""
+        self._limits = command.limits
         number, folder = self._stations[command]
         request = {
             "station": number,
@@ -103,6 +110,7 @@ class Runner:
             "wall_s": command.limits.wall_s,
             "most_tasks": MOST_TASKS,
             "reports_closing": reports_closing,
+            "partner": partner._launcher.pid if partner else None,
             "stderr_kept_bytes": command.stderr_kept_bytes,
         }
         self._retired = []
@@ -132,7 +140,10 @@ class Runner:
         reply, self._reply = self._reply, None
         station, self._running = self._running, None
         if isinstance(reply, tuple):
-            return Execution(*reply)
+            execution = Execution(*reply)
+            if fault := host_fault(execution, self._limits, os.path.dirname(self._launcher.scratch)):
+                raise JudgeError(fault)
+            return execution
         reply = str(reply)
         self._started -= {station}
         if reply.startswith("cannot set up the sandbox"):
@@ -166,9 +177,7 @@ class Runner:
         number, folder = self._stations.pop(next(iter(self._stations)))
         self._retired.append(number)
         self._started.discard(number)
-        with suppress(FileNotFoundError):
-            empty_folder(str(folder))
-            os.rmdir(folder)
+        remove_folder(str(folder))
 
 
 def _setup(command: Command, folder: Path) -> dict[str, object]:
@@ -182,5 +191,5 @@ def _setup(command: Command, folder: Path) -> dict[str, object]:
         "warm_argv": list(command.argv) if command.warm else [],
         "preload": list(command.preload),
         "builds": command.builds,
-        "shares_memory": command.shares_memory,
+        "undisturbed": command.undisturbed,
     }

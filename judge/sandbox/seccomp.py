@@ -1,4 +1,5 @@
-"""Which system calls a program may make. Whatever is not listed fails with an error.
+"""Which system calls a program may make. Whatever is not allowed here waits for the launcher's
+`Gatekeeper`, which refuses it unless it knows better.
 
 The filter is assembled here because the bindings to libseccomp need that library installed, and take
 longer to import than a whole case takes to run.
@@ -6,33 +7,26 @@ longer to import than a whole case takes to run.
 
 import ctypes
 import errno
-import fcntl
 import os
 import struct
 
 from judge.sandbox.kernel import syscall
-from judge.sandbox.syscalls import AUDIT_ARCHITECTURES, HARMLESS, numbers_on
+from judge.sandbox.syscalls import AUDIT_ARCHITECTURES, HARMLESS, MODES_AND_TIMES, RENAMING, numbers_on
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _ASK_LAUNCHER, _FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
 _REFUSE = _FAIL | errno.EPERM
-_SET_MODE_FILTER, _NEW_LISTENER = 1, 8
-_RECEIVE, _REPLY, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
-_CONTINUE = _WAKE_ON_SAME_CORE = 1
+_SET_MODE_FILTER, _NEW_LISTENER, _WAIT_KILLABLE = 1, 8, 32
 
 # C libraries fall back to older calls when these newer ones seem not to exist.
 _FIRST_NEW_CALL = 424
 _NAMESPACES_AND_CLONE_PARENT = 0x7E028000
-_SOCK_DGRAM, _SOCK_RAW = 2, 3
 _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE = 8, 15, 1024
 # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX.
 _HARMLESS_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 
-_SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
-# An exit is the last chance to measure a process. A new process group waits for the launcher, so none
-# can form while it is ending the others.
-_SUPERVISED = (*_SIGNALLING, "exit_group", "setsid", "setpgid")
-_METADATA = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat"
+_READING_ATTRIBUTES = ("listxattr", "llistxattr", "flistxattr", "getxattr", "lgetxattr", "fgetxattr")
+_OWNERS = ("chown", "fchown", "lchown", "fchownat")
 
 
 def _step(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
@@ -52,30 +46,47 @@ def _by_argument(
     return [*steps, _step(_RETURN, otherwise)]
 
 
-def _rules(builds: bool) -> dict[str, list[bytes]]:
+def _always(action: int, names: tuple[str, ...]) -> dict[str, list[bytes]]:
+    return {name: [_step(_RETURN, action)] for name in names}
+
+
+def _opening(flags_at: int, one_way: int, both_ways: int) -> list[bytes]:
+    """The rule for opening a file for reading or for writing, and for opening it for both."""
     # Landlock lets any file be opened for neither reading nor writing, and before version 3 it lets one
     # be truncated by opening it for reading.
-    unchecked = (os.O_ACCMODE, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | os.O_RDONLY)
-    own_process_only = _by_argument(0, (0,), _ALLOW, _REFUSE)
-    return {
-        **{name: [_step(_RETURN, _ASK_LAUNCHER)] for name in _SUPERVISED},
-        "open": _by_argument(1, unchecked, _REFUSE, _ALLOW, os.O_TRUNC | os.O_ACCMODE),
-        "openat": _by_argument(2, unchecked, _REFUSE, _ALLOW, os.O_TRUNC | os.O_ACCMODE),
+    steps = [_step(_LOAD, 16 + 8 * flags_at), _step(_AND, os.O_TRUNC | os.O_ACCMODE)]
+    for unchecked in (os.O_ACCMODE, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | os.O_RDONLY):
+        steps += _when(unchecked, [_step(_RETURN, _REFUSE)])
+    return steps + _by_argument(flags_at, (os.O_RDWR,), both_ways, one_way, os.O_ACCMODE)
+
+
+def _rules(landlock_abi: int, builds: bool, undisturbed: bool) -> dict[str, list[bytes]]:
+    one_way = _ALLOW if builds or undisturbed else _ASK_LAUNCHER
+    both_ways = _ALLOW if builds else _ASK_LAUNCHER
+    rules = {
+        "open": _opening(1, one_way, both_ways),
+        "openat": _opening(2, one_way, both_ways),
         "ioctl": _by_argument(1, _HARMLESS_IOCTLS, _ALLOW, _FAIL | errno.ENOTTY),
-        "fcntl": _by_argument(1, (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE), _REFUSE, _ALLOW),
-        "clone": _by_argument(0, (0,), _ALLOW, _REFUSE, _NAMESPACES_AND_CLONE_PARENT),
-        # A datagram pair could send to any other socket.
-        "socketpair": _by_argument(1, (_SOCK_DGRAM, _SOCK_RAW), _REFUSE, _ALLOW, 0xF),
-        "prlimit64": own_process_only,
-        "sched_setaffinity": own_process_only,
-        "fallocate": [_step(_RETURN, _FAIL | errno.EOPNOTSUPP)],
-        # Landlock does not cover these. Build tools give up when they fail, so there they do nothing.
-        **{name: [_step(_RETURN, _FAIL if builds else _REFUSE)] for name in _METADATA.split()},
-        **{name: [_step(_RETURN, _ALLOW)] for name in HARMLESS},
+        "fcntl": _by_argument(1, (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE), _ASK_LAUNCHER, _ALLOW),
+        "clone": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER, _NAMESPACES_AND_CLONE_PARENT),
+        "prlimit64": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER),
+        "sched_setaffinity": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER),
+        # Programs are ready for a file system that lacks these.
+        **_always(_FAIL | errno.EOPNOTSUPP, ("fallocate", *_READING_ATTRIBUTES)),
+        **_always(_ALLOW, tuple(HARMLESS)),
     }
+    if landlock_abi >= 3:
+        rules |= _always(_ALLOW, ("truncate",))
+    if undisturbed:
+        rules |= _always(_ALLOW, ("exit_group",))
+    if builds:
+        rules |= _always(_ALLOW, ("link", "linkat", "unlink", "unlinkat", "set_tid_address", *RENAMING))
+        # Build tools give up when these fail, so they succeed and do nothing.
+        rules |= _always(_FAIL | 0, (*MODES_AND_TIMES, *_OWNERS))
+    return rules
 
 
-def install(builds: bool) -> int:
+def install(landlock_abi: int, builds: bool, undisturbed: bool) -> int:
     """Filters this process and its children. Returns the descriptor for a `Listener`."""
     machine = os.uname().machine
     numbers = numbers_on(machine)
@@ -85,35 +96,15 @@ def install(builds: bool) -> int:
         _step(_RETURN, _REFUSE),
         _step(_LOAD, 0),
     ]
-    for name, rule in _rules(builds).items():
+    for name, rule in _rules(landlock_abi, builds, undisturbed).items():
         if name in numbers:
             steps += _when(numbers[name], rule)
     steps += [_step(_IF_AT_LEAST, _FIRST_NEW_CALL, 0, 1), _step(_RETURN, _FAIL | errno.ENOSYS)]
-    steps.append(_step(_RETURN, _REFUSE))
+    steps.append(_step(_RETURN, _ASK_LAUNCHER))
     code = ctypes.create_string_buffer(b"".join(steps))
     program = struct.pack("HP", len(steps), ctypes.addressof(code))
-    return syscall(numbers["seccomp"], _SET_MODE_FILTER, _NEW_LISTENER, program)
-
-
-class Listener:
-    """The launcher's end of the calls that wait for its word."""
-
-    def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
-        self._names = {number: name for name, number in numbers_on(os.uname().machine).items()}
-        try:  # noqa: SIM105
-            fcntl.ioctl(descriptor, _SET_FLAGS, _WAKE_ON_SAME_CORE)
-        except OSError:
-            pass  # Only speed depends on it, and kernels before 6.6 lack it.
-
-    def take(self) -> tuple[int, int, str, int, int]:
-        """A ticket, the calling thread, the call and two arguments. Raises OSError if it has died."""
-        notice = bytearray(80)
-        fcntl.ioctl(self.descriptor, _RECEIVE, notice)
-        ticket, thread, number, first, second = struct.unpack_from("QI4xi12xi4xi", notice)
-        return ticket, thread, self._names[number], first, second
-
-    def answer(self, ticket: int, error: int = 0) -> None:
-        fcntl.ioctl(
-            self.descriptor, _REPLY, struct.pack("QqiI", ticket, 0, -error, 0 if error else _CONTINUE)
-        )
+    try:
+        # From Linux 5.19 on, no signal interrupts a call that the launcher has begun to answer.
+        return syscall(numbers["seccomp"], _SET_MODE_FILTER, _NEW_LISTENER | _WAIT_KILLABLE, program)
+    except OSError:
+        return syscall(numbers["seccomp"], _SET_MODE_FILTER, _NEW_LISTENER, program)

@@ -48,8 +48,18 @@ def serve(channel: Channel, folder: str, start: "Start") -> None:
         channel.send(pid)
         _, status, usage = os.wait4(pid, 0)
         wall_s = monotonic() - started
+        if os.WIFSIGNALED(status):
+            _call_launcher()
         own_peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
         channel.send((status, usage.ru_utime + usage.ru_stime, wall_s, peak_bytes(usage), own_peak))
+
+
+def _call_launcher() -> None:
+    """Makes a call that changes nothing. By its ticket the launcher sees if it missed the program's last."""
+    try:
+        os.setsid()
+    except PermissionError:
+        return
 
 
 def execute(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:

@@ -1,20 +1,18 @@
 """Watching one run from its start to its end."""
 
-import errno
 import os
-import resource
 import select
-import sys
 from time import monotonic
 
 from judge.sandbox.messages import TYPE_CHECKING, Channel
 from judge.sandbox.meter import Meter
 from judge.sandbox.processes import ProcessTable
 from judge.sandbox.station import StartError, Station
+from judge.sandbox.tripwire import Tripwires
+from judge.sandbox.wall_clock import WallClock
 
 if TYPE_CHECKING:
-    from judge.sandbox.procfs import ProcfsTable
-    from judge.sandbox.seccomp import Listener
+    from judge.sandbox.gatekeeper import Gatekeeper
 
 _SAMPLE_EVERY_S = 0.01
 _LONGEST_START_S = 120
@@ -37,7 +35,13 @@ class Supervisor:
         stop_at_cpu_s: float,
         wall_s: float,
         stderr_kept_bytes: int,
+        gatekeeper: "Gatekeeper | None",
+        partner: int | None,
     ) -> None:
+        self._gatekeeper = gatekeeper
+        self._partner = partner
+        self._clock = WallClock(table, partner)
+        self.tripwires = Tripwires(station.pid)
         self._stderr_half = stderr_kept_bytes // 2
         self._judge = judge
         self._table = table
@@ -48,24 +52,24 @@ class Supervisor:
         self._wall_s = wall_s
         self._head = self._tail = b""
         self._skipped = 0
-        self._queued_s: dict[int, float] = {}
         self._pid = 0
         self._idle_deadline: float | None = None
         self._idle_checks = 0
         self._idle_cpu_s = 0.0
         self._checks_without_stdout = 0
-        self._started = monotonic()
-        self._stopping = self._starved = self._has_signalled = False
+        self._stopping = self._starved = False
 
-    def watch(self, reports_closing: bool) -> tuple[int, float, float, int, str | None, bool, bytes, int]:
+    def watch(
+        self, reports_closing: bool
+    ) -> tuple[int, float, float, int, str | None, bool, bytes, int, str | None, bool]:
         """Returns the fields of an `Execution`. Raises EOFError if the judge goes."""
-        spawner, listener = self._station.channel, self._station.listener
+        spawner, listener = self._station.channel, self._gatekeeper
         poller = select.poll()
         for descriptor in (spawner.descriptor, self._stderr, self._judge.descriptor):
             poller.register(descriptor, select.POLLIN)
         if listener:
             poller.register(listener.descriptor, select.POLLIN)
-        next_sample = self._started + _SAMPLE_EVERY_S
+        next_sample = monotonic() + _SAMPLE_EVERY_S
         while True:
             for descriptor, event in poller.poll(max(0.0, next_sample - monotonic()) * 1000):
                 if descriptor == spawner.descriptor:
@@ -79,11 +83,11 @@ class Supervisor:
                         self._stopping = True
                         next_sample = 0
                     else:
-                        self._idle_deadline = monotonic() + _LONGEST_UNTIL_IDLE_S
+                        self._idle_deadline = self._clock.counted_s + _LONGEST_UNTIL_IDLE_S
                 elif listener and event & select.POLLIN:
-                    self._answer(listener, self._table)  # type: ignore[arg-type]
+                    listener.answer_next()
             if (now := monotonic()) >= next_sample:
-                self._check(now - self._started)
+                self._check()
                 if reports_closing and self._has_closed_stdout():
                     self._judge.send(None)
                     reports_closing = False
@@ -100,50 +104,64 @@ class Supervisor:
         if isinstance(message, str):
             raise StartError(message)
         if isinstance(message, int):
-            self._pid, self._started = message, monotonic()
+            self._pid, self._clock = message, WallClock(self._table, self._partner)
             return None
         return message  # type: ignore[no-any-return]
 
     def _conclude(
         self, wait_status: int, cpu_s: float, wall_s: float, raw_peak: int, spawner_peak: int
-    ) -> tuple[int, float, float, int, str | None, bool, bytes, int]:
+    ) -> tuple[int, float, float, int, str | None, bool, bytes, int, str | None, bool]:
         status = os.waitstatus_to_exitcode(wait_status)
         meter = self._meter
         meter.finish(cpu_s, raw_peak, spawner_peak)
         # The file may have had no name. The signal is proof only where the program cannot have sent it.
-        if status == -_SIGXFSZ and self._station.listener and not self._has_signalled:
+        if status == -_SIGXFSZ and self._gatekeeper and not self._gatekeeper.has_signalled:
             meter.exceed("files")
         self._drain_stderr()
         gap = b"\n[%d bytes left out]\n" % self._skipped if self._skipped else b""
         stderr = self._head + gap + self._tail
         written = len(self._head) + self._skipped + len(self._tail)
-        return status, meter.cpu_s, wall_s, meter.peak_bytes, meter.exceeded, self._starved, stderr, written
+        refused = self._gatekeeper.refusal(stderr) if self._gatekeeper else None
+        interrupted = bool(self._gatekeeper and self._gatekeeper.missed_a_call and not self._stopping)
+        return (
+            status,
+            meter.cpu_s,
+            wall_s,
+            meter.peak_bytes,
+            meter.exceeded,
+            self._starved,
+            stderr,
+            written,
+            refused,
+            interrupted,
+        )
 
-    def _check(self, wall_s: float) -> None:
+    def _check(self) -> None:
+        self._clock.tick(self._gatekeeper.answered if self._gatekeeper else 0)
         if not self._pid:
-            if wall_s > _LONGEST_START_S:
+            if self._clock.awake_s > _LONGEST_START_S:
                 raise StartError("the program's interpreter did not start")
             return
-        if self._stopping or self._meter.sample() or self._meter.cpu_s > self._stop_at_cpu_s:
-            self._stopping = True
-        else:
-            self._check_wall(wall_s)
+        if not self._stopping:
+            self._meter.sample()
+            self._check_wall()
             self._check_idle()
+        if self._meter.must_end or self._meter.cpu_s > self._stop_at_cpu_s:
+            self._stopping = True
+        if self._gatekeeper:
+            self._gatekeeper.is_ending = self._stopping
+            self._gatekeeper.retry_connections()
         if self._stopping:
             self._table.kill_members()
-        elif sys.platform == "linux" and wall_s < 10 * _SAMPLE_EVERY_S:
-            self._arm_backstop()
+        else:
+            self.tripwires.cover(self._table.members())
 
-    def _check_wall(self, wall_s: float) -> None:
-        if wall_s <= self._wall_s + sum(self._queued_s.values()) and wall_s <= _MOST_PATIENCE * self._wall_s:
-            return
-        for pid in self._table.members():
-            self._queued_s[pid] = self._table.queued_s(pid, wall_s)
-        unhurried_s = wall_s - sum(self._queued_s.values())
-        if unhurried_s > self._wall_s or wall_s > _MOST_PATIENCE * self._wall_s:
+    def _check_wall(self) -> None:
+        if self._clock.counted_s > self._wall_s:
             self._meter.exceed("wall")
-            self._starved = unhurried_s <= self._wall_s
-            self._stopping = True
+        elif self._clock.awake_s > _MOST_PATIENCE * self._wall_s:
+            self._meter.exceed("wall")
+            self._starved = self._meter.exceeded == "wall"
 
     def _check_idle(self) -> None:
         if self._idle_deadline is None:
@@ -152,7 +170,7 @@ class Supervisor:
         active = any(table.is_running(pid) or table.is_napping(pid) for pid in table.members())
         self._idle_checks = 0 if active or cpu_s - self._idle_cpu_s > _IDLE_CPU_S else self._idle_checks + 1
         self._idle_cpu_s = cpu_s
-        if self._idle_checks >= _IDLE_CHECKS or monotonic() > self._idle_deadline:
+        if self._idle_checks >= _IDLE_CHECKS or self._clock.counted_s > self._idle_deadline:
             self._meter.exceed("idle")
             self._stopping = True
 
@@ -164,46 +182,6 @@ class Supervisor:
         )
         self._checks_without_stdout = self._checks_without_stdout + 1 if done else 0
         return self._checks_without_stdout >= 3
-
-    def _arm_backstop(self) -> None:
-        """Ends a busy program even if this launcher is killed."""
-        seconds = int(self._stop_at_cpu_s) + 3
-        try:  # noqa: SIM105
-            resource.prlimit(self._pid, resource.RLIMIT_CPU, (seconds, seconds))
-        except OSError:
-            pass
-
-    def _answer(self, listener: "Listener", table: "ProcfsTable") -> None:
-        try:
-            ticket, thread, call, target, group = listener.take()
-            if call == "setpgid" and group == self._station.pid:
-                listener.answer(ticket, errno.EPERM)
-            elif call in ("setsid", "setpgid"):
-                listener.answer(ticket, errno.EPERM if self._stopping and self._pid else 0)
-            elif call == "exit_group":
-                self._sight(table, thread)
-                listener.answer(ticket)
-            else:
-                listener.answer(ticket, self._vet_signal(table, call, target))
-        except OSError:
-            pass  # The caller was interrupted or killed while it waited.
-
-    def _sight(self, table: "ProcfsTable", thread: int) -> None:
-        pid, peak = table.process_and_peak(thread)
-        if pid and pid not in table.spawners:
-            self._meter.sight(pid, peak)
-
-    def _vet_signal(self, table: "ProcfsTable", call: str, target: int) -> int:
-        """The error for a signal that is aimed outside the run, or 0."""
-        self._has_signalled = True
-        if target > 0:
-            if not table.is_member(target):
-                return errno.EPERM if table.process_and_peak(target)[0] else errno.ESRCH
-            self._sight(table, target)
-            return 0
-        # A run cannot join its spawner's group, so a group with one of its processes holds no others.
-        own_group = target == 0 or any(table.group(pid) == -target for pid in table.members())
-        return 0 if call == "kill" and target != -1 and own_group else errno.EPERM
 
     def _read_stderr(self) -> bool:
         data = os.read(self._stderr, 1 << 16)

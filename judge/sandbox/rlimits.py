@@ -1,0 +1,47 @@
+"""The resource limits that a program starts with. They stay within the hard limits of the user's shell."""
+
+import os
+import resource
+
+OPEN_FILES = 4096
+# With this much more, a runaway recursion passes the memory limit before it meets the end of its stack.
+_STACK_BEYOND_LIMIT = 16 << 20
+
+
+def stack_bytes(memory_bytes: int) -> int:
+    # Each thread reserves a stack of this size too, which the kernel refuses beyond the machine's memory.
+    machine_bytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return min(memory_bytes + _STACK_BEYOND_LIMIT, machine_bytes // 2) & -(1 << 16)
+
+
+def allowed(limit: int, wanted: int) -> int:
+    """As much of what is wanted as the hard limit allows."""
+    _, hard = resource.getrlimit(limit)
+    return wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+
+
+def lift_soft_limits() -> None:
+    """The launcher does this once, so that a shell's soft limits reach no program."""
+    for name in ("AS", "CPU", "DATA", "NOFILE", "NPROC"):
+        limit = getattr(resource, f"RLIMIT_{name}")
+        _, hard = resource.getrlimit(limit)
+        _try_to_set(limit, hard, hard)
+
+
+def set_for_program(memory_bytes: int, output_bytes: int) -> None:
+    for limit, wanted in (
+        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_FSIZE, output_bytes + 1),
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
+    ):
+        resource.setrlimit(limit, (allowed(limit, wanted), allowed(limit, wanted)))
+    # Programs often raise this one themselves, so its hard limit stays.
+    _, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    _try_to_set(resource.RLIMIT_STACK, allowed(resource.RLIMIT_STACK, stack_bytes(memory_bytes)), hard)
+
+
+def _try_to_set(limit: int, soft: int, hard: int) -> None:
+    try:
+        resource.setrlimit(limit, (soft, hard))
+    except (OSError, ValueError):
+        return  # macOS refuses some values that lie within the hard limit.
