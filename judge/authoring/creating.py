@@ -2,13 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from judge.authoring.cases.generating import generate_cases
 from judge.authoring.relocating import bring_along
-from judge.files.atomic import draft_beside
+from judge.files.atomic import atomic_folder
 from judge.files.names import is_clutter
 from judge.formats.locating import is_problem
 from judge.formats.native import load_native
@@ -37,7 +35,7 @@ def place_for(name: str) -> Path:
 
 def create_problem(pool: Pool, target: Path, progress: Progress) -> Problem:
     """Its cases are generated ones, so they give way when the spec is edited."""
-    with _drafting(target) as draft:
+    with atomic_folder(target) as draft:
         copy_folder(_TEMPLATE, draft, draft)
         generate_cases(pool, load_native(draft), progress)
     return load_native(target)
@@ -49,7 +47,7 @@ def copy_problem(original: Problem, target: Path) -> Problem:
             f"{original.name} is in the {original.format} format, which the judge reads and never writes. "
             "It can be judged where it is; to copy it, copy its folder."
         )
-    with _drafting(target) as draft:
+    with atomic_folder(target) as draft:
         copy_folder(original.folder, draft, draft)
         bring_along(original, draft, lambda source, copy: copy_folder(source, copy, draft))
         load_native(draft)
@@ -70,18 +68,3 @@ def copy_folder(source: Path, copy: Path, draft: Path) -> None:
             shutil.copyfile(path, copy / path.name)
             if os.access(path, os.X_OK):
                 (copy / path.name).chmod(0o755)
-
-
-@contextmanager
-def _drafting(target: Path) -> Iterator[Path]:
-    had_parent = target.parent.exists()
-    draft = draft_beside(target)
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        draft.rename(target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        if not had_parent:
-            with suppress(OSError):
-                target.parent.rmdir()

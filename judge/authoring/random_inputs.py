@@ -3,8 +3,9 @@
 from collections.abc import Container
 from hashlib import sha256
 
-from judge.authoring.cases.tidying import as_saved, tidied
+from judge.authoring.cases.tidying import tidied
 from judge.authoring.validity import run_validators, validate
+from judge.files.cleaning import cleaned
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Recipe
@@ -57,7 +58,7 @@ def draw(worker: Worker, problem: Problem, recipe: Recipe, maker: Problem | None
         if recipe.generator and problem.description:
             return tidied(worker, problem, data)
         if recipe.generator:
-            validate(worker, problem, data := as_saved(data))
+            validate(worker, problem, data := cleaned(data))
         else:
             run_validators(worker, problem, data)
     except InvalidInput as error:

@@ -1,20 +1,11 @@
 """Whether an input obeys the problem's description and its validators."""
 
-from pathlib import Path
-
-from judge.files.streams import chunks, clean_copy
 from judge.model.description import InvalidInput
 from judge.model.problem import Case, Problem, Validator
 from judge.running.helpers import run_own
 from judge.running.pool import Worker
 
 _LINES_OF_REASON = 4
-
-
-def read_clean(path: Path, final_newline: bool = True) -> bytes:
-    """A case's file as programs get it."""
-    with clean_copy(path, final_newline) as copy:
-        return b"".join(chunks(copy))
 
 
 def validate(worker: Worker, problem: Problem, data: bytes) -> None:

@@ -5,12 +5,11 @@ from pathlib import Path
 from judge.authoring.verify.run import verify
 from judge.cli.dispatch import complain
 from judge.cli.options import add_problem, add_running, open_pool
+from judge.cli.progress import shown_progress
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.model.checks import Status
 from judge.model.errors import JudgeError
-from judge.model.progress import Progress
-from judge.report.progress import progress_lines
 from judge.report.screen import Screen
 from judge.report.verification import verification_report, verification_summary
 
@@ -33,11 +32,10 @@ def run(options: Namespace) -> int:
 
 
 def _verify_one(path: Path, options: Namespace, screen: Screen) -> Status:
-    progress = Progress()
     try:
         problem = load_problem(path)
         # An error in one worker ends its pool, so each problem has its own.
-        with open_pool(options) as pool, screen.live(lambda: progress_lines(progress)):
+        with open_pool(options) as pool, shown_progress() as progress:
             found = verify(pool, problem, progress, use_cache=not options.no_cache, every_case=options.all)
     except (JudgeError, OSError) as error:
         complain(error)

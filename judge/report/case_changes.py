@@ -9,7 +9,6 @@ from judge.authoring.cases.adding import Added
 from judge.authoring.cases.generating import Generated
 from judge.model.limits import format_size
 from judge.model.problem import Problem
-from judge.model.scoring import Group, Slot
 from judge.report.problems import case_view
 from judge.report.progress import paragraph
 from judge.report.text import Line, counted, display_width, escape_controls, pad
@@ -74,7 +73,10 @@ def added_report(problem: Problem, added: Sequence[Added], width: int, in_full: 
             lines += paragraph(
                 [("  = ", "yellow")], f"not added: {each.origin} is the same as {each.case.name}", width
             )
-    if problem.groups and (loose := {each.case.name for each in new} - _grouped(problem.groups)):
+    if spaced := [each.case.name for each in new if each.has_unchecked_spacing]:
+        words = "spaces or empty lines at the end were kept, as no description says whether they matter: "
+        lines += paragraph([("  ! ", "yellow")], words + ", ".join(spaced[:5]), width)
+    if problem.groups and (loose := {each.case.name for each in new} & set(problem.groups.ungrouped_cases())):
         words = f"in no group, so worth no points: {', '.join(sorted(loose)[:5])}. --name chooses the name."
         lines += paragraph([("  ! ", "yellow")], words, width)
     if not new:
@@ -104,8 +106,3 @@ def generated_report(cases: Sequence[Generated], only_checked: bool) -> list[Lin
 
 def _and_more(total: int) -> list[Line]:
     return [[(f"  … and {total - _ROWS:,} more", "dim")]] if total > _ROWS else []
-
-
-def _grouped(root: Group) -> set[str]:
-    groups = (member for member in root.members if isinstance(member, Group))
-    return {slot.case for group in groups for slot in group.members if isinstance(slot, Slot)}

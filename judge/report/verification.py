@@ -59,12 +59,13 @@ def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> 
     lines: list[Line] = [[(header + "defeated by", "dim")]]
     for label, (_, result, breach) in zip(labels, runs, strict=True):
         failures = [escape_controls(case.name) for case in result.cases if case.verdict is not Verdict.AC]
+        score = format_score(result.score)
         stopped = " (stopped)" if result.skipped and failures else ""
         lines.append(
             [
                 (f"  {pad(label, names)}  ", ""),
                 (f"{'✗' if breach else '✓'} {result.verdict:<7}", "bold red" if breach else "green"),
-                (f"{format_score(result.score):>5}  " * scored, ""),
+                (f"{score:>5}  " * scored, ""),
                 (f"{format_time(result.time_s):>7}  ", ""),
                 (_fitted(failures, width - len(header) - len(stopped)), ""),
                 (stopped, "dim"),

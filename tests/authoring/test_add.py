@@ -33,7 +33,7 @@ def test_an_empty_last_line_stays_where_it_is_an_empty_array(cli):
 def test_without_a_description_inner_spacing_is_kept(cli):
     problem = cli.write({"reference.py": "print(1)", "1.in": "x\n", "1.out": "1\n"}, "p")
     cli("add", "p", stdin=" a  b \r\n\r\nc")
-    assert (problem / "2.in").read_text() == " a  b\n\nc\n"
+    assert (problem / "2.in").read_text() == " a  b \n\nc\n"
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_without_a_description_inner_spacing_is_kept(cli):
         (b"\n\n5  1001\n", "bad.txt: line 3, column 4: expected a whole number from 0 to 1000"),
         (b"5  6  7\n", "bad.txt: line 1, column 5: expected the end of the line"),
         (b"\n5  6\n\n7\n", "bad.txt: line 4, column 1: expected the end of the input"),
-        (b"\n", "bad.txt is empty"),
+        (b"", "bad.txt is empty"),
         (b"\xff\0\1", "bad.txt: line 1, column 1"),
     ],
 )

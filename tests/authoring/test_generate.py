@@ -97,3 +97,11 @@ def test_drawn_cases_are_distinct_and_pass_the_validator(cli):
 def test_a_record_that_cannot_be_trusted_is_named(cli, listed, record, words):
     (listed / "cases/.generated.json").write_text(record)
     assert words in cli("generate", "sum", status=2).stderr
+
+
+def test_what_a_killed_command_left_is_cleared_away(cli, listed):
+    cli("generate", "sum")
+    for command in (["generate", "sum"], ["add", "sum", "--random", 1]):
+        cli.write({"cases/.judge-0123456789ab.tmp": "half a case"}, "sum")
+        cli(*command)
+        assert not list(listed.rglob(".judge-*"))

@@ -62,3 +62,17 @@ def test_stress_asks_for_a_generator_and_not_for_keys_of_our_spec(cli, package):
     cli.write({"far.py": "print(0.5)"})
     complaint = cli("stress", "half", "far.py", status=2).stderr
     assert "Give --generator" in complaint and "problem.yaml" not in complaint
+
+
+def test_stress_trusts_no_submission_that_is_listed_as_wrong(cli):
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09\nname: Half\nlimits: {time_limit: 1}",
+        "data/secret/1.in": "8\n",
+        "data/secret/1.ans": "4.0\n",
+        "submissions/accepted/half.py": HALVE,
+        "submissions/wrong_answer/one.py": "print(1)",
+    }
+    cli.write(files, "half")
+    cli.write({"make.py": "print(6)"})
+    done = cli("stress", "half", "half/submissions/accepted/half.py", "--generator", "make.py", status=2)
+    assert "no other solution to compare with" in done.stderr

@@ -156,3 +156,23 @@ def test_a_fault_planted_in_a_textbook_solution_is_shrunk(cli, problem, solution
     data, _ = shrunk(cli, problem, "planted.py")
     rows, columns = next(map(int, line.split()) for line in data.splitlines() if " " in line)
     assert rows * columns <= most_cells
+
+
+def test_the_saved_case_is_the_one_that_failed(cli):
+    cli.write({"reference.py": ADD, "generator.py": "print('6 6 ')", "1.in": "6 6\n", "1.out": "12\n"}, "p")
+    cli.write({"my.py": "print(sum(map(int, input().split(' '))))"})
+    cli("stress", "p", "my.py", "--save", status=1)
+    assert (cli.folder / "p/2.in").read_text() == "6 6 \n"
+    assert cli.verdict("p", "my.py") == "RE"
+
+
+def test_an_interactor_that_reads_the_answer_is_never_given_an_empty_one(cli, sums):
+    interactor = """\
+        import sys
+        given, answer = (open(name).read() for name in sys.argv[1:3])
+        print(given, end="", flush=True)
+        exit(input().split() != answer.split())
+        """
+    cli.write({"sum/interactor.py": interactor, "my.py": ADD, "answer.py": ADD})
+    assert "Give --against" in cli("stress", "sum", "my.py", status=2).stderr
+    cli("stress", "sum", "my.py", "--against", "answer.py", "--runs", 5)

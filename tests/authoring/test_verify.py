@@ -107,3 +107,31 @@ def test_a_broken_problem_does_not_stop_the_others(cli, sums):
     assert "unknown key 'titel'" in done.stderr
     assert "2 of 2 valid" in done.stdout
     assert "1 of 2 problems failed: broken" in done.stdout
+
+
+def test_a_solution_that_was_stopped_early_has_no_score(cli, sums, extend):
+    cli.write(
+        {"slow.py": "a, b = map(int, input().split())\n__import__('time').sleep(9 * (a == 1))\nprint(a + b)"},
+        "sum",
+    )
+    groups = "groups: {first: {cases: '1', points: 70}, second: {cases: '2', points: 30}}"
+    extend(sums, f"limits: {{time: 200ms}}\nsolutions: {{slow.py: TLE}}\n{groups}")
+    assert "slow.py ✓ TLE ?" in words(cli("verify", "sum"))
+    assert "slow.py ✓ TLE 30" in words(cli("verify", "sum", "--all"))
+
+
+def test_a_log_hears_of_a_long_check_before_it_ends(cli, sums):
+    cli.write({"validator.py": "import time\ntime.sleep(25)"}, "sum")
+    with cli.start("verify", "sum") as process:
+        assert any(b"validating inputs" in line for line in process.stderr)
+        process.terminate()
+
+
+def test_line_breaks_of_any_kind_are_valid(cli, sums):
+    cli.write({"cases/1.in": b"1 2\r\r\n", "cases/2.in": b"20 22\r", "cases/2.out": b"42\r\r\n"}, "sum")
+    cli("verify", "sum")
+
+
+def test_a_case_in_no_group_is_named(cli, sums, extend):
+    extend(sums, "groups: {first: {cases: '1', points: 100}}")
+    assert "in no group, and so worth no points: 2" in words(cli("verify", "sum"))

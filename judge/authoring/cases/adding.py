@@ -8,7 +8,7 @@ from judge.authoring.cases.answers import BruteForce, CrossCheck, answered
 from judge.authoring.cases.case_folder import CaseFolder, check_writable, write_pair
 from judge.authoring.cases.naming import Names
 from judge.authoring.cases.new_cases import Offer
-from judge.authoring.cases.tidying import as_saved, tidied
+from judge.authoring.cases.tidying import tidied
 from judge.authoring.drafts import Drafts
 from judge.authoring.random_inputs import (
     check_can_draw,
@@ -17,7 +17,7 @@ from judge.authoring.random_inputs import (
     draw_until_valid,
     random_recipe,
 )
-from judge.authoring.validity import read_clean
+from judge.files.cleaning import cleaned, is_binary, read_clean
 from judge.judging.case import check_output
 from judge.judging.prepare import build_referees
 from judge.model.errors import JudgeError
@@ -35,6 +35,7 @@ class Added(NamedTuple):
     """For a duplicate, the case that has this input already."""
     is_duplicate: bool = False
     cross_check: CrossCheck = ""
+    has_unchecked_spacing: bool = False
 
 
 def add_cases(
@@ -72,11 +73,15 @@ def add_cases(
         else:
             chosen = names.exactly(name) if len(offers) == 1 else names.next_in(f"{name}-")
         holders[digest(data)] = drafts.new(chosen, data)
-        added.append(Added(offer.origin, holders[digest(data)]))
+        is_unchecked = not problem.description and not problem.validators and not is_binary(data)
+        is_spaced = b" \n" in data or b"\t\n" in data or data.endswith(b"\n\n")
+        added.append(
+            Added(offer.origin, holders[digest(data)], has_unchecked_spacing=is_unchecked and is_spaced)
+        )
 
     def settle(worker: Worker, position: int) -> Added:
         offer, each = offers[position], added[position]
-        given = None if offer.answer is None else as_saved(offer.answer)
+        given = None if offer.answer is None else cleaned(offer.answer)
         with blaming(offer.origin):
             if not each.is_duplicate:
                 case = answered(worker, problem, each.case, given)
@@ -126,9 +131,11 @@ def blaming(origin: str) -> Iterator[None]:
 
 
 def _cases_by_input(problem: Problem) -> dict[bytes, Case]:
-    """By the digest of the input, less the spaces and empty lines that adding would trim."""
+    """By the digest of the input. Only a description can tell that spacing makes no difference."""
 
     def trimmed(data: bytes) -> bytes:
+        if not problem.description:
+            return data
         return b"\n".join(line.rstrip() for line in data.rstrip().splitlines()) + b"\n"
 
     inputs = ((read_clean(case.input), case) for case in problem.cases[::-1])

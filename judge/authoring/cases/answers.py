@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from judge.authoring.cases.tidying import as_saved
 from judge.authoring.drafts import with_answer
+from judge.files.cleaning import cleaned
 from judge.judging.case import check_output, judge_case
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
@@ -31,7 +31,7 @@ def answered(worker: Worker, problem: Problem, draft: Case, given: bytes | None 
     case = with_answer(draft, output)
     if (ruling := check_output(worker, problem, case, output)).verdict is not Verdict.AC:
         raise JudgeError(f"the checker does not accept the reference's own output: {ruling.message}")
-    if given is None or given == as_saved(output):
+    if given is None or given == cleaned(output):
         return case
     # A checker may look at the output alone, or trust the answer, so each is tried as the other's.
     ruling = check_output(worker, problem, case, given)

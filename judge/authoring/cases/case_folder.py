@@ -1,12 +1,11 @@
 """Where a problem's new cases go, what their files are called, and how a pair is written."""
 
-import errno
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.files.atomic import draft_beside
+from judge.files.atomic import atomic_file
 from judge.files.cache import cache_folder
 from judge.files.names import case_role, is_clutter
 from judge.formats.cases import ROLE_FOLDERS
@@ -23,7 +22,7 @@ def check_writable(problem: Problem) -> None:
             f"{problem.name} is in the {problem.format} format, which the judge reads and never writes. "
             "Cases can be written only to a problem with our own spec, or to a plain folder of cases."
         )
-    folder, package = problem.folder.resolve(), Path(__file__).resolve().parents[1]
+    folder, package = problem.folder.resolve(), Path(__file__).resolve().parents[2]
     is_installed = folder.is_relative_to(shipped_folder()) and folder.is_relative_to(package)
     if is_installed or folder.is_relative_to(cache_folder()):
         where = "inside the installed package" if is_installed else "in an archive"
@@ -135,17 +134,5 @@ def _holds(path: Path, source: Path) -> bool:
 
 
 def _create(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_beside(path)
-    try:
-        draft.write_bytes(data)
-        try:
-            os.link(draft, path)
-        except OSError as error:
-            if error.errno not in (errno.EPERM, errno.ENOTSUP) or os.path.lexists(path):
-                raise
-            draft.rename(path)  # The file system has no hard links.
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    with atomic_file(path, replace=False) as file:
+        file.write(data)

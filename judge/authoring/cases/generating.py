@@ -9,8 +9,9 @@ from judge.authoring.cases.answers import answered
 from judge.authoring.cases.case_folder import CaseFolder, check_writable, remove_pair, write_pair
 from judge.authoring.drafts import Drafts
 from judge.authoring.random_inputs import digest, draw_until_valid
-from judge.authoring.validity import read_clean
-from judge.files.atomic import write_atomically
+from judge.files.atomic import clear_dead_drafts, write_atomically
+from judge.files.cleaning import read_clean
+from judge.files.names import natural_key
 from judge.judging.prepare import build_referees
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, Recipe
@@ -48,7 +49,7 @@ def generate_cases(
     drafts = {draft.name: draft for draft in _make(pool, problem, progress)}
     wanted = {name: _digests(draft.input, draft.answer) for name, draft in drafts.items()}
     states = [_state(folder, name, digests, record.get(name)) for name, digests in wanted.items()]
-    for name in record.keys() - wanted.keys():
+    for name in sorted(record.keys() - wanted.keys(), key=natural_key):
         found = _digests(*folder.files_of(name))
         if any(found) and _is_untouched(found, record[name]):
             states.append(Generated(name, "dropped"))
@@ -59,6 +60,8 @@ def generate_cases(
             f"added or edited by hand, and not as problem.yaml generates: {', '.join(foreign[:10])}"
             f"{', …' if foreign[10:] else ''}\nRename each to keep it, or delete it. Nothing was written."
         )
+    for place in {path.parent for name in wanted for path in folder.files_of(name)}:
+        clear_dead_drafts(place)
     _apply(folder, states, drafts, wanted, record)
     return states
 

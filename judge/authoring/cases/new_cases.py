@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.files.cleaning import refuse_utf16
 from judge.files.names import case_role
-from judge.files.streams import refuse_utf16
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
 
@@ -37,7 +37,7 @@ def read_offers(files: Sequence[str], answer_file: str | None) -> list[Offer]:
     offers = []
     for file, key in inputs.items():
         origin, own_answer = "stdin" if file == "-" else file, answer_file or answers.get(key)
-        if not (data := _read(file)).strip():
+        if not (data := _read(file)):
             raise JudgeError(f"{origin} is empty, so there is nothing to add")
         offers.append(Offer(origin, data, _read(own_answer) if own_answer else None, key[1]))
     return offers

@@ -1,12 +1,12 @@
 """From an input as people type or save it to the one that they mean."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
 
 from judge.authoring.validity import validate
+from judge.files.cleaning import cleaned, is_binary
 from judge.model.description import InvalidInput
 from judge.model.problem import Problem
 from judge.running.pool import Worker
@@ -15,15 +15,15 @@ _Origins = list[tuple[int, bytes]]
 """For each line of a reading, the number and text of the line that it was typed as."""
 
 
-def as_saved(data: bytes) -> bytes:
-    """Without a byte order mark, and with LF after each line. Binary data stays as it is."""
-    if b"\0" in data:
-        return data
-    return b"".join(line + b"\n" for line in data.removeprefix(BOM_UTF8).splitlines())
-
-
 def tidied(worker: Worker, problem: Problem, data: bytes) -> bytes:
     """The nearest reading that is valid. Raises InvalidInput for the first fault that tidying cannot mend."""
+    data = cleaned(data)
+    try:
+        validate(worker, problem, data)
+        return data
+    except InvalidInput:
+        if is_binary(data):
+            raise
     refusals = []
     tried = set()
     for reading, origins in _readings(data, is_described=problem.description is not None):
@@ -62,10 +62,7 @@ def _column_as_typed(column: int, mended: bytes, typed: bytes) -> int:
 
 
 def _readings(data: bytes, is_described: bool) -> Iterator[tuple[bytes, _Origins]]:
-    if b"\0" in data:
-        yield data, []
-        return
-    lines = [line.rstrip() for line in data.removeprefix(BOM_UTF8).splitlines()]
+    lines = [line.rstrip() for line in data.splitlines()]
     origins = list(enumerate(lines, 1))
     yield from ((reading, origins) for reading in _endings(lines))
     # Only a description can tell that the spacing inside means nothing.

@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.drafts import Drafts, discard, with_answer
+from judge.authoring.stress.answer_files import check_needs_no_answer
 from judge.judging.case import judge_case
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
 from judge.model.results import CaseResult
 from judge.model.source import Source
+from judge.model.verdict import Verdict
 from judge.running.helpers import OwnRun, run_own
 from judge.running.pool import Pool, Worker
 from judge.toolchain.builder import BuildFailure
@@ -20,6 +22,8 @@ class Bout(NamedTuple):
     answer: bytes | None
     """None in an interactive problem."""
     result: CaseResult
+    cost_s: float
+    """The CPU time of both programs. A timeout counts in full, even if it was spent asleep."""
 
 
 class NoAnswer(Exception):
@@ -67,10 +71,14 @@ class Duel:
             raise program
         self.program = program
         self.limits = problem.limits_for(program.language.name)
+        if not self.trusted:
+            right = [known.source for known in problem.solutions if known.is_correct][:1]
+            probes = [programs.build(pool.worker, problem, programs.bundle(problem, each)) for each in right]
+            check_needs_no_answer(pool.worker, problem, [*probes, program])
 
     def fight(self, worker: Worker, data: bytes, *, time_s: float | None = None, timed: bool = False) -> Bout:
         """Raises NoAnswer. `time_s` stands in for the solution's time limit."""
-        answer = self._answer(worker, data)
+        answer, cost_s = self._answer(worker, data)
         draft = self._drafts.new("", data)
         if answer is not None:
             draft = with_answer(draft, answer)
@@ -78,30 +86,29 @@ class Duel:
             draft = draft._replace(time_s=self.problem.limits.time_s * time_s / self.limits.time_s)
         result = judge_case(worker, self.problem, self.program, draft, timed=timed)
         discard(draft)
-        return Bout(data, answer, result)
+        cost_s += max(result.time_s, result.limits.time_s if result.verdict is Verdict.TLE else 0)
+        return Bout(data, answer, result, cost_s)
 
-    def _answer(self, worker: Worker, data: bytes) -> bytes | None:
+    def _answer(self, worker: Worker, data: bytes) -> tuple[bytes | None, float]:
         if not self.trusted:
-            return None
+            return None, 0
         problem = self._trusting
         language = worker.pool.programs.own(worker, problem, self.trusted).language.name
         limits = problem.helper_limits._replace(time_s=problem.limits_for(language).time_s)
         run = run_own(worker, problem, self.trusted, data, limits=limits, solves=True)
         if not run.execution.succeeded:
             raise NoAnswer(run)
-        return run.stdout
+        return run.stdout, run.execution.cpu_s
 
 
 def _trusting(problem: Problem, solution: Source, against: Path | None) -> Problem:
     """The problem with the program whose output counts as right for its reference."""
-    if problem.interactor or problem.passes > 1:
-        if against:
-            raise JudgeError(f"{problem.name} is interactive: its interactor judges, so leave out --against")
-        return problem._replace(reference=None)
     if against:
         problem, source = seen_by(problem, against)
         return problem._replace(reference=source)
-    right = (known.source for known in problem.known_solutions if known.must_be_in_time)
+    if problem.is_interactive:
+        return problem._replace(reference=None)
+    right = (known.source for known in problem.known_solutions if known.is_correct)
     for trusted in filter(None, (problem.reference, problem.brute, *right)):
         if trusted.path.resolve() != solution.path.resolve():
             return problem._replace(reference=trusted)

@@ -1,6 +1,5 @@
 """Making a failing input small, while it stays valid and fails in the same way."""
 
-import time
 from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +17,7 @@ from judge.model.verdict import Verdict
 from judge.running.pool import Worker
 
 PATIENCE_S = 15
+"""The CPU time that the tries may take in all. Wall time would make the outcome depend on the load."""
 _SHORT_LIMIT_S = 0.1
 
 
@@ -41,7 +41,7 @@ class Shrinker:
         self._shapes = shapes
         self._progress = progress
         self._tries = 0
-        self._deadline = time.monotonic() + PATIENCE_S
+        self._budget_s: float = PATIENCE_S
 
     def run(self) -> Shrunk:
         try:
@@ -66,13 +66,13 @@ class Shrinker:
         with suppress(_TimeIsUp):
             self._shrink(times_out)
             finished = True
-        deadline, self._deadline = self._deadline, float("inf")
+        budget_s, self._budget_s = self._budget_s, float("inf")
         if len(trail) == 1 or self._keep_if_it_fails(trail[-1]):
-            self._deadline = deadline
+            self._budget_s = budget_s
             return finished
         # It is slow rather than stuck, and somewhere along the trail it gets under the real limit.
         bisect_left(trail, True, 1, len(trail) - 1, key=lambda data: not self._keep_if_it_fails(data))
-        self._deadline = deadline
+        self._budget_s = budget_s
         return False
 
     def _shrink(self, still_fails: Callable[[bytes], bool]) -> None:
@@ -85,7 +85,7 @@ class Shrinker:
         return bout is not None
 
     def _fails(self, data: bytes, time_s: float | None = None) -> Bout | None:
-        if time.monotonic() > self._deadline:
+        if self._budget_s <= 0:
             raise _TimeIsUp
         if self._shapes and not self._shapes.fit(data):
             return None
@@ -94,8 +94,12 @@ class Shrinker:
         try:
             run_validators(self._worker, self._duel.problem, data)
             bout = self._duel.fight(self._worker, data, time_s=time_s)
-        except (InvalidInput, NoAnswer):
+        except InvalidInput:
             return None
+        except NoAnswer as failure:
+            self._budget_s -= failure.run.execution.cpu_s
+            return None
+        self._budget_s -= bout.cost_s
         return bout if _manner(bout.result) == _manner(self._best.result) else None
 
 

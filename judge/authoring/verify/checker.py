@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from judge.authoring.validity import read_clean
 from judge.authoring.verify.approval_cache import Approvals
 from judge.authoring.verify.findings import house_rule
 from judge.checkers.protocols import Ruling
+from judge.files.cleaning import read_clean
 from judge.judging.case import check_output, judge_case
 from judge.judging.fingerprints import Fingerprints
 from judge.model.checks import Check, Remark, Status, concluded

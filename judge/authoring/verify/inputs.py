@@ -3,8 +3,9 @@
 from functools import partial
 from hashlib import sha256
 
-from judge.authoring.validity import read_clean, refusal, validator_args
+from judge.authoring.validity import refusal, validator_args
 from judge.authoring.verify.approval_cache import Approvals
+from judge.files.cleaning import read_clean
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
@@ -26,7 +27,7 @@ def check_inputs(pool: Pool, problem: Problem, approvals: Approvals, progress: P
             validators[validator] = build
 
     def examine(worker: Worker, case: Case) -> tuple[bytes, str]:
-        data = read_clean(case.input, problem.is_ours)
+        data = read_clean(case.input, problem.rules.adds_final_newline)
         try:
             if problem.description:
                 problem.description.validate(data)

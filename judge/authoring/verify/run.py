@@ -38,7 +38,17 @@ def verify(
         check_answers(problem, runs),
         check_solutions(problem, runs, skips),
         checker,
+        *_check_groups(problem),
         check_time_limit(pool, problem, runs),
         *(Check("note", Status.SKIPPED, note) for note in problem.notes),
     )
     return Verification(problem, checks, tuple(runs))
+
+
+def _check_groups(problem: Problem) -> list[Check]:
+    if not problem.groups or not (names := problem.groups.ungrouped_cases()):
+        return []
+    listed = ", ".join(names[:5])
+    if len(names) > 5:
+        listed += f" and {len(names) - 5:,} more"
+    return [Check("groups", Status.WARNING, f"in no group, and so worth no points: {listed}")]

@@ -41,13 +41,13 @@ def is_clearly_too_slow(result: SolutionResult) -> bool:
 def check_time_limit(pool: Pool, problem: Problem, runs: Sequence[SolutionRun]) -> Check:
     right = [timing for run in runs for timing in _timings(pool, problem, run)]
     if not right:
-        return Check("time", Status.SKIPPED, "not measured: no right solution was run")
+        return Check("time", Status.SKIPPED, "not measured: no solution that must be in time was run")
     slowest = max(right, key=lambda timing: timing.share)
     limit = format_time(slowest.case.limits.time_s)
     remarks = []
     if slowest.share > _THIN:
         status = house_rule(problem) if slowest.share > _TOO_THIN else Status.WARNING
-        remarks.append(Remark(status, f"a right solution should need at most {_THIN:.0%} of its limit"))
+        remarks.append(Remark(status, f"it should need at most {_THIN:.0%} of its limit"))
     slow = [run for run in runs if run.known.must_be_too_slow and run.result.cases]
     near = [
         max((_timing(run, case) for case in run.result.cases), key=lambda timing: timing.share)
@@ -99,7 +99,7 @@ def _suggestion(problem: Problem, slowest: _Timing, near: Sequence[_Timing]) -> 
     # Shares undo the allowances of languages, so these are times under the problem's own limit.
     needed_s = slowest.share * problem.limits.time_s
     suggested_s = _round_up(needed_s * _ROOM)
-    reason = f"{_ROOM} times the slowest right solution, rounded up"
+    reason = f"{_ROOM} times the slowest time, rounded up"
     if slowest.case.limits.time_s != problem.limits.time_s:
         reason += f", counting it as {format_time(needed_s)} without its allowance"
     fastest = min(near, key=lambda timing: timing.share, default=None)
