@@ -6,11 +6,11 @@ from hashlib import sha256
 from judge.authoring.cases.tidying import tidied
 from judge.authoring.validity import run_validators, validate
 from judge.files.cleaning import cleaned
+from judge.judging.helpers import make_input
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Recipe
-from judge.running.helpers import make_input
-from judge.running.pool import Worker
+from judge.running.worker import Worker
 
 LARGEST_SEED = 10**9
 """With the rounds added, a seed still fits a generator's 32-bit integer."""

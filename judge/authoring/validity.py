@@ -1,9 +1,9 @@
 """Whether an input obeys the problem's description and its validators."""
 
+from judge.judging.helpers import run_helper
 from judge.model.description import InvalidInput
 from judge.model.problem import Case, Problem, Validator
-from judge.running.helpers import run_own
-from judge.running.pool import Worker
+from judge.running.worker import Worker
 
 _LINES_OF_REASON = 4
 
@@ -31,13 +31,13 @@ def refusal(
     worker: Worker, problem: Problem, validator: Validator, data: bytes, args: tuple[str, ...]
 ) -> str:
     """Why the validator refuses the input; empty if it does not."""
-    run = run_own(worker, problem, validator.source, data, args)
+    run = run_helper(worker, problem, validator.source, data, args)
     status = run.execution.status
     if run.execution.exceeded:
-        run.output()
+        run.checked_output()
     if status in validator.valid_statuses:
         return ""
-    words = (run.stderr.strip() or run.stdout.decode(errors="replace").strip()).splitlines()
+    words = (run.stderr.strip() or run.output.decode(errors="replace").strip()).splitlines()
     reason = "\n".join(line[:500] for line in words[-_LINES_OF_REASON:]) or f"it ended with status {status}"
     gap = "\n" if len(words) > 1 else " "
     return f"{validator.source.path.name} refuses it:{gap}{reason}"

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Collection, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +9,12 @@ from judge.classroom.submissions import Submission, find_submissions
 from judge.files.names import natural_key
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
-from judge.judging.batch import Entry, Observer, judge_entries, not_judged
+from judge.judging.batch import Entry, judge_entries, not_judged
+from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
-from judge.judging.result_cache import ResultCache
 from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Problem
+from judge.model.progress import Progress
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
@@ -58,9 +58,7 @@ def plan_batch(
 ) -> Plan:
     chosen = prepare(pool, load_problem(problem)) if problem else None
     folders = problems_in_reach() | ({chosen.name: find_problem(problem)} if chosen and problem else {})
-    everything = find_submissions(
-        paths, folders, pool.programs.builder.languages, ignore, chosen and chosen.name
-    )
+    everything = find_submissions(paths, folders, pool.builder.languages, ignore, chosen and chosen.name)
     problems: dict[str, tuple[Problem, str]] = {chosen.name: (chosen, "")} if chosen else {}
     entries, refused, unmatched = [], [], []
     part, parts = shard or (1, 1)
@@ -103,16 +101,16 @@ def grade_paths(
     cache: bool = True,
     shard: tuple[int, int] | None = None,
     scheduler: str | None = None,
-    observe: Callable[[Plan], Observer] = lambda plan: Observer(),
+    observe: Callable[[Plan], Progress] = lambda plan: Progress(),
 ) -> BatchResult:
     known = baseline.open()
     plan = plan_batch(pool, paths, problem, ignore, shard)
     if scheduler:
         from judge.judging.cluster import judge_on_cluster
 
-        results = judge_on_cluster(pool, scheduler, plan.entries, observe(plan), cache)
+        results = judge_on_cluster(pool, scheduler, plan.entries, observe(plan), not cache)
     else:
-        with ResultCache() if cache else nullcontext() as kept:
+        with KnownResults(refresh=not cache) as kept:
             results = judge_entries(pool, plan.entries, observe(plan), cache=kept)
     batch = BatchResult(_in_order([*results, *plan.refused]), plan.unmatched, shard=shard)
     found = {os.path.abspath(submission.label) for submission in plan.everything}

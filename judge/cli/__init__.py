@@ -3,29 +3,24 @@
 import gc
 import sys
 
-_RUNS_PROGRAMS = ("run", "grade", "add", "generate", "stress", "verify", "doctor")
+from judge.running.early import close_unused_launcher, start_launcher
+from judge.sandbox.launcher import sandbox_wanted
+
+_RUN_NO_PROGRAMS = ("list", "show", "merge", "completion")
 
 
 def main() -> int:
     # Imports make many objects and no garbage.
     gc.disable()
     arguments = sys.argv[1:]
-    launcher = None
     try:
-        if arguments and arguments[0] in _RUNS_PROGRAMS:
-            from judge.sandbox.launcher import Launcher, sandbox_wanted
+        if arguments and arguments[0].isalpha() and arguments[0] not in _RUN_NO_PROGRAMS:
+            start_launcher(sandbox_wanted("--no-sandbox" not in arguments))
+        from judge.cli.dispatch import dispatch  # The launcher boots on another core meanwhile.
 
-            # It boots on another core while this process imports the rest.
-            try:  # noqa: SIM105
-                launcher = Launcher(sandbox_wanted("--no-sandbox" not in arguments))
-            except OSError:
-                pass  # The pool meets the same fault, and reports it.
-        from judge.cli.dispatch import dispatch
-
-        return dispatch(arguments, launcher)
+        return dispatch(arguments)
     except KeyboardInterrupt:
         return 130
     finally:
-        if launcher:
-            launcher.close()
-        gc.freeze()  # Spares the interpreter a last collection.
+        close_unused_launcher()
+        gc.freeze()  # This spares the interpreter a last collection.

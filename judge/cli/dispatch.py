@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from judge.model.errors import JudgeError, Unavailable, describe_error, suggestion
 from judge.model.version import VERSION
-from judge.sandbox.launcher import Launcher
+from judge.report.text import escaped_lines
 
 COMMANDS = {
     "run": "judge a solution on a problem",
@@ -64,7 +64,7 @@ def _whole_parser(with_options: bool) -> ArgumentParser:
     return parser
 
 
-def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
+def dispatch(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
@@ -72,7 +72,7 @@ def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _raise_signal)
     try:
-        return _run(arguments, launcher)
+        return _run(arguments)
     except _Signalled as signalled:
         return 128 + int(signalled.args[0])
     except BrokenPipeError:
@@ -84,8 +84,6 @@ def dispatch(arguments: list[str], launcher: Launcher | None) -> int:
 
 
 def complain(error: Exception | str) -> None:
-    from judge.report.text import escaped_lines
-
     message = describe_error(error)
     print("judge:", "\n".join(escaped_lines(message)), file=sys.stderr)
 
@@ -97,7 +95,7 @@ def _raise_signal(number: int, _: object) -> None:
     raise _Signalled(number)
 
 
-def _run(arguments: list[str], launcher: Launcher | None) -> int:
+def _run(arguments: list[str]) -> int:
     if "_ARGCOMPLETE" in os.environ:
         from argcomplete import autocomplete
 
@@ -117,7 +115,6 @@ def _run(arguments: list[str], launcher: Launcher | None) -> int:
         options = parser.parse_intermixed_args(rest)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    options.launcher = launcher
     gc.freeze()
     gc.enable()
     return int(sys.modules[f"judge.cli.{name}"].run(options))

@@ -5,7 +5,7 @@ from pathlib import Path
 from judge.classroom.grade import BaselineUse, Plan, grade_paths, parse_shard
 from judge.cli.options import add_problem, add_running, checked, filled, open_pool
 from judge.cli.outputs import Outputs, add_outputs
-from judge.judging.batch import Entry, Observer
+from judge.model.progress import Progress
 from judge.model.results import BatchResult, SolutionResult
 from judge.regression.baseline import DEFAULT_FILE
 from judge.report.batch import batch_report
@@ -64,8 +64,9 @@ def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
     return outputs.deliver(batch, lines)
 
 
-class _Progress(Observer):
+class _Progress(Progress):
     def __init__(self, plan: Plan, screen: Screen, showing: ExitStack) -> None:
+        super().__init__()
         self._total = len(plan.entries)
         self._screen = screen
         self._showing = showing
@@ -74,7 +75,7 @@ class _Progress(Observer):
     def started(self) -> None:
         self._showing.enter_context(self._screen.live(self._lines))
 
-    def solution_done(self, entry: Entry, result: SolutionResult) -> None:
+    def solution_done(self, result: SolutionResult) -> None:
         self._passed.append(result.passed)
 
     def _lines(self) -> list[Line]:

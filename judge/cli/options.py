@@ -24,6 +24,16 @@ def checked(parser: Callable[[str], T]) -> Callable[[str], T]:
     return parse
 
 
+def valid(parser: Callable[[str], object]) -> Callable[[str], str]:
+    """Checks the text, and leaves it as it was typed for the API to parse."""
+
+    def check(text: str) -> str:
+        checked(parser)(text)
+        return text
+
+    return check
+
+
 def filled(text: str) -> str:
     """An unset variable in a script must not switch an option off in silence."""
     if not text:
@@ -69,5 +79,4 @@ def add_running(parser: ArgumentParser) -> None:
 def open_pool(options: Namespace, private: Iterable[Path] = ()) -> "Pool":
     from judge.running.pool import Pool
 
-    launcher, options.launcher = options.launcher, None
-    return Pool(options.jobs, not options.no_sandbox, private, launcher)
+    return Pool(options.jobs, not options.no_sandbox, private)

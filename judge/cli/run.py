@@ -2,13 +2,12 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from judge.cli.options import add_problem, add_running, checked, open_pool
+from judge.api import solving
+from judge.cli.options import add_problem, add_running, valid
 from judge.cli.outputs import Outputs, add_outputs
-from judge.formats.loading import load_problem
-from judge.formats.native_programs import parse_checker
-from judge.judging.batch import Entry, Observer, judge_entries
-from judge.judging.single import Overrides, single_entry
 from judge.model.limits import parse_size, parse_time
+from judge.model.problem import Case
+from judge.model.progress import Progress
 from judge.model.results import BatchResult, CaseResult
 from judge.report.screen import Screen, progress_line
 from judge.report.solution import case_table, heading, name_width, solution_report
@@ -23,9 +22,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--watch", action="store_true", help="run again on every save")
     parser.add_argument("--all", action="store_true", help="list every case, however many")
     parser.add_argument(
-        "--time-limit", type=checked(parse_time), metavar="2s", help="in place of the problem's"
+        "--time-limit", type=valid(parse_time), metavar="2s", help="in place of the problem's"
     )
-    parser.add_argument("--memory-limit", type=checked(parse_size), metavar="256MiB", help="likewise")
+    parser.add_argument("--memory-limit", type=valid(parse_size), metavar="256MiB", help="likewise")
     parser.add_argument("--checker", metavar="SPEC", help="lines, tokens, exact, float:1e-6, or a program")
     parser.add_argument("--language", metavar="NAME", help="where the file's ending does not tell")
     add_running(parser)
@@ -43,48 +42,59 @@ def run(options: Namespace) -> int:
 
 def _run_once(options: Namespace, outputs: Outputs) -> int:
     screen = outputs.screen
-    checker = parse_checker(options.checker) if options.checker else None
-    problem = Overrides(options.time_limit, options.memory_limit, checker).apply(
-        load_problem(options.problem)
-    )
-    with open_pool(options) as pool, ExitStack() as showing:
-        entry, language = single_entry(pool, problem, options.solution, options.language, options.case)
-        limits = entry.problem.limits_for(language.name)
-        title = heading(entry.problem, options.solution, language.title, limits, pool.sandbox)
-        table = _LiveTable(entry, title, screen, showing)
-        (result,) = judge_entries(pool, [entry], table, fail_fast=options.fail_fast)
-    rerun = _command_for_case(options, result.first_failure.name) if result.first_failure else ""
-    report = solution_report(entry.problem, result, screen.width, rerun, options.all)
+    with ExitStack() as showing:
+        table = _LiveTable(options.solution, screen, showing)
+        result = solving.run(
+            options.problem,
+            options.solution,
+            cases=options.case,
+            fail_fast=options.fail_fast,
+            time_limit=options.time_limit,
+            memory_limit=options.memory_limit,
+            checker=options.checker,
+            language=options.language,
+            jobs=options.jobs,
+            sandbox=not options.no_sandbox,
+            progress=table,
+        )
+    assert table.plan
+    failure = result.explained_failure
+    rerun = _command_for_case(options, failure.name) if failure else ""
+    report = solution_report(table.plan.problem, result, screen.width, rerun, options.all)
     return outputs.deliver(BatchResult((result,)), report)
 
 
-class _LiveTable(Observer):
-    def __init__(self, entry: Entry, title: list[Line], screen: Screen, showing: ExitStack) -> None:
-        self._cases = entry.chosen_cases
-        self._title = title
+class _LiveTable(Progress):
+    def __init__(self, solution: str, screen: Screen, showing: ExitStack) -> None:
+        super().__init__()
+        self._solution = solution
         self._screen = screen
         self._showing = showing
         self._done: list[CaseResult] = []
 
     def started(self) -> None:
-        self._screen.print(self._title)
-        self._showing.enter_context(self._screen.live(self._lines))
+        assert self.plan
+        plan = self.plan
+        self._screen.print(
+            heading(plan.problem, self._solution, plan.language_title, plan.limits, plan.sandbox)
+        )
+        self._showing.enter_context(self._screen.live(lambda: self._lines(plan.cases)))
 
-    def case_done(self, entry: Entry, result: CaseResult) -> None:
+    def case_done(self, result: CaseResult) -> None:
         self._done.append(result)
 
-    def _lines(self) -> list[Line]:
+    def _lines(self, cases: tuple[Case, ...]) -> list[Line]:
         width, latest = self._screen.width, self._done[min(-1, 7 - self._screen.height) :]
-        table = case_table(latest, name_width([case.name for case in self._cases[:200]], width), width)
-        return [*table, [], progress_line(len(self._done), len(self._cases))]
+        table = case_table(latest, name_width([case.name for case in cases[:200]], width), width)
+        return [*table, [], progress_line(len(self._done), len(cases))]
 
 
 def _command_for_case(options: Namespace, name: str) -> str:
     from shlex import join
 
     changes = {
-        "--time-limit": options.time_limit and f"{options.time_limit:g}s",
-        "--memory-limit": options.memory_limit and f"{options.memory_limit / 2**20:g}MiB",
+        "--time-limit": options.time_limit,
+        "--memory-limit": options.memory_limit,
         "--checker": options.checker,
         "--language": options.language,
     }

@@ -65,10 +65,10 @@ def _show_statement(problem: Problem, screen: Screen) -> None:
 def _show_cases(problem: Problem, options: Namespace, screen: Screen) -> None:
     cases = choose_cases(problem, options.case)
     if any(case.recipe and not case.input.exists() for case in cases):
-        from judge.judging.generated_parts import with_derived_parts
+        from judge.judging.generated_parts import complete_cases
 
         with open_pool(options) as pool:
-            cases = with_derived_parts(pool, problem._replace(cases=cases, time_inference=None)).cases
+            cases = complete_cases(pool, problem, cases)
     if options.json:
 
         def text(path: Path | None) -> str | None:

@@ -12,7 +12,7 @@ from judge.authoring.stress.search import MOST_RUNS, Plan
 from judge.cli.options import add_problem, add_running, checked, open_pool, whole_number
 from judge.files.atomic import write_atomically
 from judge.formats.loading import load_problem
-from judge.model.errors import JudgeError
+from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import LONGEST_TIME_S, parse_time
 from judge.model.progress import Progress
 from judge.model.verdict import Verdict
@@ -20,7 +20,6 @@ from judge.report.case_changes import added_report
 from judge.report.progress import progress_lines
 from judge.report.screen import Screen
 from judge.report.stress import build_failure_report, failure_report, passed_report, stress_heading
-from judge.toolchain.builder import BuildFailure
 
 _RUNS, _TIME_S = 1000, 60
 

@@ -1,143 +1,69 @@
-"""Judging one solution on one case."""
+"""Judging one solution on one case.
+
+A pass runs the solution once, alone or with the interactor, and checks what came of it. Most cases have
+one pass. In a multi-pass problem the referee asks for another by writing its input.
+"""
 
 import os
-from contextlib import ExitStack
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO
 
-from judge.checkers.comparisons import compare
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
-from judge.files.streams import (
-    as_text,
-    clean_copy,
-    open_written,
-    read_at,
-    save,
-    scratch_file,
-    size_of,
-    starts_cleanly,
-)
+from judge.files.cleaning import as_text
+from judge.files.streams import read_at, scratch_file, size_of
+from judge.judging.case_data import CaseData
+from judge.judging.checking import Checking, Outcome
+from judge.judging.interaction import interact
 from judge.model.errors import JudgeError, describe_error
 from judge.model.execution import Execution
-from judge.model.failures import deserves_another_run, failure_of
-from judge.model.limits import KIB, Limits
-from judge.model.problem import Case, Comparison, Problem, ProtocolProgram
-from judge.model.results import CaseResult, DiffRow, Evidence
+from judge.model.failures import deserves_another_run, with_refusal
+from judge.model.limits import KIB, Limits, format_size
+from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
-from judge.running.pool import Worker
-from judge.sandbox.runner import Command
+from judge.running.runs import FileContent, Invocation
+from judge.running.worker import Worker
 from judge.toolchain.program import Program
-
-if TYPE_CHECKING:
-    from judge.judging.referee import Referee
 
 _EXCERPT_BYTES = 2 * KIB
 _LONGEST_MESSAGE = 2000
-
-
-class Finding(NamedTuple):
-    ruling: Ruling
-    diff: tuple[DiffRow, ...] = ()
+_TOO_BUSY = "twice the machine was too busy or paused to give the program its time; try again when it is idle"
 
 
 def judge_case(
-    worker: Worker, problem: Problem, program: Program, case: Case, *, timed: bool = True
+    worker: Worker,
+    problem: Problem,
+    program: Program,
+    case: Case,
+    limits: Limits | None = None,
+    *,
+    timed: bool = True,
+    snapshot: bool = False,
 ) -> CaseResult:
-    """The problem must have been prepared. See `Program.command` for `timed`."""
-    limits = problem.limits_for(program.language.name, case)
+    """`limits` stand in for the problem's. With `snapshot`, the result names the bytes that were judged."""
+    limits = limits or problem.limits_for(program.language.name, case)
     try:
-        with ExitStack() as stack:
-            trial = _Trial(worker, problem, program, case, limits, timed, stack)
-            result = trial.run()
-        if result.verdict is Verdict.TLE and deserves_another_run(trial.executions[-1], limits):
-            with worker.alone(), ExitStack() as stack:
-                result = _Trial(worker, problem, program, case, limits, timed, stack).run()
+        with CaseData(problem, case, snapshot) as data:
+            trial = _Trial(worker, problem, program, data, limits, timed)
+            result = trial.judge()
+            if result.verdict is not Verdict.AC and deserves_another_run(trial.executions[-1], limits):
+                trial = _Trial(
+                    worker, problem, program, data, limits, timed, trial.executions[-1].interrupted
+                )
+                with worker.alone():
+                    result = trial.judge()
+                if trial.executions[-1].starved:
+                    raise JudgeError(_TOO_BUSY)
+            return result._replace(digest=data.digest()) if snapshot else result
     except (JudgeError, OSError) as error:
-        message = describe_error(error)
-        return CaseResult(case.name, Verdict.JE, message=message, limits=limits)
-    return result
-
-
-def check_output(worker: Worker, problem: Problem, case: Case, output: bytes) -> Ruling:
-    """What the problem's checkers make of an output, with no solution run."""
-    with ExitStack() as stack:
-        return _Checking(worker, problem, case, stack).check(stack.enter_context(scratch_file(output))).ruling
-
-
-class _Checking:
-    def __init__(self, worker: Worker, problem: Problem, case: Case, stack: ExitStack) -> None:
-        self.referees: dict[ProtocolProgram, Referee] = {}
-        self.next_input: BinaryIO | None = None
-        self._worker = worker
-        self._problem = problem
-        self._case = case
-        self._stack = stack
-        # Other judges hand a case over as it is, with or without its last line break.
-        self._final_newline = problem.is_ours
-
-    def given(self) -> BinaryIO:
-        """A copy of the input for each reader, since a program can write to its own."""
-        if self.next_input:
-            return self._stack.enter_context(
-                scratch_file(read_at(self.next_input, 0, size_of(self.next_input)))
-            )
-        return self._stack.enter_context(clean_copy(self._case.input, self._final_newline))
-
-    def answer(self, final_newline: bool = True) -> BinaryIO:
-        if self._case.answer is None:
-            return self._stack.enter_context(scratch_file())
-        return self._stack.enter_context(clean_copy(self._case.answer, final_newline and self._final_newline))
-
-    def referee(self, spec: ProtocolProgram, limits: Limits, piped: bool = False) -> "Referee":
-        from judge.judging.referee import Referee
-
-        if spec not in self.referees:
-            self.referees[spec] = Referee(self._worker, self._problem, spec, limits, piped)
-        return self.referees[spec]
-
-    def check(self, output: BinaryIO) -> Finding:
-        finding = Finding(Ruling(Verdict.AC))
-        for checker in self._problem.checkers:
-            if isinstance(checker, Comparison):
-                finding = self._compare(checker, output)
-            else:
-                answer = self.answer()
-                referee = self.referee(checker, self._problem.helper_limits)
-                finding = Finding(referee.check(self.given(), output, answer, self._case.checker_args))
-                if finding.ruling.verdict is Verdict.WA:
-                    finding = finding._replace(diff=_beside(answer, output))
-            if finding.ruling.verdict is not Verdict.AC:
-                break
-        return finding
-
-    def _compare(self, comparison: Comparison, output: BinaryIO) -> Finding:
-        flags = self._case.checker_args
-        if self._case.answer is None:
-            raise JudgeError(f"{self._case.input} has no answer")
-        # Where CR is only spacing, the answer needs no cleaning to show that an output is right.
-        if comparison.name != "exact" and "space_change_sensitive" not in flags:
-            answer: BinaryIO = self._stack.enter_context(open(self._case.answer, "rb", 0))  # noqa: SIM115
-            if not starts_cleanly(answer):
-                answer = self.answer()
-            mismatch = compare(comparison, answer, output, flags)
-        else:
-            mismatch = compare(comparison, answer := self.answer(), output, flags)
-            if mismatch and not compare(comparison, self.answer(final_newline=False), output, flags):
-                mismatch = None
-        if mismatch is None:
-            return Finding(Ruling(Verdict.AC))
-        from judge.checkers.explain import describe, diff_rows
-
-        return Finding(
-            Ruling(Verdict.WA, describe(mismatch, answer, output)), diff_rows(mismatch, answer, output)
+        return CaseResult(
+            case.name, Verdict.JE, message=describe_error(error), limits=limits, sample=case.sample
         )
 
 
-def _beside(answer: BinaryIO, output: BinaryIO) -> tuple[DiffRow, ...]:
-    from judge.checkers.explain import diff_rows
-
-    mismatch = compare(Comparison(), answer, output)
-    return diff_rows(mismatch, answer, output) if mismatch else ()
+def excerpt_of(given: BinaryIO) -> Evidence:
+    """Starts the evidence of a failure with the start of its input."""
+    size = size_of(given)
+    return Evidence(as_text(read_at(given, 0, _EXCERPT_BYTES)), size, truncated=size > _EXCERPT_BYTES)
 
 
 class _Trial:
@@ -146,125 +72,105 @@ class _Trial:
         worker: Worker,
         problem: Problem,
         program: Program,
-        case: Case,
+        data: CaseData,
         limits: Limits,
         timed: bool,
-        stack: ExitStack,
+        undisturbed: bool = False,
     ) -> None:
         self.executions: list[Execution] = []
         self._worker = worker
         self._problem = problem
         self._program = program
-        self._case = case
+        self._data = data
         self._limits = limits
-        self._stack = stack
-        self._checking = _Checking(worker, problem, case, stack)
-        piped = problem.interactor is not None
-        self._command: Command = worker.pool.programs.command(
-            problem, program, limits, piped=piped, timed=timed
-        )
+        self._checking = Checking(worker, problem, data, program.folder / program.entry)
+        self._command = program.command(limits, piped=problem.interactor is not None, timed=timed)
+        if undisturbed:
+            self._command = self._command._replace(undisturbed=True)
 
-    def run(self) -> CaseResult:
-        interactor, checking = self._problem.interactor, self._checking
+    def judge(self) -> CaseResult:
+        interactor = self._problem.interactor
         for _ in range(self._problem.passes):
-            finding = self._interactive_pass(interactor) if interactor else self._batch_pass()
-            asked = (referee.take_next_input() for referee in checking.referees.values())
-            if not (next_input := next(filter(None, asked), None)):
-                return self._result(finding)
-            checking.next_input = self._stack.enter_context(next_input)
-            if finding.ruling.verdict is Verdict.WA:
+            outcome = self._interactive_pass(interactor) if interactor else self._batch_pass()
+            has_next_pass = self._checking.start_next_pass()
+            if has_next_pass and outcome.ruling.verdict is Verdict.WA:
                 raise JudgeError("the validator rejected the output, yet asked for another pass")
-            if finding.ruling.verdict is not Verdict.AC:
-                return self._result(finding)
+            if not has_next_pass or outcome.ruling.verdict is not Verdict.AC:
+                return self._result(outcome)
         raise JudgeError(f"the validator asked for more than {self._problem.passes} passes")
 
-    def _fresh_folder(self) -> Path:
-        folder = self._worker.runner.fresh_folder(self._command)
-        if self._case.files:
-            from shutil import copyfile, copytree
+    def _invocation(self, named_input: dict[str, FileContent]) -> Invocation:
+        files = {**self._program.own_files, **self._data.extra_files, **named_input}
+        return Invocation(self._command, self._data.case.args, files=files)
 
-            copytree(self._case.files, folder, dirs_exist_ok=True, copy_function=copyfile)
-            folder.chmod(0o700)
-        return folder
+    def _batch_pass(self) -> Outcome:
+        names, given = self._problem.files, self._checking.input()
+        invocation = self._invocation({names.input: given} if names.input else {})
+        with self._worker.run(invocation, given) as run:
+            self.executions.append(run.execution)
+            if failure := self._failure(run.execution, size_of(run.stdout)):
+                return failure
+            output = run.output(names.output)
+            if output is None:
+                instead = ", and printed to stdout instead" if size_of(run.stdout) else ""
+                return Outcome(Ruling(Verdict.WA, f"it wrote no file {names.output}{instead}"))
+            written = []
+            if not size_of(output):
+                placed = {name.partition("/")[0] for name in invocation.files}
+                written = sorted(set(os.listdir(run.folder)) - placed - {names.output})
+            outcome = self._checking.check(output)
+        if written and outcome.ruling.verdict is Verdict.WA:
+            message = f"no output, but it wrote the file {', '.join(written[:3])}"
+            ruling = Ruling(Verdict.WA, f"{message}; the answer belongs in {names.output or 'stdout'}")
+            return outcome._replace(ruling=ruling)
+        return outcome
 
-    def _batch_pass(self) -> Finding:
-        folder, files = self._fresh_folder(), self._problem.files
-        given, stdout = self._checking.given(), self._stack.enter_context(scratch_file())
-        if files.input:
-            save(given, folder / files.input)
-        self.executions.append(self._worker.run(self._command, given, stdout, self._case.args))
-        if failure := self._failure():
-            return failure
-        output = open_written(folder, files.output) if files.output else stdout
-        if output is None:
-            instead = ", and printed to stdout instead" if size_of(stdout) else ""
-            return Finding(Ruling(Verdict.WA, f"it wrote no file {files.output}{instead}"))
-        if output is not stdout:
-            self._stack.enter_context(output)
-        written = [] if size_of(output) else sorted(set(os.listdir(folder)) - set(files))
-        finding = self._checking.check(output)
-        if written and finding.ruling.verdict is Verdict.WA:
-            where = files.output or "stdout"
-            message = (
-                f"no output, but it wrote the file {', '.join(written[:3])}; the answer belongs in {where}"
-            )
-            return finding._replace(ruling=Ruling(Verdict.WA, message))
-        return finding
-
-    def _interactive_pass(self, interactor: ProtocolProgram) -> Finding:
-        from judge.judging.interaction import interact
-
-        # It must outlast the solution, whose turns it waits through.
+    def _interactive_pass(self, interactor: ProtocolProgram) -> Outcome:
+        # The interactor must outlast the solution, whose turns it waits through.
         limits = self._problem.helper_limits
         limits = limits._replace(time_s=max(limits.time_s, self._limits.wall_s))
         referee = self._checking.referee(interactor, limits, piped=True)
-        referee.lay_out({INPUT: self._checking.given(), ANSWER: self._checking.answer()})
-        self._fresh_folder()
-        args = (*referee.protocol.interactor_arguments, *self._case.checker_args)
-        execution, ruling, ruling_stands = interact(
-            self._worker, self._command, self._case.args, referee, args
-        )
+        files = {INPUT: self._checking.input(), ANSWER: self._data.answer()}
+        execution, ruling, ruling_stands = interact(self._worker, self._invocation({}), referee, files)
         self.executions.append(execution)
-        if not ruling_stands and (failure := self._failure()):
+        if not ruling_stands and (failure := self._failure(execution)):
             return failure
         if ruling.verdict is not Verdict.AC or not self._problem.checkers:
-            return Finding(ruling)
-        return self._checking.check(
-            self._stack.enter_context(open_written(referee.folder, OUTPUT) or scratch_file())
-        )
+            return Outcome(ruling)
+        return self._checking.check(self._data.keep(scratch_file(referee.read(OUTPUT) or b"")))
 
-    def _failure(self) -> Finding | None:
-        execution, program = self.executions[-1], self._program
-        if execution.succeeded:
-            return None
-        exception = program.language.exception_in(program.stderr_of(execution))
-        failure = failure_of(execution, self._limits, exception, program.ran_out_of_heap(execution))
-        return Finding(Ruling(*failure)) if failure else None
+    def _failure(self, execution: Execution, stdout_bytes: int = 0) -> Outcome | None:
+        too_much = stdout_bytes + execution.stderr_bytes > self._limits.output_bytes
+        if too_much and self._problem.rules.stderr_counts_as_output and not execution.exceeded:
+            limit = format_size(self._limits.output_bytes)
+            return Outcome(Ruling(Verdict.OLE, f"stdout and stderr together passed the limit of {limit}"))
+        failure = self._program.failure(execution, self._limits)
+        return Outcome(Ruling(*failure)) if failure else None
 
-    def _result(self, finding: Finding) -> CaseResult:
-        ruling, evidence = finding.ruling, None
+    def _result(self, outcome: Outcome) -> CaseResult:
+        ruling, evidence, case = outcome.ruling, None, self._data.case
         if ruling.verdict is not Verdict.AC:
-            with self._case.input.open("rb") as given:
-                excerpt = as_text(given.read(_EXCERPT_BYTES))
-                stderr = self._program.stderr_of(self.executions[-1])
-                evidence = Evidence(excerpt, size_of(given), finding.diff, _head_and_tail(stderr))
+            ruling = ruling._replace(message=with_refusal(ruling.message, self.executions[-1]))
+            stderr = _head_and_tail(self._program.stderr_of(self.executions[-1]))
+            evidence = excerpt_of(self._data.raw_input)._replace(diff=outcome.diff, stderr=stderr)
         return CaseResult(
-            self._case.name,
-            ruling.verdict,
-            max([execution.cpu_s for execution in self.executions]),
-            max([execution.wall_s for execution in self.executions]),
-            max([execution.memory_bytes for execution in self.executions]),
-            ruling.message[:_LONGEST_MESSAGE],
-            self._limits,
-            ruling.share,
-            ruling.points,
-            evidence,
+            name=case.name,
+            verdict=ruling.verdict,
+            time_s=max([execution.cpu_s for execution in self.executions]),
+            wall_s=max([execution.wall_s for execution in self.executions]),
+            memory_bytes=max([execution.memory_bytes for execution in self.executions]),
+            message=ruling.message[:_LONGEST_MESSAGE],
+            limits=self._limits,
+            share=ruling.share,
+            points=ruling.points,
+            evidence=evidence,
+            sample=case.sample,
+            status=self.executions[-1].status,
         )
 
 
 def _head_and_tail(text: str) -> str:
-    return (
-        text
-        if len(text) <= _EXCERPT_BYTES * 3 // 2
-        else f"{text[: _EXCERPT_BYTES // 2]}\n…\n{text[-_EXCERPT_BYTES:]}"
-    )
+    head, tail = _EXCERPT_BYTES // 2, _EXCERPT_BYTES
+    if len(text) <= head + tail:
+        return text
+    return f"{text[:head]}\n…\n{text[-tail:]}"

@@ -3,126 +3,164 @@
 import atexit
 import logging
 import threading
+import time
 import warnings
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
-from judge.judging.batch import Entry, Observer, judge_entry, not_judged
-from judge.judging.result_cache import ResultCache
-from judge.judging.transfer import Parcel, pack_problem, pack_solution, unpack_problem
+from judge.judging.batch import Entry, judge_entry, not_judged
+from judge.judging.known_results import KnownResults
+from judge.judging.transfer import PackedProblem
+from judge.model.codec import decode, encode
 from judge.model.errors import JudgeError, describe_error
-from judge.model.problem import Problem
+from judge.model.progress import Progress
 from judge.model.results import SolutionResult
-from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.model.version import VERSION
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
+from judge.sandbox.runner import LauncherGone
+from judge.toolchain.bundle import Bundle
+from judge.toolchain.identity import code_digest
 
-_CONNECT_S, _FIRST_WORKER_S = 10, 120
+try:
+    import distributed
+except ImportError:
+    raise JudgeError("--scheduler needs Dask; install it with: pip install distributed") from None
+
+_CONNECT_S, _LOOK_EVERY_S = 10, 1
+_FIRST_WORKER_S, _NEXT_WORKER_S = 120, 20
 
 
 def judge_on_cluster(
-    pool: Pool, address: str, entries: Sequence[Entry], observer: Observer, use_cache: bool
+    pool: Pool, address: str, entries: Sequence[Entry], progress: Progress, refresh: bool
 ) -> list[SolutionResult]:
-    try:
-        import distributed
-    except ImportError:
-        raise JudgeError("--scheduler needs Dask; install it with: pip install distributed") from None
-    dask: Any = distributed
-    # It warns of what it is about to mend, such as a lost worker.
+    # Dask warns of what it is about to mend, such as a lost worker.
     logging.getLogger("distributed.client").setLevel(logging.ERROR)
-    results: dict[int, SolutionResult] = {}
-    try:
-        client = dask.Client(address, timeout=_CONNECT_S, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise JudgeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        try:
-            client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
-        except TimeoutError:
-            raise JudgeError(
-                f"the scheduler at {address} has no workers; start one with 'dask worker'"
-            ) from None
-        observer.started()
+    with warnings.catch_warnings(action="ignore"), _connect(address) as client:
+        progress.started()
+        results: dict[int, SolutionResult] = {}
         problems: dict[Path, object] = {}
         positions = {}
         for position, entry in enumerate(entries):
             try:
-                solution = pack_solution(pool.programs.bundle(entry.problem, entry.source))
+                task = _Task(entry, entry.bundle(pool.worker), pool.sandbox, refresh)
             except (JudgeError, OSError) as error:
                 results[position] = not_judged(entry, Verdict.CE, describe_error(error))
-                observer.solution_done(entry, results[position])
+                progress.solution_done(results[position])
                 continue
             if entry.problem.folder not in problems:
-                # A task, not scattered data, so that it outlives the worker that first held it.
-                task = _Sealed(*pack_problem(pool.programs, entry.problem))
-                problems[entry.problem.folder] = client.submit(
-                    task.opened, key=f"problem-{task.parcel.digest}"
-                )
-            work = _Work(*solution, entry.label, entry.author, pool.sandbox, use_cache)
-            positions[client.submit(work.run, problems[entry.problem.folder], pure=False)] = position
-        for future in dask.as_completed(list(positions), loop=client.loop):
-            entry = entries[position := positions[future]]
+                packed = PackedProblem(entry.problem, pool.builder.languages)
+                # It goes as a task, not as scattered data, so that it outlives the worker that first held it.
+                problems[entry.problem.folder] = client.submit(_same, packed, key=f"problem-{packed.digest}")
+            positions[client.submit(task.run, problems[entry.problem.folder], pure=False)] = position
+        for future in _as_completed(client, address, list(positions)):
+            position = positions[future]
             try:
-                results[position] = future.result()
-            except Exception as error:
-                results[position] = not_judged(
-                    entry, Verdict.JE, f"on the cluster: {error or type(error).__name__}"
-                )
-            observer.solution_done(entry, results[position])
+                results[position] = decode(SolutionResult, future.result())
+            except (Exception, distributed.CancelledError) as error:
+                reason = str(error) or type(error).__name__
+                results[position] = not_judged(entries[position], Verdict.JE, f"on the cluster: {reason}")
+            progress.solution_done(results[position])
     return [results[position] for position in range(len(entries))]
 
 
-class _Sealed:
-    """Plain classes, because Dask looks inside tuples and dictionaries for tasks."""
+def _connect(address: str) -> Any:
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=_CONNECT_S, set_as_default=False)
+    except Exception as error:  # What another version of Dask raises cannot be foreseen.
+        advice = f"Check the address, and that it runs Dask {dask.__version__}."
+        raise JudgeError(f"cannot use a Dask scheduler at {address}: {error}. {advice}") from None
+    try:
+        theirs = client.get_versions()["scheduler"]["packages"]["distributed"]
+        if theirs != dask.__version__:
+            raise JudgeError(
+                f"it runs Dask {theirs}, and this judge {dask.__version__}; install the same on both"
+            )
+        client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
+    except Exception as error:
+        client.close()
+        reason = (
+            "it has no workers; start one with 'dask worker'" if isinstance(error, TimeoutError) else error
+        )
+        raise JudgeError(f"cannot use the Dask scheduler at {address}: {reason}") from None
+    return client
 
-    def __init__(self, problem: Problem, parcel: Parcel) -> None:
-        self.problem = problem
-        self.parcel = parcel
 
-    def opened(self) -> "_Sealed":
-        return self
+def _as_completed(client: Any, address: str, futures: list[Any]) -> Iterator[Any]:
+    """Dask itself would wait for ever once its last worker has gone."""
+    done: SimpleQueue[Any] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(done.put)
+    left, had_workers_at = len(futures), time.monotonic()
+    while left:
+        try:
+            yield done.get(timeout=_LOOK_EVERY_S)
+            left -= 1
+            had_workers_at = time.monotonic()
+        except Empty:
+            if client.status == "running" and client.nthreads():
+                had_workers_at = time.monotonic()
+            elif time.monotonic() - had_workers_at > _NEXT_WORKER_S:
+                advice = "Start one with 'dask worker', and grade again."
+                raise JudgeError(f"the scheduler at {address} has lost all its workers. {advice}") from None
 
 
-class _Work:
-    def __init__(
-        self, source: Source, parcel: Parcel, label: str, author: str, sandbox: bool, use_cache: bool
-    ) -> None:
-        self._source = source
-        self._parcel = parcel
-        self._names = label, author
+def _same(problem: PackedProblem) -> PackedProblem:
+    return problem
+
+
+class _Task:
+    """One solution, as it is sent to a worker. The worker builds it with its own toolchain."""
+
+    def __init__(self, entry: Entry, bundle: Bundle, sandbox: bool, refresh: bool) -> None:
+        self._language = bundle.language.name
+        self._bundle = {name: value for name, value in bundle._asdict().items() if name != "language"}
+        self._entry = {
+            name: value for name, value in entry._asdict().items() if name not in ("problem", "source")
+        }
         self._sandbox = sandbox
-        self._use_cache = use_cache
-        self._version = VERSION
+        self._refresh = refresh
+        self._code = code_digest()
 
-    def run(self, sealed: _Sealed) -> SolutionResult:
-        if self._version != VERSION:
-            raise JudgeError(f"a worker has judge {VERSION}, not {self._version}")
-        with _starting:
-            worker = _worker(self._sandbox, threading.get_ident())
-        problem = unpack_problem(sealed.problem, sealed.parcel)
-        for referee in problem.referees:
-            worker.pool.programs.own(worker, problem, referee.source)
-        source = self._source._replace(path=self._parcel.unpack() / self._source.path)
-        with ResultCache() if self._use_cache else nullcontext() as kept:
-            return judge_entry(worker, Entry(problem, source, *self._names), kept)
+    def run(self, packed: PackedProblem) -> object:
+        if self._code != code_digest():
+            raise JudgeError("a worker has another version of judge; install the same one there")
+        try:
+            return self._judge(packed)
+        except LauncherGone:
+            _workers.pop((self._sandbox, threading.get_ident()))
+            return self._judge(packed)
+
+    def _judge(self, packed: PackedProblem) -> object:
+        worker = _worker_of_this_thread(self._sandbox)
+        worker.builder.forget()
+        bundle = Bundle(worker.builder.languages.named(self._language), **self._bundle)
+        with KnownResults(self._refresh) as known:
+            return encode(
+                judge_entry(worker, Entry(packed.unpack(), bundle, **self._entry), known), exact=True
+            )
 
 
+# What follows lives in a Dask worker, from one task to the next.
+_workers: dict[tuple[bool, int], Worker] = {}
 _starting = threading.Lock()
+
+
+def _worker_of_this_thread(sandbox: bool) -> Worker:
+    key = (sandbox, threading.get_ident())
+    with _starting:
+        if key not in _workers:
+            _workers[key] = _pool(sandbox).new_worker()
+        return _workers[key]
 
 
 @cache
 def _pool(sandbox: bool) -> Pool:
-    """One for a worker's whole life, so that its threads take turns when a case must run alone."""
+    """The threads share one pool, so that they take turns when a case must run alone."""
     pool = Pool(sandbox=sandbox)
     atexit.register(pool.close)
     return pool
-
-
-@cache
-def _worker(sandbox: bool, thread: int) -> Worker:
-    return _pool(sandbox).new_worker()

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.judging.case import judge_case
-from judge.model.errors import JudgeError
+from judge.model.errors import BuildFailure, JudgeError
 from judge.model.execution import MOST_TASKS
 from judge.model.limits import MIB, Limits
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool, Worker
-from judge.toolchain.builder import BuildFailure
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 from judge.toolchain.bundle import sample_bundle
 from judge.toolchain.languages import Language
 from judge.toolchain.tools import MissingTool
@@ -41,7 +41,7 @@ def try_toolchains(pool: Pool) -> list[Finding]:
 
     def attempt(worker: Worker, language: Language) -> Finding:
         try:
-            tools = pool.programs.builder.tools(language)
+            tools = pool.builder.tools(language)
             result = _run(worker, problem, language)
         except MissingTool:
             return Finding(
@@ -56,15 +56,13 @@ def try_toolchains(pool: Pool) -> list[Finding]:
             " ".join(tools.paths[:1]) if works else f"{result.verdict}: {result.message}",
         )
 
-    return pool.map(
-        attempt, [language for language in pool.programs.builder.languages.all if language.sample]
-    )
+    return pool.map(attempt, [language for language in pool.builder.languages.all if language.sample])
 
 
 def try_protections(pool: Pool) -> list[Finding]:
     """Each probe aims at a file, process or port that was made for it."""
     problem = _sum_problem(pool, Limits(time_s=0.3, memory_bytes=64 * MIB, output_bytes=MIB))
-    python = pool.programs.builder.languages.named("python")
+    python = pool.builder.languages.named("python")
     with _targets(problem.folder) as refusals:
         probes = [(subject, attempt, Verdict.AC) for subject, attempt in refusals.items()]
         probes += [
@@ -128,5 +126,5 @@ def _sum_problem(pool: Pool, limits: Limits) -> Problem:
 
 
 def _run(worker: Worker, problem: Problem, language: Language) -> CaseResult:
-    program = worker.pool.programs.build(worker, problem, sample_bundle(language))
+    program = worker.build(problem, sample_bundle(language))
     return judge_case(worker, problem, program, problem.cases[0])

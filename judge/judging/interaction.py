@@ -8,7 +8,7 @@ output is held back until the interactor has dealt with the rest, and no verdict
 import fcntl
 import os
 import select
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from typing import BinaryIO, NamedTuple
 
@@ -16,8 +16,9 @@ from judge.checkers.protocols import Ruling
 from judge.judging.referee import Referee
 from judge.model.execution import Execution
 from judge.model.verdict import Verdict
-from judge.running.pool import Worker
-from judge.sandbox.runner import Command, Runner
+from judge.running.runs import FileContent, Invocation
+from judge.running.worker import Worker
+from judge.sandbox.runner import Runner
 
 _PIPE_BYTES = 1 << 20
 
@@ -30,21 +31,19 @@ class Interaction(NamedTuple):
 
 
 def interact(
-    worker: Worker,
-    solution: Command,
-    solution_args: Sequence[str],
-    referee: Referee,
-    referee_args: Sequence[str],
+    worker: Worker, solution: Invocation, referee: Referee, referee_files: Mapping[str, FileContent]
 ) -> Interaction:
     player, interactor = worker.runner, worker.partner
     with worker.together(), ExitStack() as stack:
         # The reading ends stay open here, so that neither side dies of SIGPIPE when the other leaves.
         (to_player, from_interactor), (to_interactor, from_player) = (_pipe(stack), _pipe(stack))
-        interactor.start(referee.command, to_interactor.fileno(), from_interactor.fileno(), referee_args)
+        referee.folder = worker.start(
+            interactor, referee.invocation(referee_files), to_interactor, from_interactor
+        )
         from_interactor.close()
-        streams = (to_player.fileno(), from_player.fileno())
-        player.start(solution, *streams, solution_args, reports_closing=referee.sees_closing)
-        stack.callback(_settle, player, interactor)
+        stack.callback(interactor.abandon)
+        worker.start(player, solution, to_player, from_player, reports_closing=referee.sees_closing)
+        stack.callback(player.abandon)
 
         while (first := _wait([player, interactor])) is player and player.closed_its_output():
             from_player.close()
@@ -90,8 +89,3 @@ def _wait(runners: list[Runner], drain: int | None = None) -> Runner:
                 return runner
         if drain in ready and not os.read(drain, _PIPE_BYTES):
             poller.unregister(drain)
-
-
-def _settle(*runners: Runner) -> None:
-    for runner in runners:
-        runner.abandon()

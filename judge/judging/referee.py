@@ -1,86 +1,101 @@
 """A checker program or an interactor at work on one case."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, PROTOCOLS, Reply, Ruling
-from judge.files.streams import chunks, open_written, read_at, save, scratch_file
+from judge.files.streams import copy_of, open_written, read_at, scratch_file, size_of
 from judge.model.execution import Execution
-from judge.model.failures import failure_of
 from judge.model.limits import KIB, Limits
 from judge.model.problem import Problem, ProtocolProgram
 from judge.model.verdict import Verdict
-from judge.running.pool import Worker
+from judge.running.runs import FileContent, Invocation
+from judge.running.worker import Worker
 
 _MESSAGE_BYTES = 8 * KIB
+# Runtimes end with these on an uncaught exception, and 1 and 2 are also how most protocols reject.
+_EXCEPTION_STATUSES = (1, 2, 101)
 
 
 class Referee:
-    """Its folder lasts over the passes of a case, and holds nothing of any other case."""
+    """A referee's folder lasts over the passes of a case, and holds nothing of any other case."""
 
     def __init__(
-        self, worker: Worker, problem: Problem, spec: ProtocolProgram, limits: Limits, piped: bool
+        self,
+        worker: Worker,
+        problem: Problem,
+        spec: ProtocolProgram,
+        limits: Limits,
+        piped: bool,
+        case_args: Sequence[str] = (),
+        solution: Path | None = None,
     ) -> None:
-        self.protocol = PROTOCOLS[spec.protocol]
-        # ICPC judges hold the pipe open until the solution has ended, so its crash or timeout comes first.
-        self.sees_closing = problem.format != "icpc"
+        self.sees_closing = problem.rules.interactor_sees_closing
+        self.folder: Path | None = None
+        self._protocol = PROTOCOLS[spec.protocol]
         self._worker = worker
         self._name = f"the {'interactor' if piped else 'checker'} {spec.source.path.name}"
-        self._program = worker.pool.programs.own(worker, problem, spec.source)
-        self.command = worker.pool.programs.command(problem, self._program, limits, piped=piped, timed=False)
-        self.folder: Path = (worker.partner if piped else worker.runner).fresh_folder(self.command)
-        (self.folder / FEEDBACK).mkdir()
+        self._program = worker.helper(problem, spec.source)
+        self._command = self._program.command(limits, piped=piped)
+        self._case_args = tuple(case_args)
+        self._first_files: dict[str, FileContent] = {**self._program.own_files, FEEDBACK: None}
+        if self._protocol.solution_file:
+            self._first_files[self._protocol.solution_file] = solution.read_bytes() if solution else b""
 
-    def lay_out(self, files: dict[str, BinaryIO]) -> None:
-        for name, file in files.items():
-            # In an earlier pass it may have left a link here.
-            (self.folder / name).unlink(missing_ok=True)
-            save(file, self.folder / name)
+    def invocation(self, files: Mapping[str, FileContent]) -> Invocation:
+        args = self._protocol.interactor_arguments if self._command.piped else self._protocol.arguments
+        if not self.folder:
+            files = {**self._first_files, **files}
+        return Invocation(self._command, (*args, *self._case_args), files=files, folder=self.folder)
 
-    def check(self, given: BinaryIO, output: BinaryIO, answer: BinaryIO, args: Sequence[str]) -> Ruling:
-        reads_stdin = FEEDBACK in self.protocol.arguments
-        self.lay_out({INPUT: given, ANSWER: answer} | ({} if reads_stdin else {OUTPUT: output}))
-        with scratch_file() as stdin, scratch_file() as stdout:
-            if reads_stdin:
-                stdin.writelines(chunks(output))
-                stdin.seek(0)
-            execution = self._worker.run(self.command, stdin, stdout, (*self.protocol.arguments, *args))
-            return self.rule(execution, read_at(stdout, 0, _MESSAGE_BYTES).decode(errors="replace"), args)
-
-    def rule(self, execution: Execution, stdout: str = "", args: Sequence[str] = ()) -> Ruling:
-        stderr = self._program.stderr_of(execution)
-        # Runtimes end with 1 on an uncaught exception, which is also how most protocols reject.
-        exception = self._program.language.exception_in(stderr) if execution.status in (1, 2, 101) else None
-        if (
-            execution.exceeded
-            or execution.status < 0
-            or exception
-            or self._program.ran_out_of_heap(execution)
-        ):
-            failure = failure_of(execution, self.command.limits, exception)
-            ruling = Ruling(Verdict.JE, f"failed: {failure[1] if failure else ''}\n{stderr}".strip())
+    def check(self, given: BinaryIO, output: BinaryIO, answer: BinaryIO) -> Ruling:
+        files = {INPUT: given, ANSWER: answer}
+        if FEEDBACK in self._protocol.arguments:
+            stdin = copy_of(output)
         else:
-            ruling = self.protocol.decide(Reply(execution.status, stdout, stderr, self._read, tuple(args)))
+            stdin = scratch_file()
+            files[OUTPUT] = output
+        with stdin, self._worker.run(self.invocation(files), stdin) as run:
+            self.folder = run.folder
+            return self.rule(run.execution, read_at(run.stdout, 0, _MESSAGE_BYTES).decode(errors="replace"))
+
+    def rule(self, execution: Execution, stdout: str = "") -> Ruling:
+        stderr = self._program.stderr_of(execution)
+        failure = self._program.failure(execution, self._command.limits)
+        if failure and self._has_crashed(execution, stderr):
+            ruling = Ruling(Verdict.JE, f"failed: {failure[1]}\n{stderr}".strip())
+        else:
+            ruling = self._protocol.decide(
+                Reply(execution.status, stdout, stderr, self._text, self._case_args)
+            )
         if ruling.verdict is Verdict.JE:
             return ruling._replace(message=f"{self._name} {ruling.message}")
-        return ruling._replace(
-            message=ruling.message or ("" if ruling.verdict is Verdict.AC else f"{self._name} refused it")
-        )
+        if ruling.verdict is not Verdict.AC and not ruling.message:
+            return ruling._replace(message=f"{self._name} refused it")
+        return ruling
 
-    def take_next_input(self) -> BinaryIO | None:
-        """The input of one more pass, if it asks for one."""
-        written = open_written(self.folder, NEXT_PASS)
-        if not written:
-            return None
-        with written:
-            copy = scratch_file(b"".join(chunks(written)))
-        (self.folder / NEXT_PASS).unlink()
-        return copy
-
-    def _read(self, name: str) -> str | None:
-        file = open_written(self.folder, name)
+    def read(self, name: str, most_bytes: int | None = None) -> bytes | None:
+        """Reads a file that the referee wrote, if there is one."""
+        file = open_written(self.folder, name) if self.folder else None
         if not file:
             return None
         with file:
-            return read_at(file, 0, _MESSAGE_BYTES).decode(errors="replace")
+            return read_at(file, 0, most_bytes or size_of(file))
+
+    def take_next_input(self) -> bytes | None:
+        """Returns the input of one more pass, if the referee asks for one."""
+        data = self.read(NEXT_PASS)
+        if self.folder and data is not None:
+            (self.folder / NEXT_PASS).unlink()
+        return data
+
+    def _has_crashed(self, execution: Execution, stderr: str) -> bool:
+        """A status that is not 0 may be the referee's way to rule."""
+        if execution.exceeded or execution.status < 0 or self._program.ran_out_of_heap(execution):
+            return True
+        return execution.status in _EXCEPTION_STATUSES and bool(self._program.language.exception_in(stderr))
+
+    def _text(self, name: str) -> str | None:
+        data = self.read(name, _MESSAGE_BYTES)
+        return None if data is None else data.decode(errors="replace")

@@ -1,111 +1,93 @@
-"""Problems and solutions packed by content, for machines that share no disk with this one."""
+"""A problem packed with its files, for machines that share no disk with this one.
+
+The problem is pickled whole, so a new field needs no code here. Each path and program that it names is
+put into the pack as it is met, and the other machine reads them from its own cache.
+"""
 
 import pickle
-from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any
 
+from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
-from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.files.digests import digest_files
+from judge.model.problem import Problem
 from judge.model.source import Source
-from judge.running.programs import Programs
-from judge.toolchain.bundle import Bundle
+from judge.running.bundling import helper_bundle
+from judge.toolchain.languages import Languages
+
+_PICKLE = "problem.pickle"
 
 
-class Parcel(NamedTuple):
-    files: dict[str, bytes]
-    digest: str
+class PackedProblem:
+    """This is no tuple, since Dask looks inside those for tasks."""
 
-    def unpack(self) -> Path:
-        def fill(folder: Path) -> None:
-            for name, data in self.files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(data)
+    def __init__(self, problem: Problem, languages: Languages) -> None:
+        pickled = BytesIO()
+        packer = _Packer(pickled, problem, languages)
+        packer.dump(_for_judging(problem))
+        self._files = packer.files | {_PICKLE: pickled.getvalue()}
+        self.digest = digest_files(self._files)
 
-        shelf = FolderCache("parcels")
-        return shelf.get(self.digest) or shelf.put(self.digest, fill)
-
-
-def _seal(files: dict[str, bytes], *also: object) -> Parcel:
-    digest = sha256(pickle.dumps(([(name, len(data)) for name, data in files.items()], ascii(also))))
-    for data in files.values():
-        digest.update(data)
-    return Parcel(files, digest.hexdigest()[:40])
+    def unpack(self) -> Problem:
+        folder = FolderCache("problems").get_or_make(self.digest, lambda into: write_files(into, self._files))
+        problem: Problem = _Unpacker(BytesIO(self._files[_PICKLE]), folder).load()
+        return problem
 
 
-def _pack_bundle(bundle: Bundle, place: str, scripts: bool, files: dict[str, bytes]) -> Source:
-    files |= {f"{place}/{name}": data for name, data in bundle.files.items()}
-    return Source(Path(place), bundle.language.name, bundle.entry, scripts=scripts)
-
-
-def pack_solution(bundle: Bundle) -> tuple[Source, Parcel]:
-    files: dict[str, bytes] = {}
-    return _pack_bundle(bundle, "solution", False, files), _seal(files)
-
-
-def pack_problem(programs: Programs, problem: Problem) -> tuple[Problem, Parcel]:
-    """Only what judging needs, with paths from the top of the parcel."""
-    files: dict[str, bytes] = {}
-
-    def pack_referee(referee: ProtocolProgram, place: str) -> ProtocolProgram:
-        source = referee.source
-        bundle = programs.own_bundle(problem, source)
-        return referee._replace(
-            source=_pack_bundle(bundle, f"{place}/{source.path.name}", source.scripts, files)
-        )
-
-    def pack_path(path: Path, place: str) -> Path:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file():
-                files[str(place / file.relative_to(path))] = file.read_bytes()
-        return Path(place)
-
-    def pack_case(case: Case, place: str) -> Case:
-        return case._replace(
-            input=pack_path(case.input, f"{place}.in"),
-            answer=case.answer and pack_path(case.answer, f"{place}.out"),
-            files=pack_path(case.files, place) if case.files and any(case.files.iterdir()) else None,
-        )
-
-    packed = Problem(
-        problem.name,
-        Path(),
-        problem.format,
-        tuple(pack_case(case, f"cases/{position}") for position, case in enumerate(problem.cases)),
-        limits=problem.limits,
-        allowances=dict(problem.allowances),
-        helper_limits=problem.helper_limits,
-        checkers=tuple(
-            pack_referee(each, f"checker-{position}") if isinstance(each, ProtocolProgram) else each
-            for position, each in enumerate(problem.checkers)
-        ),
-        interactor=problem.interactor and pack_referee(problem.interactor, "interactor"),
-        passes=problem.passes,
-        files=problem.files,
+def _for_judging(problem: Problem) -> Problem:
+    """Leaves out what serves only to make cases, or to gather solutions, which come gathered."""
+    return problem._replace(
+        statement=None,
+        reference=None,
+        brute=None,
+        generator=None,
+        validators=(),
+        description=None,
+        recipes=(),
+        known_solutions=(),
+        includes=(),
         solution_files={},
-        groups=problem.groups,
     )
-    return packed, _seal(files, packed)
 
 
-def unpack_problem(packed: Problem, parcel: Parcel) -> Problem:
-    folder = parcel.unpack()
+class _Packer(pickle.Pickler):
+    def __init__(self, file: BytesIO, problem: Problem, languages: Languages) -> None:
+        super().__init__(file)
+        self.files: dict[str, bytes] = {}
+        self._problem = problem
+        self._languages = languages
 
-    def place(referee: ProtocolProgram) -> ProtocolProgram:
-        return referee._replace(source=referee.source._replace(path=folder / referee.source.path))
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, MappingProxyType):
+            return dict, (dict(value),)
+        return NotImplemented
 
-    return packed._replace(
-        folder=folder,
-        cases=tuple(
-            case._replace(
-                input=folder / case.input,
-                answer=case.answer and folder / case.answer,
-                files=case.files and folder / case.files,
-            )
-            for case in packed.cases
-        ),
-        checkers=tuple(
-            place(each) if isinstance(each, ProtocolProgram) else each for each in packed.checkers
-        ),
-        interactor=packed.interactor and place(packed.interactor),
-    )
+    def persistent_id(self, value: object) -> tuple[str, dict[str, Any] | None] | None:
+        """Returns the place of a path or program in the pack and, for a program, how it is built."""
+        if isinstance(value, Source):
+            place = f"{len(self.files)}/{value.path.name}"
+            bundle = helper_bundle(self._problem, value, self._languages)
+            self.files |= {f"{place}/{name}": data for name, data in bundle.files.items()}
+            return place, {"language": bundle.language.name, "entry": bundle.entry, "scripts": value.scripts}
+        if not isinstance(value, Path):
+            return None
+        if value == self._problem.folder:
+            return ".", None
+        place = f"{len(self.files)}/{value.name}"
+        for path in [value, *sorted(value.rglob("*"))]:
+            if path.is_file():
+                self.files[str(place / path.relative_to(value))] = path.read_bytes()
+        return place, None
+
+
+class _Unpacker(pickle.Unpickler):
+    def __init__(self, file: BytesIO, folder: Path) -> None:
+        super().__init__(file)
+        self._folder = folder
+
+    def persistent_load(self, saved: tuple[str, dict[str, Any] | None]) -> Path | Source:
+        place, program = saved
+        return Source(self._folder / place, **program) if program else self._folder / place

@@ -1,6 +1,7 @@
 """The errors that users see."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from os import PathLike
 
 
@@ -12,10 +13,16 @@ class Unavailable(Exception):
     """No program can be run at all. It is no JudgeError, so nothing takes it for one program's fault."""
 
 
+class BuildFailure(Exception):
+    """The program does not build. The message holds the compiler's words."""
+
+    def __init__(self, message: str, repeatable: bool = True) -> None:
+        super().__init__(message)
+        self.repeatable = repeatable
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of an error message: the nearest known word, or else the words to choose from."""
-    from difflib import get_close_matches
-
     by_lower_case = {name.lower(): name for name in known}
     if nearest := get_close_matches(word.lower(), by_lower_case, n=1):
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"

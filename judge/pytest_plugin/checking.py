@@ -4,7 +4,8 @@ from typing import Any
 
 import pytest
 
-from judge.api.solving import PathName, run
+from judge.api.arguments import PathName
+from judge.api.solving import run
 from judge.formats.loading import load_problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict

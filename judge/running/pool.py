@@ -1,49 +1,42 @@
-"""The jobs that run programs side by side, and what they share."""
+"""The workers that run programs side by side, and what they share."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from threading import Condition, Event, Lock, Thread
-from typing import BinaryIO, Self, TypeVar
+from threading import Event, Lock, Thread
+from typing import Self, TypeVar
 
-from judge.model.errors import Unavailable
-from judge.model.execution import Execution
-from judge.running.programs import Programs
+from judge.model.errors import JudgeError, Unavailable, describe_error
+from judge.running.builder import Builder
+from judge.running.early import take_launcher
+from judge.running.turns import Turns
+from judge.running.worker import Worker
 from judge.sandbox.launcher import Launcher, sandbox_wanted
 from judge.sandbox.machine import available_bytes, usable_cores
-from judge.sandbox.runner import Command, Runner
+from judge.sandbox.runner import Runner
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 class Pool:
-    """Leaving it ends every program and removes every temporary file, however it is left."""
+    """Closing the pool ends every program and removes every temporary file."""
 
-    def __init__(
-        self,
-        jobs: int | None = None,
-        sandbox: bool = True,
-        private: Iterable[Path] = (),
-        first_launcher: Launcher | None = None,
-    ) -> None:
-        """No program may read what is `private`. `first_launcher` is one that was started early."""
+    def __init__(self, jobs: int | None = None, sandbox: bool = True, private: Iterable[Path] = ()) -> None:
+        """No program may read the `private` paths."""
         self.sandbox = sandbox_wanted(sandbox)
+        self.builder = Builder(private, self.sandbox)
         self.ended = False
-        self._wanted_jobs = jobs
-        early = first_launcher if first_launcher and first_launcher.confined == self.sandbox else None
-        self._launchers = [early or Launcher(self.sandbox)]
-        self._spare = self._launchers[:]
+        self._jobs = jobs
+        self._launchers = [take_launcher(self.sandbox)]
+        self._launchers_in_use = 0
         self._lock = Lock()
-        self._turns = _Turns()
-        self._workers = [self.new_worker()]
+        self._turns = Turns()
         self._threads: list[Thread] = []
-        try:
-            self.programs = Programs(private)
-        except BaseException:
-            self.close()
-            raise
+        # This one also serves work that is not spread over the pool.
+        self.worker = self.new_worker()
+        self._workers = [self.worker]
 
     def __enter__(self) -> Self:
         return self
@@ -51,29 +44,25 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @property
-    def worker(self) -> "Worker":
-        """For work that is not spread over the jobs."""
-        return self._workers[0]
-
-    def new_worker(self) -> "Worker":
-        return Worker(self, self._turns)
+    def new_worker(self) -> Worker:
+        return Worker(self.builder, self._turns, self._new_runner, lambda: self.ended)
 
     def scratch_folder(self) -> Path:
-        """A new folder that no program can read, and that goes with the pool."""
+        """Makes a folder that no program can read, and that goes with the pool."""
         folder = Path(self._launchers[0].scratch, os.urandom(8).hex())
         folder.mkdir()
         return folder
 
     def worker_count(self, memory_bytes: int = 0) -> int:
-        """How many programs of this size may run at once."""
-        return self._wanted_jobs or max(1, min(usable_cores(), available_bytes() // max(memory_bytes, 1)))
+        """Says how many programs of this size may run at once."""
+        return self._jobs or max(1, min(usable_cores(), available_bytes() // max(memory_bytes, 1)))
 
     def in_parallel(
-        self, work: Callable[["Worker"], object], count: int, meanwhile: Callable[[], object] | None = None
+        self, work: Callable[[Worker], object], count: int, meanwhile: Callable[[], object] | None = None
     ) -> None:
-        """Calls `work` in so many jobs at once. The first error ends the pool and is raised here."""
-        self._workers += [self.new_worker() for _ in range(count - len(self._workers))]
+        """Calls `work` in so many workers at once. The first error ends the pool and is raised here."""
+        while len(self._workers) < count:
+            self._workers.append(self.new_worker())
         errors: list[BaseException] = []
 
         def guarded(worker: Worker, done: Event) -> None:
@@ -87,10 +76,11 @@ class Pool:
 
         # A thread whose join was interrupted passes for finished, so the wait is on events.
         endings = [Event() for _ in range(count)]
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
         for worker, done in zip(self._workers, endings, strict=False):
             thread = Thread(target=guarded, args=(worker, done), daemon=True)
             thread.start()
-            self._threads = [*filter(Thread.is_alive, self._threads), thread]
+            self._threads.append(thread)
         if meanwhile:
             meanwhile()
         for done in endings:
@@ -98,8 +88,8 @@ class Pool:
         if errors:
             raise errors[0]
 
-    def map(self, work: Callable[["Worker", T], R], items: Sequence[T], memory_bytes: int = 0) -> list[R]:
-        """`work` on each item, spread over the jobs, with the results in order."""
+    def map(self, work: Callable[[Worker, T], R], items: Sequence[T], memory_bytes: int = 0) -> list[R]:
+        """Spreads the items over the workers, and returns the results in order."""
         results: dict[int, R] = {}
         pending = enumerate(items)
 
@@ -111,21 +101,21 @@ class Pool:
         self.in_parallel(take_items, min(len(items), self.worker_count(memory_bytes)))
         return [results[position] for position in range(len(items))]
 
-    def new_runner(self) -> Runner:
-        with self._lock:
-            if self.ended:
-                raise Unavailable("the run was interrupted")
-            if not self._spare:
-                self._spare.append(Launcher(self.sandbox))
-                self._launchers += self._spare
-            return Runner(self._spare.pop())
-
     def close(self) -> None:
         self._hang_up()
         for thread in self._threads:
             thread.join()
         while self._launchers:
             self._launchers.pop().close()
+
+    def _new_runner(self) -> Runner:
+        with self._lock:
+            if self.ended:
+                raise Unavailable("the run was interrupted")
+            if self._launchers_in_use == len(self._launchers):
+                self._launchers.append(Launcher(self.sandbox))
+            self._launchers_in_use += 1
+            return Runner(self._launchers[-1])
 
     def _hang_up(self) -> None:
         with self._lock:
@@ -134,78 +124,15 @@ class Pool:
                 launcher.channel.hang_up()
 
 
-class _Turns:
-    """Lets programs run together, or one worker have the machine to itself."""
-
-    def __init__(self) -> None:
-        self._changed = Condition()
-        self._running = 0
-        self._owner: object = None
-
-    @contextmanager
-    def together(self, worker: object) -> Iterator[None]:
-        with self._changed:
-            while self._owner not in (None, worker):
-                self._changed.wait()
-            self._running += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._running -= 1
-                self._changed.notify_all()
-
-    @contextmanager
-    def alone(self, worker: object) -> Iterator[None]:
-        with self._changed:
-            self._changed.wait_for(lambda: self._owner is None)
-            self._owner = worker
-        try:
-            with self._changed:
-                self._changed.wait_for(lambda: not self._running)
-            yield
-        finally:
-            with self._changed:
-                self._owner = None
-                self._changed.notify_all()
-
-
-class Worker:
-    """One thread's means of running programs."""
-
-    def __init__(self, pool: Pool, turns: _Turns) -> None:
-        self.pool = pool
-        self._turns = turns
-        self._runners: dict[str, Runner] = {}
-
-    @property
-    def runner(self) -> Runner:
-        return self._runner("main")
-
-    @property
-    def partner(self) -> Runner:
-        """For an interactor, which runs at the same time as the solution."""
-        return self._runner("partner")
-
-    def together(self) -> AbstractContextManager[None]:
-        return self._turns.together(self)
-
-    def alone(self) -> AbstractContextManager[None]:
-        """Waits for the other jobs' programs to end, and keeps new ones from starting."""
-        return self._turns.alone(self)
-
-    def run(
-        self,
-        command: Command,
-        stdin: BinaryIO,
-        stdout: BinaryIO,
-        args: Sequence[str] = (),
-        environment: Mapping[str, str] | None = None,
-    ) -> Execution:
-        with self.together():
-            return self.runner.run(command, stdin.fileno(), stdout.fileno(), args, environment)
-
-    def _runner(self, role: str) -> Runner:
-        if role not in self._runners:
-            self._runners[role] = self.pool.new_runner()
-        return self._runners[role]
+@contextmanager
+def open_pool(jobs: int | None, sandbox: bool, private: Iterable[Path] = ()) -> Iterator[Pool]:
+    """Opens a pool for a function of the API, whose callers need catch only JudgeError."""
+    if jobs is not None and jobs < 1:
+        raise JudgeError("jobs must be at least 1")
+    try:
+        with Pool(jobs, sandbox, private) as pool:
+            yield pool
+    except BrokenPipeError:
+        raise
+    except (Unavailable, OSError) as error:
+        raise JudgeError(describe_error(error)) from error

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.files.digests import digest_files, digest_of
 from judge.files.names import is_case_file, is_clutter, natural_key
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
@@ -27,6 +28,10 @@ class Bundle(NamedTuple):
     files: dict[str, bytes]
     sources: tuple[str, ...]
     """What the compiler is given, the entry first."""
+
+    def content_digest(self) -> str:
+        """Names what the files hold, whatever they are called."""
+        return digest_of(sorted(digest_files({"": data}) for data in self.files.values()))
 
     def installed_modules(self) -> list[str]:
         """What a Python program imports from outside itself."""

@@ -24,7 +24,7 @@ def public_class(text: str) -> str | None:
     return None
 
 
-def main_class(folder: Path, entry: str) -> str | None:
+def main_class(folder: Path, entry: str) -> str:
     """The built class with a `main` method; the one named like the entry file if there are several."""
     classes = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.class")}
     for jar in folder.glob("*.jar"):
@@ -40,7 +40,7 @@ def main_class(folder: Path, entry: str) -> str | None:
         return short not in (stem, f"{stem}kt"), short != "main", "$" in short, name
 
     startable = [name for name, data in classes.items() if _declares_main(data)]
-    return min(startable, key=rank).removesuffix(".class").replace("/", ".") if startable else None
+    return min(startable, key=rank).removesuffix(".class").replace("/", ".") if startable else ""
 
 
 def _declares_main(class_file: bytes) -> bool:

@@ -1,69 +1,109 @@
-"""A built program, and the command that runs it under given limits."""
+"""A built program, the command that runs it under given limits, and what its endings mean."""
 
 import os
+import site
 import sys
 from pathlib import Path
-from typing import NamedTuple
 
+from judge.model.errors import BuildFailure
 from judge.model.execution import Execution
+from judge.model.failures import failure_of
 from judge.model.limits import GIB, MIB, Limits
+from judge.model.verdict import Verdict
 from judge.sandbox.runner import Command
-from judge.toolchain.languages import Language
+from judge.toolchain import jvm
+from judge.toolchain.bundle import Bundle
 from judge.toolchain.tools import Tools, fill
 
-# What a managed runtime holds besides its heap.
+# A managed runtime holds about this much besides its heap.
 _RUNTIME_BYTES = 40 * MIB
 
 
-class Program(NamedTuple):
-    language: Language
-    tools: Tools
-    folder: Path
-    entry: str
-    main_class: str = ""
-    modules: tuple[str, ...] = ()
-    """The installed Python modules that it imports."""
+class Program:
+    def __init__(
+        self,
+        bundle: Bundle,
+        tools: Tools,
+        folder: Path,
+        digest: str,
+        hidden: tuple[str, ...],
+        among_own_files: bool,
+    ) -> None:
+        """`folder` holds what the build left. The program may never read the `hidden` paths."""
+        self.language = bundle.language
+        self.entry = bundle.entry
+        self.folder = folder
+        self.digest = digest
+        # These are linked into its working folder, where the problem's format says so.
+        self.own_files = _files_in(folder) if among_own_files else {}
+        self._tools = tools
+        self._hidden = hidden
+        self._modules = tuple(bundle.installed_modules())
+        self._commands: dict[tuple[Limits, bool, bool], Command] = {}
+        self._main_class = ""
+        if "{main_class}" in self.language.run:
+            self._main_class = jvm.main_class(folder, bundle.entry)
+            if not self._main_class:
+                raise BuildFailure("no class has a 'public static void main(String[] args)'")
 
-    def command(
-        self, limits: Limits, hidden: tuple[str, ...], *, piped: bool = False, timed: bool = True
-    ) -> Command:
+    def command(self, limits: Limits, *, piped: bool = False, timed: bool = False) -> Command:
         """A program that is not `timed` has its imports done once, ahead of its runs."""
-        heap_mib = max(limits.memory_bytes - _RUNTIME_BYTES, limits.memory_bytes // 2, 8 * MIB) // MIB
-        young_mib = min(max(heap_mib // 12, 2), 64)
-        values = self.tools.placeholders | {
-            "folder": str(self.folder),
-            "entry": self.entry,
-            "main_class": self.main_class,
-            "heap_mib": str(heap_mib),
-            "young_mib": str(young_mib),
-            # A heap that starts small is collected before it grows, so garbage does not fill the limit.
-            "start_mib": str(2 * young_mib),
-            "stack_kib": str(min(max(limits.memory_bytes, MIB), GIB) >> 10),
-        }
+        key = (limits, piped, timed)
+        if key not in self._commands:
+            self._commands[key] = self._new_command(limits, piped, timed)
+        return self._commands[key]
+
+    def failure(self, execution: Execution, limits: Limits) -> tuple[Verdict, str] | None:
+        """The verdict and the reason, for a run that did not end well."""
+        if execution.succeeded:
+            return None
+        exception = self.language.exception_in(self.stderr_of(execution))
+        return failure_of(execution, limits, exception, self.ran_out_of_heap(execution))
+
+    def ran_out_of_heap(self, execution: Execution) -> bool:
+        """The runtime's words alone are no proof, so its own exit status is needed too."""
+        if not self.language.out_of_memory:
+            return False
+        status, words = self.language.out_of_memory
+        return execution.status == status and words.encode() in execution.stderr
+
+    def stderr_of(self, execution: Execution) -> str:
+        """The text names the program's files as its author knows them."""
+        return execution.stderr.replace(os.fsencode(self.folder) + b"/", b"").decode(errors="replace")
+
+    def _new_command(self, limits: Limits, piped: bool, timed: bool) -> Command:
+        values = {"folder": str(self.folder), "entry": self.entry, "main_class": self._main_class}
+        values |= self._tools.placeholders | _memory_placeholders(limits.memory_bytes)
         argv = fill(self.language.run, values)
-        environment = self.language.environment
-        user_base = sys.modules["site"].USER_BASE if sys.modules["site"].ENABLE_USER_SITE else None
-        warm = self.language.warm and len(argv) == 2 and argv[0] == sys.executable
+        environment = {name: fill([value], values)[0] for name, value in self.language.environment.items()}
+        is_our_python = argv[0] == sys.executable
+        if is_our_python and site.ENABLE_USER_SITE:
+            environment["PYTHONUSERBASE"] = site.getuserbase()
+        warm = self.language.warm and is_our_python and len(argv) == 2
         return Command(
             argv,
             limits,
-            reads=(str(self.folder), *self.tools.reads),
-            hidden=hidden,
-            environment=(
-                *zip(environment, fill(environment.values(), values), strict=True),
-                *([("PYTHONUSERBASE", user_base)] if user_base and argv[0] == sys.executable else []),
-            ),
+            reads=(str(self.folder), *self._tools.reads),
+            hidden=self._hidden,
+            environment=tuple(environment.items()),
             warm=warm,
-            preload=self.modules if warm and not timed else (),
+            preload=self._modules if warm and not timed else (),
             piped=piped,
-            shares_memory=not {"multiprocessing", "concurrent"}.isdisjoint(self.modules),
+            shares_memory="multiprocessing" in self._modules or "concurrent" in self._modules,
         )
 
-    def ran_out_of_heap(self, execution: Execution) -> bool:
-        """It takes the runtime's own way of ending as well as its words."""
-        sign = self.language.out_of_memory
-        return sign is not None and execution.status == sign[0] and sign[1].encode() in execution.stderr
 
-    def stderr_of(self, execution: Execution) -> str:
-        """With the program's files named as its author knows them."""
-        return execution.stderr.replace(os.fsencode(self.folder) + b"/", b"").decode(errors="replace")
+def _files_in(folder: Path) -> dict[str, Path]:
+    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+
+
+def _memory_placeholders(memory_bytes: int) -> dict[str, str]:
+    heap_mib = max(memory_bytes - _RUNTIME_BYTES, memory_bytes // 2, 8 * MIB) // MIB
+    young_mib = min(max(heap_mib // 12, 2), 64)
+    return {
+        "heap_mib": str(heap_mib),
+        "young_mib": str(young_mib),
+        # A heap that starts small is collected before it grows, so garbage does not fill the limit.
+        "start_mib": str(2 * young_mib),
+        "stack_kib": str(min(max(memory_bytes, MIB), GIB) >> 10),
+    }

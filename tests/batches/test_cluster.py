@@ -77,4 +77,4 @@ def test_the_verdicts_equal_the_local_ones_though_a_worker_is_killed(cli, cluste
     local = verdicts(cli("grade", "c", "--json", "-", status=1).stdout)
     assert verdicts((cli.folder / "remote.json").read_text()) == local
     assert {row[1] for row in local} == {"AC", "WA", "CE", "RE"}
-    assert len(list(cli.folder.glob(".b/cache/parcels/*/files/cases"))) == 1
+    assert len(list(cli.folder.glob(".b/cache/problems/*"))) == 1

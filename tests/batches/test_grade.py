@@ -220,7 +220,7 @@ def test_the_cache_is_bounded(cli):
 
     for number in range(60):
         with ResultCache(largest_bytes=200_000) as cache:
-            cache.store_build_failure(str(number), "x" * 20_000)
+            cache.put(str(number), "build", "x" * 20_000)
     assert 20_000 < (cli.folder / ".cache/results.sqlite").stat().st_size <= 200_000
 
 

@@ -18,13 +18,14 @@ from judge.authoring.random_inputs import (
     random_recipe,
 )
 from judge.files.cleaning import cleaned, is_binary, read_clean
-from judge.judging.case import check_output
+from judge.judging.checking import check_output
 from judge.judging.prepare import build_referees
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 
 _MOST_REPEATS = 20
 

@@ -4,12 +4,13 @@ from typing import Literal
 
 from judge.authoring.drafts import with_answer
 from judge.files.cleaning import cleaned
-from judge.judging.case import check_output, judge_case
+from judge.judging.case import judge_case
+from judge.judging.checking import check_output
+from judge.judging.helpers import make_answer
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
 from judge.model.verdict import Verdict
-from judge.running.helpers import make_answer
-from judge.running.pool import Worker
+from judge.running.worker import Worker
 
 CrossCheck = Literal["", "agrees", "too large", "fails"]
 _BRUTE_TIME_S = 1.0
@@ -20,14 +21,14 @@ def answered(worker: Worker, problem: Problem, draft: Case, given: bytes | None 
     if problem.interactor:
         case = draft if given is None else with_answer(draft, given)
         if problem.reference:
-            program = worker.pool.programs.own(worker, problem, problem.reference)
+            program = worker.helper(problem, problem.reference)
             result = judge_case(worker, problem, program, case, timed=False)
             if result.verdict is not Verdict.AC:
                 raise JudgeError(f"{problem.reference.path.name} gets {result.verdict}: {result.message}")
         return case
     if given is not None and not problem.reference:
         return with_answer(draft, given)
-    output = make_answer(worker, problem, draft.input.read_bytes())
+    output = _reference_answer(worker, problem, draft.input.read_bytes())
     case = with_answer(draft, output)
     if (ruling := check_output(worker, problem, case, output)).verdict is not Verdict.AC:
         raise JudgeError(f"the checker does not accept the reference's own output: {ruling.message}")
@@ -41,6 +42,12 @@ def answered(worker: Worker, problem: Problem, draft: Case, given: bytes | None 
     if ruling.verdict is not Verdict.AC:
         raise JudgeError(f"the answer disagrees with the reference: {ruling.message}")
     return case
+
+
+def _reference_answer(worker: Worker, problem: Problem, data: bytes) -> bytes:
+    if not problem.reference:
+        raise JudgeError(f"{problem.name} has no reference solution to make an answer with")
+    return make_answer(worker, problem, problem.reference, data)
 
 
 class BruteForce:
@@ -58,9 +65,7 @@ class BruteForce:
             return ""
         if size >= self._too_large_bytes:
             return "too large"
-        result = judge_case(
-            worker, problem, worker.pool.programs.own(worker, problem, problem.brute), case, timed=False
-        )
+        result = judge_case(worker, problem, worker.helper(problem, problem.brute), case, timed=False)
         if result.verdict in (Verdict.WA, Verdict.JE):
             raise JudgeError(f"{problem.brute.path.name} disagrees with the answer: {result.message}")
         if result.verdict in (Verdict.TLE, Verdict.MLE):

@@ -16,7 +16,8 @@ from judge.judging.prepare import build_referees
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, Recipe
 from judge.model.progress import Progress
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 
 RECORD = ".generated.json"
 _FORMAT = 1

@@ -9,7 +9,7 @@ from judge.authoring.validity import validate
 from judge.files.cleaning import cleaned, is_binary
 from judge.model.description import InvalidInput
 from judge.model.problem import Problem
-from judge.running.pool import Worker
+from judge.running.worker import Worker
 
 _Origins = list[tuple[int, bytes]]
 """For each line of a reading, the number and text of the line that it was typed as."""

@@ -12,7 +12,7 @@ from judge.authoring.export.files import plain_name, write_files, write_yaml
 from judge.authoring.export.solutions import write_solutions
 from judge.authoring.export.validators import input_validators, output_validator
 from judge.files.atomic import draft_beside
-from judge.judging.fingerprints import Fingerprints, digest_of
+from judge.files.digests import digest_file, digest_of
 from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, Limits
@@ -101,8 +101,7 @@ def _most_generous(problem: Problem) -> Limits:
 def _spec(problem: Problem, limits: Limits, code_kib: int) -> dict[str, object]:
     kinds = ["scoring" if problem.groups else "pass-fail"]
     kinds += ["interactive"] * bool(problem.interactor)
-    fingerprints = Fingerprints()
-    content = digest_of(problem.name, [fingerprints.of_case(problem, case) for case in problem.cases])
+    content = digest_of(problem.name, [digest_file(case.input) for case in problem.cases])
     stated = {
         "time_limit": limits.time_s,
         "time_resolution": limits.time_s % 1 and limits.time_s,

@@ -15,6 +15,7 @@ from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
+from judge.running.bundling import helper_bundle
 from judge.running.pool import Pool
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.imports import SCANNERS
@@ -33,7 +34,7 @@ _TRIED_IN = "rejected"
 
 def with_used_includes(pool: Pool, problem: Problem, source: Source) -> Bundle:
     """A program with those of the problem's shared files that it imports, directly or not."""
-    whole = pool.programs.own_bundle(problem, source)
+    whole = helper_bundle(problem, source, pool.builder.languages)
     files = {name: data for name, data in whole.files.items() if not _shared(problem, name)}
     unused = {name: data for name, data in whole.files.items() if name not in files}
     while True:
@@ -73,7 +74,10 @@ def write_solutions(pool: Pool, problem: Problem, package: Path, notes: list[str
     exported = prepare(pool, load_folder(package))
     sources = {known.source.path.name: known.source for known in exported.known_solutions}
     entries = [Entry(exported, sources[name], name) for name in candidates if name in sources]
-    results = {each.solution: each for each in judge_entries(pool, entries, fail_fast=not problem.groups)}
+    results = {
+        each.solution: each
+        for each in judge_entries(pool, [entry._replace(fail_fast=not problem.groups) for entry in entries])
+    }
     kept: dict[Path, SolutionResult] = {}
     for name, known in candidates.items():
         if reason := _obstacle(pool, problem, known, results.get(name)):

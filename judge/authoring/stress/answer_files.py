@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from judge.judging.case import judge_case
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
-from judge.running.pool import Worker
+from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
 _CASES_PROBED = 2

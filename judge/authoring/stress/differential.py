@@ -6,14 +6,14 @@ from typing import NamedTuple
 from judge.authoring.drafts import Drafts, discard, with_answer
 from judge.authoring.stress.answer_files import check_needs_no_answer
 from judge.judging.case import judge_case
-from judge.model.errors import JudgeError
+from judge.judging.helpers import HelperRun, run_oracle
+from judge.model.errors import BuildFailure, JudgeError
 from judge.model.problem import Problem
 from judge.model.results import CaseResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.helpers import OwnRun, run_own
-from judge.running.pool import Pool, Worker
-from judge.toolchain.builder import BuildFailure
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
 
@@ -29,7 +29,7 @@ class Bout(NamedTuple):
 class NoAnswer(Exception):
     """The trusted program did not end well."""
 
-    def __init__(self, run: OwnRun) -> None:
+    def __init__(self, run: HelperRun) -> None:
         self.run = run
 
 
@@ -53,15 +53,15 @@ class Duel:
         self._drafts = Drafts(pool, problem)
         self._trusting = _trusting(problem, solution, against)
         self.trusted = self._trusting.reference
-        programs = pool.programs
+        programs = pool.builder
         bundle = programs.bundle(problem, solution)
 
         def build(worker: Worker, source: Source | None) -> Program | BuildFailure:
             try:
                 return (
-                    programs.own(worker, self._trusting, source)
+                    worker.helper(self._trusting, source, solves=True)
                     if source
-                    else programs.build(worker, problem, bundle)
+                    else worker.build(problem, bundle)
                 )
             except BuildFailure as failure:
                 return failure
@@ -73,7 +73,7 @@ class Duel:
         self.limits = problem.limits_for(program.language.name)
         if not self.trusted:
             right = [known.source for known in problem.solutions if known.is_correct][:1]
-            probes = [programs.build(pool.worker, problem, programs.bundle(problem, each)) for each in right]
+            probes = [pool.worker.build(problem, programs.bundle(problem, each)) for each in right]
             check_needs_no_answer(pool.worker, problem, [*probes, program])
 
     def fight(self, worker: Worker, data: bytes, *, time_s: float | None = None, timed: bool = False) -> Bout:
@@ -93,12 +93,12 @@ class Duel:
         if not self.trusted:
             return None, 0
         problem = self._trusting
-        language = worker.pool.programs.own(worker, problem, self.trusted).language.name
+        language = worker.helper(problem, self.trusted).language.name
         limits = problem.helper_limits._replace(time_s=problem.limits_for(language).time_s)
-        run = run_own(worker, problem, self.trusted, data, limits=limits, solves=True)
-        if not run.execution.succeeded:
+        run = run_oracle(worker, problem, self.trusted, data, limits)
+        if run.failure:
             raise NoAnswer(run)
-        return run.stdout, run.execution.cpu_s
+        return run.output, run.execution.cpu_s
 
 
 def _trusting(problem: Problem, solution: Source, against: Path | None) -> Problem:

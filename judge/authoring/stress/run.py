@@ -14,7 +14,8 @@ from judge.model.problem import Problem
 from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 
 _SAMPLES = range(0, 200, 7)
 

@@ -11,7 +11,8 @@ from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Recipe
 from judge.model.progress import Progress
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 
 MOST_RUNS = 10**9
 """Stands for no limit, so a display of progress gets no total."""
@@ -78,7 +79,7 @@ class Search:
         return random_recipe(self._maker, self._plan.seed + number, size_of_round(number, self._plan.runs))
 
     def _work(self, worker: Worker) -> None:
-        while not worker.pool.ended and (number := self._next_round()) is not None:
+        while not worker.is_stopped() and (number := self._next_round()) is not None:
             passed = self._play(worker, number)
             with self._lock:
                 self._begun -= not passed
@@ -125,7 +126,7 @@ class Search:
 
     def _note_no_answer(self, failure: NoAnswer, recipe: Recipe, data: bytes) -> None:
         try:
-            failure.run.output()
+            failure.run.checked_output()
         except JudgeError as error:
             if failure.run.execution.exceeded not in ("cpu", "wall", "memory"):
                 start = "\n".join(line[:200] for line in data.decode(errors="replace").splitlines()[:15])

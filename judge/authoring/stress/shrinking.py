@@ -14,7 +14,7 @@ from judge.model.limits import format_size
 from judge.model.progress import Progress
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
-from judge.running.pool import Worker
+from judge.running.worker import Worker
 
 PATIENCE_S = 15
 """The CPU time that the tries may take in all. Wall time would make the outcome depend on the load."""

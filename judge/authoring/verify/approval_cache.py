@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import cache
 
-from judge.judging.fingerprints import digest_of
+from judge.files.digests import digest_of
+from judge.judging.case_data import CaseData
+from judge.judging.known_results import case_key
 from judge.judging.result_cache import ResultCache
 from judge.model.problem import Case, Problem
-from judge.model.results import CaseResult
-from judge.model.verdict import Verdict
 
 
 class Approvals:
@@ -16,15 +16,17 @@ class Approvals:
     def __init__(self, problem: Problem, results: ResultCache | None) -> None:
         self._problem = problem
         self._results = results
-        self._load = cache(results.load) if results else None
+        self._load = cache(results.values) if results else None
 
     def complaint(self, asked_of: object, case: Case, ask: Callable[[], str]) -> str:
         """`asked_of` holds everything but the case that the reply depends on."""
         if not self._results or not self._load:
             return ask()
-        key, problem = digest_of(asked_of, self._problem.format), self._problem
-        if self._load(key)(problem, case, problem.limits):
+        key = digest_of(asked_of, self._problem.format)
+        with CaseData(self._problem, case) as data:
+            item = case_key(case, data.digest())
+        if self._load(key).get(item):
             return ""
         if not (complaint := ask()):
-            self._results.store(key, problem, case, CaseResult(case.name, Verdict.AC))
+            self._results.put(key, item, True)
         return complaint

@@ -8,14 +8,16 @@ from judge.authoring.verify.approval_cache import Approvals
 from judge.authoring.verify.findings import house_rule
 from judge.checkers.protocols import Ruling
 from judge.files.cleaning import read_clean
-from judge.judging.case import check_output, judge_case
-from judge.judging.fingerprints import Fingerprints
+from judge.judging.case import judge_case
+from judge.judging.checking import check_output
+from judge.judging.known_results import rules_digest
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 
 _CASES_PROBED = 8
 _LARGE_ANSWER = 1 << 20
@@ -75,7 +77,7 @@ def _spread(cases: Sequence[Case]) -> Sequence[Case]:
 def _refused_answers(pool: Pool, problem: Problem, approvals: Approvals) -> list[Remark]:
     if not problem.is_ours:
         return []  # There an answer file is only a note to the checker.
-    rules = ("answers", Fingerprints().of_rules(pool.worker, problem))
+    rules = ("answers", rules_digest(pool.worker, problem))
 
     def complaint(worker: Worker, case: Case) -> str:
         def ask() -> str:
@@ -119,7 +121,7 @@ def _try_bad_players(pool: Pool, problem: Problem) -> list[_Outcome]:
 
     def attempt(worker: Worker, trial: tuple[_Spoiling, Case]) -> _Outcome:
         spoiling, case = trial
-        player = pool.programs.own(worker, problem._replace(includes=()), players[spoiling])
+        player = worker.helper(problem._replace(includes=()), players[spoiling])
         result = judge_case(worker, problem, player, case)
         return spoiling, case, Ruling(result.verdict, result.message)
 

@@ -11,7 +11,8 @@ from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, Validator
 from judge.model.progress import Progress
-from judge.running.pool import Pool, Worker
+from judge.running.pool import Pool
+from judge.running.worker import Worker
 from judge.toolchain.tools import MissingTool
 
 
@@ -68,7 +69,7 @@ def check_inputs(pool: Pool, problem: Problem, approvals: Approvals, progress: P
 def _build(worker: Worker, problem: Problem, validator: Validator) -> str | Remark:
     """What tells this build from any other, or else why there is none."""
     try:
-        return worker.pool.programs.own(worker, problem, validator.source).folder.parent.name
+        return worker.helper(problem, validator.source).digest
     except JudgeError as error:
         cannot_run_here = isinstance(error, MissingTool) or "unknown language" in str(error)
         if cannot_run_here and not problem.is_ours:

@@ -8,8 +8,8 @@ from judge.authoring.verify.findings import Verification
 from judge.authoring.verify.inputs import check_inputs
 from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
 from judge.authoring.verify.timing import check_time_limit
+from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
-from judge.judging.result_cache import ResultCache
 from judge.model.checks import Check, Status
 from judge.model.problem import Problem
 from judge.model.progress import Progress
@@ -27,7 +27,7 @@ def verify(
     """Raises JudgeError for a problem on which nothing can be judged."""
     progress.begin("preparing")
     problem = prepare(pool, problem)
-    with ResultCache() if use_cache else nullcontext() as cache:
+    with KnownResults() if use_cache else nullcontext() as cache:
         approvals = Approvals(problem, cache)
         inputs = check_inputs(pool, problem, approvals, progress)
         runs, skips = run_solutions(pool, problem, cache, progress, every_case)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from judge.authoring.verify.findings import SolutionRun
 from judge.authoring.verify.timing import is_clearly_too_slow
-from judge.judging.batch import Entry, Observer, judge_entries
-from judge.judging.result_cache import ResultCache
+from judge.judging.batch import Entry, judge_entries
+from judge.judging.known_results import KnownResults
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Problem
 from judge.model.progress import Progress
-from judge.model.results import CaseResult
 from judge.model.scoring import Group, Slot
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
@@ -20,16 +19,8 @@ from judge.toolchain.tools import MissingTool
 _RIGHT = Expectation(permitted=frozenset({Verdict.AC}))
 
 
-class _Counter(Observer):
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-
-    def case_done(self, entry: Entry, result: CaseResult) -> None:
-        self._progress.advance()
-
-
 def run_solutions(
-    pool: Pool, problem: Problem, cache: ResultCache | None, progress: Progress, every_case: bool
+    pool: Pool, problem: Problem, cache: KnownResults | None, progress: Progress, every_case: bool
 ) -> tuple[list[SolutionRun], list[Remark]]:
     """The runs, the reference's first, and a remark on each solution that cannot be run here."""
     solutions, skips = [], []
@@ -47,7 +38,7 @@ def run_solutions(
             for each in chosen
         ]
         progress.begin("running solutions", len(entries) * len(problem.cases))
-        results = judge_entries(pool, entries, _Counter(progress), cache=cache)
+        results = judge_entries(pool, entries, progress, cache=cache)
         return {
             known.name: SolutionRun(known, result, known.breach(result))
             for known, result in zip(chosen, results, strict=True)
@@ -113,7 +104,7 @@ def _with_reference(problem: Problem) -> list[KnownSolution]:
 
 def _cannot_run(pool: Pool, problem: Problem, known: KnownSolution) -> str:
     try:
-        pool.programs.builder.tools(pool.programs.bundle(problem, known.source).language)
+        pool.builder.tools(pool.builder.bundle(problem, known.source).language)
     except MissingTool as error:
         return str(error)
     except JudgeError as error:

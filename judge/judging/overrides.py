@@ -1,17 +1,9 @@
-"""Judging one solution, as `judge run` and `judge.run()` do."""
+"""What the command line may put in place of a problem's own settings."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from judge.judging.batch import Entry
-from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.problem import Checker, Problem
-from judge.model.selection import choose_cases
-from judge.model.source import Source
-from judge.running.pool import Pool
-from judge.toolchain.languages import Language
 
 
 class Overrides(NamedTuple):
@@ -39,23 +31,8 @@ class Overrides(NamedTuple):
                 cases=tuple(case._replace(memory_bytes=None) for case in problem.cases),
             )
         if self.checker:
-            if problem.interactor or problem.passes > 1:
+            if problem.is_interactive:
                 raise JudgeError(f"{problem.name} is interactive, so its checker cannot be replaced")
             cases = tuple(case._replace(checker_args=()) for case in problem.cases)
             problem = problem._replace(checkers=(self.checker,), cases=cases)
         return problem
-
-
-def single_entry(
-    pool: Pool,
-    problem: Problem,
-    solution: str,
-    language: str | None = None,
-    patterns: Sequence[str] = (),
-) -> tuple[Entry, Language]:
-    """Raises JudgeError where a batch would carry on: for a missing file, language or compiler."""
-    source = Source(Path(solution), language)
-    found = pool.programs.bundle(problem, source).language
-    pool.programs.builder.tools(found)
-    problem = prepare(pool, problem)
-    return Entry(problem, source, solution, cases=choose_cases(problem, patterns)), found

@@ -1,0 +1,56 @@
+"""The bytes of a case, as the programs that work on it get them."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from judge.files.cleaning import clean_stream
+from judge.files.digests import digest_files, digest_stream
+from judge.files.streams import copy_of, scratch_file
+from judge.model.problem import Case, Problem
+
+
+class CaseData:
+    def __init__(self, problem: Problem, case: Case, snapshot: bool = False) -> None:
+        """A `snapshot` is a private copy, so its digest holds even if the case is edited meanwhile."""
+        self.case = case
+        self._final_newline = problem.rules.adds_final_newline
+        self._snapshot = snapshot
+        with ExitStack() as self._opened:
+            self.raw_input = self._open(case.input)
+            self.raw_answer = self._open(case.answer) if case.answer else self.keep(scratch_file())
+            self.extra_files = _read_folder(case.files) if case.files else {}
+            self._opened = self._opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()
+
+    def keep(self, file: BinaryIO) -> BinaryIO:
+        """Has the file closed when the work on this case is done."""
+        return self._opened.enter_context(file)
+
+    def input(self) -> BinaryIO:
+        """Each reader gets a copy, since a program can write to its own."""
+        return self.keep(clean_stream(self.raw_input, self.case.input, self._final_newline))
+
+    def answer(self, final_newline: bool = True) -> BinaryIO:
+        return self.keep(
+            clean_stream(self.raw_answer, self.case.answer, final_newline and self._final_newline)
+        )
+
+    def digest(self) -> str:
+        """Names the content. The case's name, paths and times of change play no part."""
+        content = (digest_stream(self.raw_input), digest_stream(self.raw_answer))
+        return digest_files(self.extra_files, content, self.case.args)
+
+    def _open(self, path: Path) -> BinaryIO:
+        file = self.keep(open(path, "rb", buffering=0))  # noqa: SIM115
+        return self.keep(copy_of(file)) if self._snapshot else file
+
+
+def _read_folder(folder: Path) -> dict[str, bytes]:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

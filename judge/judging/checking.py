@@ -1,0 +1,101 @@
+"""Holding an output against the answer, by the problem's comparisons and checker programs."""
+
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from judge.checkers.comparisons import find_mismatch
+from judge.checkers.diff import diff_rows, rows_beside
+from judge.checkers.explain import describe
+from judge.checkers.protocols import Ruling
+from judge.files.cleaning import is_clean
+from judge.files.streams import scratch_file
+from judge.judging.case_data import CaseData
+from judge.judging.referee import Referee
+from judge.model.limits import Limits
+from judge.model.problem import Case, Comparison, Problem, ProtocolProgram
+from judge.model.results import DiffRow
+from judge.model.verdict import Verdict
+from judge.running.worker import Worker
+
+
+class Outcome(NamedTuple):
+    ruling: Ruling
+    diff: tuple[DiffRow, ...] = ()
+
+
+def check_output(worker: Worker, problem: Problem, case: Case, output: bytes) -> Ruling:
+    """Says what the problem's checkers make of an output, with no solution run."""
+    with CaseData(problem, case) as data:
+        return Checking(worker, problem, data).check(data.keep(scratch_file(output))).ruling
+
+
+class Checking:
+    """Holds the referees of one case, which last over its passes."""
+
+    def __init__(
+        self, worker: Worker, problem: Problem, data: CaseData, solution: Path | None = None
+    ) -> None:
+        """`solution` is the source that is being judged, which some checkers read."""
+        self._solution = solution
+        self._worker = worker
+        self._problem = problem
+        self._data = data
+        self._referees: dict[ProtocolProgram, Referee] = {}
+        self._next_input: bytes | None = None
+
+    def input(self) -> BinaryIO:
+        """Returns a copy of the input of the present pass."""
+        if self._next_input is None:
+            return self._data.input()
+        return self._data.keep(scratch_file(self._next_input))
+
+    def start_next_pass(self) -> bool:
+        """Returns False if no referee asks for another pass."""
+        for referee in self._referees.values():
+            self._next_input = referee.take_next_input()
+            if self._next_input is not None:
+                return True
+        return False
+
+    def referee(self, spec: ProtocolProgram, limits: Limits, piped: bool = False) -> Referee:
+        if spec not in self._referees:
+            args = self._data.case.checker_args
+            self._referees[spec] = Referee(
+                self._worker, self._problem, spec, limits, piped, args, self._solution
+            )
+        return self._referees[spec]
+
+    def check(self, output: BinaryIO) -> Outcome:
+        outcome = Outcome(Ruling(Verdict.AC))
+        for checker in self._problem.checkers:
+            if isinstance(checker, Comparison):
+                outcome = self._compare(checker, output)
+            else:
+                outcome = self._ask(checker, output)
+            if outcome.ruling.verdict is not Verdict.AC:
+                break
+        return outcome
+
+    def _ask(self, checker: ProtocolProgram, output: BinaryIO) -> Outcome:
+        answer = self._data.answer()
+        ruling = self.referee(checker, self._problem.helper_limits).check(self.input(), output, answer)
+        if ruling.verdict is Verdict.WA:
+            return Outcome(ruling, rows_beside(answer, output, ruling.message))
+        return Outcome(ruling)
+
+    def _compare(self, comparison: Comparison, output: BinaryIO) -> Outcome:
+        data, flags = self._data, self._data.case.checker_args
+        if data.case.answer is None:
+            raise data.case.no_answer()
+        minds_spacing = comparison.name == "exact" or "space_change_sensitive" in flags
+        answer = data.raw_answer if not minds_spacing and is_clean(data.raw_answer) else data.answer()
+        mismatch = find_mismatch(comparison.name, answer, output, comparison.tolerance, flags)
+        if mismatch and minds_spacing:
+            # The answer's own bytes are right, whatever cleaning makes of them.
+            for form in (data.answer(final_newline=False), data.raw_answer):
+                if not find_mismatch(comparison.name, form, output, comparison.tolerance, flags):
+                    return Outcome(Ruling(Verdict.AC))
+        if mismatch:
+            ruling = Ruling(Verdict.WA, describe(mismatch, answer, output))
+            return Outcome(ruling, diff_rows(mismatch, answer, output))
+        return Outcome(Ruling(Verdict.AC))

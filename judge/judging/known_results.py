@@ -1,0 +1,120 @@
+"""Which results the cache may keep, and under which keys. Paths and times of change play no part."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.files.digests import digest_of
+from judge.judging.case_data import CaseData
+from judge.judging.result_cache import ResultCache
+from judge.model.codec import decode, encode
+from judge.model.errors import BuildFailure
+from judge.model.execution import OVERRUN
+from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
+from judge.running.worker import Worker
+from judge.toolchain.bundle import Bundle
+from judge.toolchain.identity import code_digest
+from judge.toolchain.program import Program
+
+# A run that uses more than these parts of a limit may pass it another time.
+_NEAR_TIME, _NEAR_MEMORY = 0.7, 0.9
+_KILLED = -9
+_BUILD = "build"
+_KNOWN_FROM_THE_CASE = ("name", "limits", "sample", "digest")
+
+
+def rules_digest(worker: Worker, problem: Problem) -> str:
+    """Names all that decides a result, apart from the solution and the case."""
+    referees: list[object] = []
+    for referee in (*problem.checkers, problem.interactor):
+        if isinstance(referee, ProtocolProgram):
+            referees.append((worker.helper(problem, referee.source).digest, referee.protocol))
+        else:
+            referees.append(referee)
+    limits = (problem.limits, sorted(problem.allowances.items()), problem.helper_limits)
+    return digest_of(code_digest(), referees, limits, problem.rules, problem.passes, problem.files)
+
+
+def case_key(case: Case, content_digest: str) -> str:
+    return digest_of(content_digest, case.time_s, case.memory_bytes, case.checker_args)
+
+
+class KnownResults(ResultCache):
+    """The result cache as one batch uses it. To look a case up, the batch reads it only once."""
+
+    def __init__(self, refresh: bool = False) -> None:
+        super().__init__(refresh)
+        self._rules: dict[Path, str] = {}
+        self._keys: dict[tuple[Path, str], tuple[str, str]] = {}
+
+    def build(self, worker: Worker, problem: Problem, bundle: Bundle) -> Program:
+        """Builds the solution, unless it is known not to build."""
+        subject = worker.builder.digest(bundle)
+        if message := self.values(subject).get(_BUILD):
+            raise BuildFailure(message)
+        if self.refresh:
+            self.put(subject, _BUILD, None)
+        try:
+            return worker.build(problem, bundle)
+        except BuildFailure as failure:
+            if failure.repeatable:
+                self.put(subject, _BUILD, str(failure))
+            raise
+
+    def subject(self, worker: Worker, problem: Problem, program: Program) -> str:
+        if problem.folder not in self._rules:
+            self._rules[problem.folder] = rules_digest(worker, problem)
+        return digest_of(program.digest, self._rules[problem.folder])
+
+    def load(
+        self, subject: str, problem: Problem, language: str, cases: Sequence[Case]
+    ) -> dict[str, CaseResult]:
+        """Returns the results that are known, by the names of their cases."""
+        values = self.values(subject)
+        if not values:
+            return {}
+        results = {}
+        for case in cases:
+            digest, key = self._digest_and_key(problem, case)
+            if value := values.get(key):
+                value = value | {"name": case.name, "sample": case.sample, "digest": digest, "cached": True}
+                results[case.name] = decode(CaseResult, value)._replace(
+                    limits=problem.limits_for(language, case)
+                )
+        return results
+
+    def store(self, subject: str, case: Case, result: CaseResult) -> None:
+        """The key comes from the result, which names the bytes that were really judged."""
+        key = case_key(case, result.digest)
+        if _is_settled(result):
+            value = encode(result, sparse=True, exact=True)
+            self.put(subject, key, {name: value[name] for name in value if name not in _KNOWN_FROM_THE_CASE})
+        elif self.refresh:
+            self.put(subject, key, None)
+
+    def _digest_and_key(self, problem: Problem, case: Case) -> tuple[str, str]:
+        place = (problem.folder, case.name)
+        if place not in self._keys:
+            try:
+                with CaseData(problem, case) as data:
+                    digest = data.digest()
+            except OSError:
+                digest = ""  # Judging the case meets the same fault, and reports it.
+            self._keys[place] = digest, case_key(case, digest)
+        return self._keys[place]
+
+
+def _is_settled(result: CaseResult) -> bool:
+    """Says whether another run is sure to give the same verdict."""
+    limits = result.limits
+    if result.verdict is Verdict.JE:
+        return False
+    if result.verdict is Verdict.TLE:
+        only_waited = result.time_s < limits.time_s * (1 - _NEAR_TIME)
+        return only_waited or result.time_s >= limits.time_s * OVERRUN
+    if result.verdict is Verdict.RE and result.status == _KILLED:
+        return False  # The host may have been short of memory.
+    near_memory = _NEAR_MEMORY < result.memory_bytes / limits.memory_bytes < 1 / _NEAR_MEMORY
+    near_time = result.time_s >= limits.time_s * _NEAR_TIME or result.wall_s >= limits.wall_s * _NEAR_TIME
+    return not near_memory and not near_time

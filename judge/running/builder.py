@@ -1,0 +1,179 @@
+"""Building programs in the sandbox, and keeping what was built by content."""
+
+import os
+import shutil
+import stat
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from threading import Lock
+
+from judge.files.atomic import write_files
+from judge.files.cache import FolderCache, cache_folder
+from judge.files.cleaning import refuse_utf16
+from judge.files.digests import digest_files
+from judge.files.streams import read_at
+from judge.formats.locating import PROBLEMS_FOLDER, shipped_folder
+from judge.model.errors import BuildFailure, JudgeError
+from judge.model.execution import Execution
+from judge.model.limits import GIB, KIB, Limits, format_size, format_time
+from judge.model.problem import Problem
+from judge.model.source import Source
+from judge.model.version import VERSION
+from judge.running.bundling import TESTLIB, helper_bundle, solution_bundle
+from judge.running.runs import Invocation, Run
+from judge.sandbox.runner import Command
+from judge.toolchain.bundle import Bundle, sample_bundle
+from judge.toolchain.languages import Language, Languages
+from judge.toolchain.precompiled import PrecompiledHeader
+from judge.toolchain.program import Program
+from judge.toolchain.tools import Tools, fill
+
+BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
+_MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
+_WHERE_TO_GET_TESTLIB = (
+    f"{TESTLIB} was not found. Get it from https://github.com/MikeMirzayanov/testlib, and put it in the "
+    "problem's folder, or in a folder that you name in JUDGE_TESTLIB."
+)
+
+RunCompiler = Callable[[Invocation], Run]
+
+
+class Builder:
+    """The workers of a pool share one builder, and each runs the compilers that it asks for."""
+
+    def __init__(self, private: Iterable[Path], sandbox: bool) -> None:
+        self.languages = Languages()
+        self._sandbox = sandbox
+        self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
+        self._builds = FolderCache("builds")
+        self._tools: dict[str, Tools] = {}
+        self._hidden: dict[Path, tuple[str, ...]] = {}
+        self._helpers: dict[tuple[Path, Source], Program] = {}
+        self._helper_locks: dict[Source, Lock] = {}
+        self._lock = Lock()
+
+    def tools(self, language: Language) -> Tools:
+        """Raises MissingTool where the language is not installed."""
+        with self._lock:
+            if language.name not in self._tools:
+                self._tools[language.name] = Tools(language)
+            return self._tools[language.name]
+
+    def forget(self) -> None:
+        """Makes a builder that lives long notice what has been installed or edited since."""
+        with self._lock:
+            self._tools.clear()
+            self._helpers = {}
+
+    def bundle(self, problem: Problem, source: Source) -> Bundle:
+        """Gathers the files of a solution."""
+        return solution_bundle(problem, source, self.languages)
+
+    def digest(self, bundle: Bundle) -> str:
+        """Names all that goes into a build."""
+        # What was built unconfined may have read anything, so it never serves a confined run.
+        setting = (VERSION, self._sandbox, self.tools(bundle.language).identity)
+        return digest_files(bundle.files, bundle.entry, bundle.sources, setting)
+
+    def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
+        """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
+        language, digest, hidden = bundle.language, self.digest(bundle), self._hidden_from(problem)
+        try:
+            folder = self._builds.get_or_make(
+                digest, lambda target: self._compile(bundle, hidden, run, target)
+            )
+        except BuildFailure as failure:
+            # A toolchain that cannot build its own sample says nothing about the program.
+            if language.sample and bundle == sample_bundle(language):
+                raise JudgeError(
+                    f"the toolchain for {language.title} does not work here:\n{failure}"
+                ) from None
+            if language.sample:
+                self.build(problem, sample_bundle(language), run)
+            raise
+        return Program(
+            bundle, self.tools(language), folder, digest, hidden, problem.rules.runs_among_own_files
+        )
+
+    def helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
+        key = (problem.folder, source)
+        with self._helper_locks.setdefault(source, Lock()):
+            program = self._helpers.get(key) or self._build_helper(problem, source, solves, run)
+            self._helpers[key] = program
+            return program
+
+    def _build_helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
+        if solves or source in (problem.reference, problem.brute):
+            bundle = self.bundle(problem, source)
+        else:
+            bundle = helper_bundle(problem, source, self.languages)
+        try:
+            return self.build(problem, bundle, run)
+        except BuildFailure as failure:
+            if f"{TESTLIB}: No such file" in str(failure):
+                raise JudgeError(f"{source.path} does not build: {_WHERE_TO_GET_TESTLIB}") from None
+            raise JudgeError(f"{source.path} does not build: \n{failure}") from None
+
+    def _hidden_from(self, problem: Problem) -> tuple[str, ...]:
+        """These paths matter where they lie inside a toolchain or a system folder. All else is closed."""
+        if problem.folder not in self._hidden:
+            folder = problem.folder.resolve()
+            if folder.parent.name == PROBLEMS_FOLDER:
+                folder = folder.parent
+            paths = dict.fromkeys(os.path.realpath(path) for path in (folder, *self._private))
+            self._hidden[problem.folder] = tuple(paths)
+        return self._hidden[problem.folder]
+
+    def _compile(self, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler, target: Path) -> None:
+        language = bundle.language
+        if not language.build:
+            write_files(target, bundle.files, 0o755)
+            return
+        for name in bundle.sources:
+            try:
+                refuse_utf16(bundle.files[name], name)
+            except JudgeError as error:
+                raise BuildFailure(str(error)) from None
+        tools = self.tools(language)
+        header = PrecompiledHeader(bundle, tools)
+        values = {
+            "entry": bundle.entry,
+            "sources": [f"./{name}" for name in bundle.sources],
+            "static": ["-static"] if tools.links_statically else [],
+            "precompiled": [f"-I{folder}" for folder in header.folders],
+        }
+        compiler, *args = fill(language.build, tools.placeholders | values)
+        environment = (("PATH", tools.search_path), *language.build_environment.items())
+        reads = (*tools.reads, *header.folders)
+        command = Command((compiler,), BUILD_LIMITS, reads, hidden, environment, builds=True)
+        with run(Invocation(command, args, files=bundle.files)) as compiled:
+            if not compiled.execution.succeeded:
+                said = read_at(compiled.stdout, 0, 16 * KIB) + compiled.execution.stderr
+                words = said.decode(errors="replace").replace(f"{compiled.folder}/", "")
+                raise _failure(compiled.execution, words)
+        _keep(compiled.folder, target)
+        header.start_building()
+
+
+def _failure(execution: Execution, words: str) -> Exception:
+    if execution.exceeded:
+        limits = f"{format_time(BUILD_LIMITS.time_s)} and {format_size(BUILD_LIMITS.memory_bytes)}"
+        reason = f"The compiler passed its {execution.exceeded} limit; it has {limits}."
+        return BuildFailure(f"{reason}\n{words}".strip(), repeatable=False)
+    for fault in _MACHINE_FAULTS:
+        if words.rstrip().endswith(fault) or f"{fault}\ncompilation terminated" in words:
+            return JudgeError(f"the compiler could not work: {fault}")
+    words = words.strip() or f"The compiler ended with status {execution.status}."
+    return BuildFailure(words, repeatable=execution.status > 0)
+
+
+def _keep(built: Path, target: Path) -> None:
+    """Copies regular files only, since a build can leave links that lead anywhere."""
+    for parent, folders, names in os.walk(built):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        place = target / os.path.relpath(parent, built)
+        place.mkdir(exist_ok=True)
+        for name in names:
+            path = os.path.join(parent, name)
+            if stat.S_ISREG(os.lstat(path).st_mode):
+                os.chmod(shutil.copy2(path, place / name), 0o755)

@@ -1,0 +1,68 @@
+"""What a worker is asked to run, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import BinaryIO, NamedTuple, Self
+
+from judge.files.streams import open_written, save
+from judge.model.execution import Execution
+from judge.sandbox.runner import Command
+
+FileContent = bytes | BinaryIO | Path | None
+"""Bytes and open files are copied, a path is linked to, and None makes a folder."""
+
+
+class Invocation(NamedTuple):
+    command: Command
+    args: Sequence[str] = ()
+    environment: Mapping[str, str] | None = None
+    files: Mapping[str, FileContent] = MappingProxyType({})
+    """These are put in the working folder first."""
+    folder: Path | None = None
+    """The folder of this command's last run, to go on in it. By default the folder starts empty."""
+
+
+class Run:
+    """A finished run. Its folder lasts until the worker runs the same command again."""
+
+    def __init__(self, execution: Execution, stdout: BinaryIO, folder: Path) -> None:
+        self.execution = execution
+        self.stdout = stdout
+        self.folder = folder
+        self._opened = [stdout]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for file in self._opened:
+            file.close()
+
+    def output(self, name: str | None) -> BinaryIO | None:
+        """The named file if the program wrote it, or with no name its stdout."""
+        if name is None:
+            return self.stdout
+        file = open_written(self.folder, name)
+        if file:
+            self._opened.append(file)
+        return file
+
+
+def place_files(folder: Path, files: Mapping[str, FileContent]) -> None:
+    for name, content in files.items():
+        path = folder / name
+        if content is None:
+            path.mkdir(exist_ok=True)
+            continue
+        if "/" in name:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        # In an earlier pass the program may have left a link here.
+        path.unlink(missing_ok=True)
+        if isinstance(content, Path):
+            path.symlink_to(content)
+        elif isinstance(content, bytes):
+            path.write_bytes(content)
+            path.chmod(0o755)  # It may be a build script.
+        else:
+            save(content, path)

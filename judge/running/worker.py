@@ -1,0 +1,82 @@
+"""One thread's means of building and running programs. Every program is started from here."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.files.streams import scratch_file
+from judge.model.problem import Problem
+from judge.model.source import Source
+from judge.running.builder import Builder
+from judge.running.runs import Invocation, Run, place_files
+from judge.running.turns import Turns
+from judge.sandbox.runner import Runner
+from judge.toolchain.bundle import Bundle
+from judge.toolchain.program import Program
+
+
+class Worker:
+    def __init__(
+        self, builder: Builder, turns: Turns, new_runner: Callable[[], Runner], is_stopped: Callable[[], bool]
+    ) -> None:
+        self.builder = builder
+        self.is_stopped = is_stopped
+        self._turns = turns
+        self._new_runner = new_runner
+
+    @cached_property
+    def runner(self) -> Runner:
+        return self._new_runner()
+
+    @cached_property
+    def partner(self) -> Runner:
+        """This runs an interactor, at the same time as `runner` runs the solution."""
+        return self._new_runner()
+
+    def bundle(self, problem: Problem, source: Source) -> Bundle:
+        """Gathers the files of a solution."""
+        return self.builder.bundle(problem, source)
+
+    def build(self, problem: Problem, bundle: Bundle) -> Program:
+        """Raises BuildFailure for a program that does not build."""
+        return self.builder.build(problem, bundle, self.run)
+
+    def helper(self, problem: Problem, source: Source, solves: bool = False) -> Program:
+        """Builds a trusted program once, such as a checker. If it does not build, that is a JudgeError."""
+        return self.builder.helper(problem, source, solves, self.run)
+
+    def run(self, invocation: Invocation, stdin: BinaryIO | bytes = b"") -> Run:
+        """Use the result in a `with`, which closes its outputs."""
+        with ExitStack() as inputs, ExitStack() as on_error, self.together():
+            if isinstance(stdin, bytes):
+                stdin = inputs.enter_context(scratch_file(stdin))
+            stdout = on_error.enter_context(scratch_file())
+            folder = self.start(self.runner, invocation, stdin, stdout)
+            run = Run(self.runner.finish(), stdout, folder)
+            on_error.pop_all()
+        return run
+
+    def start(
+        self,
+        runner: Runner,
+        invocation: Invocation,
+        stdin: BinaryIO,
+        stdout: BinaryIO,
+        reports_closing: bool = False,
+    ) -> Path:
+        """Is the first half of `run`, for two programs that talk. It returns the working folder."""
+        command = invocation.command
+        folder = invocation.folder or runner.fresh_folder(command)
+        place_files(folder, invocation.files)
+        runner.start(
+            command, stdin.fileno(), stdout.fileno(), invocation.args, invocation.environment, reports_closing
+        )
+        return folder
+
+    def together(self) -> AbstractContextManager[None]:
+        return self._turns.together(self)
+
+    def alone(self) -> AbstractContextManager[None]:
+        return self._turns.alone(self)
