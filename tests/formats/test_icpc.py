@@ -207,7 +207,7 @@ def test_scores_from_the_validator(cli, settings, program, outcome):
 
 
 @pytest.mark.parametrize(
-    ("validation", "verdict", "score"), [("custom score", "AC", 7.5), ("custom", "JE", 0)]
+    ("validation", "verdict", "score"), [("custom score", "AC", 7.5), ("custom", "JE", None)]
 )
 def test_a_legacy_score_must_be_asked_for(cli, validation, verdict, score):
     spec = f"type: scoring\nvalidation: {validation}"
@@ -278,7 +278,7 @@ def test_the_folders_of_submissions_are_verified(cli):
     folder = cli.write(LEGACY | files | {"problem.yaml": "limits: {memory: 200}"}, "p")
     assert "5 of 5 got the expected verdict" in cli("verify", "p").stdout
     lacking, unsorted = load_problem(folder).notes
-    assert lacking.endswith("accepted/old.py, accepted/older.py, accepted/other.hs")
+    assert lacking.endswith("accepted/old.py (Python 2), accepted/older.py (Python 2), accepted/other.hs")
     assert unsorted.endswith("drafts/idea.py")
     cli.write({"submissions/wrong_answer/small.py": ADD}, "p")
     assert "small.py: expected WA" in " ".join(cli("verify", "p", status=1).stdout.split())
