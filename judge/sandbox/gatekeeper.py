@@ -37,6 +37,7 @@ class Gatekeeper:
         self._refused: str | None = None
         self._connecting: list[Call] = []
         self._sockets = 0
+        self._has_group = False
 
     def answer_next(self) -> None:
         try:
@@ -118,9 +119,11 @@ class Gatekeeper:
 
     def _new_group(self, call: Call) -> None:
         joins_spawner = call.name == "setpgid" and call.integer(1) == self._spawner.pid
-        if self.is_ending or joins_spawner:
+        # The first group is the one that the spawner makes for the program.
+        if joins_spawner or (self.is_ending and self._has_group):
             call.fail(errno.EPERM)
         else:
+            self._has_group = True
             call.proceed()
 
     def _fix_random_bytes(self, call: Call) -> None:

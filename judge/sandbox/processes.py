@@ -61,7 +61,7 @@ class ProcessTable:
         for pid in members:
             try:
                 group = os.getpgid(pid)
-                os.kill(pid if group == os.getpgrp() else -group, _SIGKILL)
+                os.kill(pid if group in self.spawners else -group, _SIGKILL)
             except OSError:
                 continue
         return bool(members)

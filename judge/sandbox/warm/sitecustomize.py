@@ -15,7 +15,7 @@ import os  # noqa: E402
 # Past this, looking through a program's objects costs more than shutting down does.
 _FEW_BLOCKS = 30_000
 # Up to here, the tests show that the interpreter leaves the signs that `_ended_normally` reads.
-_NEWEST_TESTED = (3, 13)
+_NEWEST_TESTED = (3, 14)
 
 
 def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
@@ -42,6 +42,7 @@ def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
     if (
         sys.version_info[:2] <= _NEWEST_TESTED
         and _ended_normally()
+        and "gc" not in sys.modules  # The program may have frozen objects, which hides them.
         and (had_ctypes or "_ctypes" not in sys.modules)
         and sys.getallocatedblocks() < blocks_at_start + _FEW_BLOCKS
         and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
@@ -79,6 +80,8 @@ def _serve() -> None:
     atexit.register(_leave, sys.getallocatedblocks(), "_ctypes" in sys.modules)
     # The first compilation builds the syntax tree's types.
     compile("", "", "exec")
+    # The interpreter would find out for each case that the script is no zip file.
+    sys.path_importer_cache[sys.argv[0]] = None
     gc.freeze()
     serve(channel, os.getcwd(), _fork)
     channel.close()
