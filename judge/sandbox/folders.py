@@ -35,7 +35,7 @@ def _entry_bytes(entry: os.DirEntry[str]) -> int:
 
 
 def empty_folder(folder: str) -> None:
-    """For when no program runs there. Inner folders are lifted to the top, so that depth costs nothing."""
+    """No program may be running there. Inner folders are lifted to the top, so that depth costs nothing."""
     while entries := list(os.scandir(folder)):
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):

@@ -8,7 +8,7 @@ from judge.sandbox.listener import Call, Listener, Refused
 from judge.sandbox.meter import Meter
 from judge.sandbox.own_files import OwnFiles
 from judge.sandbox.procfs import ProcfsTable
-from judge.sandbox.station import Station
+from judge.sandbox.spawner_handle import SpawnerHandle
 from judge.sandbox.syscalls import MODES_AND_TIMES, RENAMING, SIGNALLING
 
 _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
@@ -19,7 +19,7 @@ _FIXED_RANDOM_BYTES = bytes.fromhex("9e3779b97f4a7c15f39cc0605cedc834")
 
 class Gatekeeper:
     def __init__(
-        self, listener: Listener, table: ProcfsTable, spawner: Station, meter: Meter, holdings: Holdings
+        self, listener: Listener, table: ProcfsTable, spawner: SpawnerHandle, meter: Meter, streams: list[int]
     ) -> None:
         self.descriptor = listener.descriptor
         self.answered = 0
@@ -32,7 +32,9 @@ class Gatekeeper:
         self._table = table
         self._spawner = spawner
         self._meter = meter
-        self._files = OwnFiles(table, holdings, spawner.folder, spawner.readable)
+        self._folder = spawner.setup["folder"]
+        meter.holdings = Holdings(table, streams)
+        self._files = OwnFiles(table, meter.holdings, self._folder, spawner.readable)
         self._next_ticket: int | None = None
         self._refused: str | None = None
         self._connecting: list[Call] = []
@@ -104,9 +106,9 @@ class Gatekeeper:
             case "socket" | "socketpair":
                 self._new_socket(call)
             case "bind":
-                own_sockets.bind(call, self._spawner.folder)
+                own_sockets.bind(call, self._folder)
             case "connect":
-                if not own_sockets.connect(call, self._spawner.folder):
+                if not own_sockets.connect(call, self._folder):
                     self._connecting.append(call)
             case _:
                 raise Refused(f"the system call {call.name}")
@@ -163,5 +165,5 @@ class Gatekeeper:
             raise Refused("a socket that is not a stream, which could send to any other")
         self._sockets += 1
         if self._sockets % _SAMPLE_AFTER_SOCKETS == 0:
-            self._meter.sample()
+            self._meter.sample(self._table.members())
         call.proceed()

@@ -52,7 +52,7 @@ def copy_descriptor(pid: int, number: int) -> int:
 
 
 def drop_privileges() -> None:
-    """For good. Root may still pass through other users' folders, where its toolchain can lie."""
+    """Gives up all capabilities but one: root may pass through others' folders, where toolchains can lie."""
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     capset = numbers_on(os.uname().machine)["capset"]
     header = struct.pack("Ii", _CAPABILITY_VERSION, 0)

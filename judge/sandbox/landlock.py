@@ -28,8 +28,11 @@ _SYSTEM = """
 
 
 def version() -> int:
-    """Raises OSError where the kernel has no Landlock."""
-    return syscall(_CREATE_RULESET, None, 0, _ASK_FOR_VERSION)
+    """Returns 0 where the kernel has no Landlock."""
+    try:
+        return syscall(_CREATE_RULESET, None, 0, _ASK_FOR_VERSION)
+    except OSError:
+        return 0
 
 
 def readable_paths(reads: list[str]) -> set[str]:

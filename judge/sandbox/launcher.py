@@ -17,24 +17,22 @@ main({scratch!r}, {highest_abi!r})
 
 
 def sandbox_wanted(by_caller: bool) -> bool:
-    return by_caller and os.environ.get("JUDGE_NO_SANDBOX", "").strip().lower() not in (
-        "1",
-        "true",
-        "yes",
-        "on",
-    )
+    declined = os.environ.get("JUDGE_NO_SANDBOX", "").strip().lower() in ("1", "true", "yes", "on")
+    return by_caller and not declined
 
 
 class Launcher:
-    """Starts at once and imports little, so that it can boot while the judge does."""
+    """It starts at once and imports little, so that it can boot while the judge does."""
 
     def __init__(self, sandbox: bool) -> None:
         temporary = os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
         self.confined = sandbox
         self.scratch = os.path.join(temporary, f"judge-{os.urandom(8).hex()}")
         self.channel, far_end = Channel.pair()
-        cap = os.environ.get("JUDGE_LANDLOCK_ABI", "")
-        highest_abi = (int(cap) if cap.isdecimal() else sys.maxsize) if sandbox else None
+        highest_abi = None
+        if sandbox:
+            cap = os.environ.get("JUDGE_LANDLOCK_ABI", "")
+            highest_abi = int(cap) if cap.isdecimal() else sys.maxsize
         path = [_PACKAGE_PARENT, *filter(os.path.isabs, sys.path)]
         boot = _BOOT.format(path=path, scratch=self.scratch, highest_abi=highest_abi)
         self.pid = os.posix_spawn(

@@ -24,7 +24,7 @@ def available_bytes() -> int:
     if "MemAvailable:" in meminfo:
         available = int(meminfo[meminfo.index("MemAvailable:") + 1]) << 10
     else:
-        import psutil
+        import psutil  # It is slow to import, and Linux has no need of it.
 
         available = psutil.virtual_memory().available
     return min([available, *(int(cap) for cap in _words("/sys/fs/cgroup/memory.max") if cap.isdecimal())])

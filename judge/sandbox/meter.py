@@ -1,43 +1,39 @@
 """The running totals of one run, over all its processes, and the first limit that they pass."""
 
 import os
+import resource
 import stat
 
+from judge.sandbox import rlimits
 from judge.sandbox.folders import folder_bytes
 from judge.sandbox.messages import TYPE_CHECKING
 from judge.sandbox.processes import ProcessTable
-from judge.sandbox.station import Station
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from judge.sandbox.holdings import Holdings
+    from judge.sandbox.messages import Ending, Setup
 
 # The kernel's count of resident pages is kept per core, and lags a little.
 _PEAK_SLACK = 1 << 20
 
 
 class Meter:
-    def __init__(
-        self,
-        table: ProcessTable,
-        station: Station,
-        streams: list[int],
-        time_s: float,
-        most_tasks: int,
-        holdings: "Holdings | None",
-    ) -> None:
+    def __init__(self, table: ProcessTable, setup: "Setup", streams: list[int]) -> None:
         self.exceeded: str | None = None
         self.peak_bytes = 0
         self.must_end = False
         """Whether the run has passed a limit that ends it at once."""
-        self._holdings = holdings
+        self.holdings: Holdings | None = None
+        """Only the sandbox can look into these."""
         self._table = table
-        self._station = station
-        self._time_s = time_s
-        self._most_tasks = most_tasks
+        self._setup = setup
+        self._output_bytes = rlimits.allowed(resource.RLIMIT_FSIZE, setup["output_bytes"] + 1) - 1
         self._cpu_by_pid: dict[int, float] = {}
         self._waited_cpu_s = 0.0
         self._orphan_peak = 0
-        self._placed_bytes = folder_bytes(station.folder) or 0
+        self._placed_bytes = folder_bytes(self._setup["folder"]) or 0
         stdout = os.fstat(streams[1])
         self.stdout_inode = stdout.st_ino
         # Holding a pipe would keep its end from reaching the reader.
@@ -57,34 +53,27 @@ class Meter:
         if limit != "cpu":
             self.must_end = True
 
-    def sample(self) -> None:
-        members = self._table.members()
+    def sample(self, members: list[int]) -> None:
         resident = tasks = 0
         for pid in members:
             now, peak, threads = self._table.size(pid)
             self.sight(pid, peak)
             resident += now
             tasks += threads
-            if tasks > self._most_tasks:
+            if tasks > self._setup["most_tasks"]:
                 self.exceed("processes")
                 return
         if len(members) > 1 and resident > self.peak_bytes:
-            # Processes are read one after another, so one that ends meanwhile can count its pages twice.
-            joint = self._table.joint_bytes(members)
-            if joint > self.peak_bytes:
-                self.peak_bytes = max(self.peak_bytes, min(joint, self._table.joint_bytes(members)))
-        nameless_bytes = 0
-        if self._holdings:
-            self._holdings.survey(members)
-            nameless_bytes = self._holdings.file_bytes
-            if (total := self._holdings.memory_bytes(members)) > self.peak_bytes:
-                self.peak_bytes = max(self.peak_bytes, min(total, self._holdings.memory_bytes(members)))
+            self._raise_peak(self._table.joint_bytes, members)
+        if self.holdings:
+            self.holdings.survey(members)
+            self._raise_peak(self.holdings.memory_bytes, members)
         self._reap(members)
-        self._check(nameless_bytes)
+        self._check(self.holdings.file_bytes if self.holdings else 0)
 
-    def finish(self, cpu_s: float, raw_peak: int, spawner_peak: int) -> None:
+    def finish(self, ending: "Ending") -> None:
         """Takes the figures of the main process, and ends what it left running."""
-        self._waited_cpu_s += cpu_s
+        self._waited_cpu_s += ending["cpu_s"]
         if self._table.has_leftovers():
             members = self._table.members()
             for pid in members:
@@ -92,18 +81,23 @@ class Meter:
             self._reap(members)
             self._table.end_members()
         # The kernel's peak starts at the size of the spawner, so it tells something only above that.
-        raw_peak = max(raw_peak, self._orphan_peak)
-        if self._station.warm or raw_peak > spawner_peak + _PEAK_SLACK:
+        raw_peak = max(ending["peak_bytes"], self._orphan_peak)
+        if self._setup["warm_argv"] or raw_peak > ending["spawner_peak_bytes"] + _PEAK_SLACK:
             self.peak_bytes = max(self.peak_bytes, raw_peak)
         elif not self.peak_bytes:
-            self.peak_bytes = min(raw_peak, self._station.memory_bytes)
+            self.peak_bytes = min(raw_peak, self._setup["memory_bytes"])
         self._check(0)
 
     def close(self) -> None:
         if self._stdout is not None:
             os.close(self._stdout)
-        if self._holdings:
-            self._holdings.close()
+        if self.holdings:
+            self.holdings.close()
+
+    def _raise_peak(self, measure: "Callable[[list[int]], int]", members: list[int]) -> None:
+        # Processes are read one after another, so one that ends meanwhile can count its pages twice.
+        if (total := measure(members)) > self.peak_bytes:
+            self.peak_bytes = max(self.peak_bytes, min(total, measure(members)))
 
     def _reap(self, members: list[int]) -> None:
         for cpu_s, raw_peak in self._table.reap_orphans(members):
@@ -111,15 +105,14 @@ class Meter:
             self._orphan_peak = max(self._orphan_peak, raw_peak)
 
     def _check(self, nameless_bytes: int) -> None:
-        station = self._station
-        named_bytes = folder_bytes(station.folder)
-        if self.peak_bytes > station.memory_bytes:
+        named_bytes = folder_bytes(self._setup["folder"])
+        if self.peak_bytes > self._setup["memory_bytes"]:
             self.exceed("memory")
-        elif self._stdout is not None and os.fstat(self._stdout).st_size > station.output_bytes:
+        elif self._stdout is not None and os.fstat(self._stdout).st_size > self._output_bytes:
             self.exceed("output")
         elif named_bytes is None:
             self.exceed("entries")
-        elif named_bytes + nameless_bytes - self._placed_bytes > station.output_bytes:
+        elif named_bytes + nameless_bytes - self._placed_bytes > self._output_bytes:
             self.exceed("files")
-        elif self.cpu_s > self._time_s:
+        elif self.cpu_s > self._setup["time_s"]:
             self.exceed("cpu")

@@ -1,7 +1,6 @@
 """What a launcher needs to know of the processes below it. A process that has gone reads as zero."""
 
 import os
-import sys
 from time import sleep
 
 from judge.sandbox.spawner import peak_bytes
@@ -21,7 +20,7 @@ class ProcessTable:
         raise NotImplementedError
 
     def cpu_s(self, pid: int) -> float:
-        """Of its threads, without its children."""
+        """The CPU time of its threads, without that of its children."""
         raise NotImplementedError
 
     def size(self, pid: int) -> tuple[int, int, int]:
@@ -52,11 +51,11 @@ class ProcessTable:
         return True
 
     def has_leftovers(self) -> bool:
-        """After the main process has been waited for."""
+        """Whether anything still runs, once the main process has been waited for."""
         return bool(self.members())
 
     def kill_members(self) -> bool:
-        """One round. Whole groups go at once, which a program that keeps forking cannot outrun."""
+        """Returns whether there were any. Whole groups go at once, which no forking can outrun."""
         members = self.members()
         for pid in members:
             try:
@@ -82,13 +81,3 @@ class ProcessTable:
         while self.kill_members():
             sleep(0.0005)
             self.reap_orphans(self.members())
-
-
-def process_table(confined: bool) -> ProcessTable:
-    if confined and sys.platform == "linux":
-        from judge.sandbox.procfs import ProcfsTable
-
-        return ProcfsTable()
-    from judge.sandbox.portable import PortableTable
-
-    return PortableTable()

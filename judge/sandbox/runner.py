@@ -1,11 +1,11 @@
-"""Running programs, one at a time, through a launcher."""
+"""Running programs, one at a time, through a launcher. See `messages` for what they say."""
 
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from judge.model.errors import JudgeError, Unavailable
 from judge.model.execution import MOST_TASKS, OVERRUN, Execution
@@ -14,7 +14,10 @@ from judge.sandbox.folders import empty_folder, remove_folder
 from judge.sandbox.host_faults import host_fault
 from judge.sandbox.launcher import Launcher
 
-_MOST_STATIONS = 8
+if TYPE_CHECKING:
+    from judge.sandbox.messages import Request, Setup
+
+_MOST_SPAWNERS = 8
 _ENVIRONMENT = {
     "PATH": "/usr/local/bin:/usr/bin:/bin",
     "USER": "judge",
@@ -58,33 +61,33 @@ class Runner:
         self._launcher = launcher
         self.confined = launcher.confined
         self._numbers = count()
-        self._stations: dict[Command, tuple[int, Path]] = {}
-        self._started: set[int] = set()
-        self._retired: list[int] = []
-        self._running: int | None = None
-        self._reply: object = None
-        self._limits = Limits()
+        self._folders: dict[Command, Path] = {}
+        """The working folder of each command that has a spawner, with the most recently used last."""
+        self._retired: list[str] = []
+        self._running: Command | None = None
+        self._reply: tuple[str, Any] | None = None
 
     def fileno(self) -> int:
-        """Readable once there is news of the run."""
+        """This descriptor is readable once there is news of the run."""
         return self._launcher.channel.descriptor
 
     def fresh_folder(self, command: Command) -> Path:
         """The command's working folder, emptied. Call it before each run."""
-        if station := self._stations.pop(command, None):
+        if folder := self._folders.pop(command, None):
             try:
-                empty_folder(str(station[1]))
+                empty_folder(str(folder))
             except FileNotFoundError:
-                station[1].mkdir(0o700)  # Without the sandbox, a program can remove it.
+                folder.mkdir(0o700)  # Without the sandbox, a program can remove it.
         else:
-            if len(self._stations) >= _MOST_STATIONS:
-                self._retire_oldest()
-            number = next(self._numbers)
+            if len(self._folders) >= _MOST_SPAWNERS:
+                oldest = str(self._folders.pop(next(iter(self._folders))))
+                self._retired.append(oldest)
+                remove_folder(oldest)
             # The length of this name shifts a program's stack, so it is always the same.
-            station = number, Path(self._launcher.scratch, f"{number:06}")
-            station[1].mkdir(0o700)
-        self._stations[command] = station
-        return station[1]
+            folder = Path(self._launcher.scratch, f"{next(self._numbers):06}")
+            folder.mkdir(0o700)
+        self._folders[command] = folder
+        return folder
 
     def start(
         self,
@@ -97,26 +100,17 @@ class Runner:
         partner: "Runner | None" = None,
     ) -> None:
         """Time that the program of a `partner` spends waiting for a core is not held against this one."""
-        self._limits = command.limits
-        number, folder = self._stations[command]
-        request = {
-            "station": number,
-            "setup": None if number in self._started else _setup(command, folder),
+        request: Request = {
+            "setup": _setup(command, self._folders[command]),
             "retired": self._retired,
             "argv": [*command.argv, *args],
             "environment": dict(environment or {}),
-            "time_s": command.limits.time_s,
-            "stop_at_cpu_s": command.limits.time_s * OVERRUN,
-            "wall_s": command.limits.wall_s,
-            "most_tasks": MOST_TASKS,
             "reports_closing": reports_closing,
             "partner": partner._launcher.pid if partner else None,
-            "stderr_kept_bytes": command.stderr_kept_bytes,
         }
         self._retired = []
-        self._started.add(number)
-        self._running = number
-        self._send(request, (stdin, stdout))
+        self._running = command
+        self._send("run", request, (stdin, stdout))
 
     def stop(self) -> None:
         """Ends the run early; `finish` must still be called."""
@@ -124,31 +118,34 @@ class Runner:
 
     def stop_when_idle(self) -> None:
         """Ends the run, as having exceeded `idle`, once it only waits for input, or after 3 s."""
-        self._send("stop when idle")
+        self._send("stop_when_idle")
 
     def closed_its_output(self) -> bool:
         """Waits for news of a run that `reports_closing`. False means that the run has ended."""
         try:
-            self._reply, _ = self._launcher.channel.receive()
+            tag, fields, _ = self._launcher.channel.receive()
         except EOFError:
             raise LauncherGone("the launcher, which starts the programs, was ended") from None
-        return self._reply is None
+        if tag != "closed_output":
+            self._reply = tag, fields
+        return tag == "closed_output"
 
     def finish(self) -> Execution:
+        """Waits for the run to end. Raises JudgeError if the host is to blame for how it did."""
         while self._reply is None:
             self.closed_its_output()
-        reply, self._reply = self._reply, None
-        station, self._running = self._running, None
-        if isinstance(reply, tuple):
-            execution = Execution(*reply)
-            if fault := host_fault(execution, self._limits, os.path.dirname(self._launcher.scratch)):
-                raise JudgeError(fault)
-            return execution
-        reply = str(reply)
-        self._started -= {station}
-        if reply.startswith("cannot set up the sandbox"):
-            raise Unavailable(f"{reply}. To run programs that you trust without it, add --no-sandbox.")
-        raise JudgeError(reply)
+        (tag, fields), command = self._reply, self._running
+        assert command
+        self._reply = self._running = None
+        if tag == "no_sandbox":
+            advice = "To run programs that you trust without it, add --no-sandbox."
+            raise Unavailable(f"cannot set up the sandbox: {fields['reason']}. {advice}")
+        if tag == "not_started":
+            raise JudgeError(fields["reason"])
+        execution = Execution(**fields)
+        if fault := host_fault(execution, command.limits, os.path.dirname(self._launcher.scratch)):
+            raise JudgeError(fault)
+        return execution
 
     def run(
         self,
@@ -168,24 +165,23 @@ class Runner:
             with suppress(JudgeError, Unavailable):
                 self.finish()
 
-    def _send(self, message: object, files: Sequence[int] = ()) -> None:
+    def _send(self, tag: str, request: "Request | None" = None, files: Sequence[int] = ()) -> None:
         # A launcher that has gone is noticed when its reply is due.
         with suppress(ConnectionError):
-            self._launcher.channel.send(message, files)
-
-    def _retire_oldest(self) -> None:
-        number, folder = self._stations.pop(next(iter(self._stations)))
-        self._retired.append(number)
-        self._started.discard(number)
-        remove_folder(str(folder))
+            self._launcher.channel.send(tag, request, files)
 
 
-def _setup(command: Command, folder: Path) -> dict[str, object]:
+def _setup(command: Command, folder: Path) -> "Setup":
     return {
         "folder": str(folder),
         "reads": list(command.reads),
         "hidden": list(command.hidden),
         "environment": _ENVIRONMENT | dict(command.environment),
+        "time_s": command.limits.time_s,
+        "stop_at_cpu_s": command.limits.time_s * OVERRUN,
+        "wall_s": command.limits.wall_s,
+        "stderr_kept_bytes": command.stderr_kept_bytes,
+        "most_tasks": MOST_TASKS,
         "memory_bytes": command.limits.memory_bytes,
         "output_bytes": command.limits.output_bytes,
         "warm_argv": list(command.argv) if command.warm else [],

@@ -13,6 +13,8 @@ from judge.sandbox.messages import TYPE_CHECKING, Channel
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from judge.sandbox.messages import Ending
+
     Start = Callable[[list[str], dict[str, str], list[int]], int]
 
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -28,30 +30,37 @@ def serve(channel: Channel, folder: str, start: "Start") -> None:
     for standard in range(3):
         os.dup2(nothing, standard)
     os.close(nothing)
+    channel.send("ready")
     while True:
         try:
-            (argv, environment), streams = channel.receive()
+            _, fields, streams = channel.receive()
         except EOFError:
             os._exit(0)
         started = monotonic()
         try:
             os.chdir(folder)
-            pid = start(argv, environment, streams)
+            pid = start(fields["argv"], fields["environment"], streams)
         except (OSError, ValueError) as error:
-            channel.send(f"cannot start {os.path.basename(argv[0])}: {getattr(error, 'strerror', error)}")
+            name, reason = os.path.basename(fields["argv"][0]), getattr(error, "strerror", error)
+            channel.send("not_started", {"reason": f"cannot start {name}: {reason}"})
             continue
         finally:
             for stream in streams:
                 os.close(stream)
         if pid == 0:
             return
-        channel.send(pid)
         _, status, usage = os.wait4(pid, 0)
         wall_s = monotonic() - started
         if os.WIFSIGNALED(status):
             _call_launcher()
-        own_peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
-        channel.send((status, usage.ru_utime + usage.ru_stime, wall_s, peak_bytes(usage), own_peak))
+        ending: Ending = {
+            "status": os.waitstatus_to_exitcode(status),
+            "cpu_s": usage.ru_utime + usage.ru_stime,
+            "wall_s": wall_s,
+            "peak_bytes": peak_bytes(usage),
+            "spawner_peak_bytes": peak_bytes(resource.getrusage(resource.RUSAGE_SELF)),
+        }
+        channel.send("ended", ending)
 
 
 def _call_launcher() -> None:

@@ -1,24 +1,32 @@
-"""Watching one run from its start to its end."""
+"""Watching one run from its start to its end.
+
+One loop hears the spawner, the judge, the program's stderr and its waiting system calls. Every 10 ms it
+also takes a sample, and ends the run if that has passed a limit.
+"""
 
 import os
 import select
+import sys
 from time import monotonic
 
 from judge.sandbox.messages import TYPE_CHECKING, Channel
 from judge.sandbox.meter import Meter
 from judge.sandbox.processes import ProcessTable
-from judge.sandbox.station import StartError, Station
+from judge.sandbox.procfs import ProcfsTable
+from judge.sandbox.spawner_handle import SpawnerHandle, StartError
 from judge.sandbox.tripwire import Tripwires
 from judge.sandbox.wall_clock import WallClock
 
-if TYPE_CHECKING:
+if sys.platform == "linux":
     from judge.sandbox.gatekeeper import Gatekeeper
+if TYPE_CHECKING:
+    from judge.sandbox.messages import Ending, Request
 
 _SAMPLE_EVERY_S = 0.01
 _LONGEST_START_S = 120
 _SIGXFSZ = 25
 # So many samples in a row with next to no CPU time make a program idle.
-_IDLE_CHECKS, _IDLE_CPU_S = 30, 0.001
+_IDLE_SAMPLES, _IDLE_CPU_S = 30, 0.001
 _LONGEST_UNTIL_IDLE_S = 3
 # Time spent waiting for a core does not count towards the wall guard, up to this many times the guard.
 _MOST_PATIENCE = 8
@@ -29,173 +37,180 @@ class Supervisor:
         self,
         judge: Channel,
         table: ProcessTable,
-        station: Station,
-        meter: Meter,
+        spawner: SpawnerHandle,
+        request: "Request",
+        streams: list[int],
         stderr: int,
-        stop_at_cpu_s: float,
-        wall_s: float,
-        stderr_kept_bytes: int,
-        gatekeeper: "Gatekeeper | None",
-        partner: int | None,
     ) -> None:
-        self._gatekeeper = gatekeeper
-        self._partner = partner
-        self._clock = WallClock(table, partner)
-        self.tripwires = Tripwires(station.pid)
-        self._stderr_half = stderr_kept_bytes // 2
+        """`streams` are the program's three, and `stderr` is the reading end of the last."""
         self._judge = judge
         self._table = table
-        self._station = station
-        self._meter = meter
-        self._stderr = stderr
-        self._stop_at_cpu_s = stop_at_cpu_s
-        self._wall_s = wall_s
-        self._head = self._tail = b""
-        self._skipped = 0
-        self._pid = 0
-        self._idle_deadline: float | None = None
-        self._idle_checks = 0
-        self._idle_cpu_s = 0.0
-        self._checks_without_stdout = 0
+        self._spawner = spawner
+        self._setup = spawner.setup
+        self._request = request
+        self._stderr = _Excerpt(stderr, self._setup["stderr_kept_bytes"])
+        self._meter = Meter(table, self._setup, streams)
+        self._clock = WallClock(table, request["partner"])
+        self._tripwires = Tripwires(spawner.pid)
+        self._gatekeeper = None
+        if spawner.listener and isinstance(table, ProcfsTable):
+            self._gatekeeper = Gatekeeper(spawner.listener, table, spawner, self._meter, streams)
+        self._idle_deadline_s: float | None = None
+        self._idle_samples = self._samples_without_stdout = 0
+        self._cpu_at_last_sample_s = 0.0
         self._stopping = self._starved = False
 
-    def watch(
-        self, reports_closing: bool
-    ) -> tuple[int, float, float, int, str | None, bool, bytes, int, str | None, bool]:
+    def watch(self) -> dict[str, object]:
         """Returns the fields of an `Execution`. Raises EOFError if the judge goes."""
-        spawner, listener = self._station.channel, self._gatekeeper
+        try:
+            return self._conclude(self._wait_for_ending())
+        finally:
+            self._tripwires.cover([])
+            self._meter.close()
+
+    def _wait_for_ending(self) -> "Ending":
         poller = select.poll()
-        for descriptor in (spawner.descriptor, self._stderr, self._judge.descriptor):
-            poller.register(descriptor, select.POLLIN)
-        if listener:
-            poller.register(listener.descriptor, select.POLLIN)
+        for source in (self._spawner.channel, self._stderr, self._judge, self._gatekeeper):
+            if source:
+                poller.register(source.descriptor, select.POLLIN)
         next_sample = monotonic() + _SAMPLE_EVERY_S
         while True:
             for descriptor, event in poller.poll(max(0.0, next_sample - monotonic()) * 1000):
-                if descriptor == spawner.descriptor:
+                if descriptor == self._spawner.channel.descriptor:
                     if ending := self._hear_spawner():
-                        return self._conclude(*ending)
-                elif descriptor == self._stderr:
-                    if not self._read_stderr():
+                        return ending
+                elif descriptor == self._stderr.descriptor:
+                    if not self._stderr.read():
                         poller.unregister(descriptor)
                 elif descriptor == self._judge.descriptor:
-                    if self._judge.receive()[0] == "stop":
-                        self._stopping = True
-                        next_sample = 0
-                    else:
-                        self._idle_deadline = self._clock.counted_s + _LONGEST_UNTIL_IDLE_S
-                elif listener and event & select.POLLIN:
-                    listener.answer_next()
+                    self._hear_judge()
+                    next_sample = 0
+                elif self._gatekeeper and event & select.POLLIN:
+                    self._gatekeeper.answer_next()
             if (now := monotonic()) >= next_sample:
-                self._check()
-                if reports_closing and self._has_closed_stdout():
-                    self._judge.send(None)
-                    reports_closing = False
+                self._sample()
+                # Samples of a large run are costly, and come less often.
                 cost = monotonic() - now
                 next_sample = now + cost + min(max(_SAMPLE_EVERY_S, 3 * cost), 5 * _SAMPLE_EVERY_S)
 
-    def _hear_spawner(self) -> tuple[int, float, float, int, int] | None:
+    def _hear_judge(self) -> None:
+        tag, _, _ = self._judge.receive()
+        if tag == "stop":
+            self._stopping = True
+        elif tag == "stop_when_idle":
+            self._idle_deadline_s = self._clock.counted_s + _LONGEST_UNTIL_IDLE_S
+
+    def _hear_spawner(self) -> "Ending | None":
         try:
-            message, _ = self._station.channel.receive()
+            tag, fields, _ = self._spawner.channel.receive()
         except EOFError:
-            self._drain_stderr()
-            said = self._head.decode(errors="replace").strip()
+            said = self._stderr.finish().decode(errors="replace").strip()
             raise StartError(f"the process that starts the program has gone. {said}".strip()) from None
-        if isinstance(message, str):
-            raise StartError(message)
-        if isinstance(message, int):
-            self._pid, self._clock = message, WallClock(self._table, self._partner)
+        if tag == "ready":
+            self._spawner.is_ready = True
+            self._clock = WallClock(self._table, self._request["partner"])
             return None
-        return message  # type: ignore[no-any-return]
+        if tag != "ended":
+            raise StartError(fields["reason"], tag)
+        ending: Ending = fields
+        return ending
 
-    def _conclude(
-        self, wait_status: int, cpu_s: float, wall_s: float, raw_peak: int, spawner_peak: int
-    ) -> tuple[int, float, float, int, str | None, bool, bytes, int, str | None, bool]:
-        status = os.waitstatus_to_exitcode(wait_status)
-        meter = self._meter
-        meter.finish(cpu_s, raw_peak, spawner_peak)
+    def _conclude(self, ending: "Ending") -> dict[str, object]:
+        meter, gatekeeper = self._meter, self._gatekeeper
+        meter.finish(ending)
+        stderr = self._stderr.finish()
         # The file may have had no name. The signal is proof only where the program cannot have sent it.
-        if status == -_SIGXFSZ and self._gatekeeper and not self._gatekeeper.has_signalled:
+        if ending["status"] == -_SIGXFSZ and gatekeeper and not gatekeeper.has_signalled:
             meter.exceed("files")
-        self._drain_stderr()
-        gap = b"\n[%d bytes left out]\n" % self._skipped if self._skipped else b""
-        stderr = self._head + gap + self._tail
-        written = len(self._head) + self._skipped + len(self._tail)
-        refused = self._gatekeeper.refusal(stderr) if self._gatekeeper else None
-        interrupted = bool(self._gatekeeper and self._gatekeeper.missed_a_call and not self._stopping)
-        return (
-            status,
-            meter.cpu_s,
-            wall_s,
-            meter.peak_bytes,
-            meter.exceeded,
-            self._starved,
-            stderr,
-            written,
-            refused,
-            interrupted,
-        )
+        return {
+            "status": ending["status"],
+            "cpu_s": meter.cpu_s,
+            "wall_s": ending["wall_s"],
+            "memory_bytes": meter.peak_bytes,
+            "exceeded": meter.exceeded,
+            "starved": self._starved,
+            "stderr": stderr,
+            "stderr_bytes": self._stderr.total_bytes,
+            "refused": gatekeeper.refusal(stderr) if gatekeeper else None,
+            "interrupted": bool(gatekeeper and gatekeeper.missed_a_call and not self._stopping),
+        }
 
-    def _check(self) -> None:
+    def _sample(self) -> None:
         self._clock.tick(self._gatekeeper.answered if self._gatekeeper else 0)
-        if not self._pid:
+        if not self._spawner.is_ready:
             if self._clock.awake_s > _LONGEST_START_S:
                 raise StartError("the program's interpreter did not start")
             return
-        if not self._stopping:
-            self._meter.sample()
+        if not self._stopping and (members := self._table.members()):
+            self._tripwires.cover(members)
+            self._meter.sample(members)
             self._check_wall()
-            self._check_idle()
-        if self._meter.must_end or self._meter.cpu_s > self._stop_at_cpu_s:
+            self._check_idle(members)
+            self._check_stdout(members)
+        if self._meter.must_end or self._meter.cpu_s > self._setup["stop_at_cpu_s"]:
             self._stopping = True
         if self._gatekeeper:
             self._gatekeeper.is_ending = self._stopping
             self._gatekeeper.retry_connections()
         if self._stopping:
             self._table.kill_members()
-        else:
-            self.tripwires.cover(self._table.members())
 
     def _check_wall(self) -> None:
-        if self._clock.counted_s > self._wall_s:
+        if self._clock.counted_s > self._setup["wall_s"]:
             self._meter.exceed("wall")
-        elif self._clock.awake_s > _MOST_PATIENCE * self._wall_s:
+        elif self._clock.awake_s > _MOST_PATIENCE * self._setup["wall_s"]:
             self._meter.exceed("wall")
             self._starved = self._meter.exceeded == "wall"
 
-    def _check_idle(self) -> None:
-        if self._idle_deadline is None:
+    def _check_idle(self, members: list[int]) -> None:
+        if self._idle_deadline_s is None:
             return
-        table, cpu_s = self._table, self._meter.cpu_s
-        active = any(table.is_running(pid) or table.is_napping(pid) for pid in table.members())
-        self._idle_checks = 0 if active or cpu_s - self._idle_cpu_s > _IDLE_CPU_S else self._idle_checks + 1
-        self._idle_cpu_s = cpu_s
-        if self._idle_checks >= _IDLE_CHECKS or self._clock.counted_s > self._idle_deadline:
+        has_computed = self._meter.cpu_s - self._cpu_at_last_sample_s > _IDLE_CPU_S
+        self._cpu_at_last_sample_s = self._meter.cpu_s
+        self._idle_samples += 1
+        if has_computed or any(self._table.is_running(pid) or self._table.is_napping(pid) for pid in members):
+            self._idle_samples = 0
+        if self._idle_samples >= _IDLE_SAMPLES or self._clock.counted_s > self._idle_deadline_s:
             self._meter.exceed("idle")
-            self._stopping = True
 
-    def _has_closed_stdout(self) -> bool:
-        """And has gone on to wait. A process that is merely ending loses its files too."""
-        members = self._table.members() if self._pid and not self._stopping else []
-        done = members and not any(
-            self._table.is_running(pid) or self._table.holds(pid, self._meter.stdout_inode) for pid in members
-        )
-        self._checks_without_stdout = self._checks_without_stdout + 1 if done else 0
-        return self._checks_without_stdout >= 3
+    def _check_stdout(self, members: list[int]) -> None:
+        """Tells the judge when the run has closed its output and gone on to wait."""
+        if not self._request["reports_closing"]:
+            return
+        # A process that is merely ending loses its files too, so one sample is not enough.
+        self._samples_without_stdout += 1
+        inode = self._meter.stdout_inode
+        if any(self._table.is_running(pid) or self._table.holds(pid, inode) for pid in members):
+            self._samples_without_stdout = 0
+        if self._samples_without_stdout >= 3:
+            self._judge.send("closed_output")
+            self._request["reports_closing"] = False
 
-    def _read_stderr(self) -> bool:
-        data = os.read(self._stderr, 1 << 16)
-        room = self._stderr_half - len(self._head)
-        self._head += data[:room]
-        tail = self._tail + data[room:]
-        self._tail = tail[-self._stderr_half :]
-        self._skipped += len(tail) - len(self._tail)
+
+class _Excerpt:
+    """The head and the tail of what comes through a pipe."""
+
+    def __init__(self, descriptor: int, kept_bytes: int) -> None:
+        os.set_blocking(descriptor, False)
+        self.descriptor = descriptor
+        self.total_bytes = 0
+        self._half = kept_bytes // 2
+        self._kept = bytearray()
+
+    def read(self) -> bool:
+        """Returns whether there was anything to read."""
+        try:
+            data = os.read(self.descriptor, 1 << 16)
+        except BlockingIOError:
+            return False
+        self.total_bytes += len(data)
+        self._kept += data
+        del self._kept[self._half : -self._half]
         return bool(data)
 
-    def _drain_stderr(self) -> None:
-        os.set_blocking(self._stderr, False)
-        try:
-            while self._read_stderr():
-                pass
-        except BlockingIOError:
+    def finish(self) -> bytes:
+        while self.read():
             pass
+        if left_out := self.total_bytes - len(self._kept):
+            self._kept[self._half : self._half] = b"\n[%d bytes left out]\n" % left_out
+        return bytes(self._kept)
