@@ -1,13 +1,12 @@
+import platform
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge.cli.options import add_running, open_pool
-from judge.judging.doctor import Finding, try_protections, try_toolchains
+from judge.api.doctor import doctor
+from judge.cli.options import add_running
 from judge.model.version import VERSION
+from judge.report.checks import check_lines
 from judge.report.screen import Screen
-from judge.report.text import Line, escaped_lines
-
-_MARKS = {True: ("✓", "green"), False: ("✗", "bold red"), None: ("-", "dim")}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,27 +15,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     screen = Screen(sys.stdout)
-    with open_pool(options) as pool:
-        python = ".".join(map(str, sys.version_info[:3]))
-        screen.print(
-            [[(f"judge {VERSION}", "bold"), (f"  Python {python} · {pool.worker_count()} jobs", "dim")]]
-        )
-        protections = try_protections(pool)
-        screen.print(_table("Sandbox" if pool.sandbox else "Without the sandbox", protections))
-        with screen.live(lambda: [[], [("Building and running a + b in each language…", "dim")]]):
-            toolchains = try_toolchains(pool)
-        screen.print(_table("Toolchains", toolchains))
-    faults = [*toolchains, *(protections if pool.sandbox else ())]
-    return 2 if any(finding.works is False for finding in faults) else 0
-
-
-def _table(title: str, findings: list[Finding]) -> list[Line]:
-    lines: list[Line] = [[], [(title, "bold")]]
-    for finding in findings:
-        first, *rest = escaped_lines(finding.detail)
-        mark, style = _MARKS[finding.works]
-        lines.append(
-            [(f"  {mark} ", style), (f"{escaped_lines(finding.subject)[0]:<11} ", ""), (first, "dim")]
-        )
-        lines += [[(f"    │ {row}", "dim")] for row in rest[:8]]
-    return lines
+    with screen.live(lambda: [[("Trying the sandbox, and a + b in each language…", "dim")]]):
+        checkup = doctor(jobs=options.jobs, sandbox=not options.no_sandbox)
+    setting = f"  Python {platform.python_version()} · {checkup.jobs} jobs"
+    screen.print([[(f"judge {VERSION}", "bold"), (setting, "dim")]])
+    for title, checks in (
+        ("Sandbox" if checkup.sandboxed else "Without the sandbox", checkup.protections),
+        ("Toolchains", checkup.toolchains),
+    ):
+        screen.print([[], [(title, "bold")], *check_lines(checks, screen.width)])
+    return 0 if checkup.passed else 2

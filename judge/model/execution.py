@@ -22,7 +22,7 @@ class Execution(NamedTuple):
     starved: bool
     """Whether it was stopped by the wall guard while it was kept waiting for a core."""
     stderr: bytes
-    """The head and the tail."""
+    """The head and the tail of what it wrote there."""
     stderr_bytes: int = 0
     """How much it wrote to stderr in all."""
     refused: str | None = None

@@ -10,33 +10,25 @@ from judge.model.verdict import Verdict
 def failure_of(
     execution: Execution, limits: Limits, exception: str | None = None, out_of_heap: bool = False
 ) -> tuple[Verdict, str] | None:
+    memory, output = format_size(limits.memory_bytes), format_size(limits.output_bytes)
     match execution.exceeded:
         case "cpu":
             return Verdict.TLE, f"CPU time passed the limit of {format_time(limits.time_s)}"
         case "wall":
-            used = format_time(execution.cpu_s)
-            return (
-                Verdict.TLE,
-                f"stopped by the wall guard of {format_time(limits.wall_s)}, with {used} of CPU used",
-            )
+            guard, used = format_time(limits.wall_s), format_time(execution.cpu_s)
+            return Verdict.TLE, f"stopped by the wall guard of {guard}, with {used} of CPU used"
         case "memory":
-            return Verdict.MLE, f"memory passed the limit of {format_size(limits.memory_bytes)}"
+            return Verdict.MLE, f"memory passed the limit of {memory}"
         case "output":
-            return Verdict.OLE, f"output passed the limit of {format_size(limits.output_bytes)}"
+            return Verdict.OLE, f"output passed the limit of {output}"
         case "files":
-            return (
-                Verdict.OLE,
-                f"the files that it wrote passed the limit of {format_size(limits.output_bytes)}",
-            )
+            return Verdict.OLE, f"the files that it wrote passed the limit of {output}"
         case "entries":
             return Verdict.OLE, "it made more than 20,000 files, or a folder too deep or too closed to list"
         case "processes":
             return Verdict.RE, f"more than {MOST_TASKS} processes and threads"
     if out_of_heap:
-        return (
-            Verdict.MLE,
-            f"the heap ran out; it is sized to the limit of {format_size(limits.memory_bytes)}",
-        )
+        return Verdict.MLE, f"the heap ran out; it is sized to the limit of {memory}"
     if execution.status == 0:
         return None
     ending = _signal_words(-execution.status) if execution.status < 0 else f"exit status {execution.status}"
@@ -45,7 +37,7 @@ def failure_of(
 
 
 def deserves_another_run(execution: Execution, limits: Limits) -> bool:
-    """Whether a busy machine could have caused the failure."""
+    """Whether a busy machine, or the sandbox, could have caused the failure."""
     near_miss = execution.exceeded == "cpu" and execution.cpu_s < limits.time_s * OVERRUN
     return execution.starved or execution.interrupted or near_miss
 

@@ -147,7 +147,7 @@ class Gatekeeper:
             self._measure(target)
         else:
             # A run cannot join its spawner's group, so a group with one of its processes holds no others.
-            groups = {self._table.group(pid) for pid in self._table.members()}
+            groups = self._table.groups(self._table.members())
             if call.name != "kill" or target == -1 or (target and -target not in groups):
                 raise Refused("to signal another process")
         call.proceed()

@@ -18,9 +18,8 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def _call(function: str, *arguments: int | bytes | None) -> int:
-    result: int = getattr(_libc, function)(
-        *[ctypes.c_long(argument) if isinstance(argument, int) else argument for argument in arguments]
-    )
+    converted = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    result: int = getattr(_libc, function)(*converted)
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result

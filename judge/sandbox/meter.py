@@ -77,7 +77,8 @@ class Meter:
         if self._table.has_leftovers():
             members = self._table.members()
             for pid in members:
-                self.sight(pid, self._table.size(pid)[1])
+                _, peak, _ = self._table.size(pid)
+                self.sight(pid, peak)
             self._reap(members)
             self._table.end_members()
         # The kernel's peak starts at the size of the spawner, so it tells something only above that.

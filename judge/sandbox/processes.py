@@ -14,7 +14,7 @@ class ProcessTable:
 
     def members(self) -> list[int]:
         """The processes of the present run: everything below the launcher but its spawners."""
-        raise NotImplementedError
+        return [pid for pid in self.descendants(os.getpid()) if pid not in self.spawners]
 
     def descendants(self, ancestor: int) -> list[int]:
         raise NotImplementedError
@@ -50,6 +50,16 @@ class ProcessTable:
         """Whether it may have this file open. Without /proc there is no telling."""
         return True
 
+    def groups(self, pids: list[int]) -> set[int]:
+        """The groups of these processes, leaving out a spawner's, where a new program is for a moment."""
+        groups = set()
+        for pid in pids:
+            try:
+                groups.add(os.getpgid(pid))
+            except OSError:
+                continue
+        return groups - self.spawners
+
     def has_leftovers(self) -> bool:
         """Whether anything still runs, once the main process has been waited for."""
         return bool(self.members())
@@ -57,10 +67,9 @@ class ProcessTable:
     def kill_members(self) -> bool:
         """Returns whether there were any. Whole groups go at once, which no forking can outrun."""
         members = self.members()
-        for pid in members:
+        for target in [-group for group in self.groups(members)] + members:
             try:
-                group = os.getpgid(pid)
-                os.kill(pid if group in self.spawners else -group, _SIGKILL)
+                os.kill(target, _SIGKILL)
             except OSError:
                 continue
         return bool(members)

@@ -10,18 +10,10 @@ _AT_RANDOM = 25
 
 def _read(path: str) -> bytes:
     try:
-        file = os.open(path, os.O_RDONLY)
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
     except OSError:
         return b""
-    try:
-        data = b""
-        while part := os.read(file, 1 << 16):
-            data += part
-        return data
-    except OSError:
-        return b""
-    finally:
-        os.close(file)
 
 
 def _list(folder: str) -> list[str]:
@@ -46,7 +38,8 @@ def _threads(pid: int) -> list[str]:
 
 def _live_thread(pid: int) -> str:
     """A process whose first thread has ended shows its memory and files only through another."""
-    return f"/proc/{max(_threads(pid), key=lambda thread: thread != str(pid), default=pid)}"
+    others = [thread for thread in _threads(pid) if thread != str(pid)]
+    return f"/proc/{others[0] if others else pid}"
 
 
 def _has_thread_in_state(pid: int, state: bytes) -> bool:
@@ -58,13 +51,6 @@ def descriptor_field(pid: int, number: int, name: bytes) -> bytes:
 
 
 class ProcfsTable(ProcessTable):
-    def __init__(self) -> None:
-        super().__init__()
-        self._launcher = os.getpid()
-
-    def members(self) -> list[int]:
-        return [pid for pid in self.descendants(self._launcher) if pid not in self.spawners]
-
     def descendants(self, ancestor: int) -> list[int]:
         found = [ancestor]
         for pid in found:
@@ -89,16 +75,13 @@ class ProcfsTable(ProcessTable):
         status = _read(f"/proc/{thread}/status")
         return _field(status, b"Tgid"), _field(status, b"VmHWM") << 10
 
-    def group(self, pid: int) -> int:
-        return _field(_read(f"/proc/{pid}/status"), b"NSpgid")
-
     def is_member(self, thread: int) -> bool:
         pid = _field(_read(f"/proc/{thread}/status"), b"Tgid")
         if pid in self.spawners:
             return False
         while pid > 1:
             pid = _field(_read(f"/proc/{pid}/status"), b"PPid")
-            if pid == self._launcher:
+            if pid == os.getpid():
                 return True
         return False
 
@@ -106,15 +89,15 @@ class ProcfsTable(ProcessTable):
         total = 0
         for pid in pids:
             if not self._borrows_memory(pid):
-                total += _field(_read(f"{_live_thread(pid)}/smaps_rollup"), b"Pss") << 10 or self.size(pid)[0]
+                share = _field(_read(f"{_live_thread(pid)}/smaps_rollup"), b"Pss") << 10
+                total += share or _field(_read(f"{_live_thread(pid)}/status"), b"VmRSS") << 10
         return total
 
     def _borrows_memory(self, pid: int) -> bool:
         """Whether it is between vfork and exec, when it shows its waiting parent's memory as its own."""
         parent = _field(_read(f"/proc/{pid}/status"), b"PPid")
-        return _read(f"/proc/{pid}/statm") == _read(f"/proc/{parent}/statm") and _has_thread_in_state(
-            parent, b"D"
-        )
+        has_same_size = _read(f"/proc/{pid}/statm") == _read(f"/proc/{parent}/statm")
+        return has_same_size and _has_thread_in_state(parent, b"D")
 
     def queued_s(self, pid: int) -> float:
         rows = [_read(f"/proc/{pid}/task/{thread}/schedstat").split() for thread in _threads(pid)]

@@ -147,17 +147,6 @@ class Runner:
             raise JudgeError(fault)
         return execution
 
-    def run(
-        self,
-        command: Command,
-        stdin: int,
-        stdout: int,
-        args: Sequence[str] = (),
-        environment: Mapping[str, str] | None = None,
-    ) -> Execution:
-        self.start(command, stdin, stdout, args, environment)
-        return self.finish()
-
     def abandon(self) -> None:
         """Ends the run, if there is one, and forgets it."""
         if self._running is not None:

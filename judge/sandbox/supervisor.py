@@ -51,7 +51,7 @@ class Supervisor:
         self._stderr = _Excerpt(stderr, self._setup["stderr_kept_bytes"])
         self._meter = Meter(table, self._setup, streams)
         self._clock = WallClock(table, request["partner"])
-        self._tripwires = Tripwires(spawner.pid)
+        self._tripwires = Tripwires()
         self._gatekeeper = None
         if spawner.listener and isinstance(table, ProcfsTable):
             self._gatekeeper = Gatekeeper(spawner.listener, table, spawner, self._meter, streams)
@@ -65,7 +65,7 @@ class Supervisor:
         try:
             return self._conclude(self._wait_for_ending())
         finally:
-            self._tripwires.cover([])
+            self._tripwires.cover(set())
             self._meter.close()
 
     def _wait_for_ending(self) -> "Ending":
@@ -142,7 +142,7 @@ class Supervisor:
                 raise StartError("the program's interpreter did not start")
             return
         if not self._stopping and (members := self._table.members()):
-            self._tripwires.cover(members)
+            self._tripwires.cover(self._table.groups(members))
             self._meter.sample(members)
             self._check_wall()
             self._check_idle(members)

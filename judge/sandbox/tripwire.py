@@ -12,19 +12,11 @@ import sys
 
 
 class Tripwires:
-    def __init__(self, spawner: int) -> None:
-        self._spawner = spawner
+    def __init__(self) -> None:
         self._pairs: dict[int, tuple[_socket.socket, ...]] = {}
 
-    def cover(self, members: list[int]) -> None:
-        """Arms a wire for the group of each of these processes, and takes down the others."""
-        groups = set()
-        for pid in members:
-            try:
-                groups.add(os.getpgid(pid))
-            except OSError:
-                continue
-        groups.discard(self._spawner)
+    def cover(self, groups: set[int]) -> None:
+        """Arms a wire for each of these process groups, and takes down the others."""
         for group in self._pairs.keys() - groups:
             for end in self._pairs[group]:
                 fcntl.fcntl(end, fcntl.F_SETFL, 0)
