@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +20,10 @@ from judge.model.progress import Progress
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.regression.baseline import DEFAULT_FILE, Baseline
+from judge.regression.baseline import Baseline
 from judge.running.pool import Pool
+
+_NAMES_IN_A_NOTE = 10
 
 
 class Plan(NamedTuple):
@@ -27,8 +31,8 @@ class Plan(NamedTuple):
     refused: list[SolutionResult]
     """Of submissions whose problem is broken."""
     unmatched: tuple[str, ...]
-    everything: list[Submission]
-    """Of all shards."""
+    other_shards: list[Submission]
+    problem_folders: dict[str, Path]
 
 
 class BaselineUse(NamedTuple):
@@ -36,17 +40,7 @@ class BaselineUse(NamedTuple):
     update: bool = False
 
     def open(self) -> Baseline | None:
-        return Baseline(Path(self.file or DEFAULT_FILE), self.update) if self.file or self.update else None
-
-    def apply(
-        self, baseline: Baseline | None, batch: BatchResult, is_elsewhere: Callable[[str], bool]
-    ) -> BatchResult:
-        """A batch that could not be judged whole never becomes the baseline."""
-        if not baseline:
-            return batch
-        if self.update and not batch.broken:
-            baseline.update(batch.results, is_elsewhere)
-        return batch._replace(changes=baseline.compare(batch.results, is_elsewhere))
+        return Baseline(self.file, self.update) if self.file or self.update else None
 
 
 def plan_batch(
@@ -81,7 +75,8 @@ def plan_batch(
             )
         else:
             entries.append(entry)
-    return Plan(entries, refused, tuple(unmatched), everything)
+    del everything[part - 1 :: parts]
+    return Plan(entries, refused, tuple(unmatched), everything, folders)
 
 
 def _prepared(pool: Pool, name: str, folder: Path) -> tuple[Problem, str]:
@@ -112,16 +107,51 @@ def grade_paths(
     else:
         with KnownResults(refresh=not cache) as kept:
             results = judge_entries(pool, plan.entries, observe(plan), cache=kept)
-    batch = BatchResult(_in_order([*results, *plan.refused]), plan.unmatched, shard=shard)
-    found = {os.path.abspath(submission.label) for submission in plan.everything}
+    batch = BatchResult(_in_order([*results, *plan.refused]), plan.unmatched, shard=shard, notes=_notes(plan))
+    return known.apply(batch, _Elsewhere(pool, paths, plan, known)) if known else batch
 
-    def is_elsewhere(label: str) -> bool:
+
+def _notes(plan: Plan) -> tuple[str, ...]:
+    notes = []
+    for problem in {entry.problem.name: entry.problem for entry in plan.entries}.values():
+        names = problem.groups.ungrouped_cases() if problem.groups else []
+        if len(names) > _NAMES_IN_A_NOTE:
+            names[_NAMES_IN_A_NOTE:] = [f"and {len(names) - _NAMES_IN_A_NOTE:,} more"]
+        if names:
+            notes.append(
+                f"{problem.name} has cases that are in no group, so earn no points: {', '.join(names)}"
+            )
+    return tuple(notes)
+
+
+class _Elsewhere:
+    """Tells whether a solution of the baseline is merely in another shard, or outside the graded paths."""
+
+    def __init__(self, pool: Pool, paths: Sequence[Path], plan: Plan, baseline: Baseline) -> None:
+        self._pool = pool
+        self._paths = [os.path.abspath(path) for path in paths]
+        self._found = {os.path.abspath(submission.label) for submission in plan.other_shards}
+        self._newcomers = [each for each in plan.other_shards if not baseline.knows(each.label)]
+        self._folders = plan.problem_folders
+
+    def __call__(self, label: str, digest: str) -> bool:
         path = Path(os.path.abspath(label))
-        if any(path.is_relative_to(os.path.abspath(given)) for given in paths):
-            return str(path) in found
+        if any(map(path.is_relative_to, self._paths)):
+            return str(path) in self._found or (digest != "" and digest in self._digests_of_newcomers)
+        # A parent that is a file is a zip.
         return path.exists() or any(parent.is_file() for parent in path.parents)
 
-    return baseline.apply(known, batch, is_elsewhere)
+    @cached_property
+    def _digests_of_newcomers(self) -> set[str]:
+        """A solution that was renamed may have moved into another shard."""
+        load, digests = cache(load_problem), set()
+        for each in self._newcomers:
+            with suppress(JudgeError, OSError):
+                if each.problem:
+                    source = Source(each.path, with_neighbours=False)
+                    bundle = self._pool.builder.bundle(load(self._folders[each.problem]), source)
+                    digests.add(bundle.content_digest())
+        return digests
 
 
 def merge_batches(batches: dict[str, BatchResult], baseline: BaselineUse) -> BatchResult:
@@ -144,7 +174,9 @@ def merge_batches(batches: dict[str, BatchResult], baseline: BaselineUse) -> Bat
         raise JudgeError("there are no results to merge")
     results = _in_order([result for batch in batches.values() for result in batch.results])
     unmatched = sorted((label for batch in batches.values() for label in batch.unmatched), key=natural_key)
-    return baseline.apply(baseline.open(), BatchResult(results, tuple(unmatched)), lambda label: False)
+    notes = dict.fromkeys(note for batch in batches.values() for note in batch.notes)
+    merged, known = BatchResult(results, tuple(unmatched), notes=tuple(notes)), baseline.open()
+    return known.apply(merged) if known else merged
 
 
 def _in_order(results: list[SolutionResult]) -> tuple[SolutionResult, ...]:

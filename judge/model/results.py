@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 
+PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
+
 if TYPE_CHECKING:
     _Score = Any
 else:
@@ -94,6 +96,15 @@ class SolutionResult(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.verdict is Verdict.AC and not self.failures
+
+    @property
+    def outcome(self) -> str:
+        """The verdict as tables show it, where AC is kept for a solution that passed every case."""
+        if self.verdict is not Verdict.AC:
+            return str(self.verdict)
+        if self.failures:
+            return PARTLY
+        return UNFINISHED if self.skipped else str(self.verdict)
 
     @property
     def failures(self) -> list[CaseResult]:

@@ -159,7 +159,7 @@ class _Scorer:
         self._standings[group.name] = standing
 
         result = GroupResult(group.name, None, None, group.max_score, blockers)
-        if verdict:
+        if verdict and any(slot.case in self._cases for slot in group.slots()):
             result = result._replace(verdict=standing.verdict or verdict, score=standing.score)
         self.results.append(result)
         return standing

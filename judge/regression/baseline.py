@@ -1,194 +1,166 @@
-"""What was known to pass and fail, so that CI can object only to what got worse."""
+"""What was known to pass and fail, so that CI can object only to what got worse.
 
+Today's solutions are first matched with the recorded ones, and each problem's cases likewise, so that
+a rename changes nothing. What is left over in the baseline has gone, and that counts as worse.
+"""
+
+import fcntl
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from judge.files.atomic import write_atomically
 from judge.files.names import natural_key
+from judge.files.versioned import read_versioned_json
+from judge.model.codec import decode, encode
 from judge.model.errors import JudgeError
-from judge.model.execution import OVERRUN
-from judge.model.limits import format_time
-from judge.model.results import CaseResult, Change, SolutionResult
+from judge.model.results import BatchResult, Change, SolutionResult
 from judge.model.verdict import Verdict
+from judge.regression.changes import Comparison, Record, record_of
+from judge.regression.matching import Identity, match_cases, match_solutions
 
 FORMAT = 1
 DEFAULT_FILE = "judge-baseline.json"
-_CLEARLY_TIMES, _CLEARLY_S = 2, 0.1
 
-
-class _Record(NamedTuple):
-    problem: str
-    verdict: Verdict
-    score: float
-    slowest_s: float
-    failures: dict[str, Verdict]
-    near_limit: list[str]
-    """Cases that passed with so little time to spare that noise alone can fail them."""
+IsElsewhere = Callable[[str, str], bool]
+"""Given the path and digest of a recorded solution, it tells whether that is merely outside the batch."""
 
 
 class Baseline:
     """Solutions are named from the baseline's own folder, so it serves from any other."""
 
-    def __init__(self, path: Path, may_be_new: bool) -> None:
-        self._path = path
-        self._cases: dict[str, list[str]] = {}
-        self._records: dict[str, _Record] = {}
-        if path.exists():
-            self._read()
-        elif not may_be_new:
-            raise JudgeError(f"there is no baseline {path}; make it with --update-baseline")
+    def __init__(self, path: str | os.PathLike[str] | None, update: bool) -> None:
+        """Reads the file at once, so that a damaged one is refused before any work is done."""
+        self._path = Path(path or DEFAULT_FILE)
+        self._updates = update
+        self._cases: dict[str, list[Identity]] = {}
+        self._records: dict[str, Record] = {}
+        self._read()
 
-    def compare(
-        self, results: Sequence[SolutionResult], is_elsewhere: Callable[[str], bool]
-    ) -> tuple[Change, ...]:
-        """`is_elsewhere` tells of a solution's path whether it is merely outside this batch."""
-        changes = [change for result in results for change in self._changes(result)]
-        for key in self._gone(results, is_elsewhere):
-            changes.append(Change("worse", self._records[key].problem, self._label(key), None, "it has gone"))
+    def knows(self, solution: str) -> bool:
+        return self._key(solution) in self._records
+
+    def apply(
+        self, batch: BatchResult, is_elsewhere: IsElsewhere = lambda path, digest: False
+    ) -> BatchResult:
+        """Returns the batch with its changes. One that was not judged whole never becomes the baseline."""
+        for result in batch.results:
+            if result.cases and result.skipped:
+                raise JudgeError(f"{result.solution} was run on only some cases; a baseline needs them all")
+        if not self._updates or batch.broken:
+            return batch._replace(changes=self._changes(batch.results, self._in_scope(batch, is_elsewhere)))
+        with _locked(Path(os.path.realpath(self._path)).parent):
+            self._read()  # Another shard may have written it meanwhile.
+            recorded = self._in_scope(batch, is_elsewhere)
+            changes = self._changes(batch.results, recorded)
+            self._replace(recorded, batch.results)
+            self._write()
+        return batch._replace(changes=changes, baseline_updated=True)
+
+    def _key(self, solution: str) -> str:
+        return os.path.relpath(solution, self._path.parent)
+
+    def _label(self, key: str) -> str:
+        return os.path.relpath(self._path.parent / key)
+
+    def _in_scope(self, batch: BatchResult, is_elsewhere: IsElsewhere) -> dict[str, Record]:
+        """Returns the records that this batch must account for."""
+        present = {self._key(result.solution) for result in batch.results}
+        digests = {result.digest for result in batch.results if not self.knows(result.solution)}
+        in_scope = {}
+        for key, record in self._records.items():
+            # A solution that may have been renamed within this batch is not looked for in another.
+            digest = "" if record.digest in digests else record.digest
+            if key in present or not is_elsewhere(self._label(key), digest):
+                in_scope[key] = record
+        return in_scope
+
+    def _changes(self, results: Sequence[SolutionResult], recorded: dict[str, Record]) -> tuple[Change, ...]:
+        old_keys = match_solutions(
+            [Identity(self._key(result.solution), result.problem, result.digest) for result in results],
+            [Identity(key, record.problem, record.digest) for key, record in recorded.items()],
+        )
+        left_over = dict(recorded)
+        changes: list[Change] = []
+        for result in results:
+            old = left_over.pop(old_keys.get(self._key(result.solution), ""), None)
+            if result.verdict is Verdict.JE:
+                continue
+            if old is None:
+                changes += Comparison(result).as_new()
+                continue
+            names = self._new_case_names(old.problem, result)
+            gone = [case.name for case in self._cases.get(old.problem, ()) if case.name not in names]
+            changes += Comparison(result).since(old.with_cases_renamed(names), set(names.values()), gone)
+        for key, record in left_over.items():
+            changes.append(Change("worse", record.problem, self._label(key), None, "it has gone"))
         return tuple(changes)
 
-    def update(self, results: Sequence[SolutionResult], is_elsewhere: Callable[[str], bool]) -> None:
-        for key in self._gone(results, is_elsewhere):
-            del self._records[key]
+    def _new_case_names(self, problem: str, result: SolutionResult) -> dict[str, str]:
+        """Maps the recorded names of the problem's cases to those in the result."""
+        old_names = match_cases(_cases_of(result), self._cases.get(problem, ()))
+        return {old: new for new, old in old_names.items()}
+
+    def _replace(self, recorded: dict[str, Record], results: Sequence[SolutionResult]) -> None:
+        # Solutions outside the batch keep their records, which must follow the new names of the cases.
+        examples = {result.problem: result for result in results if result.cases}
+        names = {problem: self._new_case_names(problem, result) for problem, result in examples.items()}
+        for key, record in list(self._records.items()):
+            if key in recorded:
+                del self._records[key]
+            elif record.problem in names:
+                self._records[key] = record.with_cases_renamed(names[record.problem])
+        for problem, result in examples.items():
+            self._cases[problem] = _cases_of(result)
         for result in results:
-            old, new = self._records.get(key := self._key(result.solution)), _record(result)
-            # So that the file changes only when something did.
-            if (
-                old
-                and not _clearly_more(new.slowest_s, old.slowest_s)
-                and not _clearly_more(old.slowest_s, new.slowest_s)
-            ):
-                new = new._replace(slowest_s=old.slowest_s)
-            self._records[key] = new
-            if result.cases:
-                self._cases[result.problem] = [case.name for case in result.cases]
-        used = {record.problem for record in self._records.values()}
+            key = self._key(result.solution)
+            self._records[key] = record_of(result, recorded.get(key))
+
+    def _read(self) -> None:
+        if self._path.exists():
+            advice = "Restore it, or remove it and run with --update-baseline."
+            read_versioned_json(self._path, FORMAT, self._take, "a baseline", advice)
+        elif not self._updates:
+            raise JudgeError(f"there is no baseline {self._path}; make it with --update-baseline")
+
+    def _take(self, document: dict[str, Any]) -> None:
+        self._records = decode(dict[str, Record], document["solutions"])
+        digests = decode(dict[str, dict[str, str]], document.get("digests", {}))
+        for problem, names in decode(dict[str, tuple[str, ...]], document["cases"]).items():
+            own = digests.get(problem, {})
+            self._cases[problem] = [Identity(name, problem, own.get(name, "")) for name in names]
+
+    def _write(self) -> None:
+        problems = sorted({record.problem for record in self._records.values()} & self._cases.keys())
         document = {
             "format": FORMAT,
-            "cases": {problem: self._cases[problem] for problem in sorted(used & self._cases.keys())},
+            "cases": {problem: [case.name for case in self._cases[problem]] for problem in problems},
+            "digests": {
+                problem: {case.name: case.digest for case in self._cases[problem]} for problem in problems
+            },
             "solutions": {
-                key: {
-                    name: value
-                    for name, value in self._records[key]._asdict().items()
-                    if value not in ([], {})
-                }
-                for key in sorted(self._records, key=natural_key)
+                key: encode(self._records[key], sparse=True) for key in sorted(self._records, key=natural_key)
             },
         }
         text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
         write_atomically(self._path, text.encode(errors="backslashreplace"))
 
-    def _read(self) -> None:
-        way_out = "Restore it, or remove it and run with --update-baseline."
-        try:
-            document = json.loads(self._path.read_bytes())
-            if int(document["format"]) != FORMAT:
-                raise JudgeError(
-                    f"{self._path} has format {document['format']}; this judge reads format {FORMAT}"
-                )
-            self._cases = {problem: list(map(str, names)) for problem, names in document["cases"].items()}
-            self._records = {key: _read_record(fields) for key, fields in document["solutions"].items()}
-        except json.JSONDecodeError as error:
-            raise JudgeError(
-                f"{self._path}:{error.lineno}: the baseline is damaged: {error.msg}. {way_out}"
-            ) from None
-        except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-            raise JudgeError(f"{self._path} is damaged, or is not a baseline. {way_out}") from None
 
-    def _key(self, label: str) -> str:
-        return os.path.relpath(label, self._path.parent)
-
-    def _label(self, key: str) -> str:
-        return os.path.relpath(self._path.parent / key)
-
-    def _gone(self, results: Sequence[SolutionResult], is_elsewhere: Callable[[str], bool]) -> list[str]:
-        present = {self._key(result.solution) for result in results}
-        return [key for key in self._records if key not in present and not is_elsewhere(self._label(key))]
-
-    def _changes(self, result: SolutionResult) -> Iterator[Change]:
-        def change(kind: Any, message: str, case: str | None = None) -> Change:
-            return Change(kind, result.problem, result.solution, case, message)
-
-        old = self._records.get(self._key(result.solution))
-        if result.verdict is Verdict.JE:
-            return
-        if not old or old.problem != result.problem:
-            failures = [(case.verdict, case.name) for case in result.cases if case.verdict is not Verdict.AC]
-            for verdict, name in failures if result.cases else [(result.verdict, None)]:
-                yield change("worse", f"a new solution gets {verdict}", name)
-            return
-        if Verdict.CE in (old.verdict, result.verdict):
-            if old.verdict is not result.verdict:
-                yield change(
-                    "worse" if result.verdict is Verdict.CE else "better",
-                    f"was {old.verdict}, now {result.verdict}",
-                )
-            return
-        known = set(self._cases.get(result.problem, ()))
-        excused = False
-        for case in result.cases:
-            before = old.failures.get(case.name)
-            if case.verdict is Verdict.AC:
-                if before:
-                    yield change("better", f"was {before}, now AC", case.name)
-            elif case.name in old.near_limit and _is_near_miss(case):
-                excused = True
-                yield change(
-                    "slower", f"was near the time limit, now just over: {format_time(case.time_s)}", case.name
-                )
-            elif not before:
-                yield change(
-                    "worse",
-                    f"{'was AC, now' if case.name in known else 'a new case gets'} {case.verdict}",
-                    case.name,
-                )
-        score = _record(result).score
-        if score > old.score or (score < old.score and not excused):
-            yield change(
-                "worse" if score < old.score else "better", f"the score was {old.score:g}, now {score:g}"
-            )
-        passing = [
-            case for case in result.cases if case.verdict is Verdict.AC and case.name not in old.failures
-        ]
-        slowest = max(
-            (case for case in passing if case.name in known), key=lambda case: case.time_s, default=None
-        )
-        if slowest and _clearly_more(slowest.time_s, old.slowest_s):
-            times = f"{format_time(slowest.time_s)}; no case took over {format_time(old.slowest_s)}"
-            yield change("slower", f"takes {times}", slowest.name)
+def _cases_of(result: SolutionResult) -> list[Identity]:
+    return [Identity(case.name, result.problem, case.digest) for case in result.cases]
 
 
-def _record(result: SolutionResult) -> _Record:
-    passed = [case for case in result.cases if case.verdict is Verdict.AC]
-    return _Record(
-        result.problem,
-        result.verdict,
-        round(float(result.score), 6),
-        round(max((case.time_s for case in passed), default=0.0), 2),
-        {case.name: case.verdict for case in result.cases if case.verdict is not Verdict.AC},
-        [case.name for case in passed if case.time_s * OVERRUN > case.limits.time_s],
-    )
-
-
-def _read_record(fields: dict[str, Any]) -> _Record:
-    """Through Fraction, which refuses NaN and infinity."""
-    return _Record(
-        str(fields["problem"]),
-        Verdict(fields["verdict"]),
-        float(Fraction(fields["score"])),
-        float(Fraction(fields["slowest_s"])),
-        {name: Verdict(verdict) for name, verdict in fields.get("failures", {}).items()},
-        list(map(str, fields.get("near_limit", ()))),
-    )
-
-
-def _is_near_miss(case: CaseResult) -> bool:
-    return case.verdict is Verdict.TLE and case.limits.time_s < case.time_s < case.limits.time_s * OVERRUN
-
-
-def _clearly_more(seconds: float, than: float) -> bool:
-    return seconds > than * _CLEARLY_TIMES and seconds > than + _CLEARLY_S
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The lock is on the folder, since the file is replaced, and may not exist yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

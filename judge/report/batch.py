@@ -8,6 +8,7 @@ from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, find
 from judge.report.matrix import PARTLY, Cell, Matrix, build_matrix, outcome, score_text
+from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.text import Line, Span, counted, cut, display_width, escape_controls, pad, wrap
 
@@ -15,10 +16,11 @@ _STYLES = {str(verdict): style for verdict, style in VERDICT_STYLES.items()} | {
 _TITLE_STYLES: dict[Kind, str] = {
     "failed": "bold",
     "known": "bold",
+    "accepted": "bold yellow",
     "slower": "bold yellow",
     "better": "bold green",
 }
-_FINDINGS_SHOWN: dict[Kind, int] = {"worse": 40, "unmatched": 40, "known": 5}
+_FINDINGS_SHOWN: dict[Kind, int] = {"worse": 40, "accepted": 40, "unmatched": 40, "known": 5}
 _OTHER_FINDINGS_SHOWN = 10
 _ROWS_UNDER_A_HEADER = 40
 _NARROWEST_NAMES = 16
@@ -30,6 +32,7 @@ def batch_report(batch: BatchResult, width: int) -> list[Line]:
     if matrix.singles:
         blocks.append(_solution_table(matrix.singles, width))
     blocks += [_finding_list(kind, findings, width) for kind, findings in found.items()]
+    blocks += [paragraph([("! ", "bold yellow")], note, width) for note in batch.notes]
     verdict, *facts = conclusion(batch, found)
     mark, style = ("✓", "bold green") if batch.passed else ("✗", "bold red")
     summary: Line = [(f"{mark} {verdict}", style), ("".join(f" · {fact}" for fact in facts), "")]

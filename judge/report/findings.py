@@ -1,6 +1,6 @@
 """What a reader of a batch should hear of, put into words once for all the reports."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
@@ -8,11 +8,12 @@ from judge.model.verdict import Verdict
 from judge.report.failure import explain
 from judge.report.text import counted, cut, escape_controls, escaped_lines, plain
 
-Kind = Literal["broken", "unmatched", "worse", "failed", "slower", "better", "known"]
+Kind = Literal["broken", "unmatched", "worse", "accepted", "failed", "slower", "better", "known"]
 TITLES: dict[Kind, str] = {
     "broken": "Could not be judged",
     "unmatched": "Matched no problem",
     "worse": "Worse than the baseline",
+    "accepted": "Worse, and accepted into the baseline",
     "failed": "Failures",
     "slower": "Slower than the baseline",
     "better": "Better than the baseline",
@@ -32,18 +33,22 @@ class Finding(NamedTuple):
 
 
 def find(batch: BatchResult) -> dict[Kind, list[Finding]]:
-    """The most pressing kind first, and at most one finding of a kind for each solution."""
+    """The most pressing kind comes first, and a solution has at most one finding of each kind."""
     found: dict[Kind, list[Finding]] = {kind: [] for kind in TITLES}
     changes = changes_by_solution(batch)
     for result in batch.results:
         own = changes.pop((result.problem, result.solution), [])
-        if result.verdict is Verdict.JE:
-            found["broken"].append(_failure(result))
-        elif not result.passed and all(change.kind != "worse" for change in own):
-            found["failed" if batch.changes is None else "known"].append(_failure(result))
-        _add_changes(found, own, result)
+        if not result.passed and all(change.kind != "worse" for change in own):
+            kind: Kind = "failed" if batch.changes is None else "known"
+            if result.verdict is Verdict.JE:
+                kind = "broken"
+            found[kind].append(Finding(result.solution, headline(result), result, result.explained_failure))
+        for kind in {change.kind for change in own}:
+            found[kind].append(_summed_up([change for change in own if change.kind == kind], result))
     for gone in changes.values():
-        _add_changes(found, gone, None)
+        found["worse"].append(Finding(gone[0].solution, describe_change(gone[0])))
+    if batch.baseline_updated:
+        found["accepted"], found["worse"] = found["worse"], []
     found["unmatched"] = [Finding(path, "") for path in batch.unmatched]
     return {kind: findings for kind, findings in found.items() if findings}
 
@@ -55,25 +60,20 @@ def changes_by_solution(batch: BatchResult) -> dict[tuple[str, str], list[Change
     return dict(changes)
 
 
-def _failure(result: SolutionResult) -> Finding:
-    return Finding(result.solution, headline(result), result, result.first_failure)
-
-
-def _add_changes(
-    found: dict[Kind, list[Finding]], changes: list[Change], result: SolutionResult | None
-) -> None:
-    for kind in {change.kind for change in changes}:
-        alike = [change for change in changes if change.kind == kind]
-        first = min(alike, key=lambda change: change.case is None)
-        text, case = describe_change(first), None
-        if result and kind == "worse":
-            failures = (each for each in result.cases if each.verdict is not Verdict.AC)
-            case = next((each for each in failures if each.name == first.case), result.first_failure)
-            if cause := case.message.strip() if case else _cause(result):
-                text += f": {one_line(cause)}"
-        if others := sum(change.case is not None for change in alike if change is not first):
-            text += f" (and {counted(others, 'more case')})"
-        found[kind].append(Finding(first.solution, text, result, case))
+def _summed_up(changes: list[Change], result: SolutionResult) -> Finding:
+    """One change speaks for the others of its kind: that of a failing sample, or else of the first case."""
+    failures: dict[str | None, CaseResult] = {case.name: case for case in result.failures}
+    of_cases = [change for change in changes if change.case is not None]
+    of_samples = [change for change in of_cases if change.case in failures and failures[change.case].sample]
+    chosen = (of_samples or of_cases or changes)[0]
+    text, case = describe_change(chosen), None
+    if chosen.kind == "worse":
+        case = result.explained_failure if chosen.case is None else failures.get(chosen.case)
+        if cause := _cause(case or result):
+            text += f": {one_line(cause)}"
+    if len(of_cases) > 1:
+        text += f" (and {counted(len(of_cases) - 1, 'more case')})"
+    return Finding(result.solution, text, result, case)
 
 
 def describe_change(change: Change) -> str:
@@ -82,47 +82,57 @@ def describe_change(change: Change) -> str:
 
 def one_line(text: str) -> str:
     line = text.partition("\n")[0].rstrip()
-    return escape_controls(line[:_LONGEST_HEADLINE]) + "…" * (len(line) > _LONGEST_HEADLINE)
+    if len(line) > _LONGEST_HEADLINE:
+        line = line[:_LONGEST_HEADLINE] + "…"
+    return escape_controls(line)
 
 
 def headline(result: SolutionResult) -> str:
-    """Why the solution failed, in one line."""
-    if case := result.first_failure:
-        return one_line(f"{case.verdict} on {case.name}: {case.message.strip()}".removesuffix(": "))
+    """Says in one line why the solution failed."""
+    if case := result.explained_failure:
+        return one_line(f"{case.verdict} on {case.name}: {_cause(case)}".removesuffix(": "))
     return one_line(f"{result.verdict}: {_cause(result) or result.verdict.meaning}")
 
 
-def _cause(result: SolutionResult) -> str:
+def _cause(result: SolutionResult | CaseResult) -> str:
     """A compiler leads with where it was; the cause is on the first line that calls itself an error."""
     lines = result.message.strip().split("\n")
-    errors = (line for line in lines if result.verdict is Verdict.CE and "error:" in line.lower())
-    return next(errors, lines[0]).strip()
+    if result.verdict is Verdict.CE:
+        lines = [line for line in lines if "error:" in line.lower()] or lines
+    return lines[0].strip()
 
 
 def details(result: SolutionResult | None, case: CaseResult | None) -> str:
-    """A failure explained in plain text, escaped."""
+    """Explains a failure in plain text, which is escaped."""
     if case:
         return plain(explain(case, _DETAIL_WIDTH)).removesuffix("\n")
     if not result or not result.message:
         return ""
     rows = escaped_lines(result.message)
-    shown = [cut(row, 4 * _DETAIL_WIDTH) for row in rows[:_DETAIL_LINES]]
-    return "\n".join(shown + ["…"] * (len(rows) > _DETAIL_LINES))
+    if len(rows) > _DETAIL_LINES:
+        rows[_DETAIL_LINES:] = ["…"]
+    return "\n".join(cut(row, 4 * _DETAIL_WIDTH) for row in rows)
 
 
 def conclusion(batch: BatchResult, found: dict[Kind, list[Finding]]) -> list[str]:
-    """The facts of the summary line; the first is the one that decides."""
+    """Returns the facts of the summary line. The first is the one that decides the exit status."""
+    facts = []
+    if "broken" in found:
+        facts.append(f"{counted(len(found['broken']), 'solution')} could not be judged")
+    if "unmatched" in found:
+        facts.append(f"{counted(len(found['unmatched']), 'file')} matched no problem")
+    if "worse" in found:
+        facts.append(f"{counted(len(found['worse']), 'solution')} got worse")
+    elif "accepted" in found:
+        facts.append(f"Accepted {counted(len(found['accepted']), 'solution')} that got worse")
+    elif batch.changes is not None and not batch.broken:
+        facts.append("Nothing got worse")
     passed = sum(result.passed for result in batch.results)
-    facts = [f"{passed:,} of {counted(len(batch.results), 'solution')} passed"]
-    count = Counter({kind: len(findings) for kind, findings in found.items()})
-    if batch.changes is not None:
-        worse = f"{counted(count['worse'], 'solution')} got worse" if count["worse"] else "Nothing got worse"
-        facts = [worse, f"{passed:,}/{len(batch.results):,} passed"]
-    words: dict[Kind, str] = {
-        "broken": "not judged",
-        "unmatched": "unmatched",
-        "better": "better",
-        "slower": "slower",
-    }
-    facts += [f"{count[kind]:,} {word}" for kind, word in words.items() if count[kind]]
-    return facts + ([f"shard {batch.shard[0]}/{batch.shard[1]}"] if batch.shard else [])
+    if batch.changes is None:
+        facts.append(f"{passed:,} of {counted(len(batch.results), 'solution')} passed")
+    else:
+        facts.append(f"{passed:,}/{len(batch.results):,} passed")
+    facts += [f"{len(found[kind]):,} {kind}" for kind in found if kind in ("better", "slower")]
+    if batch.shard:
+        facts.append(f"shard {batch.shard[0]}/{batch.shard[1]}")
+    return facts

@@ -14,7 +14,7 @@ from judge.report.text import escape_controls
 
 _LEVELS: dict[str, tuple[Kind, ...]] = {
     "error": ("broken", "worse", "unmatched", "failed"),
-    "warning": ("slower",),
+    "warning": ("accepted", "slower"),
     "notice": ("better",),
 }
 _ANNOTATIONS_PER_LEVEL = 10
@@ -71,6 +71,7 @@ def render_step_summary(batch: BatchResult) -> bytes:
     found, matrix = find(batch), build_matrix(batch)
     mark = "⚠️" if batch.broken else "✅" if batch.passed else "❌"
     blocks = [f"## {mark} {' · '.join(conclusion(batch, found))}"]
+    blocks += [_code(escape_controls(note)) for note in batch.notes]
     for kind, findings in found.items():
         items = (
             _list_item(finding, kind in _LEVELS["error"] and position < _FAILURES_EXPLAINED)

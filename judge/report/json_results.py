@@ -7,8 +7,9 @@ from typing import Any
 
 from judge.model.codec import DECODING_ERRORS, decode, encode
 from judge.model.errors import JudgeError
-from judge.model.limits import Limits
-from judge.model.results import BatchResult, CaseResult, SolutionResult
+from judge.model.limits import KIB, Limits
+from judge.model.results import UNFINISHED, BatchResult, CaseResult, SolutionResult
+from judge.model.verdict import Verdict
 
 FORMAT = 1
 
@@ -71,4 +72,11 @@ def read_json(path: Path) -> BatchResult:
 def _read_solution(fields: dict[str, Any]) -> SolutionResult:
     for case in fields["cases"]:
         case.setdefault("limits", fields["limits"])
-    return decode(SolutionResult, fields)
+        # Earlier releases did not say whether the input was cut short.
+        if evidence := case.get("evidence"):
+            evidence.setdefault("truncated", evidence["input_bytes"] > 2 * KIB)
+    result = decode(SolutionResult, fields)
+    # They also gave a score where it meant nothing.
+    if result.outcome in (Verdict.JE, UNFINISHED):
+        return result._replace(score=None)
+    return result

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from judge.model.limits import MIB
-from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
+from judge.model.results import NOT_RUN, BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import changes_by_solution, describe_change, details, headline, one_line
 from judge.report.text import escape_controls
@@ -31,7 +31,8 @@ class _Test(NamedTuple):
 
 
 def render_junit(batch: BatchResult) -> bytes:
-    changes = changes_by_solution(batch)
+    # What an update of the baseline has accepted is a known failure from now on.
+    changes = {} if batch.baseline_updated else changes_by_solution(batch)
     writer = _Writer(sum(not result.passed for result in batch.results))
     for result in batch.results:
         worse = _worse(changes.pop((result.problem, result.solution), []))
@@ -73,6 +74,8 @@ def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchRes
             message = one_line(f"{case.verdict.meaning}: {case.message.strip()}".removesuffix(": "))
             test = _Test(case.name, "failure", case.verdict, message, case, case.time_s)
             yield failed(test, case.verdict, worse.pop(case.name, None))
+    for name in result.not_run:
+        yield _Test(name, "skipped", message=NOT_RUN)
     if result.verdict is not Verdict.AC and not result.first_failure:
         test = _Test(_WHOLE, "failure", result.verdict, headline(result))
         yield failed(test, result.verdict, one_line("; ".join(worse.values())) if worse else None)

@@ -191,7 +191,7 @@ function showSolution(number) {
   const { path, about, outcome, score, message, skipped, changes, rivals, groups, cases } = readSolution(number);
   const passed = cases.filter((each) => each.verdict === "AC").length;
   const facts = [
-    outcome === "JE" ? "no score" : `score ${score}`,
+    score === "?" ? "no score" : `score ${score}`,
     cases.length && `${passed}/${cases.length} passed`,
     cases.length && skipped && `${skipped} not run`,
   ];

@@ -96,7 +96,7 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
             [
                 (f"  {pad(escape_controls(group.name), names)}  ", ""),
                 (f"{group.verdict or 'not run':<7}  ", VERDICT_STYLES[group.verdict or Verdict.AC]),
-                (format_score(group.score) + out_of, ""),
+                (format_score(group.score) + out_of if group.verdict else "", ""),
                 (
                     f"  needs {escape_controls(', '.join(group.blocked_by))}" if group.blocked_by else "",
                     "dim",
@@ -116,7 +116,7 @@ def explain_result(problem: Problem, result: SolutionResult, width: int, rerun: 
         if len(rows) > _COMPILER_LINES:
             body.append([(f"… {counted(len(rows) - _COMPILER_LINES, 'more line')}", "dim")])
         return section("the compiler says" if result.verdict is Verdict.CE else "what went wrong", body)[1:]
-    if not (failure := result.first_failure):
+    if not (failure := result.explained_failure):
         return []
     case = next(case for case in problem.cases if case.name == failure.name)
     return explain(failure, width, pictures_of(problem, case) if failure.evidence else (), rerun)
@@ -127,7 +127,7 @@ def summary(result: SolutionResult) -> Line:
     if result.cases:
         skipped = f", {result.skipped:,} not run" if result.skipped else ""
         facts.append(f"{result.accepted_cases:,}/{len(result.cases):,} passed{skipped}")
-        if result.groups:
+        if result.groups and result.score is not None:
             out_of = "" if result.max_score is None else f"/{format_score(result.max_score)}"
             facts.append(f"score {format_score(result.score)}{out_of}")
         facts.append(f"max {format_time(result.time_s)}, {format_size(result.memory_bytes)}")

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import ADD, SUM_CASES
+from harness import ADD, SUM_CASES, eventually
 
 BURN = "import time\nwhile time.process_time() < {}: pass\n" + ADD
 
@@ -73,6 +73,7 @@ def test_it_serves_from_another_folder(cli):
     cli("grade", cli.folder / "s", "--baseline", "b.json")
 
 
+@pytest.mark.slow
 def test_a_slowdown_is_reported_and_noise_at_the_limit_is_no_failure(cli):
     cli.write({"s/sum/right.py": BURN.format(0.85)})
     assert [kind for kind, *_ in changes(cli, status=0)] == ["slower"]
@@ -112,5 +113,91 @@ def test_a_missing_baseline(cli):
 def test_a_judge_error_is_never_recorded(cli):
     before = (cli.folder / "b.json").read_bytes()
     cli.write({"problems/sum/checker.py": "1 / 0"})
-    cli("grade", "s", "--baseline", "b.json", "--update-baseline", status=2)
+    done = cli("grade", "s", "--baseline", "b.json", "--update-baseline", "--html=out.html", status=2)
+    assert "✗ 2 solutions could not be judged" in done.stdout
+    assert "2 solutions could not be judged</h1>" in (cli.folder / "out.html").read_text()
+    assert "Nothing got worse" not in done.stdout + (cli.folder / "out.html").read_text()
     assert (cli.folder / "b.json").read_bytes() == before
+
+
+def rename(cli, old, new):
+    (cli.folder / old).rename(cli.folder / new)
+
+
+def rename_case(cli, old, new):
+    for ending in (".in", ".out"):
+        rename(cli, f"problems/sum/{old}{ending}", f"problems/sum/{new}{ending}")
+
+
+def test_deleting_the_case_that_fails_is_worse_until_it_is_accepted(cli):
+    cli.write({"s/sum/right.py": "print(1 + 2)"})
+    rename_case(cli, "2", "../../2")
+    assert changes(cli, status=1) == [
+        ("better", "half.py", None),
+        ("worse", "half.py", "2"),
+        ("worse", "right.py", "2"),
+    ]
+    cli("grade", "s", "--baseline", "b.json", "--update-baseline")
+    assert changes(cli, status=0) == []
+
+
+def test_an_update_lists_what_it_accepted(cli):
+    cli.write({"s/sum/right.py": "print(42)"})
+    (cli.folder / "s/sum/unbuilt.py").unlink()
+    report = cli("grade", "s", "--baseline", "b.json", "--update-baseline", "--junit=out.xml").stdout
+    for words in ("was AC, now WA", "it has gone", "✓ Accepted 2 solutions that got worse"):
+        assert words in report
+    assert "Nothing got worse" not in report
+    assert "<failure" not in (cli.folder / "out.xml").read_text()
+
+
+def test_renames_change_nothing_in_the_whole_or_in_any_shard(cli):
+    rename(cli, "s/sum/half.py", "s/sum/second half.py")
+    rename(cli, "s/sum/unbuilt.py", "s/sum/a.py")
+    rename_case(cli, "2", "0")
+    rename_case(cli, "1", "2")
+    for shard in ("1/1", "1/2", "2/2"):
+        assert changes(cli, "s", "--shard", shard, status=0) == []
+    cli("grade", "s", "--shard=2/2", "--baseline", "b.json", "--update-baseline")
+    assert changes(cli, status=0) == []
+
+
+def test_a_copy_of_a_failing_solution_is_new(cli):
+    cli.write({"s/sum/copy.py": "print(3)"})
+    assert changes(cli, status=1) == [("worse", "copy.py", "2")]
+
+
+def test_a_baseline_without_digests_opens_and_matches_by_name(cli):
+    solutions = {
+        "s/sum/half.py": {"verdict": "WA", "score": 0.0, "failures": {"2": "WA"}},
+        "s/sum/right.py": {"verdict": "AC", "score": 100.0},
+        "s/sum/unbuilt.py": {"verdict": "CE", "score": 0.0},
+    }
+    solutions = {path: {"problem": "sum", "slowest_s": 0.5} | each for path, each in solutions.items()}
+    cli.write({"b.json": json.dumps({"format": 1, "cases": {"sum": ["1", "2"]}, "solutions": solutions})})
+    assert changes(cli, status=0) == []
+    rename_case(cli, "1", "../../1")
+    assert changes(cli, status=1) == [("worse", "half.py", "1"), ("worse", "right.py", "1")]
+
+
+def test_shards_that_update_one_baseline_lose_nothing(cli):
+    gate = cli.folder / "gate"
+    waits = f"import os, time\nopen({str(gate)!r}, 'x')\nend = time.time() + 20\n"
+    waits += f"while os.path.exists({str(gate)!r}) and time.time() < end: time.sleep(0.01)\n"
+    cli.write({"t/a/one.py": waits, "t/b/one.py": "", "problems/one/1.in": "", "problems/one/1.out": ""})
+    cli.write({"problems/one/problem.yaml": "limits: {time: 20s}"})
+    update = ("grade", "t", "--baseline=new.json", "--update-baseline", "--no-sandbox")
+    with cli.start(*update, "--shard=1/2") as first:
+        eventually(gate.exists)
+        cli(*update, "--shard=2/2")
+        gate.unlink()
+    assert first.returncode == 0
+    assert list(json.loads((cli.folder / "new.json").read_text())["solutions"]) == [
+        "t/a/one.py",
+        "t/b/one.py",
+    ]
+
+
+def test_part_of_the_cases_cannot_stand_for_all(cli):
+    cli("run", "sum", "s/sum/right.py", "--case=1", "--json=part.json")
+    assert "only some cases" in cli("merge", "part.json", "--baseline=b.json", status=2).stderr

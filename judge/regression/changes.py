@@ -1,0 +1,143 @@
+"""What a baseline records of one solution, and how today's result differs from that."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple, Self
+
+from judge.model.execution import OVERRUN
+from judge.model.limits import format_time
+from judge.model.results import CaseResult, Change, SolutionResult
+from judge.model.verdict import Verdict
+
+_CLEARLY_TIMES, _CLEARLY_S = 2, 0.1
+
+
+class Record(NamedTuple):
+    problem: str
+    verdict: Verdict
+    score: float
+    slowest_s: float
+    failures: dict[str, Verdict] = {}  # noqa: RUF012
+    near_limit: tuple[str, ...] = ()
+    """The cases that passed with so little time to spare that noise alone can fail them."""
+    checker_scores: dict[str, float] = {}  # noqa: RUF012
+    """The points or share that the checker gave, for the cases where it gave one."""
+    digest: str = ""
+
+    def with_cases_renamed(self, new_names: Mapping[str, str]) -> Self:
+        """A case that has no new name has gone."""
+        return self._replace(
+            failures={new_names[name]: each for name, each in self.failures.items() if name in new_names},
+            near_limit=tuple(new_names[name] for name in self.near_limit if name in new_names),
+            checker_scores={
+                new_names[name]: each for name, each in self.checker_scores.items() if name in new_names
+            },
+        )
+
+
+def record_of(result: SolutionResult, old: Record | None = None) -> Record:
+    """The old time is kept unless it clearly differs, so that the file changes only when something did."""
+    passed = [case for case in result.cases if case.verdict is Verdict.AC]
+    slowest_s = round(max((case.time_s for case in passed), default=0.0), 2)
+    if old and not _clearly_more(slowest_s, old.slowest_s) and not _clearly_more(old.slowest_s, slowest_s):
+        slowest_s = old.slowest_s
+    checker_scores = {}
+    for case in result.cases:
+        score = case.share if case.points is None else case.points
+        if score is not None:
+            checker_scores[case.name] = round(float(score), 6)
+    return Record(
+        result.problem,
+        result.verdict,
+        round(float(result.score or 0), 6),
+        slowest_s,
+        {case.name: case.verdict for case in result.failures},
+        tuple(case.name for case in passed if case.time_s * OVERRUN > case.limits.time_s),
+        checker_scores,
+        result.digest,
+    )
+
+
+class Comparison:
+    """The changes in one solution."""
+
+    def __init__(self, result: SolutionResult) -> None:
+        self._result = result
+
+    def as_new(self) -> list[Change]:
+        result = self._result
+        if not result.cases:
+            return [self._change("worse", f"a new solution gets {result.verdict}")]
+        return [
+            self._change("worse", f"a new solution gets {case.verdict}", case.name)
+            for case in result.failures
+        ]
+
+    def since(self, old: Record, known: set[str], gone: list[str]) -> Iterator[Change]:
+        """`old` and `known` name the baseline's cases as they are called today; `gone` are the rest."""
+        result = self._result
+        if result.verdict is Verdict.CE:
+            if old.verdict is not Verdict.CE:
+                yield self._change("worse", f"was {old.verdict}, now CE")
+            return
+        if old.verdict is Verdict.CE:
+            yield self._change("better", f"was CE, now {result.verdict}")
+        else:
+            near_misses = {case.name for case in result.cases if _is_near_miss(case)} & set(old.near_limit)
+            yield from self._in_verdicts(old, known, near_misses)
+            yield from self._in_score(old, near_misses)
+            yield from self._in_time(old, known)
+        for name in gone:
+            yield self._change("worse", "it has gone", name)
+
+    def _in_verdicts(self, old: Record, known: set[str], near_misses: set[str]) -> Iterator[Change]:
+        for case in self._result.cases:
+            if case.name in near_misses:
+                words = f"was near the time limit, now just over: {format_time(case.time_s)}"
+                yield self._change("slower", words, case.name)
+            elif case.name in old.failures:
+                if case.verdict is Verdict.AC:
+                    yield self._change("better", f"was {old.failures[case.name]}, now AC", case.name)
+            elif case.verdict is not Verdict.AC:
+                words = "was AC, now" if case.name in known else "a new case gets"
+                yield self._change("worse", f"{words} {case.verdict}", case.name)
+
+    def _in_score(self, old: Record, near_misses: set[str]) -> Iterator[Change]:
+        new = record_of(self._result)
+        words = f"the score was {old.score:g}, now {new.score:g}"
+        if new.score > old.score:
+            yield self._change("better", words)
+        elif new.score < old.score:
+            # Near misses excuse the fall only if no other case had a part in it.
+            others = (case.name for case in self._result.cases if case.name not in near_misses)
+            if not near_misses or any(_earns_less(name, old, new) for name in others):
+                yield self._change("worse", words)
+
+    def _in_time(self, old: Record, known: set[str]) -> Iterator[Change]:
+        passed_before = known - old.failures.keys()
+        cases = [
+            case for case in self._result.cases if case.verdict is Verdict.AC and case.name in passed_before
+        ]
+        slowest = max(cases, key=lambda case: case.time_s, default=None)
+        if slowest and _clearly_more(slowest.time_s, old.slowest_s):
+            words = f"takes {format_time(slowest.time_s)}; no case took over {format_time(old.slowest_s)}"
+            yield self._change("slower", words, slowest.name)
+
+    def _change(
+        self, kind: Literal["worse", "better", "slower"], words: str, case: str | None = None
+    ) -> Change:
+        return Change(kind, self._result.problem, self._result.solution, case, words)
+
+
+def _earns_less(case: str, old: Record, new: Record) -> bool:
+    """A checker's score that the baseline does not hold is taken to have fallen."""
+    if case in new.checker_scores:
+        return case not in old.checker_scores or new.checker_scores[case] < old.checker_scores[case]
+    return case in new.failures and (case not in old.failures or case in old.checker_scores)
+
+
+def _is_near_miss(case: CaseResult) -> bool:
+    return case.verdict is Verdict.TLE and case.limits.time_s < case.time_s < case.limits.time_s * OVERRUN
+
+
+def _clearly_more(seconds: float, than: float) -> bool:
+    return seconds > than * _CLEARLY_TIMES and seconds > than + _CLEARLY_S

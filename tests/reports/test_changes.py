@@ -1,0 +1,48 @@
+"""What counts as worse, on results that a quick run does not give."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from judge.model.results import BatchResult, CaseResult
+from judge.model.verdict import Verdict
+from judge.regression.baseline import Baseline
+
+
+def compared(folder, before, after):
+    Baseline(folder / "b.json", update=True).apply(BatchResult(tuple(before)))
+    return Baseline(folder / "b.json", update=False).apply(BatchResult(tuple(after)))
+
+
+@pytest.mark.parametrize(("tenths", "passes"), [(9, True), (1, False)])
+def test_a_near_miss_excuses_only_its_own_points(batches, tmp_path, tenths, passes):
+    def result(first, tenths, score):
+        cases = (first, CaseResult("b", Verdict.WA, share=Fraction(tenths, 10)))
+        return [batches.result("s", "p", "WA", score, cases=cases)]
+
+    before = result(CaseResult("a", Verdict.AC, time_s=1.8), 9, 91)
+    after = result(CaseResult("a", Verdict.TLE, time_s=2.2), tenths, 9 * tenths)
+    assert compared(tmp_path, before, after).passed is passes
+
+
+def test_taking_over_another_solution_s_content_is_no_removal(batches, tmp_path):
+    before = [batches.result("s01", "p", "WA", digest="x"), batches.result("s02", "p", digest="y")]
+    after = [batches.result("s01", "p", digest="y"), batches.result("s02", "p", digest="z")]
+    assert {change.kind for change in compared(tmp_path, before, after).changes} == {"better"}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_renaming_passes_and_any_removal_fails(batches, tmp_path, seed):
+    dice = random.Random(seed)
+    verdicts = [dice.choices([Verdict.AC, Verdict.WA], k=4) for _ in range(4)]
+
+    def named_at_random(solutions=4, cases=4):
+        problem, authors, names = dice.choice("pq"), dice.sample("abcde", 4), dice.sample("12345", 4)
+        for at in range(solutions):
+            own = tuple(CaseResult(names[n], verdicts[at][n], digest=f"case {n}") for n in range(cases))
+            yield batches.result(authors[at], problem, "WA", cases=own, digest=f"solution {at}")
+
+    assert compared(tmp_path, named_at_random(), named_at_random()).changes == ()
+    assert not compared(tmp_path, named_at_random(), named_at_random(solutions=3)).passed
+    assert not compared(tmp_path, named_at_random(), named_at_random(cases=3)).passed
