@@ -119,6 +119,8 @@ class _Trial:
                 placed = {name.partition("/")[0] for name in invocation.files}
                 written = sorted(set(os.listdir(run.folder)) - placed - {names.output})
             outcome = self._checking.check(output)
+        if outcome.ruling.verdict is Verdict.WA and (crash := self._program.thread_failure(run.execution)):
+            return Outcome(Ruling(*crash))
         if written and outcome.ruling.verdict is Verdict.WA:
             message = f"no output, but it wrote the file {', '.join(written[:3])}"
             ruling = Ruling(Verdict.WA, f"{message}; the answer belongs in {names.output or 'stdout'}")
@@ -135,6 +137,9 @@ class _Trial:
         self.executions.append(execution)
         if not ruling_stands and (failure := self._failure(execution)):
             return failure
+        if ruling.verdict is Verdict.WA and (crash := self._program.thread_failure(execution)):
+            # The exception may only follow from the interactor's leaving, so its words are kept too.
+            return Outcome(Ruling(Verdict.WA, f"{ruling.message}; the solution reported {crash[1]}"))
         if ruling.verdict is not Verdict.AC or not self._problem.checkers:
             return Outcome(ruling)
         return self._checking.check(self._data.keep(scratch_file(referee.read(OUTPUT) or b"")))

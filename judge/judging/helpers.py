@@ -84,6 +84,7 @@ def _run(
     with worker.run(invocation, stdin) as run:
         output = read_all(run.output(output_name) or run.stdout)
     failure = program.failure(run.execution, invocation.command.limits)
+    failure = failure or program.thread_failure(run.execution)
     return HelperRun(str(source.path), run.execution, output, program.stderr_of(run.execution), failure)
 
 

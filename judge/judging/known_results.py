@@ -51,15 +51,16 @@ class KnownResults(ResultCache):
     def build(self, worker: Worker, problem: Problem, bundle: Bundle) -> Program:
         """Builds the solution, unless it is known not to build."""
         subject = worker.builder.digest(bundle)
-        if message := self.values(subject).get(_BUILD):
-            raise BuildFailure(message)
+        known = self.values(subject).get(_BUILD)
+        if known and worker.builder.builds.holds(known["record"]):
+            raise BuildFailure(known["message"])
         if self.refresh:
             self.put(subject, _BUILD, None)
         try:
             return worker.build(problem, bundle)
         except BuildFailure as failure:
             if failure.repeatable:
-                self.put(subject, _BUILD, str(failure))
+                self.put(subject, _BUILD, {"message": str(failure), "record": failure.record})
             raise
 
     def subject(self, worker: Worker, problem: Problem, program: Program) -> str:

@@ -63,7 +63,9 @@ class Referee:
     def rule(self, execution: Execution, stdout: str = "") -> Ruling:
         stderr = self._program.stderr_of(execution)
         failure = self._program.failure(execution, self._command.limits)
-        if failure and self._has_crashed(execution, stderr):
+        if not self._has_crashed(execution, stderr):
+            failure = self._program.thread_failure(execution)
+        if failure:
             ruling = Ruling(Verdict.JE, f"failed: {failure[1]}\n{stderr}".strip())
         else:
             ruling = self._protocol.decide(

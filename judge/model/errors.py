@@ -16,9 +16,11 @@ class Unavailable(Exception):
 class BuildFailure(Exception):
     """The program does not build. The message holds the compiler's words."""
 
-    def __init__(self, message: str, repeatable: bool = True) -> None:
+    def __init__(self, message: str, repeatable: bool = True, record: str = "") -> None:
+        """A `repeatable` failure recurs while the installed files in the `record` stay as they are."""
         super().__init__(message)
         self.repeatable = repeatable
+        self.record = record
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

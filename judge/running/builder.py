@@ -3,26 +3,27 @@
 import os
 import shutil
 import stat
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Lock
 
 from judge.files.atomic import write_files
-from judge.files.cache import FolderCache, cache_folder
+from judge.files.cache import cache_folder
 from judge.files.cleaning import refuse_utf16
-from judge.files.digests import digest_files
+from judge.files.digests import digest_files, digest_of
 from judge.files.streams import read_at
 from judge.formats.locating import PROBLEMS_FOLDER, shipped_folder
 from judge.model.errors import BuildFailure, JudgeError
-from judge.model.execution import Execution
 from judge.model.limits import GIB, KIB, Limits, format_size, format_time
 from judge.model.problem import Problem
 from judge.model.source import Source
-from judge.model.version import VERSION
 from judge.running.bundling import TESTLIB, helper_bundle, solution_bundle
 from judge.running.runs import Invocation, Run
 from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle, sample_bundle
+from judge.toolchain.dependencies import RECORD, BuildCache, make_record, read_record
+from judge.toolchain.identity import code_digest
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.precompiled import PrecompiledHeader
 from judge.toolchain.program import Program
@@ -45,7 +46,7 @@ class Builder:
         self.languages = Languages()
         self._sandbox = sandbox
         self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
-        self._builds = FolderCache("builds")
+        self.builds = BuildCache("builds")
         self._tools: dict[str, Tools] = {}
         self._hidden: dict[Path, tuple[str, ...]] = {}
         self._helpers: dict[tuple[Path, Source], Program] = {}
@@ -64,6 +65,7 @@ class Builder:
         with self._lock:
             self._tools.clear()
             self._helpers = {}
+            self.builds = BuildCache("builds")
 
     def bundle(self, problem: Problem, source: Source) -> Bundle:
         """Gathers the files of a solution."""
@@ -72,16 +74,15 @@ class Builder:
     def digest(self, bundle: Bundle) -> str:
         """Names all that goes into a build."""
         # What was built unconfined may have read anything, so it never serves a confined run.
-        setting = (VERSION, self._sandbox, self.tools(bundle.language).identity)
+        setting = (code_digest(("running", "toolchain")), self._sandbox, self.tools(bundle.language).identity)
         return digest_files(bundle.files, bundle.entry, bundle.sources, setting)
 
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
         language, digest, hidden = bundle.language, self.digest(bundle), self._hidden_from(problem)
+        key, folder = self.builds.find(digest)
         try:
-            folder = self._builds.get_or_make(
-                digest, lambda target: self._compile(bundle, hidden, run, target)
-            )
+            folder = folder or self.builds.put(key, lambda target: self._compile(bundle, hidden, run, target))
         except BuildFailure as failure:
             # A toolchain that cannot build its own sample says nothing about the program.
             if language.sample and bundle == sample_bundle(language):
@@ -91,6 +92,7 @@ class Builder:
             if language.sample:
                 self.build(problem, sample_bundle(language), run)
             raise
+        digest = digest_of(digest, read_record(folder))
         return Program(
             bundle, self.tools(language), folder, digest, hidden, problem.rules.runs_among_own_files
         )
@@ -129,11 +131,7 @@ class Builder:
         if not language.build:
             write_files(target, bundle.files, 0o755)
             return
-        for name in bundle.sources:
-            try:
-                refuse_utf16(bundle.files[name], name)
-            except JudgeError as error:
-                raise BuildFailure(str(error)) from None
+        _check_encodings(bundle)
         tools = self.tools(language)
         header = PrecompiledHeader(bundle, tools)
         values = {
@@ -143,19 +141,38 @@ class Builder:
             "precompiled": [f"-I{folder}" for folder in header.folders],
         }
         compiler, *args = fill(language.build, tools.placeholders | values)
-        environment = (("PATH", tools.search_path), *language.build_environment.items())
+        environment = {"PATH": tools.search_path, **language.build_environment}
+        if language.dependency_variable:
+            environment[language.dependency_variable] = RECORD
         reads = (*tools.reads, *header.folders)
-        command = Command((compiler,), BUILD_LIMITS, reads, hidden, environment, builds=True)
+        command = Command((compiler,), BUILD_LIMITS, reads, hidden, tuple(environment.items()), builds=True)
+        started_ns = time.time_ns()
         with run(Invocation(command, args, files=bundle.files)) as compiled:
+            record = make_record(compiled.folder, started_ns, header.record)
             if not compiled.execution.succeeded:
-                said = read_at(compiled.stdout, 0, 16 * KIB) + compiled.execution.stderr
-                words = said.decode(errors="replace").replace(f"{compiled.folder}/", "")
-                raise _failure(compiled.execution, words)
+                # A compiler that stops at a missing header lists nothing, and the header may yet appear.
+                raise _failure(compiled, record, bool(record) or not language.dependency_variable)
         _keep(compiled.folder, target)
+        if record:
+            (target / RECORD).write_bytes(os.fsencode(record))
         header.start_building()
 
 
-def _failure(execution: Execution, words: str) -> Exception:
+def _check_encodings(bundle: Bundle) -> None:
+    try:
+        for name in bundle.sources:
+            refuse_utf16(bundle.files[name], name)
+    except JudgeError as error:
+        raise BuildFailure(str(error)) from None
+    for name in bundle.sources:
+        if line := bundle.language.syntax.undecodable_line(bundle.files[name], name == bundle.entry):
+            raise BuildFailure(f"{name}:{line}: this line is not UTF-8 text; save the file as UTF-8")
+
+
+def _failure(compiled: Run, record: str, repeatable: bool) -> Exception:
+    execution = compiled.execution
+    said = read_at(compiled.stdout, 0, 16 * KIB) + execution.stderr
+    words = said.decode(errors="replace").replace(f"{compiled.folder}/", "")
     if execution.exceeded:
         limits = f"{format_time(BUILD_LIMITS.time_s)} and {format_size(BUILD_LIMITS.memory_bytes)}"
         reason = f"The compiler passed its {execution.exceeded} limit; it has {limits}."
@@ -164,7 +181,7 @@ def _failure(execution: Execution, words: str) -> Exception:
         if words.rstrip().endswith(fault) or f"{fault}\ncompilation terminated" in words:
             return JudgeError(f"the compiler could not work: {fault}")
     words = words.strip() or f"The compiler ended with status {execution.status}."
-    return BuildFailure(words, repeatable=execution.status > 0)
+    return BuildFailure(words, repeatable and execution.status > 0, record)
 
 
 def _keep(built: Path, target: Path) -> None:

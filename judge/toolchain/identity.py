@@ -4,14 +4,21 @@ import os
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.files.digests import digest_files
 
 _PACKAGE = Path(__file__).parents[1]
 _JUDGING_CODE = ("checkers", "files", "judging", "model", "running", "sandbox", "toolchain")
 
-Stamp = tuple[str, int, int, int]
-"""A path, its size, and its two times of change. No edit gives a file an earlier stamp back."""
+
+class Stamp(NamedTuple):
+    """No edit, and no undoing of one, gives a file an earlier stamp back."""
+
+    path: str
+    size: int = -1
+    modified_ns: int = 0
+    changed_ns: int = 0
 
 
 @cache
@@ -26,9 +33,9 @@ def stamps(paths: Iterable[str]) -> list[Stamp]:
     for path in paths:
         try:
             info = os.stat(path)
-            found.append((path, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
+            found.append(Stamp(path, info.st_size, info.st_mtime_ns, info.st_ctime_ns))
         except OSError:
-            found.append((path, -1, 0, 0))
+            found.append(Stamp(path))
     return found
 
 

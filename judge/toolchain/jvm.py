@@ -1,34 +1,18 @@
 """Class names, which the JVM needs and contest programs choose freely."""
 
 import os
-import re
 from pathlib import Path
 
-from judge.toolchain.imports import java_code
-
 # The tags of a class file's constants, and the sizes that are not 5 bytes.
-_TEXT = 1
+_TEXT, _LONG_AND_DOUBLE = 1, (5, 6)
 _CONSTANT_BYTES = {5: 9, 6: 9, 7: 3, 8: 3, 15: 4, 16: 3, 19: 3, 20: 3}
-
-
-def public_class(text: str) -> str | None:
-    """The top-level public type, after which javac wants the file to be named."""
-    depth = 0
-    modifiers = r"(?:(?:final|abstract|strictfp|sealed)\s+)*"
-    pattern = rf"[{{}}]|\bpublic\s+{modifiers}(?:class|interface|enum|record)\s+([\w$]+)"
-    for match in re.finditer(pattern, java_code(text)):
-        if not match[1]:
-            depth += 1 if match[0] == "{" else -1
-        elif depth == 0:
-            return match[1]
-    return None
 
 
 def main_class(folder: Path, entry: str) -> str:
     """The built class with a `main` method; the one named like the entry file if there are several."""
     classes = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.class")}
     for jar in folder.glob("*.jar"):
-        from zipfile import ZipFile
+        from zipfile import ZipFile  # Only Kotlin needs it, and it takes 5 ms.
 
         with ZipFile(jar) as archive:
             names = (name for name in archive.namelist() if not name.startswith(("kotlin/", "META-INF/")))
@@ -44,13 +28,19 @@ def main_class(folder: Path, entry: str) -> str:
 
 
 def _declares_main(class_file: bytes) -> bool:
-    """A class that only calls another's `main` has the same constants, but no such method."""
-    texts, position, index = {}, 10, 1
+    """A class that only calls another's `main` has the same constants, but no such method.
+
+    So this walks the table of constants, and then looks for a method that has those two as its name and type.
+    """
+    indexes, position, index = {}, 10, 1
     while index < int.from_bytes(class_file[8:10]) and position < len(class_file):
-        tag, size = class_file[position], int.from_bytes(class_file[position + 1 : position + 3])
+        tag = class_file[position]
         if tag == _TEXT:
-            texts[class_file[position + 3 : position + 3 + size]] = index.to_bytes(2)
-        position += 3 + size if tag == _TEXT else _CONSTANT_BYTES.get(tag, 5)
-        index += 2 if _CONSTANT_BYTES.get(tag) == 9 else 1
-    name, signature = texts.get(b"main"), texts.get(b"([Ljava/lang/String;)V")
+            size = 3 + int.from_bytes(class_file[position + 1 : position + 3])
+            indexes[class_file[position + 3 : position + size]] = index.to_bytes(2)
+        else:
+            size = _CONSTANT_BYTES.get(tag, 5)
+        position += size
+        index += 2 if tag in _LONG_AND_DOUBLE else 1
+    name, signature = indexes.get(b"main"), indexes.get(b"([Ljava/lang/String;)V")
     return bool(name and signature and name + signature in class_file[position:])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.files.yaml_nodes import Node, read_yaml
 from judge.model.errors import JudgeError, suggestion
-from judge.toolchain.imports import SCANNERS
+from judge.toolchain.syntax import SYNTAXES, Syntax
 
 
 class Language(NamedTuple):
@@ -33,7 +33,13 @@ class Language(NamedTuple):
     warm: bool = False
     out_of_memory: tuple[int, str] | None = None
     exception: str = ""
+    thread_exception: str = ""
+    dependency_variable: str = ""
     sample: str = ""
+
+    @property
+    def syntax(self) -> Syntax:
+        return SYNTAXES[self.imports]
 
     def exception_in(self, stderr: str) -> str | None:
         """The last uncaught exception that this language's runtime reported."""
@@ -62,8 +68,11 @@ class Languages:
     def of_file(self, name: str) -> Language | None:
         """By its ending. Letter case matters only where it tells languages apart, as `.c` and `.C` do."""
         ending = os.path.splitext(name)[1]
-        matches = (each for form in (ending, ending.lower()) for each in self.all if form in each.endings)
-        return next(matches, None)
+        for form in (ending, ending.lower()):
+            for language in self.all:
+                if form in language.endings:
+                    return language
+        return None
 
 
 def _language_files() -> list[Path]:
@@ -94,7 +103,7 @@ def _read_value(key: str, node: Node) -> object:
             raise node.error("give both 'status' and 'says'")
         return sign["status"].integer(-64, 255), sign["says"].text()
     if key == "imports":
-        return node.choice(SCANNERS)
+        return node.choice(SYNTAXES)
     if key == "warm":
         return node.flag()
     if isinstance(Language._field_defaults[key], tuple):

@@ -7,6 +7,7 @@ c:
   tools: [gcc]
   package: gcc
   build: "{tool} -O2 -std=gnu17 -pipe -DONLINE_JUDGE -pthread -I. {static} -o program {sources} -lm"
+  dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libc.a
   run: "{folder}/program"
   sample: |
@@ -23,6 +24,7 @@ cpp:
   build: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -I. {precompiled} {static} -o program {sources}"
   precompile: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -x c++-header {header} -o {output}"
   precompiled_header: bits/stdc++.h
+  dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libstdc++.a
   run: "{folder}/program"
   exception: "^terminate called after throwing an instance of '(.+)'"
@@ -42,6 +44,7 @@ python: &python
     - |
       import sys
       sys.tracebacklimit = 0
+      getattr(sys, "set_int_max_str_digits", int)(0)
       for name in sys.argv[1:]:
           compile(open(name, "rb").read(), name[2:], "exec")
       for name in sys.argv[2:]:
@@ -49,8 +52,9 @@ python: &python
     - "{sources}"
   run: "{tool} {folder}/{entry}"
   warm: true
-  environment: {PYTHONHASHSEED: 0}
+  environment: {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0}
   exception: '^Traceback \(most recent call last\):\n(?: .*\n)+(\w.*)'
+  thread_exception: '^Exception in thread .*:\nTraceback .*\n(?: .*\n)+(\w.*)'
   sample: |
     print(sum(map(int, input().split())))
 pypy:
@@ -59,9 +63,11 @@ pypy:
   aliases: [pypy3]
   tools: [pypy3]
   package: pypy3
+  reads: [/usr/lib/python3/dist-packages, "{home}/lib/pypy*/*-packages"]
   warm: false
   # By default the nursery follows the size of the processor's cache, which can pass the memory limit.
-  environment: {PYTHONHASHSEED: 0, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX_DELTA: "{young_mib}MB"}
+  environment:
+    {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX_DELTA: "{young_mib}MB"}
 java: &java
   title: Java
   endings: [.java]
@@ -78,6 +84,7 @@ java: &java
     -DONLINE_JUDGE=true -cp {folder}:{folder}/program.jar {main_class}
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
   exception: '^Exception in thread "[^"]*" (.+)'
+  thread_exception: '^Exception in thread "[^"]*" (.+)'
   sample: |
     public class Sum {
         public static void main(String[] args) {
@@ -125,6 +132,7 @@ rust:
   build: "{tool} -O --edition 2021 --crate-name solution -C strip=debuginfo -o program ./{entry}"
   run: "{folder}/program"
   exception: "^thread '.*' .*(panicked at .*)"
+  thread_exception: "^thread '(?!main').*' .*(panicked at .*)"
   sample: |
     fn main() {
         let mut line = String::new();
@@ -135,6 +143,7 @@ go:
   title: Go
   aliases: [golang]
   endings: [.go]
+  imports: go
   tools: [go]
   package: golang-go
   reads: ["{home}/src", "{home}/pkg", "{home}/VERSION", "{home}/go.env"]

@@ -2,9 +2,9 @@
 
 import sys
 
-from judge.files.cache import FolderCache
 from judge.files.digests import digest_of
 from judge.toolchain.bundle import Bundle
+from judge.toolchain.dependencies import BuildCache, read_record
 from judge.toolchain.tools import Tools, fill
 
 
@@ -13,10 +13,15 @@ class PrecompiledHeader:
         self._header = bundle.language.precompiled_header
         self._command = fill(bundle.language.precompile, tools.placeholders)
         self._key = digest_of(tools.identity)
+        self._variable = bundle.language.dependency_variable
         inclusion = f"<{self._header}>".encode()
         self._wanted = bool(self._command) and any(inclusion in data for data in bundle.files.values())
-        folder = FolderCache("headers").get(self._key) if self._wanted else None
-        self.folders = [str(folder)] if folder else []
+        self.folders: list[str] = []
+        self.record = ""
+        if self._wanted:
+            self._key, folder = BuildCache("headers").find(self._key)
+            if folder:
+                self.folders, self.record = [str(folder)], read_record(folder)
 
     def start_building(self) -> None:
         """The process may outlive the judge: it holds no user's code, and nobody waits for it."""
@@ -24,7 +29,15 @@ class PrecompiledHeader:
             return
         import subprocess  # A run whose build is cached saves 4 ms without it.
 
-        argv = [sys.executable, "-P", "-m", "judge.toolchain.precompiler", self._key, self._header]
+        argv = [
+            sys.executable,
+            "-P",
+            "-m",
+            "judge.toolchain.precompiler",
+            self._key,
+            self._header,
+            self._variable,
+        ]
         # The shell leaves at once, so there is no child to wait for later.
         script = '"$@" </dev/null >/dev/null 2>&1 &'
         subprocess.run(["/bin/sh", "-c", script, "sh", *argv, *self._command], start_new_session=True)

@@ -1,10 +1,13 @@
 """A built program, the command that runs it under given limits, and what its endings mean."""
 
 import os
+import re
 import site
 import sys
+from functools import cached_property
 from pathlib import Path
 
+from judge.files.digests import digest_of
 from judge.model.errors import BuildFailure
 from judge.model.execution import Execution
 from judge.model.failures import failure_of
@@ -33,7 +36,7 @@ class Program:
         self.language = bundle.language
         self.entry = bundle.entry
         self.folder = folder
-        self.digest = digest
+        self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.
         self.own_files = _files_in(folder) if among_own_files else {}
         self._tools = tools
@@ -45,6 +48,12 @@ class Program:
             self._main_class = jvm.main_class(folder, bundle.entry)
             if not self._main_class:
                 raise BuildFailure("no class has a 'public static void main(String[] args)'")
+
+    @cached_property
+    def digest(self) -> str:
+        """Names all that the program is made of. Ask for it before the run whose result it is to name."""
+        installed = set(self._modules) - (sys.stdlib_module_names - {"importlib"})
+        return digest_of(self._build_digest, self._tools.packages_digest if installed else "")
 
     def command(self, limits: Limits, *, piped: bool = False, timed: bool = False) -> Command:
         """A program that is not `timed` has its imports done once, ahead of its runs."""
@@ -59,6 +68,13 @@ class Program:
             return None
         exception = self.language.exception_in(self.stderr_of(execution))
         return failure_of(execution, limits, exception, self.ran_out_of_heap(execution))
+
+    def thread_failure(self, execution: Execution) -> tuple[Verdict, str] | None:
+        """An uncaught exception ends only its thread, so the program may still exit with 0."""
+        if not execution.stderr or not self.language.thread_exception:
+            return None
+        found = re.search(self.language.thread_exception, self.stderr_of(execution), re.MULTILINE)
+        return (Verdict.RE, f"{found[1].strip()[:200]} (uncaught in a thread)") if found else None
 
     def ran_out_of_heap(self, execution: Execution) -> bool:
         """The runtime's words alone are no proof, so its own exit status is needed too."""
@@ -94,7 +110,7 @@ class Program:
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def _memory_placeholders(memory_bytes: int) -> dict[str, str]:

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from glob import escape, glob
 
+from judge.files.digests import digest_of
 from judge.model.errors import JudgeError
+from judge.toolchain.identity import stamps, tree_stamps
 from judge.toolchain.languages import Language
 
 _PARTS_OF_AN_INSTALLATION = ("bin", "lib", "lib64", "libexec", "include")
@@ -28,17 +30,21 @@ class Tools:
         for name in language.tools:
             if name == "{python}":
                 self.paths.append(sys.executable)
-                self.reads += _own_interpreter()
+                self.reads += _own_interpreter() + _matching(language.reads, sys.base_prefix)
             else:
                 self.paths.append(_find(name, language))
                 self.reads += _installation(self.paths[-1], language)
         self.placeholders = {"tool": self.paths[0], "runtime": self.paths[-1]} if self.paths else {}
-        # Installing a Python package changes site-packages, and may change a verdict.
-        watched = self.paths + [
-            path for path in self.reads if path.endswith("-packages") and os.path.isdir(path)
-        ]
-        stamps = [(path, (info := os.stat(path)).st_size, info.st_mtime_ns) for path in watched]
-        self.identity = repr((stamps, language))
+        # The toolchain's own folders change only along with its programs.
+        patterns = [pattern for pattern in language.reads if "{home}" not in pattern]
+        added = [path for path in _matching(patterns, "") if not path.endswith("-packages")]
+        self.identity = digest_of(stamps(self.paths), tree_stamps(added), language)
+
+    @cached_property
+    def packages_digest(self) -> str:
+        """Changes with any file of the packages that a Python program could import."""
+        folders = [path for path in self.reads if path.endswith("-packages")]
+        return digest_of(tree_stamps(folders))
 
     @property
     def search_path(self) -> str:
@@ -88,9 +94,11 @@ def _installation(tool: str, language: Language) -> list[str]:
     reads = [tool]
     if home not in ("/", "/usr", os.path.expanduser("~")):
         reads += [os.path.join(home, part) for part in _PARTS_OF_AN_INSTALLATION]
-    for pattern in fill(language.reads, {"home": escape(home)}):
-        reads += glob(pattern)
-    return reads
+    return reads + _matching(language.reads, home)
+
+
+def _matching(patterns: Iterable[str], home: str) -> list[str]:
+    return [path for pattern in fill(patterns, {"home": escape(home)}) for path in sorted(glob(pattern))]
 
 
 def _ask(argv: Sequence[str]) -> str:
