@@ -1,10 +1,12 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from judge.api import solving
 from judge.cli.options import add_problem, add_running, valid
 from judge.cli.outputs import Outputs, add_outputs
+from judge.cli.watching import watch
 from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Case
 from judge.model.progress import Progress
@@ -34,9 +36,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     outputs = Outputs(options)
     if options.watch:
-        from judge.cli.watching import watch
-
-        watch(options.problem, Path(options.solution), outputs.screen, lambda: _run_once(options, outputs))
+        run_again = partial(_run_once, options, outputs)
+        watch(options.problem, Path(options.solution), options.checker, outputs.screen, run_again)
     return _run_once(options, outputs)
 
 

@@ -9,49 +9,66 @@ from typing import NoReturn
 
 from judge.cli.dispatch import complain
 from judge.files.names import is_case_file, is_clutter
+from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem
+from judge.formats.native_programs import parse_checker
 from judge.model.errors import JudgeError
+from judge.model.problem import ProtocolProgram
 from judge.model.source import Source
 from judge.report.screen import Screen
 from judge.toolchain.bundle import gather
+from judge.toolchain.identity import Stamp, stamps
 from judge.toolchain.languages import Languages
 
 _POLL_S = 0.15
 
 
-def watch(problem: str, solution: Path, screen: Screen, run_once: Callable[[], int]) -> NoReturn:
-    folder, languages = find_problem(problem), Languages()
+def watch(
+    problem: str, solution: Path, checker: str | None, screen: Screen, run: Callable[[], int]
+) -> NoReturn:
+    location, languages = find_problem(problem), Languages()
     solution.stat()
+    programs = [solution]
+    if checker and isinstance(parsed := parse_checker(checker), ProtocolProgram):
+        programs.append(parsed.source.path)
     while True:
-        paths = [solution, *_sources(solution, languages)]
-        before = _stamps(paths, folder, languages)
+        paths = [location, *programs, *_files_in_use(location, programs, languages)]
+        before = _stamps(paths, languages)
         if screen.is_terminal:
             screen.console.clear()
         try:
-            run_once()
+            run()
         except (JudgeError, FileNotFoundError) as error:
             complain(error)
         screen.print([[], [("Watching for changes. Ctrl-C stops.", "dim")]])
-        while _stamps(paths, folder, languages) == before:
+        while _stamps(paths, languages) == before:
             time.sleep(_POLL_S)
-        time.sleep(_POLL_S / 3)  # For the editor to finish writing.
+        time.sleep(_POLL_S / 3)  # The editor may not have finished writing.
 
 
-def _sources(solution: Path, languages: Languages) -> list[Path]:
+def _files_in_use(problem: Path, programs: list[Path], languages: Languages) -> list[Path]:
+    """The run itself reports whatever cannot be read."""
+    paths: list[Path] = []
     with suppress(JudgeError, OSError):
-        base = solution if solution.is_dir() else solution.parent
-        return [base / name for name in gather(Source(solution), languages).files]
-    return []
+        loaded = load_problem(problem)
+        paths += loaded.includes
+        paths += [path for case in loaded.cases for path in (case.input, case.answer) if path]
+    for program in programs:
+        with suppress(JudgeError, OSError):
+            paths += [program.parent / name for name in gather(Source(program), languages).files]
+    return paths
 
 
-def _stamps(paths: list[Path], problem: Path, languages: Languages) -> dict[str, tuple[int, int]]:
-    names = [*map(str, paths), *([str(problem)] if problem.is_file() else [])]
-    for parent, folders, files in os.walk(problem):
-        folders[:] = [name for name in folders if not is_clutter(name)]
-        relevant = (name for name in files if is_case_file(name) or languages.of_file(name) or ".y" in name)
-        names += [os.path.join(parent, name) for name in relevant if not is_clutter(name)]
-    stamps = {}
-    for name in names:
-        with suppress(OSError):
-            stamps[name] = ((info := os.stat(name)).st_mtime_ns, info.st_size)
-    return stamps
+def _stamps(paths: list[Path], languages: Languages) -> list[Stamp]:
+    """A folder may also hold a report or a log of this very run, so only some kinds of file count there."""
+    endings = [".yaml", ".yml", ".ini", "problem.xml"]
+    for language in languages.all:
+        endings += language.endings + language.headers if language.syntax.has_headers else language.endings
+    files = {str(path) for path in paths if not path.is_dir()}
+    for path in paths:
+        for parent, folders, names in os.walk(path):
+            folders[:] = [name for name in folders if not is_clutter(name)]
+            for name in names:
+                if not is_clutter(name) and (is_case_file(name) or name.lower().endswith(tuple(endings))):
+                    files.add(os.path.join(parent, name))
+    return stamps(sorted(files))

@@ -1,5 +1,7 @@
 """The pytest plugin. Every pytest run imports this, so it does nothing until it is asked."""
 
+from __future__ import annotations  # pytest 6 lacks the names of these types.
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,19 +19,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--judge-ignore", action="append", default=[], metavar="GLOB", help="leave these files out"
     )
-    parser.addini("judge_paths", "solutions to test along with the other tests", type="paths")
+    parser.addini("judge_paths", "solutions to test along with the other tests", type="args")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     asked = [Path(path) for path in config.getoption("--judge")]
     if asked or config.getini("judge_paths"):
+        if not hasattr(pytest, "version_tuple"):
+            raise pytest.UsageError("judge needs pytest 7 or later; run: pip install --upgrade pytest")
         from judge.pytest_plugin.collecting import Solutions
 
         config.pluginmanager.register(Solutions(config, asked), "judge-solutions")
 
 
 @pytest.fixture
-def judge_check() -> "Callable[..., SolutionResult]":
+def judge_check() -> Callable[..., SolutionResult]:
     """`judge.run`, but it fails the test, with the report, unless the verdict is the one to `expect`."""
     from judge.pytest_plugin.checking import check
 

@@ -20,7 +20,8 @@ from judge.running.pool import Pool
 
 class Solutions:
     def __init__(self, config: pytest.Config, asked: list[Path]) -> None:
-        self._paths = asked or [Path(os.path.relpath(path)) for path in config.getini("judge_paths")]
+        base = config.inipath.parent if config.inipath else config.rootpath
+        self._paths = asked or [Path(os.path.relpath(base / path)) for path in config.getini("judge_paths")]
         self._real_paths = [path.resolve() for path in self._paths]
         self._pool: Pool | None = None
         if asked and not config.getoption("file_or_dir"):
@@ -31,17 +32,19 @@ class Solutions:
         """Or pytest would import a submission called test_x.py or conftest.py, outside the sandbox."""
         return any(map(collection_path.resolve().is_relative_to, self._real_paths)) or None
 
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_make_collect_report(
-        self, collector: pytest.Collector
-    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-        report = yield
-        if isinstance(collector, pytest.Session) and report.passed:
-            try:
-                report.result += self._collect(collector)
-            except (JudgeError, Unavailable, OSError) as error:
-                raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
-        return report
+    @pytest.hookimpl(hookwrapper=True, trylast=True)  # pytest 7 may lack the newer kind of wrapper.
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        is_root = isinstance(collector, pytest.Session)
+        solutions = self._collectors(collector.session) if is_root else []
+        report = (yield).get_result()
+        if report.passed:
+            report.result += solutions
+
+    def _collectors(self, root: pytest.Session) -> list[pytest.Collector]:
+        try:
+            return list(self._collect(root))
+        except (JudgeError, Unavailable, OSError) as error:
+            raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
 
     def pytest_unconfigure(self) -> None:
         if self._pool:

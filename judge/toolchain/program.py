@@ -105,7 +105,6 @@ class Program:
             warm=warm,
             preload=self._modules if warm and not timed else (),
             piped=piped,
-            shares_memory="multiprocessing" in self._modules or "concurrent" in self._modules,
         )
 
 

@@ -2,14 +2,17 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 
+import psutil
 import pytest
 from harness import ADD, SUM_CASES, eventually
 
 pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -78,3 +81,32 @@ def test_the_verdicts_equal_the_local_ones_though_a_worker_is_killed(cli, cluste
     assert verdicts((cli.folder / "remote.json").read_text()) == local
     assert {row[1] for row in local} == {"AC", "WA", "CE", "RE"}
     assert len(list(cli.folder.glob(".b/cache/problems/*"))) == 1
+
+
+def test_a_worker_outlives_its_launcher_and_the_client_outlives_the_workers(cli, cluster):
+    address, workers = cluster
+    workers[1].kill()
+    cli.write(SUM_CASES, "problems/sum")
+    cli.write({"c/sum.py": ADD})
+    cli("grade", "c", "--scheduler", address)
+    launchers = [
+        child for child in psutil.Process(workers[0].pid).children() if "launcher" in str(child.cmdline())
+    ]
+    assert launchers
+    for launcher in launchers:
+        launcher.kill()
+    cli("grade", "c", "--scheduler", address, "--no-cache")
+
+    cli.write({"c/sum.py": "import time; time.sleep(4)"})
+    with cli.start("grade", "c", "--scheduler", address) as remote:
+        eventually(lambda: len(list(cli.folder.glob(".a/cache/builds/[0-9a-f]*[0-9a-f]/files/sum.py"))) == 2)
+        workers[0].kill()
+        assert (b"lost all its workers" in remote.communicate(timeout=120)[1], remote.returncode) == (True, 2)
+
+
+def test_a_server_that_is_no_such_scheduler_is_a_clear_error(cli):
+    cli.write(SUM_CASES, "problems/sum")
+    cli.write({"c/sum.py": ADD})
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"tcp://127.0.0.1:{server.getsockname()[1]}"
+        assert "cannot use a Dask scheduler" in cli("grade", "c", "--scheduler", address, status=2).stderr

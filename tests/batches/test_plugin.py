@@ -29,7 +29,7 @@ def run_pytest(cli):
 
 
 def test_silent_until_asked(cli, run_pytest):
-    cli.write({"test_own.py": "import sys\ndef test_own(): assert 'judge.grading' not in sys.modules"})
+    cli.write({"test_own.py": "import sys\ndef test_own(): assert 'judge.judging' not in sys.modules"})
     assert "\n1 passed in" in run_pytest()
 
 

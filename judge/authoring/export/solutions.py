@@ -18,7 +18,6 @@ from judge.model.verdict import Verdict
 from judge.running.bundling import helper_bundle
 from judge.running.pool import Pool
 from judge.toolchain.bundle import Bundle
-from judge.toolchain.imports import SCANNERS
 from judge.toolchain.languages import EXECUTABLE
 
 _FOLDERS = {
@@ -39,7 +38,7 @@ def with_used_includes(pool: Pool, problem: Problem, source: Source) -> Bundle:
     unused = {name: data for name, data in whole.files.items() if name not in files}
     while True:
         text = b"\n".join(files.values()).decode(errors="replace")
-        wanted = {path.strip("/").partition("/")[0] for path in SCANNERS[whole.language.imports](text)}
+        wanted = {path.strip("/").partition("/")[0] for path in whole.language.syntax.imports(text)}
         named = [name for name in unused if name.partition("/")[0] in wanted]
         if not named:
             break
