@@ -1,5 +1,7 @@
 """The errors that users see."""
 
+from __future__ import annotations  # Exported validators use this module on Python 3.9.
+
 from collections.abc import Iterable
 from difflib import get_close_matches
 from os import PathLike
