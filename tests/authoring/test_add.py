@@ -30,10 +30,41 @@ def test_an_empty_last_line_stays_where_it_is_an_empty_array(cli):
     assert (problem / "cases/added-1.in").read_text() == "0\n\n"
 
 
-def test_without_a_description_inner_spacing_is_kept(cli):
-    problem = cli.write({"reference.py": "print(1)", "1.in": "x\n", "1.out": "1\n"}, "p")
-    cli("add", "p", stdin=" a  b \r\n\r\nc")
-    assert (problem / "2.in").read_text() == " a  b \n\nc\n"
+def test_without_a_description_an_input_reaches_programs_as_if_it_were_copied_in(cli):
+    typed_and_kept = [
+        (b" a  b \r\n\r\nc", b" a  b \n\nc\n"),
+        (b"0\n\n", b"0\n\n"),
+        (b"0\n", b"0\n"),
+        (b"2\r\n\r\n\r\n", b"2\n\n\n"),
+        (b"\n", b"\n"),
+        (b"ab\r\r\ncd\r\r\n", b"ab\ncd\n"),
+        (b"\x03\r\n\x02 ", b"\x03\r\n\x02 "),
+    ]
+    echo = "import sys\nprint(sys.stdin.buffer.read())"
+    problem = cli.write({"reference.py": echo, "0.in": "x\n", "0.out": "b'x\\n'\n"}, "p")
+    files = {f"typed{number}": typed for number, (typed, _) in enumerate(typed_and_kept, 1)}
+    cli.write(files)
+    assert "spaces or empty lines at the end were kept" in cli("add", "p", *files).stdout
+    for number, (typed, kept) in enumerate(typed_and_kept, 1):
+        assert (problem / f"{number}.in").read_bytes() == kept
+        cli.write({f"copy{number}.in": typed, f"copy{number}.out": f"{kept}\n"}, "p")
+    assert cli.verdict("p", "p/reference.py") == "AC"
+
+
+def test_a_validator_decides_whether_spaces_at_the_end_stay(cli):
+    validator = "import re, sys\nexit(not re.fullmatch(r'0\\n\\n|[1-9]\\n', sys.stdin.read()))"
+    problem = cli.write({"reference.py": "print(1)", "validator.py": validator}, "p")
+    cli.write({"empty": "0\n\n", "untidy": "7 \n\n"})
+    cli("add", "p", "empty", "untidy")
+    assert [(problem / f"cases/{name}.in").read_text() for name in ("empty", "untidy")] == ["0\n\n", "7\n"]
+
+
+def test_an_exact_problem_takes_a_reference_that_prints_crlf(cli):
+    reference = "import csv, sys\ncsv.writer(sys.stdout).writerow(input().split())"
+    cli.write({"problem.yaml": "checker: exact", "reference.py": reference}, "p")
+    cli.write({"x.in": b"7 8\r\r\n", "x.out": b"7,8\r\n", "y.in": "5 6\n"})
+    cli("add", "p", "x.in", "x.out", "y.in")
+    assert "accepted on 2 of 2" in cli("verify", "p").stdout
 
 
 @pytest.mark.parametrize(
@@ -46,6 +77,7 @@ def test_without_a_description_inner_spacing_is_kept(cli):
         (b"5  6  7\n", "bad.txt: line 1, column 5: expected the end of the line"),
         (b"\n5  6\n\n7\n", "bad.txt: line 4, column 1: expected the end of the input"),
         (b"", "bad.txt is empty"),
+        (b"\n", "bad.txt: line 1, column 1"),
         (b"\xff\0\1", "bad.txt: line 1, column 1"),
     ],
 )

@@ -76,3 +76,15 @@ def test_stress_trusts_no_submission_that_is_listed_as_wrong(cli):
     cli.write({"make.py": "print(6)"})
     done = cli("stress", "half", "half/submissions/accepted/half.py", "--generator", "make.py", status=2)
     assert "no other solution to compare with" in done.stderr
+
+
+def test_no_cache_infers_the_time_limit_again(cli, package):
+    (package / ".timelimit").unlink()
+    (package / "submissions/time_limit_exceeded/spin.py").unlink()
+    switch = cli.folder / "be-slow"
+    spin = f"import os, time\nwhile os.path.exists({str(switch)!r}) and time.process_time() < 0.3: pass\n"
+    cli.write({"submissions/accepted/half.py": spin + HALVE}, "half")
+    assert "· 1 s" in cli("verify", "half", "--no-sandbox").stdout
+    switch.touch()
+    assert "· 1 s" in cli("verify", "half", "--no-sandbox").stdout
+    assert "· 1 s" not in cli("verify", "half", "--no-sandbox", "--no-cache").stdout

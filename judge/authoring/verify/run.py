@@ -1,7 +1,5 @@
 """Every check of one problem, in order."""
 
-from contextlib import nullcontext
-
 from judge.authoring.verify.approval_cache import Approvals
 from judge.authoring.verify.checker import check_checker
 from judge.authoring.verify.findings import Verification
@@ -26,8 +24,8 @@ def verify(
 ) -> Verification:
     """Raises JudgeError for a problem on which nothing can be judged."""
     progress.begin("preparing")
-    problem = prepare(pool, problem)
-    with KnownResults() if use_cache else nullcontext() as cache:
+    problem = prepare(pool, problem, refresh=not use_cache)
+    with KnownResults(refresh=not use_cache) as cache:
         approvals = Approvals(problem, cache)
         inputs = check_inputs(pool, problem, approvals, progress)
         runs, skips = run_solutions(pool, problem, cache, progress, every_case)
