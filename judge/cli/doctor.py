@@ -20,8 +20,10 @@ def run(options: Namespace) -> int:
     setting = f"  Python {platform.python_version()} · {checkup.jobs} jobs"
     screen.print([[(f"judge {VERSION}", "bold"), (setting, "dim")]])
     for title, checks in (
+        ("Host", checkup.host),
         ("Sandbox" if checkup.sandboxed else "Without the sandbox", checkup.protections),
         ("Toolchains", checkup.toolchains),
     ):
-        screen.print([[], [(title, "bold")], *check_lines(checks, screen.width)])
+        if checks:
+            screen.print([[], [(title, "bold")], *check_lines(checks, screen.width)])
     return 0 if checkup.passed else 2

@@ -1,4 +1,4 @@
-"""Finding out, by trying, which toolchains work and which protections hold."""
+"""Finding out, by trying, whether the host can judge, which toolchains work and which protections hold."""
 
 import os
 import socket
@@ -9,11 +9,13 @@ from judge.judging.case import judge_case
 from judge.model.checks import Check, Status
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.execution import MOST_TASKS
-from judge.model.limits import MIB, Limits
+from judge.model.limits import MIB, Limits, format_size
 from judge.model.problem import Case, Problem
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
 from judge.running.worker import Worker
+from judge.sandbox.host_faults import NO_ROOM_BYTES, free_bytes, low_limits
+from judge.sandbox.launcher import temporary_folder
 from judge.toolchain.bundle import sample_bundle
 from judge.toolchain.languages import Language
 from judge.toolchain.tools import MissingTool
@@ -35,6 +37,46 @@ _EXCESSES = {
         Verdict.RE,
     ),
 }
+# Each of these prints the right answer where the host allows what it names.
+_COMFORTS = {
+    "addresses are the same in each run": (
+        "import ctypes; print(3 if ctypes.CDLL(None).personality(-1) & 0x40000 else 0)",
+        "the host forbids it, so a program that reads uninitialised memory may differ from run to run. "
+        "In Docker, start the container with --security-opt seccomp=unconfined",
+    ),
+    "programs have /proc/self and /dev/shm": (
+        "open('/proc/self/maps'); print(3)",
+        "the judge may not read their memory, so process pools and sanitizers will fail. "
+        "Set the sysctl kernel.yama.ptrace_scope to 0 or 1",
+    ),
+}
+
+
+def check_host(jobs: int) -> list[Check]:
+    """Compares the disk and the shell's limits with what so many programs are due by default."""
+    limits, folder = Limits(), temporary_folder()
+    free = free_bytes(folder)
+    room = f"{format_size(free)} free in {folder}"
+    # A program may fill its output and its working folder.
+    if free >= 2 * limits.output_bytes * jobs:
+        disk = Check("disk", Status.PASSED, room)
+    else:
+        status = Status.FAILED if free < NO_ROOM_BYTES else Status.WARNING
+        disk = Check("disk", status, f"only {room}. Free some space, or set TMPDIR to another folder")
+    low = [Check("ulimit", Status.WARNING, limit.message) for limit in low_limits(limits)]
+    return [disk, *(low or [Check("ulimit", Status.PASSED, "no limit of the shell is too low")])]
+
+
+def try_comforts(pool: Pool) -> list[Check]:
+    """Tries what only some programs need of a Linux host."""
+    problem, python = _sum_problem(pool, Limits()), pool.builder.languages.named("python")
+    checks = []
+    for name, (code, advice) in _COMFORTS.items():
+        if _fault(pool.worker, problem, python._replace(sample=code), Verdict.AC):
+            checks.append(Check(name, Status.WARNING, advice))
+        else:
+            checks.append(Check(name, Status.PASSED))
+    return checks
 
 
 def try_toolchains(pool: Pool) -> list[Check]:

@@ -34,6 +34,7 @@ def interact(
     worker: Worker, solution: Invocation, referee: Referee, referee_files: Mapping[str, FileContent]
 ) -> Interaction:
     player, interactor = worker.runner, worker.partner
+    player.partner, interactor.partner = interactor, player
     with worker.together(), ExitStack() as stack:
         # The reading ends stay open here, so that neither side dies of SIGPIPE when the other leaves.
         (to_player, from_interactor), (to_interactor, from_player) = (_pipe(stack), _pipe(stack))
@@ -78,10 +79,12 @@ def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
 
 
 def _wait(runners: list[Runner], drain: int | None = None) -> Runner:
-    """For the first to have something to say. What it writes to a side that has left is thrown away."""
+    """Returns the first runner with news. What is written to `drain`, a side that has left, is thrown away."""
     poller = select.poll()
-    for descriptor in (*(runner.fileno() for runner in runners), *([] if drain is None else [drain])):
-        poller.register(descriptor, select.POLLIN)
+    for runner in runners:
+        poller.register(runner, select.POLLIN)
+    if drain is not None:
+        poller.register(drain, select.POLLIN)
     while True:
         ready = dict(poller.poll())
         for runner in runners:

@@ -10,7 +10,7 @@ from judge.model.execution import MOST_TASKS, OVERRUN, Execution
 from judge.model.limits import KIB, MIB, Limits, format_size
 from judge.sandbox import rlimits
 
-_NO_ROOM_BYTES = 256 * KIB
+NO_ROOM_BYTES = 256 * KIB
 _USUAL_OPEN_FILES = 1024
 _UNLIMITED = sys.maxsize
 # Past this size, a limit on files is suspected only if a file is seen to reach it.
@@ -61,7 +61,7 @@ def free_bytes(folder: str) -> int:
 def host_fault(execution: Execution, limits: Limits, temporary: str) -> str | None:
     """The fault of the host that may have spoilt a run, whose files lie in `temporary`."""
     # A program that cannot write its output often ends as if it had.
-    if execution.exceeded is None and free_bytes(temporary) < _NO_ROOM_BYTES:
+    if execution.exceeded is None and free_bytes(temporary) < NO_ROOM_BYTES:
         return f"the disk of {temporary} is full. Free some space, or set TMPDIR to another folder"
     if not execution.succeeded:
         for limit in low_limits(limits):

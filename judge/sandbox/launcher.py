@@ -21,13 +21,17 @@ def sandbox_wanted(by_caller: bool) -> bool:
     return by_caller and not declined
 
 
+def temporary_folder() -> str:
+    return os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
+
+
 class Launcher:
     """It starts at once and imports little, so that it can boot while the judge does."""
 
     def __init__(self, sandbox: bool) -> None:
-        temporary = os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
+        self.temporary = temporary_folder()
         self.confined = sandbox
-        self.scratch = os.path.join(temporary, f"judge-{os.urandom(8).hex()}")
+        self.scratch = os.path.join(self.temporary, f"judge-{os.urandom(8).hex()}")
         self.channel, far_end = Channel.pair()
         highest_abi = None
         if sandbox:

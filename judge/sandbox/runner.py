@@ -60,6 +60,8 @@ class Runner:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
         self.confined = launcher.confined
+        self.partner: Runner | None = None
+        """Who runs the other side of a piped command. Its waits for a core are not held against this side."""
         self._numbers = count()
         self._folders: dict[Command, Path] = {}
         """The working folder of each command that has a spawner, with the most recently used last."""
@@ -97,16 +99,14 @@ class Runner:
         args: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
         reports_closing: bool = False,
-        partner: "Runner | None" = None,
     ) -> None:
-        """Time that the program of a `partner` spends waiting for a core is not held against this one."""
         request: Request = {
             "setup": _setup(command, self._folders[command]),
             "retired": self._retired,
             "argv": [*command.argv, *args],
             "environment": dict(environment or {}),
             "reports_closing": reports_closing,
-            "partner": partner._launcher.pid if partner else None,
+            "partner": self.partner._launcher.pid if self.partner and command.piped else None,
         }
         self._retired = []
         self._running = command
@@ -143,7 +143,7 @@ class Runner:
         if tag == "not_started":
             raise JudgeError(fields["reason"])
         execution = Execution(**fields)
-        if fault := host_fault(execution, command.limits, os.path.dirname(self._launcher.scratch)):
+        if fault := host_fault(execution, command.limits, self._launcher.temporary):
             raise JudgeError(fault)
         return execution
 

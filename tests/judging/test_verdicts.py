@@ -1,7 +1,6 @@
 """Each program under data/verdicts has its verdict in its name. The rest are more of the same kinds."""
 
 import shutil
-import subprocess
 
 import pytest
 from harness import ADD, ROOT, SUM_CASES, needs
@@ -131,9 +130,7 @@ def test_numpy_may_be_imported(judged):
 
 
 def test_a_process_pool_works(judged):
-    if subprocess.run(["unshare", "-Urm", "true"]).returncode:
-        pytest.skip("this host forbids user namespaces")
-    code = "from multiprocessing import Pool\nwith Pool(2) as pool: print(sum(pool.map(abs, [1, -2])))"
+    code = "from multiprocessing import Pool\nif __name__ == '__main__':\n with Pool(2) as pool: print(sum(pool.map(abs, [1, -2])))"
     assert judged(code, limits="{}")["verdict"] == "AC"
 
 

@@ -69,3 +69,22 @@ def test_judges_at_once_share_a_new_cache(cli):
         cli.start("run", "p", "p/my.py", env={"JUDGE_CACHE_DIR": str(cli.folder / "new")}) for _ in range(6)
     ]
     assert [(judge.communicate()[1], judge.returncode) for judge in judges] == [(b"", 0)] * 6
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-sandbox",)], ids=["sandbox", "no-sandbox"])
+def test_a_killed_launcher_leaves_no_sleeping_program(cli, flags):
+    # The program has been through some samples by the time it says that it is ready.
+    code = LINGERING.replace('open("ready"', 'time.sleep(0.5); open("ready"')
+    cli.write({"p/1.in": "", "p/1.out": "", "my.py": code})
+    (scratch := cli.folder / "tmp").mkdir()
+    with cli.start(
+        "run", "p", "my.py", "-j1", "--time-limit=30", *flags, env={"TMPDIR": str(scratch)}
+    ) as judge:
+        eventually(lambda: list(scratch.glob("*/*/ready")))
+        (launcher,) = psutil.Process(judge.pid).children()
+        family = launcher.children(recursive=True)
+        launcher.kill()
+        eventually(lambda: not still_running(family), 10)
+        judge.terminate()
+    assert len(family) >= 3
+    assert list(scratch.iterdir()) == []

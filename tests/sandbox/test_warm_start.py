@@ -36,6 +36,7 @@ PROGRAMS = {
     "interrupt": "raise KeyboardInterrupt",
     "signals": "import signal; print([signal.getsignal(n) for n in (13, 15, 17, 25)])",
     "fork": "import os\nif os.fork(): print(os.wait()[1])\nelse: print('child')",
+    "frozen file": "import gc; out = open(1, 'w'); gc.freeze(); out.write('kept')",
     "collector": "import gc; print(gc.isenabled(), gc.get_threshold())",
 }
 
