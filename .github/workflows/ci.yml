@@ -12,3 +12,19 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: pip install -e . pytest
+      - name: Without --no-sandbox, the judge stops and advises it
+        run: judge run formula1 solutions/my.py 2>&1 | grep -e --no-sandbox
+      - run: judge run formula1 solutions/my.py --no-sandbox
+      # A Mac's stack ends at 64 MiB, and its linker refuses huge static arrays.
+      - run: >-
+          pytest tests/judging/test_verdicts.py tests/sandbox/test_endings.py
+          -k "no-sandbox and not (recursion or huge or killed_launcher or shared_pages)"

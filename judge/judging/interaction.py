@@ -79,7 +79,7 @@ def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
 
 
 def _wait(runners: list[Runner], drain: int | None = None) -> Runner:
-    """Returns the first runner with news. What is written to `drain`, a side that has left, is thrown away."""
+    """Returns the first runner with news. What comes to `drain`, for a side that has left, is lost."""
     poller = select.poll()
     for runner in runners:
         poller.register(runner, select.POLLIN)

@@ -7,12 +7,13 @@ import struct
 from judge.sandbox.syscalls import numbers_on
 
 _PR_SET_PDEATHSIG = 1
+_PR_CAPBSET_DROP = 24
 _PR_SET_CHILD_SUBREAPER = 36
 _PR_SET_NO_NEW_PRIVS = 38
 _ADDR_NO_RANDOMIZE = 0x40000
 _PIDFD_GETFD, _PIDFD_OPEN = 438, 434
 _CAPABILITY_VERSION = 0x20080522
-_CAP_DAC_READ_SEARCH = 1 << 2
+_CAP_DAC_READ_SEARCH = 2
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -53,9 +54,15 @@ def copy_descriptor(pid: int, number: int) -> int:
 def drop_privileges() -> None:
     """Gives up all capabilities but one: root may pass through others' folders, where toolchains can lie."""
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    if os.geteuid() == 0:
+        # Root is offered these again at each exec, and that alone turns address randomisation back on.
+        for capability in range(64):
+            if capability != _CAP_DAC_READ_SEARCH:
+                _libc.prctl(_PR_CAPBSET_DROP, ctypes.c_long(capability))
+    kept = 1 << _CAP_DAC_READ_SEARCH
     capset = numbers_on(os.uname().machine)["capset"]
     header = struct.pack("Ii", _CAPABILITY_VERSION, 0)
     try:
-        syscall(capset, header, struct.pack("6I", _CAP_DAC_READ_SEARCH, _CAP_DAC_READ_SEARCH, 0, 0, 0, 0))
+        syscall(capset, header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
     except PermissionError:
         syscall(capset, header, bytes(24))

@@ -1,6 +1,5 @@
 """Running programs, one at a time, through a launcher. See `messages` for what they say."""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count

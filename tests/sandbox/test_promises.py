@@ -131,7 +131,7 @@ def test_refused_in_the_sandbox_only(cli, targets, flags, abi, expected):
         code = PROBE.format(attempt=attempt.format(**targets | {"folder": folder}))
         name = name.replace("/", "_")
         cli.write({f"{name}.in": code, f"{name}.out": expected}, "all")
-    cli.write({"my.py": "exec(open(0).read())"})
+    cli.write({"my.py": "from spare import __file__\nexec(open(0).read())", "spare.py": "#"})
     env = {"JUDGE_LANDLOCK_ABI": abi, "JUDGE_CACHE_DIR": str(cli.folder / "cache")}
     cases = cli.result("all", "my.py", "-j1", *flags, env=env)["cases"]
     assert len(cases) == len(ATTEMPTS)
