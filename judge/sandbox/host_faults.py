@@ -55,7 +55,7 @@ def free_bytes(folder: str) -> int:
     disk = os.statvfs(folder)
     if disk.f_files and not disk.f_favail:
         return 0
-    return disk.f_frsize * (disk.f_bfree if os.geteuid() == 0 else disk.f_bavail)
+    return disk.f_frsize * disk.f_bavail
 
 
 def host_fault(execution: Execution, limits: Limits, temporary: str) -> str | None:
