@@ -154,8 +154,9 @@ class _Trial:
 
     def _result(self, outcome: Outcome) -> CaseResult:
         ruling, evidence, case = outcome.ruling, None, self._data.case
-        if ruling.verdict is not Verdict.AC:
+        if ruling.verdict is Verdict.WA:
             ruling = ruling._replace(message=with_refusal(ruling.message, self.executions[-1]))
+        if ruling.verdict is not Verdict.AC:
             stderr = _head_and_tail(self._program.stderr_of(self.executions[-1]))
             evidence = excerpt_of(self._data.raw_input)._replace(diff=outcome.diff, stderr=stderr)
         return CaseResult(

@@ -81,7 +81,7 @@ java: &java
   run: >-
     {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{start_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
-    -DONLINE_JUDGE=true -cp {folder}:{folder}/program.jar {main_class}
+    -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {folder}:{folder}/program.jar {main_class}
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
   exception: '^Exception in thread "[^"]*" (.+)'
   thread_exception: '^Exception in thread "[^"]*" (.+)'
