@@ -5,12 +5,12 @@ from pathlib import Path
 
 
 def is_within(path: Path, folder: Path) -> bool:
-    """Once every link is followed. The path need not exist."""
+    """Every link is followed first. The path need not exist."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def link_leaving(folder: Path, unread: Path | None = None) -> Path | None:
-    """A link at any depth that leads out of the folder, other than one that is never followed."""
+    """Finds a link at any depth that leads out of the folder, other than the `unread` one."""
     pending = [os.fspath(folder)]
     for parent in pending:
         for entry in list(os.scandir(parent)):

@@ -1,6 +1,8 @@
 """File names as people mean them."""
 
+import os
 import re
+from pathlib import Path
 
 _BACKUP_ENDINGS = ("~", ".bak", ".swp", ".orig", ".tmp")
 _CLUTTER = ("__pycache__", "__MACOSX")
@@ -13,13 +15,19 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file or folder is hidden, a backup, or something that a tool left."""
+    """Tells whether a file or folder is hidden, a backup, or something that a tool left."""
     is_backup = name.lower().endswith(_BACKUP_ENDINGS) or name[:1] == name[-1:] == "#"
     return is_backup or name.startswith((".", "~$")) or name in _CLUTTER
 
 
+def list_folder(folder: Path) -> list[Path]:
+    """Lists it in order and without clutter. What is no folder is empty."""
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    return [folder / name for name in names if not is_clutter(name)]
+
+
 def case_role(name: str) -> tuple[str, str] | None:
-    """For the file of a case, whether it is the `input` or the `answer`, and what it shares with its pair."""
+    """Tells whether a file with a usual name is an `input` or an `answer`, and the name of its case."""
     match = re.fullmatch(
         r"(?i)(.+)\.(in|out|ans)(?:\.txt)?|(in|out|ans)(?:put|wer)?(\b.*|[\d_].*)\.txt", name
     )

@@ -1,8 +1,11 @@
 """YAML as a tree of nodes that know their file and line, so that every complaint can name them."""
 
 from collections.abc import Callable, Collection, Iterator
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, TypeVar
+
+import yaml
 
 from judge.model.errors import JudgeError, suggestion
 from judge.model.limits import MIB, format_size
@@ -12,6 +15,8 @@ DEEPEST_NESTING = 50
 MOST_NODES = 1_000_000
 
 T = TypeVar("T")
+Default = TypeVar("Default")
+Word = TypeVar("Word", bound=str)
 _USUAL_CAUSES = {
     b"\t": "indent with spaces, not tabs",
     b"```": "remove the ``` lines",
@@ -58,33 +63,37 @@ class Node(NamedTuple):
             raise self._expected(f"a number from {low:g} to {high:g}")
         return number
 
+    def fraction(self, low: float = 0) -> Fraction:
+        return Fraction(str(self.number(low)))
+
     def flag(self) -> bool:
         return self.choice(("true", "false", "yes", "no", "on", "off")) in ("true", "yes", "on")
 
-    def choice(self, known: Collection[str]) -> str:
-        """One of the known words, in any letter case."""
+    def choice(self, known: Collection[Word]) -> Word:
+        """Returns one of the known words, in any letter case."""
         for word in known:
             if word.lower() == self.text().strip().lower():
                 return word
         raise self.error(f"unknown value '{self.text()}'. {suggestion(self.text(), known)}")
 
     def items(self) -> "list[Node]":
-        """The members of a list. Anything else stands for a list of one, and nothing for an empty list."""
+        """Anything but a list stands for a list of one, and nothing for an empty list."""
         if isinstance(self.value, list):
             return self.value
         return [] if self.value is None else [self]
 
-    def mapping(self, known: Collection[str] | None = None) -> "dict[str, Node]":
+    def texts(self) -> tuple[str, ...]:
+        return tuple(item.text() for item in self.items())
+
+    def mapping(self, known: Collection[str] | None = None) -> "Keys":
         """With `known`, keys match in any letter case, other keys are errors and empty ones are dropped."""
-        if self.value is None:
-            return {}
-        if not isinstance(self.value, dict):
+        if not isinstance(self.value, dict | None):
             raise self._expected("keys and values, as in 'key: value'")
         if known is None:
-            return self.value
+            return Keys(self.value or {})
         entries: dict[str, Node] = {}
         spellings = {_fold(name): name for name in known}
-        for key, node in self.value.items():
+        for key, node in self.mapping().items():
             name = spellings.get(_fold(key))
             if name is None:
                 hint = "Put a space after the colon." if ":" in key else suggestion(key, known)
@@ -92,12 +101,42 @@ class Node(NamedTuple):
             if name in entries:
                 raise node.error(f"'{name}' is given twice; keep one")
             entries[name] = node
-        return {name: node for name, node in entries.items() if node.value is not None}
+        return Keys({name: node for name, node in entries.items() if node.value is not None})
+
+    def any_keys(self) -> "Keys":
+        """Returns the keys that have a value, in small letters, without asking whether they are known."""
+        return Keys({key.lower(): node for key, node in self.mapping().items() if node.value is not None})
+
+    def long_form(self, main: str, *others: str) -> "Keys":
+        """Reads a mapping for which a single value, that of its `main` key, may stand."""
+        keys = Keys({main: self}) if isinstance(self.value, str) else self.mapping((main, *others))
+        if main not in keys:
+            raise self.error(f"name the '{main}'")
+        return keys
 
     def _expected(self, what: str) -> JudgeError:
         kinds = {list: "a list", dict: "keys and values", type(None): "nothing"}
         found = f"'{self.value[:60]}'" if isinstance(self.value, str) else kinds[type(self.value)]
         return self.error(f"expected {what}, found {found}")
+
+
+class Keys(dict[str, Node]):
+    """An absent key gives an empty node, which reads as an empty list or mapping."""
+
+    def __missing__(self, name: str) -> Node:
+        return Node("", 1, None)
+
+    def read(self, name: str, reader: Callable[[Node], T], default: Default) -> T | Default:
+        return reader(self[name]) if name in self else default
+
+    def parse(self, name: str, parser: Callable[[str], T], default: Default) -> T | Default:
+        return self.read(name, lambda node: node.parse(parser), default)
+
+    def choice(self, name: str, known: Collection[Word], default: Word) -> Word:
+        return self.read(name, lambda node: node.choice(known), default)
+
+    def text(self, name: str, default: str = "") -> str:
+        return self.read(name, Node.text, default)
 
 
 def _fold(key: str) -> str:
@@ -113,15 +152,13 @@ def read_yaml(path: Path) -> Node:
 
 
 def parse_yaml(data: bytes, file: str) -> Node:
-    import yaml
-
     try:
         events = yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         documents = list(_Composer(file, events).documents())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         near = b"".join(data.splitlines()[max(line - 2, 0) : line])
-        hint = next((f" ({advice})" for mark, advice in _USUAL_CAUSES.items() if mark in near), "")
+        hint = "".join(f" ({advice})" for mark, advice in _USUAL_CAUSES.items() if mark in near)
         raise JudgeError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
@@ -143,15 +180,11 @@ class _Composer:
         self._deepest = 0
 
     def documents(self) -> Iterator[Node]:
-        import yaml
-
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 yield from self._until_end(0)
 
     def _until_end(self, depth: int) -> Iterator[Node]:
-        import yaml
-
         for event in self._events:
             if not isinstance(event, yaml.NodeEvent):
                 return

@@ -1,24 +1,27 @@
 """Our own format: a folder with a problem.yaml. A plain folder of cases is the same with no spec."""
 
-import os
+from fractions import Fraction
 from pathlib import Path
 
-from judge.files.names import is_clutter
-from judge.files.yaml_nodes import Node, read_yaml
+from judge.files.names import list_folder
+from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import find_cases
+from judge.formats.folder import SPEC_FILES, ProblemFolder
 from judge.formats.native_programs import (
-    find_program,
+    find_programs,
     read_checker,
     read_known_solutions,
     read_program,
     read_protocol_program,
     read_recipes,
 )
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
 from judge.model.problem import Case, Comparison, NamedFiles, Problem, Validator
+from judge.model.scoring import Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
+from judge.toolchain.languages import Languages
 
 FORMAT = 1
 KEYS = (
@@ -27,80 +30,65 @@ KEYS = (
 )
 
 
-def find_spec(folder: Path) -> Path | None:
-    specs = sorted(name for name in os.listdir(folder) if name.lower() in ("problem.yaml", "problem.yml"))
-    if len(specs) > 1:
-        raise JudgeError(f"{folder} has both {specs[0]} and {specs[1]}; keep one")
-    return folder / specs[0] if specs else None
+def load_native(path: Path) -> Problem:
+    return load(ProblemFolder(path))
 
 
-def load_native(folder: Path, document: Node | None = None) -> Problem:
-    """`document` is the spec, for a caller that has already read it."""
-    spec_file = find_spec(folder)
-    document = document or (read_yaml(spec_file) if spec_file else Node("", 1, None))
-    # First, since a later format may have keys that this one lacks.
-    if (version := document.mapping().get("format")) and version.value and version.integer(1) > FORMAT:
+def load(folder: ProblemFolder) -> Problem:
+    # The version comes first, since a later format may have keys that this one lacks.
+    if (version := folder.spec.any_keys().get("format")) and version.integer(1) > FORMAT:
         raise version.error(f"format {version.value} needs a newer judge; this one reads format {FORMAT}")
-    spec = document.mapping(KEYS)
-    name = folder.resolve().name
-    files = sorted(
-        file for file in os.listdir(folder) if file.lower().startswith(KEYS) and not is_clutter(file)
-    )
+    spec = folder.spec.mapping(KEYS)
+    spec |= find_programs(folder.path, spec)
 
-    def program(role: str) -> Source | None:
-        return read_program(spec[role], folder) if role in spec else find_program(role, folder, files)
+    def source(node: Node) -> Source:
+        return read_program(node, folder.path)
 
-    def named_or_found(role: str) -> Node | None:
-        if role in spec or not (found := find_program(role, folder, files)):
-            return spec.get(role)
-        return Node(str(found.path), 1, found.path.name)
-
-    checker, interactor, validator = (
-        named_or_found("checker"),
-        named_or_found("interactor"),
-        program("validator"),
-    )
-    statement = next((folder / file for file in files if file.lower().startswith("statement.")), None)
-    problem = Problem(
-        name=name,
-        folder=folder,
-        format="native" if spec_file else "plain",
-        cases=find_cases(folder),
-        title=spec["title"].text() if "title" in spec else "",
-        source=spec["source"].text() if "source" in spec else "",
-        statement=read_program(spec["statement"], folder).path if "statement" in spec else statement,
-        checkers=(read_checker(checker, folder),) if checker else () if interactor else (Comparison(),),
-        interactor=read_protocol_program(interactor, folder) if interactor else None,
-        reference=program("reference"),
-        brute=program("brute"),
-        generator=program("generator"),
-        validators=(Validator(validator),) if validator else (),
-        includes=tuple(read_program(node, folder).path for node in _items(spec, "include")),
-        known_solutions=read_known_solutions(spec["solutions"], folder) if "solutions" in spec else (),
-    )
+    statements = [path for path in list_folder(folder.path) if path.name.lower().startswith("statement.")]
+    cases = find_cases(folder.path)
     if "samples" in spec:
-        problem = problem._replace(cases=_with_samples(problem.cases, spec["samples"]))
-    if "limits" in spec:
-        problem = _with_limits(problem, spec["limits"])
-    if "files" in spec:
-        problem = problem._replace(files=read_files(spec["files"], problem))
+        cases = _with_samples(cases, spec["samples"])
+    limits = spec["limits"].mapping(("time", "memory", "output", "languages"))
+    problem = Problem(
+        name=folder.name,
+        folder=folder.path,
+        format="native" if folder.has(*SPEC_FILES) else "plain",
+        cases=cases,
+        title=spec.text("title"),
+        source=spec.text("source"),
+        statement=spec.read("statement", lambda node: source(node).path, min(statements, default=None)),
+        limits=Limits(
+            limits.parse("time", parse_time, Limits().time_s),
+            limits.parse("memory", parse_size, Limits().memory_bytes),
+            limits.parse("output", parse_size, Limits().output_bytes),
+        ),
+        allowances=limits.read("languages", _read_allowances, dict[str, Allowance]()),
+        groups=spec.read("groups", lambda node: _read_groups(node, cases), None),
+        reference=spec.read("reference", source, None),
+        brute=spec.read("brute", source, None),
+        generator=spec.read("generator", source, None),
+        validators=spec.read("validator", lambda node: (Validator(source(node)),), ()),
+        includes=tuple(source(node).path for node in spec["include"].items()),
+        known_solutions=read_known_solutions(spec["solutions"], folder.path),
+        files=spec.read("files", read_files, NamedFiles()),
+    )
     if "input" in spec:
-        from judge.inputs.spec import read_description
+        from judge.inputs.spec import read_description  # Problems without one save some milliseconds.
 
         problem = problem._replace(description=read_description(spec["input"]))
-    if "generate" in spec:
-        problem = problem._replace(recipes=read_recipes(spec["generate"], problem))
-    if "groups" in spec:
-        from judge.formats.native_groups import read_groups
-
-        problem = problem._replace(groups=read_groups(spec["groups"], problem.cases))
-    if checker and problem.interactor and problem.interactor.protocol != "testlib":
-        raise checker.error("only a testlib interactor writes an output for a checker to judge; remove one")
-    return problem
+    return _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
 
 
-def _items(spec: dict[str, Node], key: str) -> list[Node]:
-    return spec[key].items() if key in spec else []
+def _with_referees(problem: Problem, spec: Keys) -> Problem:
+    checkers = spec.read("checker", lambda node: (read_checker(node, problem.folder),), ())
+    if "interactor" not in spec:
+        return problem._replace(checkers=checkers or (Comparison(),))
+    interactor = read_protocol_program(spec["interactor"], problem.folder)
+    if files := spec.get("files"):
+        raise files.error("an interactive problem talks through stdin and stdout, so it cannot have 'files'")
+    if checkers and interactor.protocol != "testlib":
+        raise spec["checker"].error("only a testlib interactor writes an output for a checker; remove one")
+    return problem._replace(checkers=checkers, interactor=interactor)
 
 
 def _with_samples(cases: tuple[Case, ...], node: Node) -> tuple[Case, ...]:
@@ -110,22 +98,7 @@ def _with_samples(cases: tuple[Case, ...], node: Node) -> tuple[Case, ...]:
     return tuple(case._replace(sample=case.name in samples) for case in cases)
 
 
-def _with_limits(problem: Problem, node: Node) -> Problem:
-    keys = node.mapping(("time", "memory", "output", "languages"))
-    default = Limits()
-    limits = Limits(
-        keys["time"].parse(parse_time) if "time" in keys else default.time_s,
-        keys["memory"].parse(parse_size) if "memory" in keys else default.memory_bytes,
-        keys["output"].parse(parse_size) if "output" in keys else default.output_bytes,
-    )
-    return problem._replace(
-        limits=limits, allowances=_read_allowances(keys["languages"]) if "languages" in keys else {}
-    )
-
-
 def _read_allowances(node: Node) -> dict[str, Allowance]:
-    from judge.toolchain.languages import Languages
-
     languages = Languages()
     allowances = {}
     for name, entry in node.mapping().items():
@@ -135,25 +108,42 @@ def _read_allowances(node: Node) -> dict[str, Allowance]:
         except JudgeError as error:
             raise entry.error(str(error)) from None
         allowances[language.name] = Allowance(
-            keys["time_factor"].number(0.01, 1000) if "time_factor" in keys else 1,
-            keys["extra_memory"].parse(lambda text: parse_size(text, may_be_zero=True))
-            if "extra_memory" in keys
-            else 0,
+            keys.read("time_factor", lambda node: node.number(0.01, 1000), 1),
+            keys.parse("extra_memory", lambda text: parse_size(text, may_be_zero=True), 0),
         )
     return allowances
 
 
-def read_files(node: Node, problem: Problem) -> NamedFiles:
-    if problem.interactor:
-        raise node.error("an interactive problem talks through stdin and stdout, so it cannot have 'files'")
+def read_files(node: Node) -> NamedFiles:
     if isinstance(node.value, str):
-        names = {
-            "input": node._replace(value=f"{node.value}.in"),
-            "output": node._replace(value=f"{node.value}.out"),
-        }
+        files = NamedFiles(f"{node.value}.in", f"{node.value}.out")
     else:
-        names = node.mapping(("input", "output"))
-    for name in names.values():
-        if name.text() in (".", "..") or "/" in name.text() or not name.text().isprintable():
-            raise name.error(f"'{name.value}' must be a plain file name, with no folder")
-    return NamedFiles(**{role: name.text() for role, name in names.items()})
+        keys = node.mapping(("input", "output"))
+        files = NamedFiles(keys.read("input", Node.text, None), keys.read("output", Node.text, None))
+    return files.checked(node.error)
+
+
+def _read_groups(node: Node, cases: tuple[Case, ...]) -> Group:
+    index = CaseIndex(cases)
+    position = {case.name: at for at, case in enumerate(cases)}
+    groups: dict[str, Group] = {}
+    for name, entry in node.mapping().items():
+        keys = entry.mapping(("cases", "points", "needs", "scoring"))
+        if "cases" in keys:
+            matches = [index.matching(pattern) for pattern in keys["cases"].texts()]
+        else:
+            matches = [index.starting(name), index.starting(f"{name}[-/]*")]
+        members = sorted(set().union(*matches), key=position.__getitem__)
+        points = keys.read("points", Node.fraction, Fraction(0))
+        for need in keys["needs"].items():
+            if need.text() not in groups:
+                raise need.error(f"'{need.value}' is not an earlier group. {suggestion(need.text(), groups)}")
+        if keys.choice("scoring", ("all", "each"), "all") == "all":
+            group = Group(name, tuple(Slot(case, points) for case in members), points, "min")
+        else:
+            group = Group(name, tuple(Slot(case, points / len(members)) for case in members), points, "sum")
+        groups[name] = group._replace(needs=keys["needs"].texts())
+    # Every case comes first, for no points, so that the first to fail gives the verdict.
+    everything: list[Group | Slot] = [Slot(case.name, Fraction(0)) for case in cases]
+    everything += groups.values()
+    return Group("", tuple(everything), best_score(everything, "sum"))

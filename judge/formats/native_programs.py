@@ -2,21 +2,27 @@
 
 import os
 import re
-from fractions import Fraction
+import shlex
+from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
+from zlib import crc32
 
-from judge.files.yaml_nodes import Node, parse_yaml
+from judge.files.names import list_folder
+from judge.files.yaml_nodes import Keys, Node, parse_yaml
 from judge.model.errors import JudgeError, suggestion
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Checker, Comparison, Problem, ProtocolProgram, Recipe
 from judge.model.source import Source
 from judge.model.verdict import Verdict
+from judge.toolchain.languages import Languages
 
 _COMPARISONS = ("lines", "tokens", "exact", "float")
 _PROTOCOLS = ("plain", "testlib", "icpc")
 _USUAL_TOLERANCE = 1e-6
 _MOST_GENERATED = 10_000
-_FAILING = frozenset(Verdict) - {Verdict.AC, Verdict.JE}
+_VERDICTS = [verdict for verdict in Verdict if verdict is not Verdict.JE]
+_ROLES = ("reference", "brute", "generator", "validator", "checker", "interactor")
 
 
 def read_program(node: Node, folder: Path) -> Source:
@@ -27,57 +33,55 @@ def read_program(node: Node, folder: Path) -> Source:
     return Source(path.resolve() if path.name == ".." else path)
 
 
-def find_program(role: str, folder: Path, files: list[str]) -> Source | None:
-    """The source called, say, `reference.*`."""
-    named = [file for file in files if os.path.splitext(file)[0].lower() == role and "." in file]
-    if not named:
-        return None
-    from judge.toolchain.languages import Languages
-
-    sources = [file for file in named if file.endswith((".py", ".cpp")) or Languages().of_file(file)]
-    if len(sources) > 1:
-        raise JudgeError(
-            f"{folder} has {' and '.join(sources)}; say which to use with '{role}:' in problem.yaml"
-        )
-    return Source(folder / sources[0]) if sources else None
+def find_programs(folder: Path, spec: Keys) -> dict[str, Node]:
+    """Fills in what the spec leaves out: a source called `reference.*` is the reference, and so on."""
+    found: dict[str, Node] = {}
+    for path in list_folder(folder):
+        role = path.stem.lower()
+        if role not in _ROLES or role in spec or not path.suffix:
+            continue
+        # The usual endings are known without reading the file of languages.
+        if path.suffix in (".py", ".cpp") or Languages().of_file(path.name):
+            if role in found:
+                both = f"{found[role].value} and {path.name}"
+                raise JudgeError(f"{folder} has {both}; say which to use with '{role}:' in problem.yaml")
+            found[role] = Node(str(path), 1, path.name)
+    return found
 
 
 def read_protocol_program(node: Node, folder: Path) -> ProtocolProgram:
-    keys = {"program": node} if isinstance(node.value, str) else node.mapping(("program", "protocol"))
-    if "program" not in keys:
-        raise node.error("name the 'program'")
+    keys = node.long_form("program", "protocol")
     source = read_program(keys["program"], folder)
-    if "protocol" in keys:
-        return ProtocolProgram(source, keys["protocol"].choice(_PROTOCOLS))
     uses_testlib = source.path.is_file() and b"testlib.h" in source.path.read_bytes()
-    return ProtocolProgram(source, "testlib" if uses_testlib else "plain")
+    return ProtocolProgram(
+        source, keys.choice("protocol", _PROTOCOLS, "testlib" if uses_testlib else "plain")
+    )
 
 
 def read_checker(node: Node, folder: Path) -> Checker:
-    if isinstance(node.value, str):
-        if short := re.fullmatch(r"(?i)\s*(float|plain|testlib|icpc)(?:\s*[:=]\s*|\s+)(.+)", node.value):
-            kind, rest = node._replace(value=short[1]), node._replace(value=short[2])
-            keys = {"float": rest} if short[1].lower() == "float" else {"protocol": kind, "program": rest}
-            return read_checker(node._replace(value=keys), folder)
-        is_path = re.search(r"[./]", node.value) or os.path.exists(folder / node.value)
-        if is_path and node.value.strip().lower() not in _COMPARISONS:
-            return read_protocol_program(node, folder)
-        name = node.choice(_COMPARISONS)
-        return Comparison(name, _USUAL_TOLERANCE if name == "float" else 0)
-    keys = node.mapping(("float", "program", "protocol"))
-    if set(keys) == {"float"}:
-        return Comparison("float", keys["float"].number(0, 1e9))
-    return read_protocol_program(node, folder)
+    if not isinstance(node.value, str):
+        keys = node.mapping(("float", "program", "protocol"))
+        if set(keys) == {"float"}:
+            return Comparison("float", keys["float"].number(0, 1e9))
+        return read_protocol_program(node, folder)
+    if short := re.fullmatch(r"(?i)\s*(float|plain|testlib|icpc)(?:\s*[:=]\s*|\s+)(.+)", node.value):
+        kind, rest = short[1].lower(), node._replace(value=short[2])
+        if kind == "float":
+            return Comparison(kind, rest.number(0, 1e9))
+        return ProtocolProgram(read_program(rest, folder), kind)
+    is_path = re.search(r"[./]", node.value) or os.path.exists(folder / node.value)
+    if is_path and node.value.strip().lower() not in _COMPARISONS:
+        return read_protocol_program(node, folder)
+    name = node.choice(_COMPARISONS)
+    return Comparison(name, _USUAL_TOLERANCE if name == "float" else 0)
 
 
 def parse_checker(text: str) -> Checker:
-    """As on the command line: what the spec's `checker` takes, with paths from the current folder."""
-    node = (
-        parse_yaml(os.fsencode(text), "--checker")
-        if text.lstrip().startswith("{")
-        else Node("--checker", 1, text)
-    )
+    """`--checker` takes what the spec's `checker` does, with paths from the current folder."""
+    node = Node("--checker", 1, text)
     try:
+        if text.lstrip().startswith("{"):
+            node = parse_yaml(os.fsencode(text), "--checker")
         return read_checker(node, Path())
     except JudgeError as error:
         raise JudgeError(str(error).replace("--checker:1:", "--checker:")) from None
@@ -86,21 +90,16 @@ def parse_checker(text: str) -> Checker:
 def read_known_solutions(node: Node, folder: Path) -> tuple[KnownSolution, ...]:
     known = []
     for name, entry in node.mapping().items():
-        keys = entry.mapping(("verdict", "score")) if isinstance(entry.value, dict) else {"verdict": entry}
-        words = keys["verdict"].items() if "verdict" in keys else []
-        verdicts = frozenset(Verdict(word.choice([Verdict.AC, *sorted(_FAILING)])) for word in words)
-        score = Fraction(str(keys["score"].number())) if "score" in keys else None
-        if not verdicts and score is None:
+        keys = entry.mapping(("verdict", "score")) if isinstance(entry.value, dict) else Keys(verdict=entry)
+        expectation = Expectation(
+            verdict=frozenset(word.choice(_VERDICTS) for word in keys["verdict"].items())
+        )
+        if score := keys.get("score"):
+            expectation = expectation._replace(score=(score.fraction(), score.fraction()))
+        elif not expectation.verdict:
             raise entry.error(f"say which verdict {name} should get, as in '{name}: WA'")
         known.append(
-            KnownSolution(
-                name,
-                read_program(entry._replace(value=name), folder),
-                (Expectation(verdict=verdicts, score=None if score is None else (score, score)),),
-                must_be_in_time=verdicts == {Verdict.AC},
-                must_be_too_slow=verdicts == {Verdict.TLE},
-                is_correct=verdicts == {Verdict.AC},
-            )
+            KnownSolution.expecting(name, read_program(entry._replace(value=name), folder), expectation)
         )
     return tuple(known)
 
@@ -119,29 +118,22 @@ def read_recipes(node: Node, problem: Problem) -> tuple[Recipe, ...]:
     return tuple(recipes.values())
 
 
-def _read_recipe(name: str, node: Node, problem: Problem) -> list[Recipe]:
-    import shlex
-    from zlib import crc32
-
-    keys = {"run": node} if isinstance(node.value, str) else node.mapping(("run", "count", "size", "seed"))
-    words = keys["run"].parse(shlex.split) if "run" in keys else []
-    generator: Source | None
-    if words:
-        generator = read_program(node._replace(value=words[0]), problem.folder)
-    elif problem.description or problem.generator:
-        generator, words = (None, []) if problem.description else (problem.generator, ["", "{seed}"])
+def _read_recipe(name: str, node: Node, problem: Problem) -> Iterator[Recipe]:
+    keys = Keys(run=node) if isinstance(node.value, str) else node.mapping(("run", "count", "size", "seed"))
+    if command := keys.parse("run", shlex.split, None):
+        program, *args = command
+        generator = read_program(node._replace(value=program), problem.folder)
+    elif problem.description:
+        generator, args = None, []
+    elif problem.generator:
+        generator, args = problem.generator, ["{seed}"]
     else:
         raise node.error("give a command to 'run', or describe the 'input' to draw these cases from")
-    count = keys["count"].integer(1, _MOST_GENERATED) if "count" in keys else 1
-    first_seed = keys["seed"].integer(0, 10**18) if "seed" in keys else crc32(name.encode()) % 10**6 * 1000
-    recipes = []
-    for position in range(count):
-        seed = first_seed + position
-        args = tuple(word.replace("{seed}", str(seed)) for word in words[1:])
-        if count > 1 and generator and not any("{seed}" in word for word in words):
-            raise node.error("put {seed} in the command, or all these cases would be the same")
-        size = keys["size"].integer(1, 100) if "size" in keys else -(-100 * (position + 1) // count)
-        recipes.append(
-            Recipe(f"{name}-{position + 1}" if "count" in keys else name, generator, args, seed, size)
-        )
-    return recipes
+    count = keys.read("count", lambda node: node.integer(1, _MOST_GENERATED), 1)
+    if count > 1 and generator and not any("{seed}" in arg for arg in args):
+        raise node.error("put {seed} in the command, or all these cases would be the same")
+    first_seed = keys.read("seed", lambda node: node.integer(0, 10**18), crc32(name.encode()) % 10**6 * 1000)
+    for number, seed in enumerate(range(first_seed, first_seed + count), 1):
+        size = keys.read("size", lambda node: node.integer(1, 100), ceil(100 * number / count))
+        own_args = tuple(arg.replace("{seed}", str(seed)) for arg in args)
+        yield Recipe(f"{name}-{number}" if "count" in keys else name, generator, own_args, seed, size)

@@ -1,7 +1,7 @@
 """A package made by Codeforces' Polygon: problem.xml and the files that it names."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
@@ -14,11 +14,12 @@ from judge.formats.cases import MOST_CASES
 from judge.formats.common import (
     file_in,
     find_statement,
-    left_aside,
     path_in,
+    skipped_note,
     standard_checker,
     sum_of_groups,
 )
+from judge.formats.folder import ProblemFolder
 from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.limits import MIB, Limits, format_size, parse_size, parse_time
@@ -41,7 +42,7 @@ from judge.toolchain.languages import Languages
 T = TypeVar("T")
 
 LARGEST_XML = 16 * MIB
-_PYTHON2 = r"python\.(2|pypy2)"
+_PYTHON2 = ("python.2", "python.pypy2")
 _AC, _WA, _TLE, _MLE = (frozenset({Verdict(name)}) for name in ("AC", "WA", "TLE", "MLE"))
 _TAGS = {
     **dict.fromkeys(("main", "accepted"), Expectation(verdict=_AC)),
@@ -54,58 +55,61 @@ _TAGS = {
 }
 
 
-def load_polygon(folder: Path, file: Path) -> Problem:
-    return _Package(folder, file).problem()
+def load(folder: ProblemFolder) -> Problem:
+    return _Package(folder).problem()
 
 
 class _Package:
-    def __init__(self, folder: Path, file: Path) -> None:
+    def __init__(self, folder: ProblemFolder) -> None:
         self._folder = folder
-        self._file = file
+        self._file = folder.entries["problem.xml"]
         self._root = self._read()
         self._languages = Languages()
         self._notes: list[str] = []
 
     def problem(self) -> Problem:
-        root = self._root
-        judging = self._part(root, "judging")
+        judging = self._part(self._root, "judging")
         if judging.get("run-count", "1") != "1":
             raise self._error("running a solution twice (run-count) is not supported")
         testset = self._testset(judging)
-        tests = testset.findall("tests/test")
-        cases = self._cases(testset, tests)
-        groups = self._groups(testset, tests, cases)
-        in_percent = judging.get("treat-points-from-checker-as-percent") == "true"
-        protocol = "testlib percent" if in_percent else "testlib points" if groups else "testlib"
-        interactor = root.find("assets/interactor")
+        tests = self._tests(testset)
         graders, languages = self._graders()
         known, reference = self._solutions(languages)
-        names = {name.get("language"): name.get("value", "") for name in root.findall("names/name")}
-        statements = (self._path(each.get("path", "")) for each in root.findall("statements/statement"))
-        validators = self._validators()
-        return Problem(
-            name=self._folder.resolve().name,
-            folder=self._folder,
+        titles = {name.get("language"): name.get("value", "") for name in self._root.findall("names/name")}
+        statements = [self._path(each.get("path", "")) for each in self._root.findall("statements/statement")]
+        time_s = self._value(testset, "time-limit", lambda text: parse_time(text, "ms"))
+        memory_bytes = self._value(testset, "memory-limit", lambda text: parse_size(text, "b"))
+        problem = Problem(
+            name=self._folder.name,
+            folder=self._folder.path,
             format="polygon",
             rules=FOREIGN_RULES._replace(interactor_makes_answers=True),
-            cases=cases,
-            title=names.get("english") or next(iter(names.values()), ""),
+            cases=tuple(self._cases(testset, tests)),
+            title=titles.get("english") or next(iter(titles.values()), ""),
             statement=find_statement(filter(Path.is_file, statements)),
-            limits=Limits(
-                self._value(testset, "time-limit", lambda text: parse_time(text, "ms")),
-                self._value(testset, "memory-limit", lambda text: parse_size(text, "b")),
-                256 * MIB,
-            ),
-            checkers=self._checkers(protocol, interactor is not None),
-            interactor=None if interactor is None else ProtocolProgram(self._needed(interactor), protocol),
-            files=NamedFiles() if interactor is not None else self._named_files(judging),
+            limits=Limits(time_s, memory_bytes, 256 * MIB),
             languages=languages,
             solution_files=graders,
-            groups=groups,
+            groups=self._groups(testset, tests),
             reference=reference,
-            validators=validators,
+            validators=self._validators(),
             known_solutions=known,
-            notes=tuple(self._notes),
+        )
+        return self._with_referees(problem, judging)._replace(notes=tuple(self._notes))
+
+    def _with_referees(self, problem: Problem, judging: Element) -> Problem:
+        protocol = "testlib points" if problem.groups else "testlib"
+        if judging.get("treat-points-from-checker-as-percent") == "true":
+            protocol = "testlib percent"
+        checkers = tuple(self._checker(each, protocol) for each in self._root.findall("assets/checker"))
+        if (holder := self._root.find("assets/interactor")) is not None:
+            return problem._replace(
+                checkers=checkers, interactor=ProtocolProgram(self._needed(holder), protocol)
+            )
+        names = [judging.get(key, "").strip() for key in ("input-file", "output-file")]
+        files = NamedFiles(*(None if name in ("", "stdin", "stdout") else name for name in names))
+        return problem._replace(
+            checkers=checkers or (Comparison("tokens"),), files=files.checked(self._error)
         )
 
     def _error(self, message: str) -> JudgeError:
@@ -133,7 +137,7 @@ class _Package:
             raise self._error(f"<{tag}>: {error}") from None
 
     def _path(self, name: str) -> Path:
-        return path_in(self._folder, name, self._error)
+        return path_in(self._folder.path, name, self._error)
 
     def _testset(self, judging: Element) -> Element:
         testsets = {each.get("name", ""): each for each in judging.findall("testset")}
@@ -141,34 +145,36 @@ class _Package:
             raise self._error("several testsets, none of them called 'tests', are not supported")
         chosen = testsets["tests"] if "tests" in testsets else self._part(judging, "testset")
         others = [name for name, each in testsets.items() if each is not chosen]
-        self._notes += left_aside("testsets that are not judged", others)
+        self._notes += skipped_note("testsets that are not judged", others)
         return chosen
 
-    def _cases(self, testset: Element, tests: list[Element]) -> tuple[Case, ...]:
-        count = len(tests) or self._value(testset, "test-count", int)
+    def _tests(self, testset: Element) -> dict[str, Element]:
+        """Returns each <test> by the name of its case. A package may give only their count."""
+        listed = testset.findall("tests/test")
+        count = len(listed) or self._value(testset, "test-count", int)
         if count > MOST_CASES:
             raise self._error(f"more than {MOST_CASES:,} tests, which is the limit")
-        inputs, answers = (
-            self._value(testset, f"{role}-path-pattern", _pattern) for role in ("input", "answer")
-        )
-        cases = []
-        for number in range(1, count + 1):
-            test = tests[number - 1] if tests else Element("test")
+        tests = {}
+        for number, test in enumerate(listed or [Element("test")] * count, 1):
+            tests[f"sample-{number:02}" if test.get("sample") == "true" else f"{number:02}"] = test
+        return tests
+
+    def _cases(self, testset: Element, tests: dict[str, Element]) -> Iterator[Case]:
+        inputs = self._value(testset, "input-path-pattern", _pattern)
+        answers = self._value(testset, "answer-path-pattern", _pattern)
+        for number, (name, test) in enumerate(tests.items(), 1):
             given, answer = self._path(inputs % number), self._path(answers % number)
-            name = f"sample-{number:02}" if test.get("sample") == "true" else f"{number:02}"
-            args = ("--testset", testset.get("name", "tests"))
-            args_of_group = ("--group", test.attrib["group"]) if test.get("group") else ()
-            cases.append(
-                Case(
-                    name,
-                    given,
-                    answer if answer.is_file() else None,
-                    validator_args={"*": args + args_of_group},
-                    recipe=None if given.is_file() else self._recipe(name, inputs % number, test),
-                    sample=test.get("sample") == "true",
-                )
+            args = ["--testset", testset.get("name", "tests")]
+            if group := test.get("group"):
+                args += ["--group", group]
+            yield Case(
+                name,
+                given,
+                answer if answer.is_file() else None,
+                validator_args={"*": tuple(args)},
+                recipe=None if given.is_file() else self._recipe(name, inputs % number, test),
+                sample=test.get("sample") == "true",
             )
-        return tuple(cases)
 
     def _recipe(self, name: str, missing: str, test: Element) -> Recipe:
         if test.get("from-file"):
@@ -176,25 +182,23 @@ class _Package:
                 f"{missing} is missing, and a generator that writes several files is not supported; "
                 "download the full package"
             )
-        try:
-            # Only double quotes group words there.
-            stem, *args = (
-                word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', test.get("cmd", ""))
-            )
-        except ValueError:
-            raise self._error(f"{missing} is missing, and has no command that generates it") from None
+        # Only double quotes group words there.
+        words = [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', test.get("cmd", ""))]
+        if not words:
+            raise self._error(f"{missing} is missing, and has no command that generates it")
+        stem, *args = words
         for executable in self._root.findall("files/executables/executable"):
-            if Path(self._part(executable, "source").get("path", "")).stem == stem.removesuffix(".exe"):
+            if Path(self._name(executable)).stem == stem.removesuffix(".exe"):
                 return Recipe(name, self._needed(executable), tuple(args))
         raise self._error(f"{missing} is missing, and so is its generator '{stem}'")
 
-    def _groups(self, testset: Element, tests: list[Element], cases: tuple[Case, ...]) -> Group | None:
+    def _groups(self, testset: Element, tests: dict[str, Element]) -> Group | None:
         stated = {group.get("name", ""): group for group in testset.findall("groups/group")}
-        if not any(map(self._points, (*tests, *stated.values()))):
+        if not any(map(self._points, (*tests.values(), *stated.values()))):
             return None
         members: dict[str, list[Slot]] = {name: [] for name in stated}
-        for test, case in zip(tests, cases, strict=False):
-            members.setdefault(test.get("group", ""), []).append(Slot(case.name, self._points(test)))
+        for case, test in tests.items():
+            members.setdefault(test.get("group", ""), []).append(Slot(case, self._points(test)))
         loose = members.pop("", [])
         groups = []
         for name, slots in members.items():
@@ -204,9 +208,8 @@ class _Package:
             policy = group.get("points-policy", "each-test")
             if policy == "complete-group":
                 total = self._points(group) or total
-                groups.append(
-                    Group(name, tuple(Slot(slot.case, total) for slot in slots), total, "min", needs)
-                )
+                slots = [slot._replace(points=total) for slot in slots]
+                groups.append(Group(name, tuple(slots), total, "min", needs))
             elif policy == "each-test":
                 groups.append(Group(name, tuple(slots), total, "sum", needs))
             else:
@@ -219,48 +222,49 @@ class _Package:
             raise self._error(f"'{text}' is not a number of points")
         return Fraction(text)
 
+    def _name(self, holder: Element) -> str:
+        """A holder is an element such as <solution> or <checker>, which holds a <source>."""
+        return self._part(holder, "source").get("path", "")
+
+    def _with_language(self, holder: Element) -> str:
+        kind = self._part(holder, "source").get("type", "")
+        return f"{self._name(holder)} ({'Python 2' if kind.startswith(_PYTHON2) else kind})"
+
     def _source(self, holder: Element) -> Source | None:
-        """None if its language is not one that we have."""
-        element = self._part(holder, "source")
-        path, kind = file_in(self._folder, element.get("path", ""), self._error), element.get("type", "")
+        """Returns None if its language is not one that we have."""
+        path = file_in(self._folder.path, self._name(holder), self._error)
+        kind = self._part(holder, "source").get("type", "")
         language = self._languages.of_file(path.name)
-        if not language or re.match(_PYTHON2, kind):
+        if not language or kind.startswith(_PYTHON2):
             return None
-        by_type = "pypy" if kind.startswith("python.pypy") else "cpp" if kind.startswith("cpp.") else None
-        return Source(path, by_type or language.name, with_neighbours=holder.tag != "solution")
+        if by_type := re.match(r"(?:python\.)?(pypy|cpp)", kind):
+            language = self._languages.named(by_type[1])
+        return Source(path, language.name, with_neighbours=holder.tag != "solution")
 
     def _needed(self, holder: Element) -> Source:
         if source := self._source(holder):
             return source
         raise self._error(f"the language of {self._with_language(holder)} is not supported")
 
-    def _with_language(self, holder: Element) -> str:
-        kind = self._part(holder, "source").get("type", "")
-        return f"{self._name(holder)} ({'Python 2' if re.match(_PYTHON2, kind) else kind})"
-
-    def _checkers(self, protocol: str, interactive: bool) -> tuple[Checker, ...]:
-        checker = self._root.find("assets/checker")
-        if checker is None:
-            return () if interactive else (Comparison("tokens"),)
+    def _checker(self, checker: Element, protocol: str) -> Checker:
         if checker.get("type", "testlib") != "testlib":
             raise self._error(f"a checker of the type '{checker.get('type')}' is not supported")
         standard = re.fullmatch(r"std::(.+?)(?:\.cpp)?", checker.get("name", ""))
-        shipped = (self._path(source.get("path", "")).is_file() for source in checker.findall("source"))
-        if standard and not any(shipped):
-            return (standard_checker(standard[1], self._error),)
-        return (ProtocolProgram(self._needed(checker), protocol),)
+        is_shipped = checker.find("source") is not None and self._path(self._name(checker)).is_file()
+        if standard and not is_shipped:
+            return standard_checker(standard[1], self._error)
+        return ProtocolProgram(self._needed(checker), protocol)
 
     def _validators(self) -> tuple[Validator, ...]:
-        holders = self._root.findall("assets/validators/validator") + self._root.findall("assets/validator")
-        sources = {self._with_language(holder): self._source(holder) for holder in holders}
+        sources = {
+            self._with_language(each): self._source(each) for each in self._root.findall("assets//validator")
+        }
         lacking = [name for name, source in sources.items() if not source]
-        self._notes += left_aside("validators not run, for want of their language", lacking)
+        self._notes += skipped_note("validators not run, for want of their language", lacking)
         return tuple(Validator(source, frozenset({0})) for source in sources.values() if source)
 
-    def _name(self, holder: Element) -> str:
-        return self._part(holder, "source").get("path", "")
-
     def _solutions(self, languages: frozenset[str] | None) -> tuple[tuple[KnownSolution, ...], Source | None]:
+        """Also returns the main one, which is the reference."""
         known, reference, lacking, untagged, missing = [], None, [], [], []
         for holder in self._root.findall("assets/solutions/solution"):
             name, tag = self._name(holder), holder.get("tag", "")
@@ -271,25 +275,16 @@ class _Package:
             elif not (source := self._source(holder)) or (languages and source.language not in languages):
                 lacking.append(self._with_language(holder))
             else:
-                accepted = _TAGS[tag].verdict == _AC
-                known.append(
-                    KnownSolution(
-                        name,
-                        source,
-                        (_TAGS[tag],),
-                        accepted,
-                        _TAGS[tag].required == _TLE,
-                        is_correct=accepted,
-                    )
-                )
-                reference = source if tag == "main" else reference
-        self._notes += left_aside("solutions not judged, for want of their language", lacking)
-        self._notes += left_aside("solutions not judged, because of their tag", untagged)
-        self._notes += left_aside("solutions that are missing", missing)
+                known.append(KnownSolution.expecting(name, source, _TAGS[tag]))
+                if tag == "main":
+                    reference = source
+        self._notes += skipped_note("solutions not judged, for want of their language", lacking)
+        self._notes += skipped_note("solutions not judged, because of their tag", untagged)
+        self._notes += skipped_note("solutions that are missing", missing)
         return tuple(known), reference
 
     def _graders(self) -> tuple[dict[str, tuple[Path, ...]], frozenset[str] | None]:
-        """The files that are built with each solution, and the only languages that then can be judged."""
+        """Returns the files that are built with each solution, and the only languages that can be judged."""
         files: dict[str, tuple[Path, ...]] = {}
         unsupported = []
         for resource in self._root.findall("files/resources/file"):
@@ -301,18 +296,11 @@ class _Package:
                 unsupported.append(name)
                 continue
             for kind in dict.fromkeys(kinds):
-                files[kind] = (*files.get(kind, ()), file_in(self._folder, name, self._error))
+                files[kind] = (*files.get(kind, ()), file_in(self._folder.path, name, self._error))
         if unsupported and not files:
             raise self._error(f"files for solutions such as {unsupported[0]} are not supported")
-        self._notes += left_aside("graders not supported, so that their languages are refused", unsupported)
+        self._notes += skipped_note("graders not supported, so that their languages are refused", unsupported)
         return files, frozenset(files) if unsupported else None
-
-    def _named_files(self, judging: Element) -> NamedFiles:
-        names = [judging.get(f"{role}-file", "").strip() for role in ("input", "output")]
-        for name in names:
-            if "/" in name or name in (".", ".."):
-                raise self._error(f"'{name}' must be a plain file name, with no folder")
-        return NamedFiles(*(None if name in ("", "stdin", "stdout") else name for name in names))
 
 
 def _pattern(text: str) -> str:

@@ -39,7 +39,7 @@ class Expectation(NamedTuple):
         return is_whole and {Verdict.AC} in (self.verdict, self.permitted)
 
     def breach(self, result: SolutionResult) -> str | None:
-        """How the result falls short, if it does."""
+        """Says how the result falls short, if it does."""
         if self.verdict and result.verdict not in self.verdict:
             return f"expected {_either(self.verdict)}, got {result.verdict}"
         if result.verdict in (Verdict.CE, Verdict.JE):
@@ -86,6 +86,13 @@ class KnownSolution(NamedTuple):
     """The cases that give a lower bound, where only some do."""
     is_correct: bool = False
     """Whether it is listed as right on every case, so that its output may be trusted."""
+
+    @staticmethod
+    def expecting(name: str, source: Source, expectation: Expectation) -> "KnownSolution":
+        """Makes one whose bearing on the time limit follows from its only expectation."""
+        is_correct = expectation.demands_acceptance
+        is_slow = {Verdict.TLE} in (expectation.verdict, expectation.required)
+        return KnownSolution(name, source, (expectation,), is_correct, is_slow, is_correct=is_correct)
 
     def breach(self, result: SolutionResult) -> str | None:
         for expectation in self.expectations:

@@ -1,9 +1,9 @@
 """A problem, whichever format it was read from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from judge.model.description import InputDescription
 from judge.model.errors import JudgeError
@@ -77,6 +77,12 @@ class NamedFiles(NamedTuple):
     input: str | None = None
     output: str | None = None
 
+    def checked(self, error: Callable[[str], JudgeError]) -> "NamedFiles":
+        for name in filter(None, self):
+            if name in (".", "..") or "/" in name or not name.isprintable():
+                raise error(f"'{name}' must be a plain file name, with no folder")
+        return self
+
 
 class TimeInference(NamedTuple):
     """The time limit is the slowest accepted time, times `factor`, rounded up to a multiple of `step`."""
@@ -113,7 +119,8 @@ FOREIGN_RULES = Rules(adds_final_newline=False, is_writable=False, is_strict=Fal
 class Problem(NamedTuple):
     name: str
     folder: Path
-    format: Literal["native", "plain", "icpc", "polygon", "hydro", "luogu"]
+    format: str
+    """It is only for showing. What differs between formats is in `rules`."""
     cases: tuple[Case, ...]
     rules: Rules = Rules()
     title: str = ""
@@ -174,6 +181,12 @@ class Problem(NamedTuple):
         return [source for source in dict.fromkeys(sources) if source]
 
     @property
+    def named_paths(self) -> list[Path]:
+        """The programs, shared files and statement that its settings name."""
+        paths = [*(source.path for source in self.programs), self.statement, *self.includes]
+        return [path for path in paths if path]
+
+    @property
     def solutions(self) -> list[KnownSolution]:
         """The known solutions. The reference comes first, whether or not it is listed among them."""
         if not self.reference:
@@ -181,10 +194,7 @@ class Problem(NamedTuple):
         path = self.reference.path
         listed = [known for known in self.known_solutions if known.source.path.resolve() == path.resolve()]
         others = [known for known in self.known_solutions if known not in listed]
-        unlisted = KnownSolution(
-            path.name, self.reference, (ACCEPTED,), must_be_in_time=True, is_correct=True
-        )
-        return (listed or [unlisted]) + others
+        return (listed or [KnownSolution.expecting(path.name, self.reference, ACCEPTED)]) + others
 
     def declared(self, path: Path) -> Source | None:
         """The problem's own program at this path, as the problem means it to be built."""
@@ -195,9 +205,8 @@ class Problem(NamedTuple):
 
     def limits_for(self, language: str, case: Case | None = None) -> Limits:
         limits = self.limits
-        if case and (case.time_s or case.memory_bytes):
-            limits = limits._replace(
-                time_s=case.time_s or limits.time_s, memory_bytes=case.memory_bytes or limits.memory_bytes
-            )
-        allowance = self.allowances.get(language)
-        return allowance.apply(limits) if allowance else limits
+        if case and case.time_s:
+            limits = limits._replace(time_s=case.time_s)
+        if case and case.memory_bytes:
+            limits = limits._replace(memory_bytes=case.memory_bytes)
+        return self.allowances.get(language, Allowance()).apply(limits)

@@ -1,7 +1,14 @@
-"""The format's own names, which reading a package and exporting one share."""
+"""The format's own names, which telling, reading and exporting a package share."""
 
 from judge.model.verdict import Verdict
 
+# Our own problem.yaml has none of these keys. The two formats share `source` and `limits`.
+KEYS = (
+    *("problem_format_version", "type", "name", "uuid", "version", "author", "credits", "source_url"),
+    *("license", "rights_owner", "embargo_until", "keywords", "languages", "allow_file_writing", "constants"),
+    *("validation", "validator_flags", "grading", "scoring"),
+)
+PARTS = ("problem_statement", "submissions", ".timelimit", "output_validators", "output_validator")
 FOLDER_OF_VERDICT = {
     Verdict.AC: "accepted",
     Verdict.WA: "wrong_answer",
