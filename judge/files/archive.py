@@ -4,11 +4,13 @@ import os
 import re
 import stat
 import zlib
-from hashlib import file_digest
+from functools import partial
 from pathlib import Path
+from shutil import copyfileobj
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from judge.files.cache import FolderCache
+from judge.files.digests import digest_stream
 from judge.files.links import link_leaving
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB, format_size
@@ -21,20 +23,17 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
 def unpack(zip_path: Path) -> Path:
-    """The folder that holds the zip's content. It is shared, so nothing may be written into it."""
-    with zip_path.open("rb") as file:
-        try:
-            with ZipFile(file) as archive:
-                entries = _entries(archive, zip_path)
-                file.seek(0)
-                shelf, key = FolderCache("archives"), file_digest(file, "sha256").hexdigest()[:40]
-                return shelf.get(key) or shelf.put(key, lambda into: _fill(into, archive, entries, zip_path))
-        except (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error) as error:
-            raise JudgeError(f"{zip_path} is damaged, or is not a zip file ({error})") from None
+    """Returns the folder that holds the zip's content. It is shared, so nothing may be written into it."""
+    try:
+        with zip_path.open("rb") as file, ZipFile(file) as archive:
+            fill = partial(_fill, archive=archive, entries=_entries(archive, zip_path), zip_path=zip_path)
+            return FolderCache("archives").get_or_make(digest_stream(file), fill)
+    except (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error) as error:
+        raise JudgeError(f"{zip_path} is damaged, or is not a zip file ({error})") from None
 
 
 def _entries(archive: ZipFile, zip_path: Path) -> list[tuple[str, ZipInfo]]:
-    """A folder's name ends in a slash."""
+    """Checks each entry, and returns it with the path that it unpacks to."""
     listed = archive.infolist()
     if len(listed) > MOST_ENTRIES:
         raise JudgeError(f"{zip_path} has more than {MOST_ENTRIES:,} entries, which is the limit")
@@ -60,7 +59,7 @@ def _entries(archive: ZipFile, zip_path: Path) -> list[tuple[str, ZipInfo]]:
             raise JudgeError(f"{zip_path} is not compressed with Deflate; unpack it, and name the folder")
         if entry.header_offset < 0:
             raise BadZipFile("its start is missing")
-        entries.append(("/".join(parts) + "/" * name.endswith("/"), entry))
+        entries.append(("/".join(parts), entry))
     return entries
 
 
@@ -76,23 +75,22 @@ def _name(entry: ZipInfo) -> str:
 
 
 def _fill(folder: Path, archive: ZipFile, entries: list[tuple[str, ZipInfo]], zip_path: Path) -> None:
-    from shutil import copyfileobj
-
     links = []
     name = ""
     try:
         for name, entry in entries:
             path = folder / name
-            (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
-            if name.endswith("/"):
+            if _name(entry).endswith(("/", "\\")):
+                path.mkdir(parents=True, exist_ok=True)
                 continue
+            path.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(entry) as content:
                 if stat.S_ISLNK(entry.external_attr >> 16):
                     links.append((name, os.fsdecode(content.read(_LONGEST_LINK))))
                 else:
                     with path.open("xb") as copy:
                         copyfileobj(content, copy, MIB)
-        # Last, so that nothing is ever written through one.
+        # Links come last, so that nothing is ever written through one.
         for name, target in links:
             (folder / name).symlink_to(target)
     except (FileExistsError, NotADirectoryError):

@@ -1,6 +1,7 @@
 """The folder for what can be made again: builds, results, unpacked archives."""
 
 import errno
+import json
 import os
 import shutil
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB
 
-SHELF_BYTES = 2 * GIB
+MOST_BYTES = 2 * GIB
 # Another judge may be using an entry, and there are no locks to go stale.
 _SPARED_FOR_S = 6 * 3600
 
@@ -40,15 +41,17 @@ class FolderCache:
 
     def get(self, key: str) -> Path | None:
         entry = self.folder / key
+        sizes = _sizes(entry)
         try:
-            for line in (entry / "sizes").read_bytes().split(b"\0")[:-1]:
-                size, _, name = line.partition(b" ")
-                if os.lstat(entry / "files" / os.fsdecode(name)).st_size != int(size):
-                    return None
+            # Cleaners of caches and full disks leave entries with files that are missing or cut short.
+            if sizes is None or any(
+                os.lstat(entry / "files" / name).st_size != sizes[name] for name in sizes
+            ):
+                return None
             os.utime(entry)
-        except (OSError, ValueError):
+        except OSError:
             return None
-        return entry / "files" if _total(entry) is not None else None
+        return entry / "files"
 
     def get_or_make(self, key: str, fill: Callable[[Path], object]) -> Path:
         return self.get(key) or self.put(key, fill)
@@ -57,16 +60,13 @@ class FolderCache:
         """`fill` writes the entry's files into the folder that it is given."""
         entry = self.folder / key
         draft = self.folder / f"draft-{os.urandom(8).hex()}"
+        files = draft / "files"
         try:
-            (draft / "files").mkdir(parents=True)
-            fill(draft / "files")
-            sizes = {
-                os.path.relpath(path, draft / "files"): os.lstat(path).st_size
-                for folder, _, names in os.walk(draft / "files")
-                for path in (os.path.join(folder, name) for name in names)
-            }
-            listing = b"".join(b"%d %s\0" % (size, os.fsencode(name)) for name, size in sizes.items())
-            (draft / "sizes").write_bytes(listing + b"total %d" % sum(sizes.values()))
+            files.mkdir(parents=True)
+            fill(files)
+            paths = [path for path in files.rglob("*") if not path.is_dir()]
+            sizes = {str(path.relative_to(files)): path.lstat().st_size for path in paths}
+            (draft / "sizes").write_text(json.dumps(sizes))
             if entry.exists() and self.get(key) is None:
                 shutil.rmtree(entry, ignore_errors=True)
             try:
@@ -100,16 +100,17 @@ class FolderCache:
         self._trimmed = True
         with suppress(OSError):
             kept = 0
-            for used, entry in sorted((path.stat().st_mtime, path) for path in self.folder.iterdir())[::-1]:
-                size = _total(entry)
-                kept += size or 0
-                if (size is None or kept > SHELF_BYTES) and time.time() - used > _SPARED_FOR_S:
+            for entry in sorted(self.folder.iterdir(), key=os.path.getmtime, reverse=True):
+                sizes = _sizes(entry)
+                kept += sum(sizes.values()) if sizes else 0
+                is_unwanted = sizes is None or kept > MOST_BYTES
+                if is_unwanted and time.time() - entry.stat().st_mtime > _SPARED_FOR_S:
                     shutil.rmtree(entry, ignore_errors=True)
 
 
-def _total(entry: Path) -> int | None:
-    """None for an entry that is damaged, or that a killed judge left unfinished."""
+def _sizes(entry: Path) -> dict[str, int] | None:
+    """Returns None for an entry that is damaged, or that a killed judge left unfinished."""
     try:
-        return int((entry / "sizes").read_bytes().rpartition(b"\0")[2].removeprefix(b"total "))
-    except (OSError, ValueError):
+        return dict(json.loads((entry / "sizes").read_bytes()))
+    except (OSError, TypeError, ValueError):
         return None

@@ -1,4 +1,9 @@
-"""Cases and outputs as streams, which may be far larger than memory should hold."""
+"""Cases and outputs as streams, which may be far larger than memory should hold.
+
+Exported packages carry this module, so it keeps to the standard library of Python 3.9.
+"""
+
+from __future__ import annotations
 
 import os
 import stat
@@ -14,11 +19,11 @@ _NOT_CONTROL = bytes([*range(9, 14), *range(26, 256)])
 
 
 def scratch_file(data: bytes = b"") -> BinaryIO:
-    """A regular file with no name, so nothing is left behind and no path leads a program to the cases."""
+    """The file has no name, so nothing is left behind and no path leads a program to the cases."""
     if hasattr(os, "memfd_create"):
         file: BinaryIO = open(os.memfd_create("judge"), "r+b", buffering=0)  # noqa: SIM115
     else:
-        import tempfile
+        import tempfile  # Only macOS needs it, and it takes some milliseconds.
 
         file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
     if data:
@@ -58,11 +63,6 @@ def save(file: BinaryIO, path: Path) -> None:
         copy.writelines(chunks(file))
 
 
-def as_text(data: bytes) -> str:
-    """For showing a case or a statement."""
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-
-
 def refuse_utf16(start: bytes, name: object) -> None:
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and start[2:64].count(0) * 3 >= len(start[2:64]) > 0:
         raise JudgeError(f"{name} is saved as UTF-16; save it as UTF-8")
@@ -94,7 +94,7 @@ def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
 
 
 def open_written(folder: Path, name: str) -> BinaryIO | None:
-    """A regular file that a program left in its working folder. A link could lead to the answer."""
+    """Opens a regular file that a program left in its working folder. A link could lead to the answer."""
     path = folder / name
     try:
         if os.path.realpath(path) != str(path) or not stat.S_ISREG(path.lstat().st_mode):
@@ -102,9 +102,3 @@ def open_written(folder: Path, name: str) -> BinaryIO | None:
         return path.open("rb", buffering=0)
     except OSError:
         return None
-
-
-def starts_cleanly(file: BinaryIO) -> bool:
-    """Whether its start shows neither a byte order mark nor CRLF."""
-    start = read_at(file, 0, 4096)
-    return b"\r" not in start and not start.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))

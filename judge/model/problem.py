@@ -3,14 +3,16 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from judge.model.description import InputDescription
 from judge.model.errors import JudgeError
 from judge.model.expectation import ACCEPTED, KnownSolution
 from judge.model.limits import MIB, Allowance, Limits
 from judge.model.scoring import Group
 from judge.model.source import Source
+
+if TYPE_CHECKING:
+    from judge.inputs.description import Description
 
 
 class Recipe(NamedTuple):
@@ -148,7 +150,7 @@ class Problem(NamedTuple):
     brute: Source | None = None
     generator: Source | None = None
     validators: tuple[Validator, ...] = ()
-    description: InputDescription | None = None
+    description: "Description | None" = None
     recipes: tuple[Recipe, ...] = ()
     known_solutions: tuple[KnownSolution, ...] = ()
     includes: tuple[Path, ...] = ()

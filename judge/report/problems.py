@@ -1,15 +1,18 @@
 """Problems as `judge list` and `judge show` present them."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
-from judge.files.streams import as_text
+from judge.files.cleaning import as_text
 from judge.model.limits import format_size
 from judge.model.problem import Case, Checker, Comparison, Problem
 from judge.model.scoring import Group, format_score
 from judge.report.failure import beside, pictures_of, section, text_lines
+from judge.report.screen import Screen
 from judge.report.solution import describe_limits
-from judge.report.text import Line, counted, cut, display_width, escape_controls, pad, wrap
+from judge.report.table import Column, table
+from judge.report.text import Line, counted, cut, escape_controls, escaped_lines, wrap
 
 _CASE_BYTES, _CASE_LINES = 1 << 16, 120
 _NAMES_SHOWN = 60
@@ -23,20 +26,27 @@ def describe_checker(checker: Checker) -> str:
 
 
 def problem_facts(problem: Problem) -> dict[str, object]:
-    """For JSON."""
+    limits = problem.limits._asdict()
+    if problem.time_inference:
+        limits["time_s"] = None
     return {
         "name": problem.name,
         "title": problem.title,
         "source": problem.source,
         "path": str(problem.folder),
         "format": problem.format,
-        "limits": problem.limits._asdict()
-        | {"time_s": None if problem.time_inference else problem.limits.time_s},
+        "limits": limits,
         "language_limits": {name: problem.limits_for(name)._asdict() for name in problem.allowances},
         "checkers": list(map(describe_checker, problem.checkers)),
         "interactive": problem.interactor is not None,
         "cases": [case.name for case in problem.cases],
+        "samples": [case.name for case in problem.cases if case.sample],
     }
+
+
+def case_facts(case: Case) -> dict[str, object]:
+    answer = as_text(case.answer.read_bytes()) if case.answer else None
+    return {"name": case.name, "input": as_text(case.input.read_bytes()), "answer": answer}
 
 
 def _limits(problem: Problem) -> str:
@@ -46,28 +56,46 @@ def _limits(problem: Problem) -> str:
 
 
 def problem_list(problems: Sequence[Problem], width: int) -> list[Line]:
-    rows = [("problem", "title", "cases", "limits")]
-    rows += [
-        (escape_controls(each.name), escape_controls(each.title), f"{len(each.cases):,}", _limits(each))
-        for each in problems
+    columns = [
+        Column("problem", "bold"),
+        Column("title", cut_at="end"),
+        Column("cases", right=True),
+        Column("limits"),
     ]
-    names, titles, cases, limits = (max(map(display_width, column)) for column in zip(*rows, strict=True))
-    titles = min(titles, max(width - names - cases - limits - 6, 8))
-    return [
-        [
-            (pad(name, names), "bold" if number else "dim"),
-            (f"  {pad(title, titles)}  {count:>{cases}}  {limit}", "" if number else "dim"),
-        ]
-        for number, (name, title, count, limit) in enumerate(rows)
-    ]
+    rows = [(each.name, each.title, f"{len(each.cases):,}", _limits(each)) for each in problems]
+    return table(columns, rows, width, indent="")
 
 
-def problem_overview(problem: Problem, width: int) -> list[Line]:
+def print_problem(problem: Problem, screen: Screen) -> None:
+    facts = _labelled_facts(problem)
+    room = screen.width - max(len(label) for label, _ in facts) - 4
+    rows: list[tuple[str, str]] = []
+    for label, value in facts:
+        rows += zip_longest([label], wrap(escape_controls(value), room), fillvalue="")
+    title: Line = [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")]
+    screen.print([title, [], *table([Column(style="dim"), Column()], rows, screen.width)])
+    if not problem.statement:
+        return
+    text = statement_text(problem)
+    lines = escaped_lines(f"The statement is {problem.statement}" if text is None else text)
+    if screen.is_terminal and problem.statement.suffix.lower() == ".md":
+        from rich.markdown import Markdown  # It is slow to import, and only a terminal needs it.
+
+        screen.console.print("", Markdown("\n".join(lines), hyperlinks=False))
+    else:
+        screen.print([[], *([(line, "")] for line in lines)])
+
+
+def _labelled_facts(problem: Problem) -> list[tuple[str, str]]:
     by_limits: dict[str, list[str]] = {}
     for language in problem.allowances:
         by_limits.setdefault(describe_limits(problem.limits_for(language)), []).append(language)
-    names = [case.name for case in problem.cases]
-    groups = [group for group in problem.groups.members if isinstance(group, Group)] if problem.groups else []
+    groups = []
+    for group in problem.groups.members if problem.groups else ():
+        if isinstance(group, Group):
+            groups.append(
+                f"{group.name} ({format_score(group.max_score)})" if group.max_score else group.name
+            )
     facts = [
         ("source", problem.source),
         ("folder", f"{problem.folder} ({problem.format})"),
@@ -76,48 +104,46 @@ def problem_overview(problem: Problem, width: int) -> list[Line]:
         ("checker", ", ".join(map(describe_checker, problem.checkers))),
         ("talks to", describe_checker(problem.interactor) if problem.interactor else ""),
         ("files", ", ".join(filter(None, problem.files))),
-        (
-            "groups",
-            ", ".join(
-                f"{each.name} ({format_score(each.max_score)})" if each.max_score else each.name
-                for each in groups
-            ),
-        ),
-        (
-            counted(len(names), "case"),
-            " ".join(names[:_NAMES_SHOWN]) + " …" * (len(names) > _NAMES_SHOWN) or "none",
-        ),
+        ("groups", ", ".join(groups)),
+        (counted(len(problem.cases), "case"), _names(problem.cases) or "none"),
+        ("samples", _names([case for case in problem.cases if case.sample])),
         *(("note", note) for note in problem.notes),
     ]
-    labels = max(len(label) for label, _ in facts)
-    lines: list[Line] = [
-        [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")],
-        [],
-    ]
-    for label, value in facts:
-        for position, row in enumerate(wrap(escape_controls(value), width - labels - 4) if value else ()):
-            lines.append([(f"  {pad('' if position else label, labels)}  ", "dim"), (row, "")])
-    return lines
+    return [(label, value) for label, value in facts if value]
+
+
+def _names(cases: Sequence[Case]) -> str:
+    names = " ".join(case.name for case in cases[:_NAMES_SHOWN])
+    return f"{names} …" if len(cases) > _NAMES_SHOWN else names
 
 
 def statement_text(problem: Problem) -> str | None:
-    """None where there is none, or it is in a form that a terminal cannot show."""
+    """Returns None where there is none, or it is in a form that a terminal cannot show."""
     if not problem.statement or problem.statement.suffix.lower() not in (".md", ".txt", ".tex"):
         return None
-    return read_start(problem.statement, _STATEMENT_BYTES)
+    return _read_start(problem.statement, _STATEMENT_BYTES)
 
 
-def read_start(path: Path, size: int = _CASE_BYTES) -> str:
+def _read_start(path: Path, size: int) -> str:
     with path.open("rb") as file:
         return as_text(file.read(size))
 
 
+def print_cases(problem: Problem, screen: Screen) -> None:
+    lines: list[Line] = []
+    for case in problem.cases:
+        lines += [[], *case_view(problem, case, screen.width)]
+    screen.print(lines[1:])
+
+
 def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES) -> list[Line]:
     def start_of(path: Path) -> list[Line]:
-        return text_lines(read_start(path), path.stat().st_size, width, most)
+        return text_lines(_read_start(path, _CASE_BYTES), path.stat().st_size, width, most)
 
     lines: list[Line] = [
         [(escape_controls(problem.name), ""), ("  " + cut(escape_controls(case.name), width), "bold")]
     ]
     lines += section("input", beside(start_of(case.input), pictures_of(problem, case), width, most))
-    return lines + (section("answer", start_of(case.answer)) if case.answer else [])
+    if case.answer:
+        lines += section("answer", start_of(case.answer))
+    return lines

@@ -132,3 +132,9 @@ def test_a_case_is_cleaned_by_one_rule_at_any_size(tmp_path):
 )
 def test_an_open_bracket_takes_the_next_key_only_where_yaml_cut_it_off(tmp_path, spec, title):
     assert problem_with(tmp_path, spec).title == title
+
+
+def test_odd_line_breaks_never_reach_the_solution(cli):
+    files = {"1.in": b"ab\r\r\n", "1.out": b"3 0\r\r\n", "2.in": b"ab\r" * 30_000, "2.out": b"90000 0\r"}
+    cli.write(files | {"my.py": "data = open(0, 'rb').read()\nprint(len(data), data.count(13))"}, "p")
+    assert cli.verdict("p", "p/my.py") == "AC"

@@ -131,7 +131,7 @@ def _inference(settings: Settings) -> TimeInference:
 
 
 def _text(node: Node, preferred: str) -> str:
-    """The value may also be a list, or a map by language. Its `preferred` or first member then stands for it."""
+    """Where the value is a list, or a map by language, its `preferred` or first member stands for it."""
     if not node.value:
         return ""
     if isinstance(node.value, dict):
