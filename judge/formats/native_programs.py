@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from math import ceil
 from pathlib import Path
 from zlib import crc32
 
@@ -12,7 +11,7 @@ from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node, parse_yaml
 from judge.model.errors import JudgeError, suggestion
 from judge.model.expectation import Expectation, KnownSolution
-from judge.model.problem import Checker, Comparison, Problem, ProtocolProgram, Recipe
+from judge.model.problem import Checker, Comparison, Problem, ProtocolProgram, Recipe, climbing_size
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.languages import Languages
@@ -133,7 +132,7 @@ def _read_recipe(name: str, node: Node, problem: Problem) -> Iterator[Recipe]:
     if count > 1 and generator and not any("{seed}" in arg for arg in args):
         raise node.error("put {seed} in the command, or all these cases would be the same")
     first_seed = keys.read("seed", lambda node: node.integer(0, 10**18), crc32(name.encode()) % 10**6 * 1000)
-    for number, seed in enumerate(range(first_seed, first_seed + count), 1):
-        size = keys.read("size", lambda node: node.integer(1, 100), ceil(100 * number / count))
+    for position, seed in enumerate(range(first_seed, first_seed + count)):
+        size = keys.read("size", lambda node: node.integer(1, 100), climbing_size(position, count))
         own_args = tuple(arg.replace("{seed}", str(seed)) for arg in args)
-        yield Recipe(f"{name}-{number}" if "count" in keys else name, generator, own_args, seed, size)
+        yield Recipe(f"{name}-{position + 1}" if "count" in keys else name, generator, own_args, seed, size)

@@ -1,18 +1,17 @@
 """A problem, whichever format it was read from."""
 
 from collections.abc import Callable, Mapping
+from math import ceil
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from judge.model.description import InputDescription
 from judge.model.errors import JudgeError
 from judge.model.expectation import ACCEPTED, KnownSolution
 from judge.model.limits import MIB, Allowance, Limits
 from judge.model.scoring import Group
 from judge.model.source import Source
-
-if TYPE_CHECKING:
-    from judge.inputs.description import Description
 
 
 class Recipe(NamedTuple):
@@ -23,6 +22,11 @@ class Recipe(NamedTuple):
     args: tuple[str, ...] = ()
     seed: int = 0
     size: int = 100
+
+
+def climbing_size(position: int, count: int) -> int:
+    """The sizes of a series of random inputs climb evenly, up to 100."""
+    return ceil(100 * (position + 1) / count)
 
 
 class Case(NamedTuple):
@@ -150,7 +154,7 @@ class Problem(NamedTuple):
     brute: Source | None = None
     generator: Source | None = None
     validators: tuple[Validator, ...] = ()
-    description: "Description | None" = None
+    description: InputDescription | None = None
     recipes: tuple[Recipe, ...] = ()
     known_solutions: tuple[KnownSolution, ...] = ()
     includes: tuple[Path, ...] = ()
