@@ -8,7 +8,9 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from judge.classroom.submission_names import ProblemNames, authors
+from judge.files.archive import unpack
 from judge.files.names import is_case_file, is_clutter, natural_key
+from judge.formats.locating import PROBLEMS_FOLDER
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, format_size
 from judge.model.source import Source
@@ -47,7 +49,7 @@ def find_submissions(
     forced: str | None = None,
 ) -> list[Submission]:
     """In natural order. Unless one is `forced` on all, a submission may have None for its problem."""
-    shelves = [folder.parent for folder in problems.values() if folder.parent.name == "problems"]
+    shelves = [folder.parent for folder in problems.values() if folder.parent.name == PROBLEMS_FOLDER]
     names = ProblemNames(problems)
     finder = _Finder(languages, names, ignore, set(map(os.path.realpath, [*problems.values(), *shelves])))
     folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
@@ -157,8 +159,6 @@ class _Finder:
         ]
 
     def _unpack(self, path: Path) -> Path:
-        from judge.files.archive import unpack
-
         if self._unpacked_bytes > LARGEST_UNPACKED:
             raise JudgeError(
                 f"the zips unpack to more than {format_size(LARGEST_UNPACKED)}, which is the limit"

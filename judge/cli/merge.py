@@ -1,11 +1,9 @@
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from judge.classroom.grade import BaselineUse, merge_batches
-from judge.cli.grade import add_baseline, report
+from judge.api.grading import merge
+from judge.cli.batches import add_baseline, report
 from judge.cli.outputs import Outputs, add_outputs
 from judge.regression.baseline import DEFAULT_FILE
-from judge.report.json_results import read_json
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,7 +14,5 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = Outputs(options, [options.baseline or DEFAULT_FILE, *options.files])
-    batches = {name: read_json(Path(name)) for name in options.files}
-    return report(
-        merge_batches(batches, BaselineUse(options.baseline, options.update_baseline)), options, outputs
-    )
+    batch = merge(options.files, baseline=options.baseline, update_baseline=options.update_baseline)
+    return report(batch, options, outputs)

@@ -1,4 +1,7 @@
-"""The reports that `run`, `grade` and `merge` write besides the one on the terminal."""
+"""The reports that commands write besides the one on the terminal.
+
+Their modules are imported late, since each would cost a plain `judge run` several milliseconds.
+"""
 
 import os
 import re
@@ -7,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.cli.options import filled
 from judge.files.atomic import write_atomically
@@ -15,26 +19,42 @@ from judge.model.results import BatchResult
 from judge.report.screen import Screen
 from judge.report.text import Line
 
-_REPORTS = {
-    "json": ("json_results", "the results as JSON"),
-    "junit": ("junit", "JUnit XML, for CI"),
-    "csv": ("gradebook", "a gradebook for a spreadsheet"),
-    "html": ("html_page", "one self-contained page"),
+
+class _Writer(NamedTuple):
+    """A kind of report. To add one, write its function from a BatchResult to bytes, and list it below."""
+
+    purpose: str
+    function: str
+    """It is named as text, so that it is imported only when its report is asked for."""
+    start: bytes
+    """A pattern for how its files start, in any release. Only such a file may be replaced."""
+
+
+_WRITERS = {
+    "json": _Writer(
+        "the results as JSON",
+        "json_results.render_json",
+        rb'\{\s*"format":\s*\d+,\s*"(unmatched|results|command|problems?)":',
+    ),
+    "junit": _Writer("JUnit XML, for CI", "junit.render_junit", rb'<\?xml[^>]*>\s*<testsuites name="judge"'),
+    "csv": _Writer(
+        "a gradebook for a spreadsheet",
+        "gradebook.render_csv",
+        rb'\xef\xbb\xbf"name","total","out of","solved"',
+    ),
+    "html": _Writer(
+        "one self-contained page", "html_page.render_html", rb"\s*<!doctype html>.*\xc2\xb7 judge</title>"
+    ),
 }
-# This is how each report starts, in this release and in earlier ones.
-_EARLIER_REPORT = rb"""(?sx)
-    \{ \s* "format": \s* \d+, \s* "(unmatched|results|command|problems?)":
-  | <\?xml [^>]*> \s* <testsuites \s name="judge"
-  | \xef\xbb\xbf "name","total","out\ of","solved"
-  | \s* <!doctype\ html> .* \xc2\xb7\ judge</title>
-"""
 _START_BYTES = 2048
 
 
 def add_outputs(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reports (FILE may be -, for stdout)")
-    for name, (_, purpose) in _REPORTS.items():
-        group.add_argument(f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=purpose)
+    for name, writer in _WRITERS.items():
+        group.add_argument(
+            f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=writer.purpose
+        )
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -48,7 +68,7 @@ class Outputs:
     def __init__(self, options: Namespace, inputs: Sequence[str] = ()) -> None:
         """Refuses a bad target before any work is done."""
         self._targets: dict[str, str] = {
-            name: target for name in _REPORTS if (target := getattr(options, name, None))
+            name: target for name in _WRITERS if (target := getattr(options, name, None))
         }
         places = [target if target == "-" else os.path.realpath(target) for target in self._targets.values()]
         if len(set(places)) < len(places):
@@ -58,8 +78,7 @@ class Outputs:
                 raise JudgeError(f"--{name} would overwrite {target}; name another file")
             if target != "-":
                 check_target(Path(target), f"--{name}")
-        self._takes_stdout = "-" in places
-        self.screen = Screen(sys.stderr if self._takes_stdout else sys.stdout)
+        self.screen = Screen(sys.stderr if "-" in places else sys.stdout)
 
     def write_json(self, command: str, result: object) -> None:
         """Writes a named tuple or a mapping, if `--json` was given."""
@@ -71,8 +90,8 @@ class Outputs:
     def deliver(self, batch: BatchResult, for_screen: list[Line]) -> int:
         """Returns the exit status. Files come first, in case the reader closes the pipe."""
         for name, target in sorted(self._targets.items(), key=lambda pair: pair[1] == "-"):
-            data = getattr(import_module(f"judge.report.{_REPORTS[name][0]}"), f"render_{name}")(batch)
-            _write(target, data)
+            module, function = _WRITERS[name].function.split(".")
+            _write(target, getattr(import_module(f"judge.report.{module}"), function)(batch))
         self.screen.print(for_screen)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from judge.report.github import render_annotations, render_step_summary
@@ -81,7 +100,9 @@ class Outputs:
             if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
                 with open(summary, "ab") as file:
                     file.write(render_step_summary(batch))
-        return 2 if batch.broken else 0 if batch.passed else 1
+        if batch.broken:
+            return 2
+        return 0 if batch.passed else 1
 
 
 def _write(target: str, data: bytes) -> None:
@@ -99,7 +120,7 @@ def check_target(path: Path, option: str) -> None:
     if path.is_file():
         with path.open("rb") as file:
             start = file.read(_START_BYTES)
-        if start and not re.match(_EARLIER_REPORT, start):
+        if start and not any(re.match(writer.start, start, re.DOTALL) for writer in _WRITERS.values()):
             raise JudgeError(f"{option} would overwrite {path}, which is no report; name another file")
     elif not path.exists():
         parent = next(folder for folder in path.absolute().parents if folder.exists())

@@ -14,9 +14,6 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 T = TypeVar("T")
 
-DECODING_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-"""`decode` raises one of these for data of the wrong shape."""
-
 
 def encode(value: Any, *, sparse: bool = False, exact: bool = False) -> Any:
     """`sparse` leaves out fields that have their default. `exact` writes fractions as text, such as `1/3`."""
@@ -46,7 +43,7 @@ def encode(value: Any, *, sparse: bool = False, exact: bool = False) -> Any:
 
 
 def decode(kind: type[T], data: Any) -> T:
-    """A field that is missing takes its default, and a key that is no field is passed over."""
+    """A missing field takes its default, and an unknown key is passed over. Data of another shape raises."""
     value: T = _decoder(kind)(data)  # type: ignore[arg-type]
     return value
 
@@ -63,9 +60,11 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
     if origin is dict:
         item = _decoder(parts[1])
         return lambda data: {name: item(each) for name, each in data.items()}
-    if origin is tuple:
+    if origin is tuple and ... in parts:
         item = _decoder(parts[0])
         return lambda data: tuple(map(item, _checked(list, data)))
+    if origin is tuple:
+        return lambda data: tuple(_decoder(part)(each) for part, each in zip(parts, data, strict=True))
     if hasattr(kind, "_fields"):
         fields = {name: _decoder(hint) for name, hint in get_type_hints(kind).items()}
         return lambda data: kind(**{name: fields[name](data[name]) for name in data if name in fields})

@@ -7,6 +7,9 @@ from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
+"""The words that stand in tables where a verdict would mislead."""
+Shard = tuple[int, int]
+"""Which part of a batch, and of how many."""
 
 if TYPE_CHECKING:
     _Score = Any
@@ -22,6 +25,12 @@ class DiffRow(NamedTuple):
     differs: bool
     skipped_columns: tuple[int, int] = (0, 0)
     """How much was cut from the start of each side to bring the difference into view."""
+
+    @property
+    def sides(self) -> list[str | None]:
+        """What was expected and what was got, each led by … if its start was cut."""
+        pairs = zip((self.expected, self.got), self.skipped_columns, strict=True)
+        return [f"…{text}" if text and skipped else text for text, skipped in pairs]
 
 
 class Evidence(NamedTuple):
@@ -153,8 +162,7 @@ class BatchResult(NamedTuple):
     """Source files for which no problem was found."""
     changes: tuple[Change, ...] | None = None
     """None where there is no baseline."""
-    shard: tuple[int, int] | None = None
-    """Which part of how many this is."""
+    shard: Shard | None = None
     notes: tuple[str, ...] = ()
     """What whoever reads the scores should know about the problems."""
     baseline_updated: bool = False

@@ -7,7 +7,7 @@ a rename changes nothing. What is left over in the baseline has gone, and that c
 import fcntl
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -25,8 +25,8 @@ from judge.regression.matching import Identity, match_cases, match_solutions
 FORMAT = 1
 DEFAULT_FILE = "judge-baseline.json"
 
-IsElsewhere = Callable[[str, str], bool]
-"""Given the path and digest of a recorded solution, it tells whether that is merely outside the batch."""
+OtherShards = Mapping[str, Callable[[], str]]
+"""The paths of the submissions in other shards, each with a way to get its digest."""
 
 
 class Baseline:
@@ -40,21 +40,19 @@ class Baseline:
         self._records: dict[str, Record] = {}
         self._read()
 
-    def knows(self, solution: str) -> bool:
-        return self._key(solution) in self._records
-
     def apply(
-        self, batch: BatchResult, is_elsewhere: IsElsewhere = lambda path, digest: False
+        self, batch: BatchResult, paths: Sequence[Path] = (), other_shards: OtherShards | None = None
     ) -> BatchResult:
-        """Returns the batch with its changes. One that was not judged whole never becomes the baseline."""
+        """Returns the batch with its changes. With no `paths`, it must account for every solution."""
         for result in batch.results:
             if result.cases and result.skipped:
                 raise JudgeError(f"{result.solution} was run on only some cases; a baseline needs them all")
         if not self._updates or batch.broken:
-            return batch._replace(changes=self._changes(batch.results, self._in_scope(batch, is_elsewhere)))
+            recorded = self._in_scope(batch, paths, other_shards or {})
+            return batch._replace(changes=self._changes(batch.results, recorded))
         with _locked(Path(os.path.realpath(self._path)).parent):
             self._read()  # Another shard may have written it meanwhile.
-            recorded = self._in_scope(batch, is_elsewhere)
+            recorded = self._in_scope(batch, paths, other_shards or {})
             changes = self._changes(batch.results, recorded)
             self._replace(recorded, batch.results)
             self._write()
@@ -66,17 +64,21 @@ class Baseline:
     def _label(self, key: str) -> str:
         return os.path.relpath(self._path.parent / key)
 
-    def _in_scope(self, batch: BatchResult, is_elsewhere: IsElsewhere) -> dict[str, Record]:
+    def _in_scope(self, batch: BatchResult, paths: Sequence[Path], others: OtherShards) -> dict[str, Record]:
         """Returns the records that this batch must account for."""
-        present = {self._key(result.solution) for result in batch.results}
-        digests = {result.digest for result in batch.results if not self.knows(result.solution)}
-        in_scope = {}
-        for key, record in self._records.items():
-            # A solution that may have been renamed within this batch is not looked for in another.
-            digest = "" if record.digest in digests else record.digest
-            if key in present or not is_elsewhere(self._label(key), digest):
-                in_scope[key] = record
-        return in_scope
+        here = {self._key(result.solution): result.digest for result in batch.results}
+        elsewhere = {self._key(label): get_digest for label, get_digest in others.items()}
+        missing = [
+            key
+            for key in self._records
+            if key not in here and key not in elsewhere and not _is_outside(self._label(key), paths)
+        ]
+        if missing:
+            # A solution that was renamed may have moved into another shard.
+            moved = {get_digest() for key, get_digest in elsewhere.items() if key not in self._records}
+            moved -= {"", *(digest for key, digest in here.items() if key not in self._records)}
+            missing = [key for key in missing if self._records[key].digest not in moved]
+        return {key: self._records[key] for key in [*here, *missing] if key in self._records}
 
     def _changes(self, results: Sequence[SolutionResult], recorded: dict[str, Record]) -> tuple[Change, ...]:
         old_keys = match_solutions(
@@ -147,6 +149,14 @@ class Baseline:
         }
         text = json.dumps(document, indent=1, ensure_ascii=False) + "\n"
         write_atomically(self._path, text.encode(errors="backslashreplace"))
+
+
+def _is_outside(label: str, paths: Sequence[Path]) -> bool:
+    """Tells whether a solution is still there, but in none of the paths that were graded."""
+    path = Path(os.path.abspath(label))
+    if not paths or any(path.is_relative_to(os.path.abspath(given)) for given in paths):
+        return False
+    return path.exists() or any(parent.is_file() for parent in path.parents)  # Such a parent is a zip.
 
 
 def _cases_of(result: SolutionResult) -> list[Identity]:

@@ -1,8 +1,10 @@
 """One failure explained in full: the input, the diff, and the end of stderr."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from judge.checkers.streams import shared_length
+from judge.files.cleaning import as_text
 from judge.model.description import Picture
 from judge.model.limits import format_size
 from judge.model.problem import Case, Problem
@@ -14,6 +16,7 @@ from judge.report.text import (
     display_width,
     escape_controls,
     escaped_lines,
+    line_width,
     pad,
     show_whitespace,
     wrap,
@@ -31,7 +34,7 @@ def explain(result: CaseResult, width: int, pictures: Sequence[Picture] = (), re
     message = [row for line in escaped_lines(result.message) for row in wrap(line, width - 2)]
     lines += [[("  " + row, "")] for row in message[:_MESSAGE_LINES] if row]
     if evidence := result.evidence:
-        shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES)
+        shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES, evidence.truncated)
         lines += section("input", beside(shown, pictures, width, _PICTURE_LINES))
         if evidence.diff:
             lines += [[], *side_by_side(evidence.diff, width)]
@@ -47,7 +50,7 @@ def explain(result: CaseResult, width: int, pictures: Sequence[Picture] = (), re
 def pictures_of(problem: Problem, case: Case) -> list[Picture]:
     if not problem.description or case.input.stat().st_size > _LARGEST_DRAWN:
         return []
-    rows = case.input.read_bytes().decode("utf-8-sig", "replace").rstrip().splitlines()
+    rows = as_text(case.input.read_bytes()).rstrip().splitlines()
     return problem.description.pictures("".join(row.rstrip() + "\n" for row in rows).encode())
 
 
@@ -55,34 +58,32 @@ def section(title: str, body: Iterable[Line]) -> list[Line]:
     return [[], [(f"  {title}", "bold")], *([("  │ ", "dim"), *line] for line in body)]
 
 
-def text_lines(text: str, whole_bytes: int, width: int, most: int) -> list[Line]:
-    """The start of a text of which `text` may itself be only the start."""
+def text_lines(text: str, whole_bytes: int, width: int, most: int, truncated: bool = False) -> list[Line]:
+    """Shows the first lines. `truncated` says that `text` is itself only the start."""
     if not text:
         return [[("(empty)", "dim")]]
     rows = escaped_lines(text)
     lines = [[(cut(row, width - 4), "")] for row in rows[:most]]
-    if len(rows) > most or whole_bytes > len(text.encode(errors="replace")) + len(rows) + 3:
+    if len(rows) > most or truncated:
         lines.append([(f"… {format_size(whole_bytes)} in all", "dim")])
     return lines
 
 
 def beside(text: list[Line], pictures: Sequence[Picture], width: int, most: int) -> list[Line]:
     """Pictures go to the right of the text while they fit, and then below."""
-    shelves = [text]
+    above: list[Line] = []
+    band = text
     for picture in pictures:
         block = _framed(picture, width - 6, most)
-        left, taken = shelves[-1], _width(shelves[-1])
-        if taken + 3 + _width(block) > width - 4:
-            if sum(map(len, shelves)) + len(block) > 2 * most:
-                break
-            shelves.append(block)
-            continue
-        rows = max(len(left), len(block))
-        left, block = left + [[]] * (rows - len(left)), block + [[]] * (rows - len(block))
-        shelves[-1] = [
-            [*a, (" " * (taken + 3 - _width([a])), ""), *b] for a, b in zip(left, block, strict=True)
-        ]
-    return [line for shelf in shelves for line in shelf]
+        start = _width(band) + 3
+        if start + _width(block) <= width - 4:
+            pairs = zip_longest(band, block, fillvalue=Line())
+            band = [[*left, (" " * (start - line_width(left)), ""), *right] for left, right in pairs]
+        elif len(above) + len(band) + len(block) <= 2 * most:
+            above, band = above + band, block
+        else:
+            break
+    return above + band
 
 
 def _framed(picture: Picture, width: int, most: int) -> list[Line]:
@@ -95,31 +96,24 @@ def _framed(picture: Picture, width: int, most: int) -> list[Line]:
         rows, edge = [row[:-1] for row in rows], "┆"
     inner = _width(rows)
     bottom = "─" * inner if len(picture) <= most else "╌" * inner
-    sides = [[("│", "dim"), *row, (" " * (inner - _width([row])) + edge, "dim")] for row in rows]
+    sides = [[("│", "dim"), *row, (" " * (inner - line_width(row)) + edge, "dim")] for row in rows]
     return [[(f"┌{'─' * inner}┐", "dim")], *sides, [(f"└{bottom}┘", "dim")]]
 
 
 def _width(lines: list[Line]) -> int:
-    return max((sum(display_width(text) for text, _ in line) for line in lines), default=0)
+    return max(map(line_width, lines), default=0)
 
 
 def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
     gutter = max(len(str(rows[-1].line)), 2)
-    texts = [
-        [
-            _side(text, skipped)
-            for text, skipped in zip((row.expected, row.got), row.skipped_columns, strict=True)
-        ]
-        for row in rows
-    ]
-    column = min(
-        (width - gutter - 9) // 2, max(12, *(display_width(text) for pair in texts for text in pair))
-    )
+    pairs = [[_shown(side) for side in row.sides] for row in rows]
+    widest = max(display_width(text) for pair in pairs for text in pair)
+    column = min((width - gutter - 9) // 2, max(12, widest))
     lines: list[Line] = [[(" " * (gutter + 6) + pad("expected", column + 3) + "got", "bold")]]
-    for row, (left, right) in zip(rows, texts, strict=True):
+    for row, (left, right) in zip(rows, pairs, strict=True):
         same = shared_length(left, right)
         same_at_end = shared_length(left[same:][::-1], right[same:][::-1])
-        line: Line = [(f"  {'≠' if row.differs else ' '}", "red"), (f"{row.line:>{gutter}}", "dim")]
+        line: Line = [("  ≠" if row.differs else "   ", "red"), (f"{row.line:>{gutter}}", "dim")]
         for text, colour in ((left, "green"), (right, "red")):
             end, text = len(text) - same_at_end, pad(text, column)
             parts = [(text[:same], ""), (text[same:end], f"bold {colour}"), (text[end:], "")]
@@ -128,5 +122,5 @@ def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
     return lines
 
 
-def _side(text: str | None, skipped: int) -> str:
-    return "(end)" if text is None else "…" * bool(skipped) + show_whitespace(text)
+def _shown(side: str | None) -> str:
+    return "(end)" if side is None else show_whitespace(side)

@@ -1,15 +1,15 @@
 """Annotations and the step summary of GitHub Actions."""
 
 import re
-from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from judge.model.limits import KIB, format_size, format_time
-from judge.model.results import BatchResult
+from judge.classroom.standings import Standings
+from judge.model.limits import KIB
+from judge.model.results import PARTLY, UNFINISHED, BatchResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, details, find
-from judge.report.matrix import PARTLY, Cell, Matrix, build_matrix, outcome, score_text
+from judge.report.solution import figures
 from judge.report.text import escape_controls
 
 _LEVELS: dict[str, tuple[Kind, ...]] = {
@@ -25,7 +25,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 # Seven lists and two tables come to under half of GitHub's 1 MiB, which the rest of the step shares.
 _LIST_BYTES, _TABLE_BYTES = 32 * KIB, 128 * KIB
 _FAILURES_EXPLAINED = 10
-_MARKS = {str(Verdict.AC): "✅", str(Verdict.JE): "⚠️", PARTLY: "🟡"}
+_MARKS = {"AC": "✅", "JE": "⚠️", PARTLY: "🟡", UNFINISHED: "⚪"}
 
 
 def render_annotations(batch: BatchResult) -> str:
@@ -33,9 +33,11 @@ def render_annotations(batch: BatchResult) -> str:
     lines = []
     for level, kinds in _LEVELS.items():
         findings = [(kind, finding) for kind in kinds for finding in found.get(kind, ())]
-        shown = _ANNOTATIONS_PER_LEVEL - (len(findings) > _ANNOTATIONS_PER_LEVEL)
-        lines += [_annotation(level, kind, finding) for kind, finding in findings[:shown]]
-        if rest := len(findings[shown:]):
+        shown = findings
+        if len(findings) > _ANNOTATIONS_PER_LEVEL:
+            shown = findings[: _ANNOTATIONS_PER_LEVEL - 1]
+        lines += [_annotation(level, kind, finding) for kind, finding in shown]
+        if rest := len(findings) - len(shown):
             lines.append(f"::{level} title=judge::And {rest:,} more; see the step summary.\n")
     return "".join(lines)
 
@@ -56,7 +58,7 @@ def _annotation(level: str, kind: Kind, finding: Finding) -> str:
 
 
 def _line_blamed(finding: Finding) -> str:
-    """The line of the solution that a compiler names first, or a traceback last."""
+    """Finds the line of the solution that a compiler names first, or a traceback last."""
     place = re.compile(
         rf'(?<![\w.-]){re.escape(PurePath(finding.solution).name)}(?::|", line )([1-9][0-9]{{0,6}})'
     )
@@ -68,33 +70,28 @@ def _line_blamed(finding: Finding) -> str:
 
 
 def render_step_summary(batch: BatchResult) -> bytes:
-    found, matrix = find(batch), build_matrix(batch)
-    mark = "⚠️" if batch.broken else "✅" if batch.passed else "❌"
-    blocks = [f"## {mark} {' · '.join(conclusion(batch, found))}"]
+    found, standings = find(batch), Standings(batch)
+    mark = "✅" if batch.passed else "❌"
+    blocks = [f"## {'⚠️' if batch.broken else mark} {' · '.join(conclusion(batch, found))}"]
     blocks += [_code(escape_controls(note)) for note in batch.notes]
     for kind, findings in found.items():
-        items = (
-            _list_item(finding, kind in _LEVELS["error"] and position < _FAILURES_EXPLAINED)
-            for position, finding in enumerate(findings)
-        )
-        blocks += [f"### {TITLES[kind]}", _as_many_as_fit(items, len(findings), _LIST_BYTES)]
+        explained = _FAILURES_EXPLAINED if kind in _LEVELS["error"] else 0
+        items = [_list_item(finding, position < explained) for position, finding in enumerate(findings)]
+        blocks += [f"### {TITLES[kind]}", _as_many_as_fit(items, _LIST_BYTES)]
     blocks.append("### Results")
-    if matrix.authors:
-        blocks.append(_as_many_as_fit(_author_table(matrix), len(matrix.authors) + 1, _TABLE_BYTES))
-    if matrix.singles:
-        blocks.append(_as_many_as_fit(_solution_table(matrix), len(matrix.singles) + 1, _TABLE_BYTES))
+    if standings.authors:
+        blocks.append(_as_many_as_fit(_author_table(standings), _TABLE_BYTES))
+    if standings.singles:
+        blocks.append(_as_many_as_fit(_solution_table(standings.singles), _TABLE_BYTES))
     return ("\n" + "\n\n".join(blocks) + "\n").encode()
 
 
-def _as_many_as_fit(items: Iterable[str], count: int, room: int) -> str:
-    kept: list[str] = []
-    for item in items:
+def _as_many_as_fit(items: list[str], room: int) -> str:
+    for count, item in enumerate(items):
         room -= len(item.encode()) + 1
         if room < 0:
-            kept.append(f"\n… and {count - len(kept):,} more.")
-            break
-        kept.append(item)
-    return "\n".join(kept)
+            return "\n".join([*items[:count], f"\n… and {len(items) - count:,} more."])
+    return "\n".join(items)
 
 
 def _code(text: str, fence: str = "`") -> str:
@@ -110,9 +107,9 @@ def _name_in_table(name: str) -> str:
 
 
 def _list_item(finding: Finding, explained: bool) -> str:
-    item = f"- {_code(escape_controls(finding.solution))}" + (
-        f" — {_code(finding.text)}" if finding.text else ""
-    )
+    item = f"- {_code(escape_controls(finding.solution))}"
+    if finding.text:
+        item += f" — {_code(finding.text)}"
     explanation = details(finding.result, finding.case)[:_LONGEST_ANNOTATION] if explained else ""
     if "\n" not in explanation:
         return item
@@ -124,32 +121,28 @@ def _table_row(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _author_table(matrix: Matrix) -> Iterator[str]:
-    def shown(cell: Cell | None) -> str:
-        if cell is None:
-            return f"_{matrix.absent}_"
-        return _marked(cell.outcome) + (f" {format_score(cell.score)}" if cell.score else "")
-
-    header = _table_row("Author", "Total", *map(_name_in_table, matrix.problems))
-    yield f"{header}\n|---|--:|{'---|' * len(matrix.problems)}"
-    for row in matrix.authors:
-        cells = (shown(row.cells.get(problem)) for problem in matrix.problems)
-        yield _table_row(_name_in_table(row.name), row.total_text, *cells)
-
-
-def _solution_table(matrix: Matrix) -> Iterator[str]:
-    yield "| Solution | Problem | Verdict | Score | Passed | Time | Memory |\n|---|---|---|--:|--:|--:|--:|"
-    for result in matrix.singles:
-        passed = f"{result.accepted_cases:,}/{len(result.cases):,}"
-        figures = (passed, format_time(result.time_s), format_size(result.memory_bytes))
-        yield _table_row(
-            _name_in_table(result.solution),
-            _name_in_table(result.problem),
-            _marked(outcome(result)),
-            score_text(result),
-            *(figures if result.cases else ("", "", "")),
-        )
+def _author_table(standings: Standings) -> list[str]:
+    header = _table_row("Author", "Total", *map(_name_in_table, standings.problems))
+    lines = [f"{header}\n|---|--:|{'---|' * len(standings.problems)}"]
+    for row in standings.authors:
+        cells = []
+        for result in map(row.best, standings.problems):
+            cells.append(_marked(result) if result else f"_{standings.absent}_")
+            if result and result.score:
+                cells[-1] += f" {format_score(result.score)}"
+        lines.append(_table_row(_name_in_table(row.name), row.total_text, *cells))
+    return lines
 
 
-def _marked(word: str) -> str:
-    return f"{_MARKS.get(word, '❌')} {word}"
+def _solution_table(results: list[SolutionResult]) -> list[str]:
+    lines = [
+        "| Solution | Problem | Verdict | Score | Passed | Time | Memory |\n|---|---|---|--:|--:|--:|--:|"
+    ]
+    for result in results:
+        names = map(_name_in_table, (result.solution, result.problem))
+        lines.append(_table_row(*names, _marked(result), *figures(result)))
+    return lines
+
+
+def _marked(result: SolutionResult) -> str:
+    return f"{_MARKS.get(result.outcome, '❌')} {result.outcome}"

@@ -1,13 +1,13 @@
-"""The matrix as CSV that a spreadsheet opens rightly."""
+"""The standings as CSV that a spreadsheet opens rightly."""
 
 import csv
 import io
 import re
 from fractions import Fraction
 
-from judge.model.results import BatchResult
+from judge.classroom.standings import Row, Standings
+from judge.model.results import UNFINISHED, BatchResult, SolutionResult
 from judge.model.verdict import Verdict
-from judge.report.matrix import Matrix, Row, build_matrix, cell_of
 from judge.report.text import escape_controls
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -16,34 +16,41 @@ _HARMLESS_NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
 
 
 def render_csv(batch: BatchResult) -> bytes:
-    matrix = build_matrix(batch)
+    standings = Standings(batch)
+    problems = standings.problems
     text = io.StringIO()
     # Quoting all text keeps a name in one cell where the spreadsheet splits at semicolons too.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    columns = [_text(f"{problem} {what}") for what in ("score", "verdict") for problem in matrix.problems]
+    columns = [_text(f"{problem} {what}") for what in ("score", "verdict") for problem in problems]
     writer.writerow(["name", "total", "out of", "solved", *columns])
-    writer.writerows(_fields(matrix, row, matrix.max_total, matrix.absent) for row in matrix.authors)
-    for result in matrix.singles:
-        row = Row(result.solution, {result.problem: cell_of([result])})
-        writer.writerow(_fields(matrix, row, result.max_score, ""))
+    for row in standings.authors:
+        writer.writerow(_fields(row, problems, standings.max_total, standings.absent))
+    for result in standings.singles:
+        row = Row(result.solution, {result.problem: [result]})
+        writer.writerow(_fields(row, problems, result.max_score, ""))
     return text.getvalue().encode("utf-8-sig")
 
 
-def _fields(matrix: Matrix, row: Row, max_total: Fraction | None, absent: str) -> list[str | float]:
-    cells = [row.cells.get(problem) for problem in matrix.problems]
-    return [
-        _text(row.name),
-        _number(row.total if row.settled else None),
-        "" if max_total is None else _number(max_total),
-        row.solved,
-        *(_number(cell.score) if cell else "" for cell in cells),
-        *(cell.outcome if cell else absent for cell in cells),
-    ]
+def _fields(row: Row, problems: list[str], max_total: Fraction | None, absent: str) -> list[str | float]:
+    total = _number(row.total, "")
+    if row.unscored:
+        total = _unknown(row.unscored[0])
+    scores: list[str | float] = []
+    outcomes = []
+    for result in map(row.best, problems):
+        scores.append(_number(result.score, _unknown(result)) if result else "")
+        outcomes.append(result.outcome if result else absent)
+    return [_text(row.name), total, _number(max_total, ""), row.solved, *scores, *outcomes]
 
 
-def _number(score: Fraction | None) -> str | float:
+def _unknown(result: SolutionResult) -> str:
+    """A word stands for a score that is not known, so that no sum takes it for 0."""
+    return result.outcome if result.verdict is Verdict.JE else UNFINISHED
+
+
+def _number(score: Fraction | None, otherwise: str) -> str | float:
     if score is None:
-        return str(Verdict.JE)
+        return otherwise
     return int(score) if score.denominator == 1 else round(float(score), 6)
 
 

@@ -3,43 +3,21 @@
 import io
 import math
 from base64 import b64encode
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
-from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from judge.model.limits import format_size, format_time
+from judge.classroom.standings import Standings
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.report.findings import TITLES, conclusion, find
-from judge.report.matrix import build_matrix, outcome, score_text
 from judge.report.page_data import MEANINGS, PageData
+from judge.report.solution import figures
 from judge.report.text import escape_controls
 
 _LEAST_SHARE, _MOST_SHARE = 0.001, 2.0
 _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
-
-
-class _Dot(NamedTuple):
-    result: SolutionResult
-    outcome: str
-    time_x: str
-    memory_x: str
-    y: int
-
-
-class _Overview(NamedTuple):
-    """All the solutions of one problem."""
-
-    problem: str
-    solutions: int
-    accepted: int
-    bands: list[tuple[str, int, str, str]]
-    """Each outcome with its count, and where its band starts and how wide it is."""
-    dots: list[_Dot]
 
 
 def render_html(batch: BatchResult) -> bytes:
@@ -49,16 +27,8 @@ def render_html(batch: BatchResult) -> bytes:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {
-        "escape_controls": escape_controls,
-        "score": format_score,
-        "time": format_time,
-        "size": format_size,
-        "outcome": outcome,
-        "score_text": score_text,
-    }
-    matrix, found = build_matrix(batch), find(batch)
-    data = PageData(batch, matrix)
+    environment.filters |= {"escape_controls": escape_controls, "score": format_score, "figures": figures}
+    standings, found = Standings(batch), find(batch)
     page = io.BytesIO()
     environment.from_string(template).stream(
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
@@ -66,13 +36,12 @@ def render_html(batch: BatchResult) -> bytes:
         style=style,
         script=script,
         batch=batch,
-        matrix=matrix,
+        standings=standings,
         found=found,
         conclusion=conclusion(batch, found),
-        overviews=list(_overviews(batch.results, list(matrix.problems))),
+        data=PageData(batch, standings),
         ticks={label: _position(share) for label, share in _TICKS.items()},
-        number=data.number,
-        lines=data.lines(),
+        dot_position=_dot_position,
         titles=TITLES,
         meanings=MEANINGS,
     ).dump(page, "utf-8")
@@ -83,32 +52,12 @@ def _hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
+def _dot_position(result: SolutionResult, measure: str) -> str:
+    """The measure is a field that both cases and their limits have."""
+    return _position(max(getattr(case, measure) / getattr(case.limits, measure) for case in result.cases))
+
+
 def _position(share: float) -> str:
-    """Logarithmic, since most solutions use a small part of a limit."""
+    """The scale is logarithmic, since most solutions use a small part of a limit."""
     share = min(max(share, _LEAST_SHARE), _MOST_SHARE)
     return f"{math.log(share / _LEAST_SHARE, _MOST_SHARE / _LEAST_SHARE):.1%}"
-
-
-def _overviews(results: Sequence[SolutionResult], problems: list[str]) -> Iterator[_Overview]:
-    by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in problems}
-    for result in results:
-        by_problem[result.problem].append(result)
-    for problem, own in by_problem.items():
-        counts = Counter(map(outcome, own))
-        bands, before = [], 0
-        for word in filter(counts.get, MEANINGS):
-            bands.append((word, counts[word], f"{before / len(own):.2%}", f"{counts[word] / len(own):.2%}"))
-            before += counts[word]
-        dots = [_dot(result, position) for position, result in enumerate(own) if result.cases]
-        yield _Overview(problem, len(own), counts["AC"], bands, dots)
-
-
-def _dot(result: SolutionResult, position: int) -> _Dot:
-    return _Dot(
-        result,
-        outcome(result),
-        _position(max(case.time_s / case.limits.time_s for case in result.cases)),
-        _position(max(case.memory_bytes / case.limits.memory_bytes for case in result.cases)),
-        # Spread up and down, so that equal figures do not hide one another.
-        8 + (position * 7 + 9) % 19,
-    )

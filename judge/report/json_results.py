@@ -5,8 +5,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from judge.model.codec import DECODING_ERRORS, decode, encode
-from judge.model.errors import JudgeError
+from judge.files.versioned import read_versioned_json
+from judge.model.codec import decode, encode
 from judge.model.limits import KIB, Limits
 from judge.model.results import UNFINISHED, BatchResult, CaseResult, SolutionResult
 from judge.model.verdict import Verdict
@@ -57,16 +57,12 @@ def _case_fields(case: CaseResult, usual_limits: Limits) -> dict[str, Any]:
 
 
 def read_json(path: Path) -> BatchResult:
-    try:
-        document = json.loads(path.read_bytes())
-        if int(document["format"]) != FORMAT:
-            raise JudgeError(f"{path} has format {document['format']}; this judge reads format {FORMAT}")
-        results = tuple(map(_read_solution, document["results"]))
-        return decode(BatchResult, document | {"results": []})._replace(results=results)
-    except json.JSONDecodeError as error:
-        raise JudgeError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
-    except (RecursionError, *DECODING_ERRORS):
-        raise JudgeError(f"{path} does not hold results as 'judge grade --json' writes them") from None
+    return read_versioned_json(path, FORMAT, _read_batch, "what 'judge grade --json' writes")
+
+
+def _read_batch(document: dict[str, Any]) -> BatchResult:
+    batch = decode(BatchResult, document | {"results": []})
+    return batch._replace(results=tuple(map(_read_solution, document["results"])))
 
 
 def _read_solution(fields: dict[str, Any]) -> SolutionResult:

@@ -1,10 +1,9 @@
 """JUnit XML: a suite for each solution, and a test for each case."""
 
-import html
-import io
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from judge.model.limits import MIB
 from judge.model.results import NOT_RUN, BatchResult, CaseResult, Change, SolutionResult
@@ -15,133 +14,107 @@ from judge.report.text import escape_controls
 _WHOLE = "(whole solution)"
 # GitLab reads files of up to 30 MB, of which 100,000 tests take about half.
 _EXPLANATION_BYTES = 3 * MIB
-_HEAD_BYTES = 180
-
-_State = Literal["passed", "failure", "error", "skipped"]
 
 
 class _Test(NamedTuple):
     name: str
-    state: _State = "passed"
+    state: Literal["passed", "failure", "error", "skipped"] = "passed"
     kind: str = ""
     message: str = ""
-    """Already escaped."""
+    """It is already escaped."""
     case: CaseResult | None = None
     time_s: float = 0.0
 
 
 def render_junit(batch: BatchResult) -> bytes:
+    """Each suite is written out as it is made, since a tree of all the tests would take much memory."""
+    room = _EXPLANATION_BYTES // max(sum(not result.passed for result in batch.results), 1)
     # What an update of the baseline has accepted is a known failure from now on.
     changes = {} if batch.baseline_updated else changes_by_solution(batch)
-    writer = _Writer(sum(not result.passed for result in batch.results))
+    suites: list[bytes] = []
+    every_test: list[_Test] = []
+
+    def add(problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
+        every_test.extend(tests)
+        suites.append(tostring(_suite(problem, path, tests, result, room), "utf-8"))
+
     for result in batch.results:
-        worse = _worse(changes.pop((result.problem, result.solution), []))
-        writer.add(result.problem, result.solution, list(_tests(result, worse, batch)), result)
-    for (problem, solution), gone in changes.items():
-        if worse := _worse(gone):
-            writer.add(problem, solution, [_regression(list(worse.values()), None)])
+        own = changes.pop((result.problem, result.solution), [])
+        add(result.problem, result.solution, list(_tests(result, own, batch.changes is not None)), result)
+    for (problem, path), gone in changes.items():
+        add(problem, path, [_Test(_WHOLE, "failure", "worse", describe_change(gone[0]))])
     for path in batch.unmatched:
-        writer.add("unmatched", path, [_Test(_WHOLE, "error", "unmatched", "no problem matches this file")])
-    return writer.document()
+        add("unmatched", path, [_Test(_WHOLE, "error", "unmatched", "no problem matches this file")])
+    root = tostring(Element("testsuites", _totals("judge", every_test)), short_empty_elements=False)
+    start, end = root.removesuffix(b"</testsuites>"), b"</testsuites>\n"
+    return b"\n".join([b'<?xml version="1.0" encoding="UTF-8"?>', start, *suites, end])
 
 
-def _worse(changes: list[Change]) -> dict[str | None, str]:
-    """By case."""
-    messages: dict[str | None, list[str]] = {}
-    for change in changes:
-        if change.kind == "worse":
-            messages.setdefault(change.case, []).append(describe_change(change))
-    return {case: "; ".join(each) for case, each in messages.items()}
+def _tests(result: SolutionResult, changes: list[Change], has_baseline: bool) -> Iterator[_Test]:
+    worse = {change.case: describe_change(change) for change in changes if change.kind == "worse"}
 
-
-def _tests(result: SolutionResult, worse: dict[str | None, str], batch: BatchResult) -> Iterator[_Test]:
-    # The baseline names only the first failure of a new solution, whose others are not known ones.
-    excuse = "not counted as worse" if worse else "known failure"
-
-    def failed(test: _Test, verdict: Verdict, change: str | None) -> _Test:
-        if verdict is Verdict.JE:
+    def failure(test: _Test, change: str | None) -> _Test:
+        if test.kind == Verdict.JE:
             return test._replace(state="error")
-        if batch.changes is None:
-            return test
         if change is not None:
             return test._replace(message=f"{change} · {test.message}")
-        return test._replace(state="skipped", message=f"{excuse}: {test.message}", case=None)
+        if has_baseline:
+            return test._replace(state="skipped", message=f"known failure: {test.message}")
+        return test
 
     for case in result.cases:
         if case.verdict is Verdict.AC:
             yield _Test(case.name, time_s=case.time_s)
         else:
             message = one_line(f"{case.verdict.meaning}: {case.message.strip()}".removesuffix(": "))
-            test = _Test(case.name, "failure", case.verdict, message, case, case.time_s)
-            yield failed(test, case.verdict, worse.pop(case.name, None))
+            test = _Test(case.name, "failure", str(case.verdict), message, case, case.time_s)
+            yield failure(test, worse.pop(case.name, None))
     for name in result.not_run:
         yield _Test(name, "skipped", message=NOT_RUN)
-    if result.verdict is not Verdict.AC and not result.first_failure:
-        test = _Test(_WHOLE, "failure", result.verdict, headline(result))
-        yield failed(test, result.verdict, one_line("; ".join(worse.values())) if worse else None)
+    # What is left is the failure of no one case, such as a score that fell.
+    rest = one_line("; ".join(worse.values()))
+    if not result.passed and not result.failures:
+        yield failure(
+            _Test(_WHOLE, "failure", str(result.verdict), headline(result)), rest if worse else None
+        )
     elif worse:
-        yield _regression(list(worse.values()), result.first_failure)
+        yield _Test(_WHOLE, "failure", "worse", rest, result.explained_failure)
 
 
-def _regression(messages: list[str], case: CaseResult | None) -> _Test:
-    """What got worse without being the failure of one case."""
-    return _Test(_WHOLE, "failure", "worse", one_line("; ".join(messages)), case)
+def _suite(problem: str, path: str, tests: list[_Test], result: SolutionResult | None, room: int) -> Element:
+    """`room` is how many bytes the explanations may take."""
+    file = escape_controls(path)
+    title = f"{file} ({escape_controls(problem)})"
+    suite = Element("testsuite", _totals(title, tests))
+    failures = []
+    for test in tests:
+        name, time = escape_controls(test.name), f"{test.time_s:.3f}"
+        element = SubElement(suite, "testcase", classname=title, name=name, file=file, time=time)
+        if test.state == "skipped":
+            SubElement(element, "skipped", message=test.message)
+        elif test.state != "passed":
+            failures.append((test, SubElement(element, test.state, type=test.kind, message=test.kind)))
+    # Samples are the first to be explained.
+    for test, element in sorted(failures, key=lambda pair: not (pair[0].case and pair[0].case.sample)):
+        element.text = test.message
+        if room > 0:
+            explanation = details(result, test.case).encode()
+            if len(explanation) > room:
+                explanation = explanation[:room] + "…".encode()
+            room -= len(explanation)
+            element.set("message", test.message)
+            element.text = f"{test.message}\n\n{explanation.decode(errors='ignore')}".rstrip()
+    indent(suite, space="")
+    return suite
 
 
-class _Writer:
-    """Joins text, since a tree of 100,000 elements costs several times the memory and time."""
-
-    def __init__(self, failing_solutions: int) -> None:
-        self._share = _EXPLANATION_BYTES // max(failing_solutions, 1)
-        self._file = io.BytesIO()
-        # The totals come first but are known last; leaving room for them saves a copy of everything.
-        self._file.write(b" " * _HEAD_BYTES + b"\n")
-        self._states: Counter[_State] = Counter()
-        self._time_s = 0.0
-
-    def add(self, problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
-        file = _escape(escape_controls(path))
-        suite = f"{file} ({_escape(escape_controls(problem))})"
-        states, time_s = Counter(test.state for test in tests), sum(test.time_s for test in tests)
-        self._states += states
-        self._time_s += time_s
-        lines = [f'<testsuite name="{suite}" {_counters(states, time_s)}>']
-        room = self._share
-        for test in tests:
-            name = _escape(escape_controls(test.name))
-            start = f'<testcase classname="{suite}" name="{name}" file="{file}" time="{test.time_s:.3f}"'
-            if test.state == "passed":
-                lines.append(f"{start}/>")
-                continue
-            text = message = _escape(test.message)
-            if test.state == "skipped":
-                lines.append(f'{start}><skipped message="{message}"/></testcase>')
-                continue
-            if room > 0:
-                explanation = details(result, test.case).encode()
-                shown = explanation[:room].decode(errors="ignore") + "…" * (len(explanation) > room)
-                text = f"{message}\n\n{_escape(shown)}".rstrip()
-                room -= len(explanation)
-            else:
-                message = test.kind
-            child = f'<{test.state} type="{test.kind}" message="{message}">{text}</{test.state}>'
-            lines.append(f"{start}>{child}</testcase>")
-        self._file.write("\n".join([*lines, "</testsuite>\n"]).encode())
-
-    def document(self) -> bytes:
-        root = f'<testsuites name="judge" {_counters(self._states, self._time_s)}>'
-        self._file.write(b"</testsuites>\n")
-        self._file.seek(0)
-        self._file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{root}'.encode())
-        return self._file.getvalue()
-
-
-def _escape(text: str) -> str:
-    return html.escape(text, quote=False).replace('"', "&quot;")
-
-
-def _counters(states: Counter[_State], time_s: float) -> str:
-    return (
-        f'tests="{states.total()}" failures="{states["failure"]}" errors="{states["error"]}" '
-        f'skipped="{states["skipped"]}" time="{time_s:.3f}"'
-    )
+def _totals(name: str, tests: list[_Test]) -> dict[str, str]:
+    states = Counter(test.state for test in tests)
+    return {
+        "name": name,
+        "tests": str(len(tests)),
+        "failures": str(states["failure"]),
+        "errors": str(states["error"]),
+        "skipped": str(states["skipped"]),
+        "time": f"{sum(test.time_s for test in tests):.3f}",
+    }

@@ -188,7 +188,7 @@ function caseSections(cases) {
 }
 
 function showSolution(number) {
-  const { path, about, outcome, score, message, skipped, changes, rivals, groups, cases } = readSolution(number);
+  const { path, about, outcome, score, message, skipped, changes, attempts, groups, cases } = readSolution(number);
   const passed = cases.filter((each) => each.verdict === "AC").length;
   const facts = [
     score === "?" ? "no score" : `score ${score}`,
@@ -197,9 +197,10 @@ function showSolution(number) {
   ];
   const listed = (name, word, points, note) =>
     html("div", { class: "row listed" }, name, chip(word), figure(points), muted(note));
-  const rivalRows = rivals.map(([other, name, word, points], place) => {
-    const row = listed(html("a", { href: `#s${other}` }, name), word, points, place ? "" : "counts");
-    row.ariaCurrent = other === number ? "true" : null;
+  const attemptRows = attempts.map((each, place) => {
+    const link = html("a", { href: `#s${each.number}` }, each.path);
+    const row = listed(link, each.outcome, each.score, place ? "" : "counts");
+    row.ariaCurrent = each.number === number ? "true" : null;
     return row;
   });
   const groupRows = groups.map(([name, word, points, needs]) =>
@@ -217,7 +218,7 @@ function showSolution(number) {
       facts.map((fact) => fact && ` · ${fact}`),
     ),
     changes.map(([kind, text]) => html("p", { class: `change ${kind}` }, `${kind}: ${text}`)),
-    rivals.length > 0 && titled("h3", "Handed in for this problem", rivalRows),
+    attempts.length > 1 && titled("h3", "Handed in for this problem", attemptRows),
     groups.length > 0 && titled("h3", "Groups", groupRows),
     message && titled("h3", outcome === "CE" ? "The compiler says" : "What went wrong", html("pre", {}, message)),
     cases.length > 0 && caseSections(cases),

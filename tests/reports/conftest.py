@@ -128,7 +128,7 @@ class Batches:
             problem,
             fields.pop("solution", f"{author or 'solutions'}/{problem}.py"),
             Verdict(verdict),
-            Fraction(100 * (verdict == "AC") if score is None else score),
+            None if verdict == "JE" else Fraction(100 * (verdict == "AC") if score is None else score),
             max_score and Fraction(max_score),
             cases,
             author=author,

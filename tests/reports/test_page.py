@@ -7,7 +7,7 @@ from judge.model.results import BatchResult, CaseResult
 from judge.model.verdict import Verdict
 from judge.report.html_page import render_html
 
-pytestmark = [needs("chromium"), needs("chromedriver")]
+pytestmark = [pytest.mark.slow, needs("chromium"), needs("chromedriver")]
 
 
 @pytest.fixture

@@ -1,0 +1,36 @@
+"""Splitting a batch over several machines, and joining the results again."""
+
+from judge.files.names import natural_key
+from judge.model.errors import JudgeError
+from judge.model.results import BatchResult, Shard
+
+
+def parse_shard(text: str) -> Shard:
+    part, _, parts = (each.strip() for each in text.partition("/"))
+    if not (part.isdecimal() and parts.isdecimal() and len(text) < 20 and 1 <= int(part) <= int(parts)):
+        raise ValueError(f"'{text}' is not a shard; write I/N with I from 1 to N, as in 2/4")
+    return int(part), int(parts)
+
+
+def merge_batches(batches: dict[str, BatchResult]) -> BatchResult:
+    """The keys name the files. Shards must make up a whole, or a lost one would pass unnoticed."""
+    shards = {batch.shard for batch in batches.values() if batch.shard}
+    splits = sorted({parts for _, parts in shards})
+    if len(splits) > 1:
+        raise JudgeError(f"these are shards of different splits: into {' and into '.join(map(str, splits))}")
+    for part in range(1, max(splits, default=0) + 1):
+        if (part, splits[0]) not in shards:
+            raise JudgeError(f"shard {part}/{splits[0]} is missing")
+    origins: dict[tuple[str, str], str] = {}
+    results, unmatched, notes = [], set[str](), set[str]()
+    for name, batch in batches.items():
+        for result in batch.results:
+            if (other := origins.setdefault((result.problem, result.solution), name)) != name:
+                raise JudgeError(f"{result.solution} is in both {other} and {name}")
+            results.append(result)
+        unmatched.update(batch.unmatched)
+        notes.update(batch.notes)
+    if not results:
+        raise JudgeError("there are no results to merge")
+    results.sort(key=lambda result: natural_key(result.solution))
+    return BatchResult(tuple(results), tuple(sorted(unmatched, key=natural_key)), notes=tuple(sorted(notes)))
