@@ -145,5 +145,5 @@ def _rules(problem: Problem, kept: dict[Path, SolutionResult]) -> dict[str, obje
         if result.verdict is not Verdict.AC
     }
     for path, result in kept.items() if problem.groups else ():
-        rules[f"{path.parent.name}/{path.name}"] = {"score": float(result.score)}
+        rules[f"{path.parent.name}/{path.name}"] = {"score": float(result.score or 0)}
     return rules
