@@ -8,25 +8,30 @@
 # Every launcher imports this package, so its names are fetched only when they are asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api.solving import grade, run
+    from judge.api.doctor import doctor
+    from judge.api.grading import grade, merge
+    from judge.api.solving import run
     from judge.model.errors import JudgeError
+    from judge.model.progress import Progress
     from judge.model.results import BatchResult, CaseResult, SolutionResult
     from judge.model.verdict import Verdict
 
-__all__ = ["BatchResult", "CaseResult", "JudgeError", "SolutionResult", "Verdict", "grade", "run"]
+_NAMES_BY_MODULE = {
+    "api.doctor": ["doctor"],
+    "api.grading": ["grade", "merge"],
+    "api.solving": ["run"],
+    "model.errors": ["JudgeError"],
+    "model.progress": ["Progress"],
+    "model.results": ["BatchResult", "CaseResult", "SolutionResult"],
+    "model.verdict": ["Verdict"],
+    "model.version": ["__version__"],
+}
+__all__ = ["BatchResult", "CaseResult", "JudgeError", "Progress", "SolutionResult", "Verdict"]
+__all__ += ["doctor", "grade", "merge", "run"]
 
 
 def __getattr__(name: str) -> object:
-    from importlib import import_module
-
-    if name == "__version__":
-        return import_module("judge.model.version").VERSION
-    if name not in __all__:
-        raise AttributeError(f"module 'judge' has no attribute '{name}'")
-    homes = {
-        "run": "api.solving",
-        "grade": "api.solving",
-        "JudgeError": "model.errors",
-        "Verdict": "model.verdict",
-    }
-    return getattr(import_module(f"judge.{homes.get(name, 'model.results')}"), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(__import__(f"judge.{module}", fromlist=[name]), name)
+    raise AttributeError(f"module 'judge' has no attribute '{name}'")

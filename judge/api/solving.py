@@ -1,4 +1,4 @@
-"""The judge from Python."""
+"""Judging one solution."""
 
 import os
 from collections.abc import Iterable
@@ -10,10 +10,9 @@ from judge.formats.native_programs import parse_checker
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import prepare
-from judge.model.errors import JudgeError
 from judge.model.limits import parse_size, parse_time
 from judge.model.progress import Progress, RunPlan
-from judge.model.results import BatchResult, SolutionResult
+from judge.model.results import SolutionResult
 from judge.model.selection import choose_cases
 from judge.model.source import Source
 from judge.running.pool import open_pool
@@ -51,34 +50,3 @@ def run(
         progress.plan = RunPlan(ready, chosen, bundle.language.title, limits, pool.sandbox)
         entry = Entry(ready, bundle, os.fspath(solution), cases=chosen, fail_fast=fail_fast)
         return judge_entries(pool, [entry], progress)[0]
-
-
-def grade(
-    *paths: PathName | Iterable[PathName],
-    problem: PathName | None = None,
-    ignore: str | Iterable[str] = (),
-    baseline: PathName | None = None,
-    update_baseline: bool = False,
-    cache: bool = True,
-    shard: str | None = None,
-    scheduler: str | None = None,
-    jobs: int | None = None,
-    sandbox: bool = True,
-) -> BatchResult:
-    """As `judge grade`."""
-    from judge.classroom.grade import BaselineUse, grade_paths, parse_shard
-
-    given = [Path(name) for each in paths for name in listed(each)]
-    if not given:
-        raise JudgeError("there is nothing to grade: no path was given")
-    with open_pool(jobs, sandbox, given) as pool:
-        return grade_paths(
-            pool,
-            given,
-            problem=problem,
-            ignore=listed(ignore),
-            baseline=BaselineUse(baseline, update_baseline),
-            cache=cache,
-            shard=parsed(parse_shard, shard),
-            scheduler=scheduler,
-        )

@@ -12,8 +12,10 @@ from judge.model.problem import Case
 from judge.model.progress import Progress
 from judge.model.results import BatchResult, CaseResult
 from judge.report.screen import Screen, progress_line
-from judge.report.solution import case_table, heading, name_width, solution_report
-from judge.report.text import Line
+from judge.report.solution import cases_table, heading, solution_report
+from judge.report.text import Line, command_line
+
+_ROWS_ROUND_THE_TABLE = 7
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -85,21 +87,18 @@ class _LiveTable(Progress):
         self._done.append(result)
 
     def _lines(self, cases: tuple[Case, ...]) -> list[Line]:
-        width, latest = self._screen.width, self._done[min(-1, 7 - self._screen.height) :]
-        table = case_table(latest, name_width([case.name for case in cases[:200]], width), width)
+        rows = max(1, self._screen.height - _ROWS_ROUND_THE_TABLE)
+        table = cases_table(self._done[-rows:], self._screen.width)
         return [*table, [], progress_line(len(self._done), len(cases))]
 
 
 def _command_for_case(options: Namespace, name: str) -> str:
-    from shlex import join
-
-    changes = {
+    settings = {
+        "--case": name,
         "--time-limit": options.time_limit,
         "--memory-limit": options.memory_limit,
         "--checker": options.checker,
         "--language": options.language,
+        "--no-sandbox": options.no_sandbox,
     }
-    paths = [f"./{path}" if path.startswith("-") else path for path in (options.problem, options.solution)]
-    case = [f"--case={name}"] if name.startswith("-") else ["--case", name]
-    words = [word for pair in changes.items() if pair[1] for word in pair]
-    return join(["judge", "run", *paths, *case, *words, *["--no-sandbox"] * options.no_sandbox])
+    return command_line("run", [options.problem, options.solution], settings)

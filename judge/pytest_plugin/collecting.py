@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from judge.classroom.grade import plan_batch
+from judge.classroom.planning import plan_batch
 from judge.judging.batch import Entry, judge_entry
 from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.model.problem import Case
