@@ -176,3 +176,16 @@ def test_settings_outside_testdata_are_not_passed_over(cli):
 @pytest.mark.parametrize("time", ["1500", "1500m", "1500MS", "1500000us", "1500000u", "1.5s"])
 def test_hydros_units_of_time(cli, time):
     assert load_problem(cli.write(DATA | {"config.yaml": f"time: {time}"})).limits.time_s == 1.5
+
+
+@pytest.mark.parametrize(
+    ("kind", "checker"),
+    [
+        ("testlib", "import sys\nsys.exit('sum(' in open('user_code').read())"),
+        ("syzoj", "print(0 if 'sum(' in open('code').read() else 100)"),
+    ],
+)
+def test_a_checker_can_read_the_solution(cli, kind, checker):
+    files = SUM_CASES | {"config.yaml": f"checker_type: {kind}\nchecker: check.py", "check.py": checker}
+    assert judged(cli, files, ADD)["verdict"] == "AC"
+    assert judged(cli, files, "print(sum(map(int, input().split())))")["verdict"] == "WA"

@@ -382,3 +382,30 @@ def test_python_2_is_named_as_the_reason(cli):
     notes = " ".join(load_problem(cli.write(LEGACY | files)).notes)
     assert "accepted/a.py (Python 2)" in notes
     assert "v.py (Python 2)" in notes
+
+
+def test_each_program_finds_its_own_files_in_its_working_folder(cli):
+    read = "import sys\ndef read(name): return int(open(name).read())\n"
+    package = {
+        "problem.yaml": NEW,
+        "include/default/one.txt": "1",
+        "submissions/accepted/sum/two.txt": "2",
+        "submissions/accepted/sum/__main__.py": read
+        + "print(int(input().split()[0]) * read('one.txt') * read('two.txt'))",
+        "input_validators/v/valid.txt": "42",
+        "input_validators/v/__main__.py": read + "sys.exit(read('valid.txt'))",
+        "output_validator/right.txt": "42",
+        "output_validator/v.py": read
+        + "sys.exit(read('right.txt') + (sys.stdin.read() != open(sys.argv[2]).read()))",
+    }
+    cli.write(DATA | package, "p")
+    assert "1 of 1 got the expected verdict" in cli("verify", "p").stdout
+    cli.write({"silent.py": "pass"})
+    assert "it wrote the file" not in cli("run", "p", "silent.py", status=1).stdout
+
+
+@pytest.mark.parametrize(("version", "verdict"), [("2025-09", "OLE"), ("legacy", "AC")])
+def test_stderr_counts_as_output_after_legacy(cli, version, verdict):
+    cli.write(cases(secret__1=1) | {"problem.yaml": NEW.replace("2025-09", version)}, "p")
+    cli.write({"my.py": "import sys\nsys.stderr.write('x' * (9 << 20))\n" + ADD})
+    assert cli.verdict("p", "my.py") == verdict

@@ -209,3 +209,11 @@ def test_an_unreadable_folder(cli):
     cli.write(SUM_CASES | {"my.py": ADD}, "p").chmod(0)
     assert "permission denied" in cli("run", "p", "my.py", status=2).stderr
     (cli.folder / "p").chmod(0o700)
+
+
+def test_an_all_group_earns_the_lowest_share_that_the_checker_gives(cli):
+    spec = "checker: testlib half.py\ngroups: {g: {cases: '*', points: 60}}"
+    half = "import sys\nprint('points 0.5', file=sys.stderr)\nsys.exit(7)"
+    cli.write(SUM_CASES | {"problem.yaml": spec, "half.py": half, "my.py": ADD}, "p")
+    result = cli.result("p", "p/my.py")
+    assert (result["verdict"], result["score"]) == ("WA", 30)
