@@ -77,7 +77,7 @@ def _files(
         if is_clutter(name):
             continue
         if not entry.is_dir():
-            if not entry.is_file() and (role or case_role(name)):
+            if not entry.is_file() and (role == "input" or case_role(name)):
                 raise JudgeError(f"{entry.path} is a broken link, or not a regular file")
             yield _File(folder / name, prefix, role)
         elif name.lower() in ROLE_OF_FOLDER:

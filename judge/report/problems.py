@@ -138,7 +138,8 @@ def print_cases(problem: Problem, screen: Screen) -> None:
 
 def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES) -> list[Line]:
     def start_of(path: Path) -> list[Line]:
-        return text_lines(_read_start(path, _CASE_BYTES), path.stat().st_size, width, most)
+        size = path.stat().st_size
+        return text_lines(_read_start(path, _CASE_BYTES), size, width, most, truncated=size > _CASE_BYTES)
 
     lines: list[Line] = [
         [(escape_controls(problem.name), ""), ("  " + cut(escape_controls(case.name), width), "bold")]
