@@ -7,20 +7,26 @@ from judge.model.problem import Case, Problem
 from judge.running.pool import Pool
 
 
+def typical_case(problem: Problem) -> Case:
+    """A new input takes this case's flags, which some formats keep by case. The last is no sample."""
+    return problem.cases[-1] if problem.cases else Case("", Path(), None)
+
+
 class Drafts:
     def __init__(self, pool: Pool, problem: Problem) -> None:
         self._folder = pool.scratch_folder()
         self._numbers = count()
-        # Other formats keep the checker's flags with the cases, and their last case is no sample.
-        self._model = Case("", Path(), None) if problem.is_ours or not problem.cases else problem.cases[-1]
+        self._typical = typical_case(problem)._replace(answer=None, recipe=None, sample=False)
 
     def new(self, name: str, data: bytes) -> Case:
         path = self._folder / f"{next(self._numbers)}.in"
         path.write_bytes(data)
-        return self._model._replace(name=name, input=path, answer=None, recipe=None)
+        return self._typical._replace(name=name, input=path)
 
 
-def with_answer(draft: Case, answer: bytes) -> Case:
+def with_answer(draft: Case, answer: bytes | None) -> Case:
+    if answer is None:
+        return draft
     path = draft.input.with_suffix(".out")
     path.write_bytes(answer)
     return draft._replace(answer=path)

@@ -1,11 +1,12 @@
 """Random inputs, from the description and the generator in turn."""
 
+import shlex
 from collections.abc import Container
 from hashlib import sha256
+from secrets import randbelow
 
-from judge.authoring.cases.tidying import tidied
-from judge.authoring.validity import run_validators, validate
-from judge.files.cleaning import cleaned
+from judge.authoring.tidying import tidied
+from judge.authoring.validity import run_validator
 from judge.judging.helpers import make_input
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
@@ -18,21 +19,15 @@ _MOST_DRAWS = 200
 _SEEDS_APART = 10**19
 
 
-class Refused(InvalidInput):
-    """The description drew what a validator refuses, which is nobody's fault."""
+def seed_or_fresh(seed: int | None) -> int:
+    return randbelow(10**6) if seed is None else seed
 
 
-def fresh_seed() -> int:
-    from os import urandom
-
-    return int.from_bytes(urandom(4)) % 10**6
-
-
-def check_can_draw(problem: Problem, way_out: str = "") -> None:
+def check_has_random_inputs(problem: Problem, way_out: str = "") -> None:
     if problem.description or problem.generator:
         return
     advice = f"Describe its 'input' in problem.yaml, or add a generator.py that takes a seed{way_out}"
-    if not problem.is_ours:
+    if not problem.rules.is_writable:
         advice = "Give --generator a program that takes a seed and prints an input"
     raise JudgeError(f"{problem.name} has nothing to make random inputs with. {advice}.")
 
@@ -44,43 +39,37 @@ def random_recipe(problem: Problem, seed: int, size: int) -> Recipe:
 
 
 def describe_recipe(recipe: Recipe) -> str:
-    if not recipe.generator:
-        return f"the description, with seed {recipe.seed} and size {recipe.size}"
-    from shlex import join
-
-    return f"JUDGE_SIZE={recipe.size} {join([recipe.generator.path.name, *recipe.args])}"
+    if recipe.generator:
+        return f"JUDGE_SIZE={recipe.size} {shlex.join([recipe.generator.path.name, *recipe.args])}"
+    return f"the description, with seed {recipe.seed} and size {recipe.size}"
 
 
-def draw(worker: Worker, problem: Problem, recipe: Recipe, maker: Problem | None = None) -> bytes:
-    """A valid input, or else Refused. `maker` is the problem as the generator is to see it."""
+def random_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
+    """InvalidInput means that the description gave what a validator refuses, which is nobody's fault."""
     try:
-        data = make_input(worker, maker or problem, recipe)
-        if recipe.generator and problem.description:
-            return tidied(worker, problem, data)
+        data = make_input(worker, problem, recipe)
         if recipe.generator:
-            validate(worker, problem, data := cleaned(data))
-        else:
-            run_validators(worker, problem, data)
+            return tidied(worker, problem, data)
+        for validator in problem.validators:
+            run_validator(worker, problem, validator, data)
     except InvalidInput as error:
         if not recipe.generator:
-            raise Refused(str(error)) from None
+            raise
         raise JudgeError(f"{describe_recipe(recipe)} prints an invalid input: {error}") from None
     except JudgeError as error:
         raise JudgeError(f"{error}\nThat was on {describe_recipe(recipe)}") from None
     return data
 
 
-def draw_until_valid(worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes] = ()) -> bytes:
-    """The same for the same arguments. Where it can, the description avoids the given digests."""
+def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes] = ()) -> bytes:
+    """The same arguments give the same input. Where it can, the description avoids the given digests."""
     repeated, reason = None, ""
     for attempt in range(_MOST_DRAWS):
         # Small sizes may hold nothing that is valid, or new.
-        size = min(recipe.size + attempt // 2, 100)
+        size, seed = min(recipe.size + attempt // 2, 100), recipe.seed + attempt * _SEEDS_APART
         try:
-            data = draw(
-                worker, problem, recipe._replace(seed=recipe.seed + attempt * _SEEDS_APART, size=size)
-            )
-        except Refused as refusal:
+            data = random_input(worker, problem, recipe._replace(seed=seed, size=size))
+        except InvalidInput as refusal:
             reason = str(refusal)
             continue
         if recipe.generator or digest(data) not in avoid:

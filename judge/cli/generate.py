@@ -1,12 +1,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge.authoring.cases.generating import generate_cases
-from judge.cli.options import add_problem, add_running, open_pool
-from judge.formats.loading import load_problem
-from judge.model.progress import Progress
+from judge.api.authoring import generate
+from judge.cli.options import add_problem, add_running
+from judge.cli.progress import running
 from judge.report.case_changes import generated_report
-from judge.report.progress import progress_lines
 from judge.report.screen import Screen
 
 
@@ -17,8 +15,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    problem, screen, progress = load_problem(options.problem), Screen(sys.stdout), Progress()
-    with open_pool(options) as pool, screen.live(lambda: progress_lines(progress)):
-        cases = generate_cases(pool, problem, progress, only_check=options.check)
-    screen.print(generated_report(cases, options.check))
+    with running(options) as settings:
+        cases = generate(options.problem, check=options.check, **settings)
+    screen = Screen(sys.stdout)
+    screen.print(generated_report(cases, options.check, screen.width))
     return int(options.check and any(case.state != "same" for case in cases))

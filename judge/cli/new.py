@@ -1,10 +1,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge.authoring.creating import copy_problem, create_problem, place_for
-from judge.cli.options import add_problem, add_running, open_pool
-from judge.formats.loading import load_problem
-from judge.model.progress import Progress
+from judge.api.authoring import new
+from judge.cli.options import add_problem, add_running
 from judge.report.case_changes import created_report
 from judge.report.screen import Screen
 
@@ -16,11 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    target, screen = place_for(options.name), Screen(sys.stdout)
-    if options.original is not None:
-        problem = copy_problem(load_problem(options.original), target)
-    else:
-        with open_pool(options) as pool:
-            problem = create_problem(pool, target, Progress())
+    problem = new(options.name, original=options.original, jobs=options.jobs, sandbox=not options.no_sandbox)
+    screen = Screen(sys.stdout)
     screen.print(created_report(problem, options.name, screen.width))
     return 0

@@ -1,9 +1,11 @@
 """Showing how far a long command has got, on stderr, so that its report may go to a file."""
 
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
+from typing import Any
 
 from judge.model.progress import Progress
 from judge.report.progress import progress_lines
@@ -13,24 +15,23 @@ _FIRST_LINE_S, _NEXT_LINES_S = 3, 15
 
 
 @contextmanager
-def shown_progress() -> Iterator[Progress]:
-    """A terminal gets a live display. A log gets a line now and then."""
+def running(options: Namespace, is_shown: bool = True) -> Iterator[dict[str, Any]]:
+    """Yield the keywords that the API takes. A terminal gets a live display, and a log a few lines."""
     progress, screen, finished = Progress(), Screen(sys.stderr), Event()
-    if screen.is_terminal:
-        with screen.live(lambda: progress_lines(progress)):
-            yield progress
-        return
 
     def log() -> None:
         delay_s = _FIRST_LINE_S
         while not finished.wait(delay_s):
-            screen.print(progress_lines(progress))
-            delay_s = _NEXT_LINES_S
+            if progress.stage:
+                screen.print(progress_lines(progress))
+                delay_s = _NEXT_LINES_S
 
-    logger = Thread(target=log, daemon=True)
-    logger.start()
-    try:
-        yield progress
-    finally:
-        finished.set()
-        logger.join()
+    with ExitStack() as stack:
+        if is_shown and screen.is_terminal:
+            stack.enter_context(screen.live(lambda: progress_lines(progress)))
+        elif is_shown:
+            logger = Thread(target=log, daemon=True)
+            logger.start()
+            stack.callback(logger.join)
+            stack.callback(finished.set)
+        yield {"jobs": options.jobs, "sandbox": not options.no_sandbox, "progress": progress}

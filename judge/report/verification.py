@@ -2,105 +2,106 @@
 
 from collections.abc import Sequence
 
-from judge.authoring.verify.findings import SolutionRun, Verification
+from judge.model.authoring import SolutionRun, Verification
 from judge.model.checks import Status
 from judge.model.limits import format_time
+from judge.model.problem import Problem
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.checks import check_lines
 from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, explain_result
-from judge.report.text import Line, counted, cut, display_width, escape_controls, pad
+from judge.report.table import Column, table
+from judge.report.text import Line, Span, counted, escape_controls
 
-_REMARKS_SHOWN = 8
+_REMARKS_SHOWN, _FAILURES_NAMED = 8, 4
 
 
-def verification_report(verification: Verification, width: int, whole: bool = False) -> list[Line]:
-    problem, runs = verification.problem, verification.runs
-    facts = f"{counted(len(problem.cases), 'case')} · {describe_limits(problem.limits)}"
-    title = cut(escape_controls(problem.title), max(width - display_width(problem.name) - len(facts) - 4, 10))
-    lines: list[Line] = [
-        [(escape_controls(problem.name), "bold"), (title and f"  {title}", ""), (f"  {facts}", "dim")],
-        [],
-    ]
+def verification_report(problem: Problem, verification: Verification, width: int, whole: bool) -> list[Line]:
+    facts = (
+        f"{counted(len(problem.cases), 'case')} · {describe_limits(verification.limits or problem.limits)}"
+    )
+    columns = [Column(style="bold"), Column(cut_at="end"), Column(style="dim")]
+    lines = [*table(columns, [[problem.name, problem.title, facts]], width, indent=""), []]
     lines += check_lines(verification.checks, width, None if whole else _REMARKS_SHOWN)
-    if runs:
-        lines += [[], *_solution_table(runs, width, whole)]
-    if runs and whole:
-        lines += _case_table(verification, width)
-    surprise = next((run for run in runs if run.breach and not run.result.passed), None)
-    if surprise:
-        lines += [
-            [],
-            [(escape_controls(surprise.known.name), "cyan")],
-            *explain_result(problem, surprise.result, width),
-        ]
+    if verification.solutions:
+        lines += [[], *_solution_table(verification.solutions, width, whole)]
+    if whole:
+        lines += _case_tables(problem, verification.solutions, width)
+    for run in verification.solutions:
+        if run.breach and not run.result.passed:
+            lines += [[], [(escape_controls(run.result.solution), "cyan")]]
+            lines += explain_result(problem, run.result, width)
+            break
     return [*lines, []]
 
 
-def verification_summary(statuses: Sequence[tuple[str, Status]], width: int) -> list[Line]:
-    failed = [name for name, status in statuses if status >= Status.FAILED]
-    if failed:
-        share = f"{len(failed):,} of {len(statuses):,} problems failed: " if statuses[1:] else "Failed: "
-        return paragraph([("✗ ", "bold red")], share + ", ".join(failed), width, "bold red")
-    warned = sum(status is Status.WARNING for _, status in statuses)
-    warnings = f", {warned:,} with warnings" if warned else ""
-    return [[(f"✓ Verified {counted(len(statuses), 'problem')}", "bold green"), (warnings, "yellow")]]
+def verification_summary(verifications: Sequence[Verification], width: int) -> list[Line]:
+    if failed := [each.problem for each in verifications if each.status >= Status.FAILED]:
+        lead = "Failed"
+        if len(verifications) > 1:
+            lead = f"{len(failed):,} of {len(verifications):,} problems failed"
+        return paragraph([("✗ ", "bold red")], f"{lead}: {', '.join(failed)}", width, "bold red")
+    line = [(f"✓ Verified {counted(len(verifications), 'problem')}", "bold green")]
+    if warned := sum(each.status is Status.WARNING for each in verifications):
+        line.append((f", {warned:,} with warnings", "yellow"))
+    return [line]
 
 
-def _solution_table(runs: Sequence[SolutionRun], width: int, numbered: bool) -> list[Line]:
-    labels = [escape_controls(run.known.name).removeprefix("submissions/") for run in runs]
-    names = min(max(map(display_width, ["solution", *labels])), width // 2 - 6)
-    labels = [f"{at:>2} " * numbered + cut(label, names, keep_end=True) for at, label in enumerate(labels, 1)]
-    names += 3 * numbered
-    scored = any(run.result.groups for run in runs)
-    header = f"  {pad('solution', names)}  verdict  {'score  ' * scored}slowest  "
-    lines: list[Line] = [[(header + "defeated by", "dim")]]
-    for label, (_, result, breach) in zip(labels, runs, strict=True):
-        failures = [escape_controls(case.name) for case in result.cases if case.verdict is not Verdict.AC]
-        score = format_score(result.score)
-        stopped = " (stopped)" if result.skipped and failures else ""
-        lines.append(
+def _solution_table(runs: Sequence[SolutionRun], width: int, is_numbered: bool) -> list[Line]:
+    is_scored = any(run.result.groups for run in runs)
+    rows: list[list[str | Span | Line]] = []
+    for number, run in enumerate(runs, 1):
+        result = run.result
+        verdict = (f"✓ {result.verdict}", "green")
+        if run.breach:
+            verdict = (f"✗ {result.verdict}", "bold red")
+        failures = [case.name for case in result.failures]
+        defeated_by = [(", ".join(failures[:_FAILURES_NAMED]), "")]
+        if len(failures) > _FAILURES_NAMED:
+            defeated_by.append((f" +{len(failures) - _FAILURES_NAMED:,}", ""))
+        if failures and result.skipped:
+            defeated_by.append((" (stopped)", "dim"))
+        rows.append(
             [
-                (f"  {pad(label, names)}  ", ""),
-                (f"{'✗' if breach else '✓'} {result.verdict:<7}", "bold red" if breach else "green"),
-                (f"{score:>5}  " * scored, ""),
-                (f"{format_time(result.time_s):>7}  ", ""),
-                (_fitted(failures, width - len(header) - len(stopped)), ""),
-                (stopped, "dim"),
+                str(number) if is_numbered else "",
+                result.solution.removeprefix("submissions/"),
+                verdict,
+                format_score(result.score) if is_scored else "",
+                format_time(result.time_s) if result.cases else "",
+                defeated_by,
             ]
         )
-    return lines
+    columns = [Column(right=True), Column("solution", cut_at="start"), Column("verdict")]
+    columns += [
+        Column("score", right=True),
+        Column("slowest", right=True),
+        Column("defeated by", cut_at="end"),
+    ]
+    return table(columns, rows, width)
 
 
-def _fitted(names: Sequence[str], width: int) -> str:
-    """As many of the names as fit, and a count of the rest."""
-    for shown in range(min(len(names), width), 0, -1):
-        listed, rest = ", ".join(names[:shown]), f" +{len(names) - shown:,}" * (shown < len(names))
-        if shown == 1 or display_width(listed + rest) <= width:
-            return cut(listed, max(width - len(rest), 8), keep_end=True) + rest
-    return ""
-
-
-def _case_table(verification: Verification, width: int) -> list[Line]:
-    """A column for each solution, by its number."""
-    cases = [case.name for case in verification.problem.cases]
-    names = min(max(map(display_width, map(escape_controls, ["case", *cases]))), width // 2)
-    columns = [{case.name: case.verdict for case in run.result.cases} for run in verification.runs]
-    across = (width - names - 2) // 4
+def _case_tables(problem: Problem, runs: Sequence[SolutionRun], width: int) -> list[Line]:
+    """Each solution has a column under its number, in as many tables as the width calls for."""
+    rows: dict[str, list[Span]] = {case.name: [] for case in problem.cases}
+    for run in runs:
+        verdicts = {case.name: case.verdict for case in run.result.cases}
+        for name, row in rows.items():
+            row.append(_cell(verdicts.get(name)))
+    across = width // 8
     lines: list[Line] = []
-    for start in range(0, len(columns), across):
-        part = columns[start : start + across]
-        numbers = "".join(f"{start + at + 1:>4}" for at in range(len(part)))
-        lines += [[], [(f"  {pad('case', names)}{numbers}", "dim")]]
-        for name in cases:
-            label = pad(cut(escape_controls(name), names, keep_end=True), names)
-            lines.append([(f"  {label}", ""), *(_cell(column.get(name)) for column in part)])
+    for start in range(0, len(runs), across):
+        end = min(start + across, len(runs))
+        columns = [Column("case", cut_at="start")]
+        columns += [Column(str(number + 1), right=True) for number in range(start, end)]
+        lines += [[], *table(columns, [[name, *row[start:end]] for name, row in rows.items()], width)]
     return lines
 
 
-def _cell(verdict: Verdict | None) -> tuple[str, str]:
-    if verdict is None or verdict is Verdict.AC:
-        return f"{'·' if verdict else '':>4}", "dim"
-    return f"{verdict:>4}", VERDICT_STYLES[verdict]
+def _cell(verdict: Verdict | None) -> Span:
+    if verdict is None:
+        return " ", ""
+    if verdict is Verdict.AC:
+        return "·", "dim"
+    return verdict, VERDICT_STYLES[verdict]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from harness import ADD, SUM_CASES
 
@@ -25,3 +27,26 @@ def contents():
     return lambda folder: {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
     }
+
+
+@pytest.fixture
+def verify(cli):
+    """The JSON of one verified problem, with its checks and solutions under their names."""
+
+    def run(*args, **settings):
+        (problem,) = json.loads(cli("verify", *args, "--json", "-", **settings).stdout)["problems"]
+        problem["checks"] = {check["name"]: check for check in problem["checks"]}
+        problem["solutions"] = {run["result"]["solution"]: run["result"] for run in problem["solutions"]}
+        return problem
+
+    return run
+
+
+@pytest.fixture
+def stress(cli):
+    """The JSON of a stress test."""
+
+    def run(*args, status=1):
+        return json.loads(cli("stress", *args, "--seed", 1, "--json", "-", status=status).stdout)
+
+    return run

@@ -33,7 +33,8 @@ def test_cases_follow_the_spec_and_the_reference(cli, listed):
     cli("generate", "sum")
     replace_in(listed / "problem.yaml", "random: {count: 5}", "other: make.py 3 4")
     replace_in(listed / "reference.py", "a + b", "a - b")
-    assert "big       out of date (answer)" in cli("generate", "sum", "--check", status=1).stdout
+    report = " ".join(cli("generate", "sum", "--check", status=1).stdout.split())
+    assert "big out of date answer random-1 no longer in the spec random-2 no longer" in report
     cli("generate", "sum")
     assert sorted(path.stem for path in listed.glob("cases/*.in")) == ["1", "2", "big", "other"]
     assert (listed / "cases/big.out").read_text() == "1\n"
@@ -90,7 +91,7 @@ def test_drawn_cases_are_distinct_and_pass_the_validator(cli):
     [
         ("<<<<<<< HEAD", "is damaged"),
         ("[]", "is damaged"),
-        ('{"format": 2}', "needs a newer judge"),
+        ('{"format": 2}', "has format 2"),
         ('{"format": 1, "cases": {"../x": [null, null]}}', "cannot be the name"),
     ],
 )

@@ -88,3 +88,52 @@ def test_no_cache_infers_the_time_limit_again(cli, package):
     switch.touch()
     assert "· 1 s" in cli("verify", "half", "--no-sandbox").stdout
     assert "· 1 s" not in cli("verify", "half", "--no-sandbox", "--no-cache").stdout
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {
+            "problem.yaml": "title: Half",
+            "testdata/config.yaml": "time: 1s",
+            "testdata/1.in": "8\n",
+            "testdata/1.out": "4.0\n",
+        },
+        {
+            "config.yml": "1.in: {timeLimit: 1000, memoryLimit: 262144, score: 100}",
+            "1.in": "8\n",
+            "1.out": "4.0\n",
+        },
+    ],
+    ids=["hydro", "luogu"],
+)
+def test_stress_shrinks_on_other_formats(cli, stress, spec):
+    cli.write(spec, "p")
+    cli.write(
+        {"make.py": "import sys\nprint(int(sys.argv[1]) + 40)", "half.py": HALVE, "far.py": "print(0.5)"}
+    )
+    assert "which the judge reads and never writes" in cli("generate", "./p", status=2).stderr
+    result = stress("./p", "far.py", "--generator", "make.py", "--against", "half.py")
+    assert result["counterexample"]["shrunk"]["input"] == "2\n"
+
+
+def test_a_multi_pass_validator_that_reads_the_answer_gets_one(cli, stress):
+    validator = """\
+        import sys
+        given, answer, feedback = sys.argv[1:4]
+        if open(given).read() != "again\\n":
+            open(feedback + "/nextpass.in", "w").write("again\\n")
+            exit(42)
+        exit(42 if input() == open(answer).read().strip() else 43)
+        """
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09\nname: Two\ntype: multi-pass\nlimits: {time_limit: 1}",
+        "data/secret/1.in": "8\n",
+        "data/secret/1.ans": "yes\n",
+        "output_validator/validate.py": validator,
+    }
+    cli.write(files, "two")
+    cli.write({"make.py": "print(6)", "yes.py": "print('yes')", "answer.py": "print('yes')"})
+    search = ["two", "yes.py", "--generator", "make.py", "--runs", 1]
+    assert "Give --against" in cli("stress", *search, status=2).stderr
+    assert stress(*search, "--against", "answer.py", status=0)["search"]["passed"] == 1

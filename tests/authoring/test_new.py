@@ -18,6 +18,7 @@ def test_a_name_that_is_taken_or_unusable_is_refused(cli, sums, contents, name):
     assert contents(cli.folder) == before
 
 
+@pytest.mark.slow
 def test_the_copy_of_a_shipped_problem_stands_alone(cli):
     cli("new", "elsewhere/mine", "--from", "formula1")
     cli("generate", "elsewhere/mine", "--check")
@@ -55,8 +56,24 @@ def test_every_path_that_leads_outside_is_brought_along(cli):
     cli("generate", "copy")
     assert "2 of 2 got the expected verdict" in cli("verify", "copy").stdout
     rewritten = (cli.folder / "problems/copy/problem.yaml").read_text()
-    assert rewritten.startswith("# Sums, 加法.\ntitle: ../common/add.py, explained\ninclude: [lib")
-    assert "/maths]  # shared\nreference: lib/add.py\n" in rewritten
+    assert rewritten.startswith("# Sums, 加法.\ntitle: ../common/add.py, explained\ninclude: ")
+    assert '["lib/common/maths"]  # shared\nreference: lib/common/add.py\n' in rewritten
+
+
+def test_what_is_brought_along_replaces_nothing_of_the_problems_own(cli):
+    spec = f"include: [lib/terms, {cli.folder}/shared/lib/sums/]\nreference: ./../old/reference.py"
+    files = {
+        "old/problem.yaml": spec,
+        "old/reference.py": "import sums, terms\nprint(sums.A + terms.B)",
+        "old/lib/terms/__init__.py": "B = 2",
+        "shared/lib/sums/__init__.py": "A = 1",
+    }
+    cli.write(files)
+    cli("new", "copy", "--from", "old")
+    shutil.rmtree(cli.folder / "shared")
+    shutil.rmtree(cli.folder / "old")
+    cli("add", "copy", stdin="x")
+    assert (cli.folder / "problems/copy/cases/added-1.out").read_text() == "3\n"
 
 
 def test_a_copy_may_land_inside_its_original(cli, sums):

@@ -1,9 +1,13 @@
+import json
 import re
 import shlex
 import shutil
 
 import pytest
 from harness import ADD, ROOT
+
+from judge.api import authoring
+from judge.model.checks import Status
 
 READ = "a, b = map(int, input().split())\n"
 LISTS = {
@@ -22,28 +26,41 @@ def shrunk(cli, *args, status=1):
     return (cli.folder / "found").read_text(), " ".join(done.stdout.split())
 
 
-def test_a_right_solution_passes(cli, sums):
+def test_a_right_solution_passes(cli, sums, stress):
     cli.write({"my.py": ADD})
-    assert "No failure found · 30 inputs up to size 100" in cli("stress", "sum", "my.py", "--runs", 30).stdout
+    result = stress("sum", "my.py", "--runs", 30, status=0)
+    assert (result["format"], result["against"], result["counterexample"]) == (1, "reference.py", None)
+    assert (result["search"]["passed"], result["search"]["largest_size"]) == (30, 100)
 
 
 @pytest.mark.parametrize(
-    ("fault", "shown"),
+    ("fault", "verdict", "shown"),
     [
-        ("a += 1", "expected got ≠ 1 │ 40↵ │ 41↵"),
-        ("1 / 0", "ZeroDivisionError"),
-        ("while True: pass", "Time limit exceeded"),
+        ("a += 1", "WA", "expected got ≠ 1 │ 40↵ │ 41↵"),
+        ("1 / 0", "RE", "expected │ 40"),
+        pytest.param("while True: pass", "TLE", "expected │ 40", marks=pytest.mark.slow),
     ],
 )
-def test_each_kind_of_failure_is_shrunk(cli, sums, extend, fault, shown):
+def test_each_kind_of_failure_is_shrunk(cli, sums, extend, fault, verdict, shown):
     extend(sums, "limits: {time: 300ms}")
     cli.write({"my.py": f"{READ}if a >= 37 and b >= 3:\n    {fault}\nprint(a + b)"})
-    data, report = shrunk(cli, "sum", "my.py")
-    assert data == "37 3\n"
+    data, report = shrunk(cli, "sum", "my.py", "--json", "out.json")
+    trial = json.loads((cli.folder / "out.json").read_text())["counterexample"]["shrunk"]
+    assert (data, trial["input"], trial["answer"]) == ("37 3\n", "37 3\n", "40\n")
+    assert trial["result"]["verdict"] == verdict
     assert shown in report
-    assert "40" in report
 
 
+@pytest.mark.slow
+def test_time_spent_waiting_does_not_cut_shrinking_short(cli, sums, extend, stress):
+    cli.write({"sum/validator.py": "import time\ntime.sleep(0.8)"})
+    cli.write({"my.py": f"{READ}print(a + b + (a >= 437 and b >= 213))"})
+    example = stress("sum", "my.py", "--runs", 4)["counterexample"]
+    assert example["tries"] * 0.8 > 15
+    assert (example["shrunk"]["input"], example["ran_out_of_time"]) == ("437 213\n", False)
+
+
+@pytest.mark.slow
 def test_a_slow_solution_is_shrunk_only_while_it_passes_the_real_limit(cli, sums, extend):
     extend(sums, "limits: {time: 400ms}")
     spin = "import time\nwhile time.process_time() < (a > 10) * 0.2 + (a > 20) * 5: pass\n"
@@ -116,7 +133,9 @@ def test_sizes_that_the_trusted_program_cannot_finish_are_left_out(cli):
     [
         ({"my.py": "print("}, 1, "Compile error"),
         ({"sum/generator.py": "print(5, 1001)"}, 2, "prints an invalid input: line 1, column 3"),
-        ({"sum/validator.py": "exit('never')"}, 2, "no input could be tried"),
+        pytest.param(
+            {"sum/validator.py": "exit('never')"}, 2, "no input could be tried", marks=pytest.mark.slow
+        ),
         ({"sum/reference.py": "1 / 0"}, 2, "reference.py failed: ZeroDivisionError"),
         ({"sum/checker.py": "exit(9)"}, 2, "Judge error"),
         ({"sum/problem.yaml": ""}, 2, "nothing to make random inputs with"),
@@ -139,6 +158,7 @@ def test_checker_and_interactive_problems(cli, example, solution, smallest):
     assert re.fullmatch(smallest, shrunk(cli, problem, problem / "solutions" / solution)[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "solution", "right", "wrong", "most_cells"),
     [
@@ -176,3 +196,15 @@ def test_an_interactor_that_reads_the_answer_is_never_given_an_empty_one(cli, su
     cli.write({"sum/interactor.py": interactor, "my.py": ADD, "answer.py": ADD})
     assert "Give --against" in cli("stress", "sum", "my.py", status=2).stderr
     cli("stress", "sum", "my.py", "--against", "answer.py", "--runs", 5)
+
+
+def test_the_api_returns_typed_results(cli, sums, extend):
+    cli.write({"my.py": f"{READ}print(a + b + (a > 30))"})
+    result = authoring.stress(sums, cli.folder / "my.py", seed=1, save=True)
+    assert (result.counterexample.shrunk.input, result.saved_as) == (b"31 0\n", "3")
+    (added,) = authoring.add(sums, sums / "cases/3.in")
+    assert (added.is_duplicate, added.case.name) == (True, "3")
+    extend(sums, "generate: {r: {count: 1}}")
+    assert [(case.name, case.state) for case in authoring.generate(sums)] == [("r-1", "new")]
+    assert len(authoring.new(cli.folder / "copy", original=sums).cases) == 4
+    assert authoring.verify(cli.folder / "copy").status is Status.PASSED

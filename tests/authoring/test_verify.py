@@ -1,4 +1,6 @@
+import json
 import os
+import re
 
 import pytest
 from harness import ADD, needs
@@ -11,13 +13,23 @@ def words(done):
     return " ".join(done.stdout.split())
 
 
-def test_it_shows_which_case_defeats_which_solution(cli, sums, extend):
+def verdicts(result):
+    return {case["name"]: case["verdict"] for case in result["cases"]}
+
+
+def remarks(check):
+    return {remark["text"]: remark["status"] for remark in check["remarks"]}
+
+
+def test_it_shows_which_case_defeats_which_solution(cli, sums, extend, verify):
     cli.write({"three.py": "print(3)"}, "sum")
     extend(sums, "solutions: {three.py: WA}")
-    report = words(cli("verify", "sum", "--all"))
-    assert "2 three.py ✓ WA" in report
-    assert "case 1 2 1 · · 2 · WA" in report
-    assert "suggested limit: 500 ms" in report
+    found = verify("sum")
+    assert found["status"] == "passed"
+    assert verdicts(found["solutions"]["three.py"]) == {"1": "AC", "2": "WA"}
+    assert "suggested limit: 500 ms" in found["checks"]["time"]["remarks"][0]["text"]
+    rows = [line.split() for line in cli("verify", "sum", "--all").stdout.splitlines()]
+    assert ["2", "·", "WA"] in rows
 
 
 @pytest.mark.parametrize(
@@ -36,6 +48,7 @@ def test_a_change_after_a_good_run_is_noticed(cli, sums, file, text, complaint):
     assert complaint in words(cli("verify", "sum", status=1))
 
 
+@pytest.mark.slow
 def test_a_spoilt_answer_in_a_shipped_problem_fails(cli):
     cli("new", "mine", "--from", "formula1")
     spec = cli.folder / "problems/mine/problem.yaml"
@@ -44,10 +57,11 @@ def test_a_spoilt_answer_in_a_shipped_problem_fails(cli):
     assert "✗ sample-1: WA" in words(cli("verify", "mine", status=1))
 
 
-def test_a_solution_must_get_its_verdict(cli, sums, extend):
+def test_a_solution_must_get_its_verdict(cli, sums, extend, verify):
     cli.write({"fine.py": ADD}, "sum")
     extend(sums, "solutions: {fine.py: WA}")
-    assert "fine.py: expected WA, got AC" in words(cli("verify", "sum", status=1))
+    check = verify("sum", status=1)["checks"]["solutions"]
+    assert remarks(check) == {"fine.py: expected WA, got AC": "failed"}
 
 
 @needs("g++")
@@ -78,22 +92,20 @@ def test_an_interactor_that_accepts_silence_is_found_out(cli, sums):
     assert "accepts an empty output" in words(cli("verify", "sum", status=1))
 
 
+@pytest.mark.slow
 def test_a_reference_that_is_too_slow_is_timed_for_a_suggestion(cli, sums, extend):
     cli.write({"reference.py": SPIN.format(0.5)}, "sum")
     extend(sums, "limits: {time: 200ms}")
     assert "suggested limit: 2 s" in words(cli("verify", "sum", status=1))
 
 
-def test_a_slow_solution_stops_at_its_first_clear_timeout(cli, sums, extend):
-    cli.write({"slow.py": SPIN.format(5)}, "sum")
-    extend(sums, "limits: {time: 300ms}\nsolutions: {slow.py: TLE}")
-    assert "1 (stopped)" in words(cli("verify", "sum"))
-
-
-def test_a_slow_solution_that_nearly_passes_fails_the_limit(cli, sums, extend):
+@pytest.mark.slow
+def test_a_slow_solution_that_nearly_passes_fails_the_limit(cli, sums, extend, verify):
     cli.write({"slow.py": SPIN.format(1.03)}, "sum")
     extend(sums, "limits: {time: 1s}\nsolutions: {slow.py: TLE}")
-    assert "a slow one should need 150%" in words(cli("verify", "sum", status=1))
+    worst = verify("sum", status=1)["checks"]["time"]["remarks"][0]
+    assert worst["status"] == "failed"
+    assert "a slow one should need 150%" in worst["text"]
 
 
 def test_cases_that_were_never_generated_are_named(cli, sums, extend):
@@ -103,21 +115,25 @@ def test_cases_that_were_never_generated_are_named(cli, sums, extend):
 
 def test_a_broken_problem_does_not_stop_the_others(cli, sums):
     cli.write({"problem.yaml": "titel: x"}, "broken")
-    done = cli("verify", "broken", "sum", status=2)
+    done = cli("verify", "broken", "sum", "--json", "out.json", status=2)
+    document = json.loads((cli.folder / "out.json").read_text())
+    assert (document["format"], document["command"]) == (1, "verify")
+    assert [problem["status"] for problem in document["problems"]] == ["broken", "passed"]
+    assert "unknown key 'titel'" in document["problems"][0]["error"]
     assert "unknown key 'titel'" in done.stderr
     assert "2 of 2 valid" in done.stdout
     assert "1 of 2 problems failed: broken" in done.stdout
 
 
-def test_a_solution_that_was_stopped_early_has_no_score(cli, sums, extend):
-    cli.write(
-        {"slow.py": "a, b = map(int, input().split())\n__import__('time').sleep(9 * (a == 1))\nprint(a + b)"},
-        "sum",
-    )
+def test_a_slow_solution_stops_at_its_first_clear_timeout_and_has_no_score(cli, sums, extend, verify):
+    cli.write({"slow.py": "import time\n" + ADD + "time.sleep(9 * (a == 1))"}, "sum")
     groups = "groups: {first: {cases: '1', points: 70}, second: {cases: '2', points: 30}}"
     extend(sums, f"limits: {{time: 200ms}}\nsolutions: {{slow.py: TLE}}\n{groups}")
-    assert "slow.py ✓ TLE ?" in words(cli("verify", "sum"))
-    assert "slow.py ✓ TLE 30" in words(cli("verify", "sum", "--all"))
+    stopped = verify("sum")["solutions"]["slow.py"]
+    assert (verdicts(stopped), stopped["score"]) == ({"1": "TLE"}, None)
+    assert [group["verdict"] for group in stopped["groups"]] == ["TLE", None]
+    assert re.search(r"slow.py ✓ TLE \? .* 1 \(stopped\)", words(cli("verify", "sum")))
+    assert verify("sum", "--all")["solutions"]["slow.py"]["score"] == 30
 
 
 def test_a_log_hears_of_a_long_check_before_it_ends(cli, sums):

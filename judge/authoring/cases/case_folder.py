@@ -1,29 +1,29 @@
 """Where a problem's new cases go, what their files are called, and how a pair is written."""
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.files.atomic import atomic_file
 from judge.files.cache import cache_folder
-from judge.files.names import case_role, is_clutter
-from judge.formats.cases import ROLE_FOLDERS
+from judge.files.names import is_clutter
+from judge.formats.case_names import ROLE_OF_FOLDER, read_name
 from judge.formats.locating import shipped_folder
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
 
 _LONGEST_NAME = 200
+_PACKAGE = Path(__file__).resolve().parents[2]
 
 
 def check_writable(problem: Problem) -> None:
-    if not problem.is_ours:
+    if not problem.rules.is_writable:
         raise JudgeError(
             f"{problem.name} is in the {problem.format} format, which the judge reads and never writes. "
             "Cases can be written only to a problem with our own spec, or to a plain folder of cases."
         )
-    folder, package = problem.folder.resolve(), Path(__file__).resolve().parents[2]
-    is_installed = folder.is_relative_to(shipped_folder()) and folder.is_relative_to(package)
+    folder = problem.folder.resolve()
+    is_installed = folder.is_relative_to(shipped_folder()) and folder.is_relative_to(_PACKAGE)
     if is_installed or folder.is_relative_to(cache_folder()):
         where = "inside the installed package" if is_installed else "in an archive"
         raise JudgeError(
@@ -32,107 +32,103 @@ def check_writable(problem: Problem) -> None:
         )
 
 
+class Pair(NamedTuple):
+    input: Path
+    answer: Path
+
+
 class _Style(NamedTuple):
+    """The case `big/7` in `data/big/input7.txt` has the style `data`, `input` and `.txt`."""
+
     folder: Path
     prefix: str
     suffix: str
 
-    @staticmethod
-    def of(case_name: str, file: Path) -> "_Style":
-        """What is left of the file's path without the case's own name."""
-        parts = list(file.parent.parts)
-        for part in reversed(case_name.split("/")[:-1]):
-            del parts[len(parts) - 1 - parts[::-1].index(part)]
-        if ending := re.search(r"(?i)(?<=.)\.(in|out|ans)(\.txt)?$", file.name):
-            return _Style(Path(*parts), "", ending[0])
-        return _Style(Path(*parts), re.split(r"(?i)(?<=[a-z])(?![a-z])", file.stem + " ")[0], file.suffix)
+    def path(self, name: str) -> Path:
+        subfolder, _, leaf = name.rpartition("/")
+        if self.prefix[-1:].isalpha() and not leaf[:1].isdecimal():
+            leaf = f"_{leaf}"
+        return self.folder / subfolder / f"{self.prefix}{leaf}{self.suffix}"
 
-    def path(self, name: str, separator: str) -> Path:
-        inner, _, leaf = name.rpartition("/")
-        gap = (separator or "_" * (not leaf[:1].isdecimal())) if self.prefix else ""
-        return self.folder / inner / f"{self.prefix}{gap}{leaf}{self.suffix}"
+
+def _style_of(case: Case, file: Path) -> _Style:
+    *subfolders, leaf = case.name.split("/")
+    parts: list[str] = []
+    for part in reversed(file.parent.parts):
+        if subfolders and part == subfolders[-1]:
+            subfolders.pop()
+        else:
+            parts.insert(0, part)
+    if file.name.lower().startswith(f"{leaf.lower()}."):
+        return _Style(Path(*parts), "", file.name[len(leaf) :])
+    return _Style(Path(*parts), file.stem.removesuffix(leaf), file.suffix)
 
 
 class CaseFolder:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._cases = {case.name: case for case in problem.cases}
-        self._folded = {name.casefold() for name in self._cases}
-        self._separator = ""
+        self._folded_names = {name.casefold() for name in self._cases}
         self._input = _Style(problem.folder / "cases", "", ".in")
-        self._answer = self._input._replace(suffix=".out")
-        # The last of the least deep, and one with an answer if there is any.
-        model = min(
-            problem.cases[::-1], key=lambda case: (not case.answer, case.name.count("/")), default=None
-        )
-        if model:
-            self._input = _Style.of(model.name, model.input)
-            self._separator = re.split(r"[^ ._-]", model.input.stem.removeprefix(self._input.prefix))[0]
-            self._answer = self._input._replace(prefix="", suffix=".out")
+        self._answer = _Style(problem.folder / "cases", "", ".out")
+        if problem.cases:
+            # The model is the last of the least deep cases, and has an answer if any has.
+            model = min(reversed(problem.cases), key=lambda case: (not case.answer, case.name.count("/")))
+            self._input = _style_of(model, model.input)
+            self._answer = _Style(self._input.folder, "", ".out")
             if model.answer:
-                self._answer = _Style.of(model.name, model.answer)
+                self._answer = _style_of(model, model.answer)
+        self.root = self._input.folder
+        if self.root.name.lower() in ROLE_OF_FOLDER and self.root != problem.folder:
+            self.root = self.root.parent
 
-    @property
-    def root(self) -> Path:
-        folder = self._input.folder
-        return (
-            folder.parent
-            if folder.name.lower() in ROLE_FOLDERS and folder != self._problem.folder
-            else folder
-        )
-
-    def files_of(self, name: str) -> tuple[Path, Path]:
-        """Where the case's input and answer are, or would go. Raises JudgeError for a name that cannot be."""
-        case = self._cases.get(name)
-        files = (self._input.path(name, self._separator), self._answer.path(name, self._separator))
-        if case:
-            return case.input, case.answer or files[1]
-        *folders, leaf = name.split("/")
+    def files_of(self, name: str) -> Pair:
+        """Say where the case's files are, or would go. Raise JudgeError for a name that cannot be."""
+        if case := self._cases.get(name):
+            return Pair(case.input, case.answer or self._answer.path(name))
+        *subfolders, leaf = name.split("/")
+        pair = Pair(self._input.path(name), self._answer.path(name))
+        if not self._is_read_back(pair, leaf):
+            pair = Pair(self._input.folder / f"{name}.in", self._answer.folder / f"{name}.out")
         if (
             not name.isprintable()
             or len(os.fsencode(name)) > _LONGEST_NAME
-            or any(not part.strip() or is_clutter(part) for part in (*folders, files[0].name))
-            or any(part.lower() in ROLE_FOLDERS for part in folders)
-            or case_role(files[0].name) != ("input", leaf)
+            or any(not part.strip() or is_clutter(part) for part in (*subfolders, leaf))
+            or any(part.lower() in ROLE_OF_FOLDER for part in subfolders)
         ):
             raise JudgeError(f"'{name}' cannot be the name of a case; use letters, digits, '-' and '/'")
-        if (
-            folders
-            and self.root == self._problem.folder
-            and not any(known.startswith(f"{folders[0]}/") for known in self._cases)
-        ):
+        is_flat = self.root == self._problem.folder
+        if subfolders and is_flat and not any(known.startswith(f"{subfolders[0]}/") for known in self._cases):
             raise JudgeError(f"'{name}' needs a subfolder; first move the cases into a folder called cases")
-        return files
+        return pair
 
     def is_free(self, name: str) -> bool:
-        """In any letter case, since the problem may travel to a file system that ignores it."""
-        return name.casefold() not in self._folded and not any(map(os.path.lexists, self.files_of(name)))
+        """Letter case is ignored, since the problem may travel to a file system that ignores it."""
+        return name.casefold() not in self._folded_names and not any(
+            map(os.path.lexists, self.files_of(name))
+        )
 
+    def write(self, draft: Case) -> Case:
+        """No file is replaced. The input comes last, since a case exists as soon as its input does."""
+        pair = self.files_of(draft.name)
+        if any(map(os.path.lexists, pair)):
+            raise JudgeError(f"a case called '{draft.name}' has just appeared; run the command again")
+        try:
+            for source, path in ((draft.answer, pair.answer), (draft.input, pair.input)):
+                if source:
+                    with atomic_file(path, replace=False) as file:
+                        file.write(source.read_bytes())
+        except BaseException as error:
+            if not pair.input.exists() and not isinstance(error, FileExistsError):
+                pair.answer.unlink(missing_ok=True)
+            raise
+        return Case(draft.name, pair.input, draft.answer and pair.answer)
 
-def write_pair(draft: Case, files: tuple[Path, Path]) -> Case:
-    """Never over a file. The input comes last, since a case exists from the moment that its input does."""
-    if any(map(os.path.lexists, files)):
-        raise JudgeError(f"a case called '{draft.name}' has just appeared; run the command again")
-    try:
-        if draft.answer:
-            _create(files[1], draft.answer.read_bytes())
-        _create(files[0], draft.input.read_bytes())
-    except BaseException:
-        if not files[0].exists() and draft.answer and _holds(files[1], draft.answer):
-            files[1].unlink()
-        raise
-    return Case(draft.name, files[0], files[1] if draft.answer else None)
-
-
-def remove_pair(files: tuple[Path, Path]) -> None:
-    for path in files:
-        path.unlink(missing_ok=True)
-
-
-def _holds(path: Path, source: Path) -> bool:
-    return path.is_file() and path.read_bytes() == source.read_bytes()
-
-
-def _create(path: Path, data: bytes) -> None:
-    with atomic_file(path, replace=False) as file:
-        file.write(data)
+    def _is_read_back(self, pair: Pair, leaf: str) -> bool:
+        """Say whether the loader would take these files for the two halves of that case."""
+        for role, style, path in (("input", self._input, pair.input), ("answer", self._answer, pair.answer)):
+            folder_role = ROLE_OF_FOLDER.get(style.folder.name.lower())
+            found = read_name(path.name, folder_role, has_twin=pair.input.name == pair.answer.name)
+            if not found or (found.role, found.name) != (role, leaf):
+                return False
+        return True

@@ -1,160 +1,155 @@
-"""Rebuilding the cases that the spec lists, without touching any that a person added or edited."""
+"""Rebuilding the cases that the spec lists under `generate`.
+
+A record beside the cases holds the digests of the files that were generated. Only a file that still has its
+recorded digest may be rewritten or removed, so a person's work is never lost.
+"""
 
 import json
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from judge.authoring.cases.adding import blaming
 from judge.authoring.cases.answers import answered
-from judge.authoring.cases.case_folder import CaseFolder, check_writable, remove_pair, write_pair
+from judge.authoring.cases.case_folder import CaseFolder, check_writable
 from judge.authoring.drafts import Drafts
-from judge.authoring.random_inputs import digest, draw_until_valid
+from judge.authoring.random_inputs import digest, valid_input
 from judge.files.atomic import clear_dead_drafts, write_atomically
 from judge.files.cleaning import read_clean
 from judge.files.names import natural_key
+from judge.files.versioned import read_versioned_json
 from judge.judging.prepare import build_referees
+from judge.model.authoring import GeneratedCase
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, Recipe
 from judge.model.progress import Progress
 from judge.running.pool import Pool
 from judge.running.worker import Worker
 
-RECORD = ".generated.json"
-_FORMAT = 1
-
-State = Literal["same", "new", "changed", "dropped", "foreign"]
-"""`dropped` is no longer in the spec, and `foreign` is a person's case under a generated name."""
-_Digests = list[str | None]
-"""Of the input and the answer."""
+_RECORD, _FORMAT = ".generated.json", 1
 
 
-class Generated(NamedTuple):
-    name: str
-    state: State
-    detail: str = ""
+class _Digests(NamedTuple):
+    """A file that is absent has None."""
+
+    input: str | None = None
+    answer: str | None = None
 
 
 def generate_cases(
     pool: Pool, problem: Problem, progress: Progress, *, only_check: bool = False
-) -> list[Generated]:
-    """Raises JudgeError, with nothing written, if a person's case is in the way."""
-    if not only_check or not problem.is_ours:
+) -> list[GeneratedCase]:
+    """Raise JudgeError, with nothing written, if a person's case is in the way."""
+    if not only_check or not problem.rules.is_writable:
         check_writable(problem)
     folder = CaseFolder(problem)
-    record = _read_record(folder.root / RECORD)
+    record = _read_record(folder.root / _RECORD)
     if not problem.recipes and not record:
         raise JudgeError(
             f"{problem.name} lists no cases to generate. "
             "In problem.yaml, add 'generate: {random: {count: 20}}'."
         )
     drafts = {draft.name: draft for draft in _make(pool, problem, progress)}
-    wanted = {name: _digests(draft.input, draft.answer) for name, draft in drafts.items()}
-    states = [_state(folder, name, digests, record.get(name)) for name, digests in wanted.items()]
-    for name in sorted(record.keys() - wanted.keys(), key=natural_key):
+    cases = [_compared(folder, draft, record.get(name, _Digests())) for name, draft in drafts.items()]
+    for name in sorted(record.keys() - drafts.keys(), key=natural_key):
         found = _digests(*folder.files_of(name))
         if any(found) and _is_untouched(found, record[name]):
-            states.append(Generated(name, "dropped"))
+            cases.append(GeneratedCase(name, "dropped"))
     if only_check:
-        return states
-    if foreign := [each.name for each in states if each.state == "foreign"]:
+        return cases
+    if foreign := [case.name for case in cases if case.state == "foreign"]:
+        if len(foreign) > 10:
+            foreign[10:] = ["…"]
         raise JudgeError(
-            f"added or edited by hand, and not as problem.yaml generates: {', '.join(foreign[:10])}"
-            f"{', …' if foreign[10:] else ''}\nRename each to keep it, or delete it. Nothing was written."
+            f"added or edited by hand, and not as problem.yaml generates: {', '.join(foreign)}\n"
+            "Rename each to keep it, or delete it. Nothing was written."
         )
-    for place in {path.parent for name in wanted for path in folder.files_of(name)}:
-        clear_dead_drafts(place)
-    _apply(folder, states, drafts, wanted, record)
-    return states
+    _apply(folder, cases, drafts, record)
+    return cases
 
 
 def _make(pool: Pool, problem: Problem, progress: Progress) -> list[Case]:
     build_referees(pool, problem)
     drafts = Drafts(pool, problem)
+    seen: set[bytes] = set()
 
-    def drawn(
-        worker: Worker, recipe: Recipe, avoid: frozenset[bytes] | set[bytes] = frozenset()
-    ) -> tuple[Case, bytes]:
+    def draft_of(worker: Worker, recipe: Recipe) -> Case:
         with blaming(recipe.name):
-            data = draw_until_valid(worker, problem, recipe, avoid)
+            data = valid_input(worker, problem, recipe, seen)
         progress.advance()
-        return drafts.new(recipe.name, data), digest(data)
+        return drafts.new(recipe.name, data)
 
-    def complete(worker: Worker, draft: Case) -> Case:
+    def answer(worker: Worker, draft: Case) -> Case:
         with blaming(draft.name):
             case = answered(worker, problem, draft)
         progress.advance()
         return case
 
     progress.begin("generating", len(problem.recipes))
-    inputs, seen = [], set[bytes]()
-    # Repeats are drawn again in order, so that the outcome is the same with any number of jobs.
-    for recipe, (draft, key) in zip(problem.recipes, pool.map(drawn, problem.recipes), strict=True):
-        if key in seen and not recipe.generator:
-            draft, key = drawn(pool.worker, recipe, seen)
-        seen.add(key)
-        inputs.append(draft)
+    inputs = pool.map(draft_of, problem.recipes)
+    # Repeats are made again in order, so that the outcome is the same with any number of jobs.
+    for position, recipe in enumerate(problem.recipes):
+        if not recipe.generator and digest(inputs[position].input.read_bytes()) in seen:
+            inputs[position] = draft_of(pool.worker, recipe)
+        seen.add(digest(inputs[position].input.read_bytes()))
     progress.begin("answering", len(inputs))
-    return pool.map(complete, inputs)
+    return pool.map(answer, inputs)
 
 
 def _digests(*files: Path | None) -> _Digests:
-    """Of the text as programs get it, since a checkout may turn LF into CRLF."""
-    return [digest(read_clean(file)).hex()[:32] if file and file.is_file() else None for file in files]
+    """They cover the text as programs get it, since a checkout may turn LF into CRLF."""
+    digests = [digest(read_clean(file)).hex()[:32] if file and file.is_file() else None for file in files]
+    return _Digests(*digests)
 
 
-def _is_untouched(found: _Digests, *known: _Digests | None) -> bool:
-    """Whether each file is absent, or is one that generating gives or gave."""
-    return all(each in (None, *(pair[at] for pair in known if pair)) for at, each in enumerate(found))
+def _is_untouched(found: _Digests, *generated: _Digests) -> bool:
+    """Say whether each file is absent, or is one that generating gives or gave."""
+    inputs, answers = zip(_Digests(), *generated, strict=True)
+    return found.input in inputs and found.answer in answers
 
 
-def _state(folder: CaseFolder, name: str, wanted: _Digests, recorded: _Digests | None) -> Generated:
-    found = _digests(*folder.files_of(name))
+def _compared(folder: CaseFolder, draft: Case, recorded: _Digests) -> GeneratedCase:
+    name = draft.name
+    found, wanted = _digests(*folder.files_of(name)), _digests(draft.input, draft.answer)
     if found == wanted:
-        return Generated(name, "same")
+        return GeneratedCase(name, "same")
     if not any(found):
-        return Generated(name, "new" if folder.is_free(name) else "foreign")
-    differing = [
-        part for part, old, new in zip(("input", "answer"), found, wanted, strict=True) if old != new
-    ]
+        return GeneratedCase(name, "new" if folder.is_free(name) else "foreign")
+    differing = tuple(part for part in _Digests._fields if getattr(found, part) != getattr(wanted, part))
     if not _is_untouched(found, recorded, wanted):
-        return Generated(name, "foreign", " and ".join(differing))
-    return Generated(name, "changed", " and ".join(differing)) if found[0] else Generated(name, "new")
+        return GeneratedCase(name, "foreign", differing)
+    if not found.input:
+        return GeneratedCase(name, "new")
+    return GeneratedCase(name, "changed", differing)
 
 
 def _apply(
-    folder: CaseFolder,
-    states: list[Generated],
-    drafts: dict[str, Case],
-    wanted: dict[str, _Digests],
-    recorded: dict[str, _Digests],
+    folder: CaseFolder, cases: list[GeneratedCase], drafts: dict[str, Case], recorded: dict[str, _Digests]
 ) -> None:
-    record = {each.name: recorded[each.name] for each in states if each.name in recorded}
+    record = {case.name: recorded[case.name] for case in cases if case.name in recorded}
     try:
-        for name, state, _ in states:
-            if state != "same":
-                remove_pair(folder.files_of(name))
-                record.pop(name, None)
-            if state in ("new", "changed"):
-                write_pair(drafts[name], folder.files_of(name))
-            if state != "dropped":
-                record[name] = wanted[name]
+        for case in cases:
+            for path in folder.files_of(case.name):
+                clear_dead_drafts(path.parent)
+                if case.state != "same":
+                    path.unlink(missing_ok=True)
+            record.pop(case.name, None)
+            if draft := drafts.get(case.name):
+                record[case.name] = _digests(draft.input, draft.answer)
+                if case.state != "same":
+                    folder.write(draft)
     finally:
         if record != recorded:
             rows = ",\n".join(f" {json.dumps(name)}: {json.dumps(record[name])}" for name in sorted(record))
             write_atomically(
-                folder.root / RECORD, f'{{"format": {_FORMAT}, "cases": {{\n{rows}\n}}}}\n'.encode()
+                folder.root / _RECORD, f'{{"format": {_FORMAT}, "cases": {{\n{rows}\n}}}}\n'.encode()
             )
 
 
 def _read_record(path: Path) -> dict[str, _Digests]:
-    try:
-        content = json.loads(path.read_bytes())
-        if content["format"] > _FORMAT:
-            raise JudgeError(f"{path}: format {content['format']} needs a newer judge")
-        return {name: [given, answer] for name, (given, answer) in content["cases"].items()}
-    except FileNotFoundError:
+    def read(document: Any) -> dict[str, _Digests]:
+        return {name: _Digests._make(digests) for name, digests in document["cases"].items()}
+
+    if not path.exists():
         return {}
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise JudgeError(
-            f"{path} is damaged. Delete it: the cases that are as generated will be recorded again."
-        ) from None
+    advice = "Delete it: the cases that are as generated will be recorded again."
+    return read_versioned_json(path, _FORMAT, read, "a record of generated cases", advice)

@@ -1,4 +1,4 @@
-"""The inputs and answers that a user hands to `judge add`."""
+"""Where new cases come from: a user's files, or chance."""
 
 import sys
 from collections.abc import Sequence
@@ -6,47 +6,107 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.files.cleaning import refuse_utf16
+from judge.authoring.random_inputs import (
+    check_has_random_inputs,
+    describe_recipe,
+    digest,
+    random_recipe,
+    valid_input,
+)
+from judge.files.cleaning import read_clean, refuse_utf16
 from judge.files.names import case_role
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
+from judge.model.problem import Case, Problem, climbing_size
+from judge.model.progress import Progress
+from judge.running.worker import Worker
 
-LARGEST_OFFER = 256 * MIB
+_LARGEST = 256 * MIB
+_MOST_REPEATS = 20
 
 
-class Offer(NamedTuple):
+class NewCase(NamedTuple):
     origin: str
-    """Where it came from, for messages."""
-    data: bytes
+    """Messages say that it came from here."""
+    input: bytes
     answer: bytes | None = None
-    wish: str = ""
-    """The name that its file suggests."""
+    suggested_name: str = ""
+    series: str = "added"
+    """It is called SERIES-N if it gets no better name."""
 
 
-def read_offers(files: Sequence[str], answer_file: str | None) -> list[Offer]:
+def cases_by_input(problem: Problem) -> dict[bytes, Case]:
+    """The keys are digests. Only a description can tell that spacing makes no difference."""
+    cases: dict[bytes, Case] = {}
+    for case in problem.cases:
+        data = read_clean(case.input)
+        cases.setdefault(digest(data), case)
+        if problem.description:
+            trimmed = b"".join(line.rstrip() + b"\n" for line in data.rstrip().splitlines())
+            cases.setdefault(digest(trimmed), case)
+    return cases
+
+
+def random_cases(
+    worker: Worker, problem: Problem, count: int, seed: int, progress: Progress
+) -> list[NewCase]:
+    """They go from small to large, and all are new. There are fewer if the problem has no more to give."""
+    check_has_random_inputs(problem)
+    seen = set(cases_by_input(problem))
+    cases = []
+    progress.begin("generating", count)
+    for position in range(count):
+        for repeat in range(_MOST_REPEATS):
+            size = min(climbing_size(position, count) + 5 * repeat, 100)
+            recipe = random_recipe(problem, seed + position + repeat * count, size)
+            data = valid_input(worker, problem, recipe, seen)
+            if digest(data) not in seen:
+                break
+        if digest(data) in seen:
+            break
+        seen.add(digest(data))
+        cases.append(NewCase(describe_recipe(recipe), data, series="random"))
+        progress.advance()
+    return cases
+
+
+def read_cases(files: Sequence[str], answer_file: str | None) -> list[NewCase]:
     """`-` is stdin. A file named as the answer of another, as a glob gives them, is taken as that."""
     if [*files, answer_file].count("-") > 1:
         raise JudgeError("stdin can be read only once; put the input or the answer in a file")
-    roles = {file: case_role(Path(file).name) or ("input", Path(file).stem) for file in files}
-    answers = {(Path(file).parent, stem): file for file, (role, stem) in roles.items() if role == "answer"}
-    inputs = {file: (Path(file).parent, stem) for file, (role, stem) in roles.items() if role == "input"}
-    for stray in sorted(answers.keys() - inputs.values()):
-        raise JudgeError(f"{answers[stray]} is named like an answer, and its input is not given")
+    inputs, answers = {}, {}
+    for file in files:
+        path = Path(file)
+        role, name = case_role(path.name) or ("input", path.stem)
+        if role == "input":
+            inputs[file] = path.parent / name
+        else:
+            answers[path.parent / name] = file
+    if strays := sorted(answers.keys() - inputs.values()):
+        raise JudgeError(f"{answers[strays[0]]} is named like an answer, and its input is not given")
     if answer_file and (len(inputs) > 1 or answers):
         raise JudgeError("--answer goes with exactly one input")
-    offers = []
-    for file, key in inputs.items():
-        origin, own_answer = "stdin" if file == "-" else file, answer_file or answers.get(key)
-        if not (data := _read(file)):
-            raise JudgeError(f"{origin} is empty, so there is nothing to add")
-        offers.append(Offer(origin, data, _read(own_answer) if own_answer else None, key[1]))
-    return offers
+    cases = []
+    for file, stem in inputs.items():
+        case = NewCase(_origin(file), _read(file), suggested_name=stem.name)
+        if not case.input:
+            raise JudgeError(f"{case.origin} is empty, so there is nothing to add")
+        if own_answer := answer_file or answers.get(stem):
+            case = case._replace(answer=_read(own_answer))
+        cases.append(case)
+    return cases
+
+
+def _origin(file: str) -> str:
+    return "stdin" if file == "-" else file
 
 
 def _read(file: str) -> bytes:
+    if file == "-" and sys.stdin.isatty():
+        print("Type the text, then press Ctrl-D on a line of its own.", file=sys.stderr)
     with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:
-        data = stream.read(LARGEST_OFFER + 1)
-    if len(data) > LARGEST_OFFER:
-        raise JudgeError(f"{file} is larger than {format_size(LARGEST_OFFER)}, the limit for adding")
-    refuse_utf16(data[:64], "stdin" if file == "-" else file)
+        data = stream.read(_LARGEST + 1)
+    if len(data) > _LARGEST:
+        raise JudgeError(f"{_origin(file)} is larger than {format_size(_LARGEST)}, the limit for adding")
+    refuse_utf16(data, _origin(file))
     return data

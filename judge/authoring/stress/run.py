@@ -1,75 +1,87 @@
-"""A stress test from start to end: build, search, shrink."""
+"""A stress test from start to end: build, search, shrink and save."""
 
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from judge.authoring.random_inputs import check_can_draw, draw
-from judge.authoring.stress.differential import Bout, Duel, NoAnswer, seen_by
-from judge.authoring.stress.search import Find, Plan, Search, Tally
-from judge.authoring.stress.shapes import Shapes
-from judge.authoring.stress.shrinking import Shrinker, Shrunk
+from judge.authoring.cases.adding import add_cases
+from judge.authoring.cases.case_folder import check_writable
+from judge.authoring.cases.new_cases import NewCase
+from judge.authoring.random_inputs import check_has_random_inputs, describe_recipe, random_input
+from judge.authoring.stress.answer_files import check_needs_no_answer
+from judge.authoring.stress.differential import DifferentialTest, default_oracle
+from judge.authoring.stress.search import FailureSearch, SearchPlan
+from judge.authoring.stress.shrinking import shrink
 from judge.judging.prepare import build_referees, prepare
+from judge.model.authoring import StressResult
+from judge.model.errors import BuildFailure, JudgeError
 from judge.model.problem import Problem
 from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
 from judge.running.worker import Worker
+from judge.toolchain.program import Program
 
-_SAMPLES = range(0, 200, 7)
-
-
-class Failure(NamedTuple):
-    find: Find
-    shrunk: Shrunk
-    is_guess: bool = False
-    """Whether nothing in the problem could vouch for the shrunk input."""
-    is_steady: bool = True
-    """Whether it failed again when run once more."""
-
-    @property
-    def valid_bout(self) -> Bout:
-        """The smallest that is known to be valid."""
-        return self.find.bout if self.is_guess else self.shrunk.bout
+_SAMPLED_ROUNDS = range(0, 200, 7)
 
 
-class Stress:
-    def __init__(
-        self, pool: Pool, problem: Problem, solution: Path, against: Path | None, generator: Path | None
-    ) -> None:
-        """Builds the programs. Raises BuildFailure if the solution does not build."""
-        self._pool = pool
-        self._maker = problem
-        if generator:
-            self._maker, source = seen_by(problem, generator)
-            self._maker = self._maker._replace(generator=source, description=None)
-        check_can_draw(self._maker, ", or give --generator")
-        if problem.time_inference:
-            problem = prepare(pool, problem)
-        build_referees(pool, problem)
-        self.duel = Duel(pool, problem, Source(solution), against)
+def stress_solution(
+    pool: Pool,
+    problem: Problem,
+    solution: Path,
+    oracle: Source | None,
+    plan: SearchPlan,
+    progress: Progress,
+    save: bool,
+) -> StressResult:
+    if save:
+        check_writable(problem)
+    if not plan.generator:
+        check_has_random_inputs(problem, ", or give --generator")
+    oracle = oracle or default_oracle(problem, solution)
+    result = StressResult(
+        problem.name, str(solution), plan.seed, against=oracle.path.name if oracle else None
+    )
+    progress.begin("building")
+    try:
+        test = _built_test(pool, problem, Source(solution), oracle)
+    except BuildFailure as failure:
+        return result._replace(compile_error=str(failure))
 
-    def run(self, plan: Plan, progress: Progress) -> tuple[Failure | None, Tally]:
-        search = Search(self.duel, self._maker, plan, progress)
-        find, tally = search.run(self._pool)
-        if not find:
-            return None, tally
-        worker, problem, verdict = self._pool.worker, self.duel.problem, find.bout.result.verdict
-        if verdict is Verdict.JE:
-            return Failure(find, Shrunk(find.bout, 0, False)), tally
-        progress.begin("shrinking")
-        shapes = None
-        if not problem.description and not problem.validators:
-            samples = self._pool.map(
-                lambda worker, at: draw(worker, problem, search.recipe(at), self._maker), _SAMPLES
-            )
-            shapes = Shapes([find.bout.data, *samples])
-        shrunk = Shrinker(worker, self.duel, find.bout, shapes, progress).run()
-        is_steady = verdict is Verdict.TLE or self._fails_again(worker, shrunk.bout)
-        return Failure(find, shrunk, shapes is not None and shrunk.bout is not find.bout, is_steady), tally
+    search = FailureSearch(test, plan, progress)
+    result = result._replace(limits=test.limits, search=search.run(pool))
+    if not search.failures:
+        return result
+    first = min(search.failures)
+    samples = []
+    if not problem.description and not problem.validators:
+        recipes = [search.recipe(number) for number in _SAMPLED_ROUNDS]
+        samples = pool.map(lambda worker, recipe: random_input(worker, problem, recipe), recipes)
+    example = shrink(pool.worker, test, search.failures[first], progress, samples)
+    result = result._replace(
+        counterexample=example, round=first + 1, found_by=describe_recipe(search.recipe(first))
+    )
 
-    def _fails_again(self, worker: Worker, bout: Bout) -> bool:
-        with suppress(NoAnswer):
-            return self.duel.fight(worker, bout.data, timed=True).result.verdict is bout.result.verdict
-        return False
+    trial = example.smallest_valid
+    if not save or trial.result.verdict is Verdict.JE:
+        return result
+    try:
+        case = NewCase("the failing input", trial.input, trial.answer, series="stress")
+        (added,) = add_cases(pool, problem, [case], progress)
+    except JudgeError as error:
+        return result._replace(save_error=str(error))
+    return result._replace(saved_as=added.case.name)
+
+
+def _built_test(pool: Pool, problem: Problem, solution: Source, oracle: Source | None) -> DifferentialTest:
+    def build(worker: Worker, source: Source) -> Program:
+        if source is solution:
+            return worker.build(problem, worker.bundle(problem, source))
+        return worker.helper(problem, source, solves=True)
+
+    if problem.time_inference:
+        problem = prepare(pool, problem)
+    build_referees(pool, problem)
+    program, *_ = pool.map(build, [solution, oracle] if oracle else [solution])
+    if not oracle:
+        check_needs_no_answer(pool.worker, problem, program)
+    return DifferentialTest(pool, problem, program, oracle)

@@ -1,108 +1,121 @@
-"""Making a failing input small, while it stays valid and fails in the same way."""
+"""Making a failing input small, while it stays valid and fails in the same way.
 
-from bisect import bisect_left
-from collections.abc import Callable
+The description, or else the shrinker of plain text, proposes smaller inputs, and this module tries them.
+"""
+
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-from judge.authoring.stress.differential import Bout, Duel, NoAnswer
-from judge.authoring.stress.shapes import Shapes
-from judge.authoring.validity import run_validators
+from judge.authoring.stress.differential import DifferentialTest, NoAnswer
+from judge.authoring.stress.shapes import shape_of
+from judge.authoring.validity import run_validator
 from judge.inputs.shrink_text import shrink_text
+from judge.model.authoring import Counterexample, Trial
 from judge.model.description import InvalidInput
-from judge.model.limits import format_size
+from judge.model.limits import Limits, format_size
 from judge.model.progress import Progress
-from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 
-PATIENCE_S = 15
-"""The CPU time that the tries may take in all. Wall time would make the outcome depend on the load."""
-_SHORT_LIMIT_S = 0.1
+_BUDGET_S = 15.0
+"""The tries may take this much CPU time. Wall time would make the outcome depend on the machine's load."""
+_SHORTEST_LIMIT_S = 0.1
 
 
-class Shrunk(NamedTuple):
-    bout: Bout
-    tries: int
-    ran_out_of_time: bool
+def shrink(
+    worker: Worker, test: DifferentialTest, found: Trial, progress: Progress, samples: Sequence[bytes] = ()
+) -> Counterexample:
+    """Where the problem cannot tell what is valid, the input keeps the shape of the `samples`."""
+    verdict = found.result.verdict
+    if verdict is Verdict.JE:
+        return Counterexample(found, found)
+    can_vouch = bool(test.problem.description or test.problem.validators)
+    shape = set() if can_vouch else shape_of(found.input).intersection(*map(shape_of, samples))
+    shrinker = _Shrinker(worker, test, found, shape, progress)
+    is_finished = verdict is Verdict.TLE and shrinker.shrink_timeout()
+    is_finished = is_finished or shrinker.shrink(shrinker.keep_if_it_fails)
+    best, tries = shrinker.best, shrinker.tries
+    is_steady = verdict is Verdict.TLE or shrinker.failing_trial(best.input, timed=True) is not None
+    is_guess = not can_vouch and best is not found
+    return Counterexample(found, best, tries, not is_finished, is_guess, is_steady)
 
 
-class _TimeIsUp(Exception):
+class _BudgetSpent(Exception):
     pass
 
 
-class Shrinker:
+class _Shrinker:
     def __init__(
-        self, worker: Worker, duel: Duel, found: Bout, shapes: Shapes | None, progress: Progress
+        self, worker: Worker, test: DifferentialTest, found: Trial, shape: set[object], progress: Progress
     ) -> None:
+        self.best = found
+        self.tries = 0
         self._worker = worker
-        self._duel = duel
-        self._best = found
-        self._shapes = shapes
+        self._test = test
+        self._shape = shape
         self._progress = progress
-        self._tries = 0
-        self._budget_s: float = PATIENCE_S
+        self._spent_s = 0.0
 
-    def run(self) -> Shrunk:
-        try:
-            if self._best.result.verdict is Verdict.TLE and self._shrink_in_haste():
-                return Shrunk(self._best, self._tries, False)
-            self._shrink(self._keep_if_it_fails)
-        except _TimeIsUp:
-            return Shrunk(self._best, self._tries, True)
-        return Shrunk(self._best, self._tries, False)
+    def shrink(self, still_fails: Callable[[bytes], bool]) -> bool:
+        """Return whether it got to the end within the budget."""
 
-    def _shrink_in_haste(self) -> bool:
-        """Each timeout costs the whole limit, so a short limit points the way. True if that was enough."""
-        time_s = max(self._duel.limits.time_s / 25, _SHORT_LIMIT_S)
-        trail = [self._best.data]
+        def attempt(data: bytes) -> bool:
+            if self._spent_s > _BUDGET_S:
+                raise _BudgetSpent
+            return (not self._shape or self._shape <= shape_of(data)) and still_fails(data)
 
-        def times_out(data: bytes) -> bool:
-            if failed := self._fails(data, time_s) is not None:
-                trail.append(data)
-            return failed
-
-        finished = False
-        with suppress(_TimeIsUp):
-            self._shrink(times_out)
-            finished = True
-        budget_s, self._budget_s = self._budget_s, float("inf")
-        if len(trail) == 1 or self._keep_if_it_fails(trail[-1]):
-            self._budget_s = budget_s
-            return finished
-        # It is slow rather than stuck, and somewhere along the trail it gets under the real limit.
-        bisect_left(trail, True, 1, len(trail) - 1, key=lambda data: not self._keep_if_it_fails(data))
-        self._budget_s = budget_s
+        description = self._test.problem.description
+        propose = description.shrink if description else shrink_text
+        with suppress(_BudgetSpent):
+            propose(self.best.input, attempt)
+            return True
         return False
 
-    def _shrink(self, still_fails: Callable[[bytes], bool]) -> None:
-        description = self._duel.problem.description
-        (description.shrink if description else shrink_text)(self._best.data, still_fails)
+    def shrink_timeout(self) -> bool:
+        """Each timeout costs the whole limit, so a short limit points the way. Return whether it is done."""
+        limits = self._test.limits
+        short = limits._replace(time_s=max(limits.time_s / 25, _SHORTEST_LIMIT_S))
+        trail = []
 
-    def _keep_if_it_fails(self, data: bytes) -> bool:
-        if bout := self._fails(data):
-            self._best = bout
-        return bout is not None
+        def times_out(data: bytes) -> bool:
+            if not self.failing_trial(data, short):
+                return False
+            trail.append(data)
+            return True
 
-    def _fails(self, data: bytes, time_s: float | None = None) -> Bout | None:
-        if self._budget_s <= 0:
-            raise _TimeIsUp
-        if self._shapes and not self._shapes.fit(data):
-            return None
-        self._tries += 1
-        self._progress.begin(f"shrinking: {format_size(len(self._best.data))} after {self._tries:,} tries")
+        is_finished = self.shrink(times_out)
+        if not trail or self.keep_if_it_fails(trail.pop()):
+            return is_finished
+        # It is slow rather than stuck. Bisection finds the smallest of these that passes the real limit.
+        while trail:
+            middle = len(trail) // 2
+            trail = trail[middle + 1 :] if self.keep_if_it_fails(trail[middle]) else trail[:middle]
+        return False
+
+    def keep_if_it_fails(self, data: bytes) -> bool:
+        trial = self.failing_trial(data)
+        self.best = trial or self.best
+        return trial is not None
+
+    def failing_trial(self, data: bytes, limits: Limits | None = None, timed: bool = False) -> Trial | None:
+        self.tries += 1
+        self._progress.begin(f"shrinking: {format_size(len(self.best.input))} after {self.tries:,} tries")
         try:
-            run_validators(self._worker, self._duel.problem, data)
-            bout = self._duel.fight(self._worker, data, time_s=time_s)
+            for validator in self._test.problem.validators:
+                run_validator(self._worker, self._test.problem, validator, data)
+            trial = self._test.run_on(self._worker, data, limits, timed)
         except InvalidInput:
             return None
         except NoAnswer as failure:
-            self._budget_s -= failure.run.execution.cpu_s
+            self._spent_s += failure.run.execution.cpu_s
             return None
-        self._budget_s -= bout.cost_s
-        return bout if _manner(bout.result) == _manner(self._best.result) else None
+        self._spent_s += trial.cost_s
+        return trial if self._failure_signature(trial) == self._failure_signature(self.best) else None
 
-
-def _manner(result: CaseResult) -> tuple[Verdict, str]:
-    """A crash is told from another by its exception, signal or status."""
-    return result.verdict, result.message.partition(":")[0] if result.verdict is Verdict.RE else ""
+    def _failure_signature(self, trial: Trial) -> object:
+        """A crash is told from another by its status or signal, and by the type of its exception."""
+        result = trial.result
+        if result.verdict is not Verdict.RE or not result.evidence:
+            return result.verdict
+        exception = self._test.solution.language.exception_in(result.evidence.stderr) or ""
+        return result.status, exception.partition(":")[0]

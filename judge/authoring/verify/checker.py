@@ -1,148 +1,138 @@
 """Checking that a checker program or an interactor accepts the answers, and refuses what is plainly wrong."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.authoring.verify.approval_cache import Approvals
-from judge.authoring.verify.findings import house_rule
-from judge.checkers.protocols import Ruling
+from judge.authoring.verify.context import Context
 from judge.files.cleaning import read_clean
 from judge.judging.case import judge_case
+from judge.judging.case_data import CaseData
 from judge.judging.checking import check_output
-from judge.judging.known_results import rules_digest
+from judge.judging.known_results import case_key, rules_digest
 from judge.model.checks import Check, Remark, Status, concluded
-from judge.model.problem import Case, Problem
-from judge.model.progress import Progress
+from judge.model.problem import Case
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 
 _CASES_PROBED = 8
 _LARGE_ANSWER = 1 << 20
-_NONSENSE = b"?! no answer \xff\xfe\n"
+_NONSENSE_BYTES = b"?! no answer \xff\xfe\n"
+_EMPTY, _NONSENSE, _LONGER = "an empty output", "an output of nonsense", "the answer with more after it"
 
 
-class _Spoiling(NamedTuple):
-    name: str
-    spoil: Callable[[bytes], bytes]
-    serious: bool = True
-    never_right: bool = False
-    """The others may happen to give another right answer, so they count only if every case lets them by."""
+class _Outcome(NamedTuple):
+    spoiling: str
+    case: str
+    verdict: Verdict
+    message: str
 
 
-def _with_other_numbers(answer: bytes) -> bytes:
-    return re.sub(rb"(?<![\w.])\d+", lambda number: b"9137" + number[0], answer)
-
-
-def _first_half(answer: bytes) -> bytes:
-    ends = [token.end() for token in re.finditer(rb"\S+", answer)]
-    return answer[: ends[len(ends) // 2 - 1]] + b"\n" if len(ends) > 1 else answer
-
-
-_EMPTY = _Spoiling("an empty output", lambda answer: b"" if answer.strip() else answer)
-_JUNK = _Spoiling("an output of nonsense", lambda _: _NONSENSE, never_right=True)
-_SPOILINGS = (
-    _EMPTY,
-    _JUNK,
-    _Spoiling("the answer with other numbers", _with_other_numbers),
-    _Spoiling("the first half of the answer", _first_half),
-    _Spoiling("the answer with more after it", lambda answer: answer + b"\n42 more\n", serious=False),
-)
-_Outcome = tuple[_Spoiling, Case, Ruling]
-
-
-def check_checker(pool: Pool, problem: Problem, approvals: Approvals, progress: Progress) -> Check:
+def check_checker(context: Context) -> Check:
+    problem = context.problem
     if not problem.referees:
         return Check("checker", Status.PASSED, "a built-in comparison")
-    progress.begin("trying the checker")
-    remarks = []
-    if problem.interactor or problem.passes > 1:
-        outcomes = _try_bad_players(pool, problem)
+    context.progress.begin(f"{problem.name}: trying the checker")
+    remarks, outcomes = [], []
+    if problem.is_interactive:
+        outcomes += _try_bad_player(context, _EMPTY, b"") + _try_bad_player(
+            context, _NONSENSE, _NONSENSE_BYTES
+        )
     else:
-        remarks = _refused_answers(pool, problem, approvals)
-        outcomes = _try_spoilt_outputs(pool, problem)
-    for spoiling in _SPOILINGS:
-        remarks += _remarks_on(problem, [outcome for outcome in outcomes if outcome[0] is spoiling])
-    refused = sum(ruling.verdict is Verdict.WA for _, _, ruling in outcomes)
-    names = " and ".join(each.source.path.name for each in problem.referees)
+        outcomes += _try_spoilt_outputs(context)
+        if problem.rules.answers_are_outputs:
+            remarks += _refused_answers(context)
+    for spoiling in dict.fromkeys(outcome.spoiling for outcome in outcomes):
+        if remark := _remark_on(context, spoiling, [each for each in outcomes if each.spoiling == spoiling]):
+            remarks.append(remark)
+    refused = sum(outcome.verdict is Verdict.WA for outcome in outcomes)
+    names = " and ".join(referee.source.path.name for referee in problem.referees)
     return concluded("checker", f"{refused} of {len(outcomes)} spoilt outputs refused by {names}", remarks)
 
 
-def _spread(cases: Sequence[Case]) -> Sequence[Case]:
-    return cases[:: -(-len(cases) // _CASES_PROBED)]
-
-
-def _refused_answers(pool: Pool, problem: Problem, approvals: Approvals) -> list[Remark]:
-    if not problem.is_ours:
-        return []  # There an answer file is only a note to the checker.
-    rules = ("answers", rules_digest(pool.worker, problem))
-
-    def complaint(worker: Worker, case: Case) -> str:
-        def ask() -> str:
-            ruling = check_output(worker, problem, case, _answer(case))
-            return "" if ruling.verdict is Verdict.AC else ruling.message
-
-        return approvals.complaint(rules, case, ask)
-
+def _refused_answers(context: Context) -> list[Remark]:
+    problem = context.problem
+    subject = f"answers under {rules_digest(context.pool.worker, problem)}"
+    approved = context.cache.values(subject)
     status = Status.FAILED if problem.reference else Status.WARNING
-    return [
-        Remark(status, f"it does not accept the answer of {case.name}: {words}")
-        for case, words in zip(problem.cases, pool.map(complaint, problem.cases), strict=True)
-        if words
-    ]
+
+    def examine(worker: Worker, case: Case) -> Remark | None:
+        with CaseData(problem, case) as data:
+            key = case_key(case, data.digest())
+        if approved.get(key):
+            return None
+        ruling = check_output(worker, problem, case, _answer(case))
+        context.cache.put(subject, key, ruling.verdict is Verdict.AC)
+        if ruling.verdict is Verdict.AC:
+            return None
+        return Remark(status, f"it does not accept the answer of {case.name}: {ruling.message}")
+
+    return [remark for remark in context.pool.map(examine, problem.cases) if remark]
 
 
 def _answer(case: Case) -> bytes:
     return read_clean(case.answer) if case.answer else b""
 
 
-def _try_spoilt_outputs(pool: Pool, problem: Problem) -> list[_Outcome]:
+def _spread(cases: Sequence[Case]) -> Sequence[Case]:
+    return cases[:: math.ceil(len(cases) / _CASES_PROBED)]
+
+
+def _spoilt(answer: bytes) -> dict[str, bytes]:
+    outputs = {
+        _NONSENSE: _NONSENSE_BYTES,
+        "the answer with other numbers": re.sub(rb"(?<![\w.])\d+", rb"9137\g<0>", answer),
+        _LONGER: answer + b"\n42 more\n",
+    }
+    ends = [token.end() for token in re.finditer(rb"\S+", answer)]
+    if ends:
+        outputs[_EMPTY] = b""
+    if len(ends) > 1:
+        outputs["the first half of the answer"] = answer[: ends[len(ends) // 2 - 1]] + b"\n"
+    return {spoiling: output for spoiling, output in outputs.items() if output != answer}
+
+
+def _try_spoilt_outputs(context: Context) -> list[_Outcome]:
+    problem = context.problem
     small = [case for case in problem.cases if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
 
     def attempt(worker: Worker, case: Case) -> list[_Outcome]:
-        answer = _answer(case)
-        outputs = ((spoiling, spoiling.spoil(answer)) for spoiling in _SPOILINGS)
-        return [
-            (spoiling, case, check_output(worker, problem, case, output))
-            for spoiling, output in outputs
-            if output != answer
-        ]
+        outcomes = []
+        for spoiling, output in _spoilt(_answer(case)).items():
+            ruling = check_output(worker, problem, case, output)
+            outcomes.append(_Outcome(spoiling, case.name, ruling.verdict, ruling.message))
+        return outcomes
 
-    return [outcome for each in pool.map(attempt, _spread(small or problem.cases[:1])) for outcome in each]
-
-
-def _try_bad_players(pool: Pool, problem: Problem) -> list[_Outcome]:
-    folder = pool.scratch_folder()
-    players = {_EMPTY: Source(folder / "silent.py"), _JUNK: Source(folder / "babbling.py")}
-    players[_EMPTY].path.write_text("pass\n")
-    players[_JUNK].path.write_text(f"import os\nos.write(1, {_NONSENSE!r})\n")
-
-    def attempt(worker: Worker, trial: tuple[_Spoiling, Case]) -> _Outcome:
-        spoiling, case = trial
-        player = worker.helper(problem._replace(includes=()), players[spoiling])
-        result = judge_case(worker, problem, player, case)
-        return spoiling, case, Ruling(result.verdict, result.message)
-
-    return pool.map(attempt, [(spoiling, case) for spoiling in players for case in _spread(problem.cases)])
-
-
-def _remarks_on(problem: Problem, outcomes: Sequence[_Outcome]) -> list[Remark]:
-    """On all the outcomes of one way of spoiling."""
-    for spoiling, case, ruling in outcomes:
-        if ruling.verdict is Verdict.JE:
-            words = ruling.message.partition("\n")[0]
-            return [Remark(house_rule(problem), f"{spoiling.name} on {case.name} is JE, not WA: {words}")]
-    accepted = [outcome for outcome in outcomes if outcome[2].verdict is Verdict.AC]
-    if not accepted:
-        return []
-    spoiling, case, _ = accepted[0]
-    always = len(accepted) == len(outcomes)
-    if not (always or spoiling.never_right or spoiling is _EMPTY):
-        return []
-    serious = spoiling.never_right or (always and spoiling.serious)
-    where = "every case tried" if always and len(outcomes) > 1 else case.name
     return [
-        Remark(house_rule(problem) if serious else Status.WARNING, f"it accepts {spoiling.name} on {where}")
+        outcome for each in context.pool.map(attempt, _spread(small or problem.cases[:1])) for outcome in each
     ]
+
+
+def _try_bad_player(context: Context, spoiling: str, output: bytes) -> list[_Outcome]:
+    problem, script = context.problem, context.pool.scratch_folder() / "player.py"
+    script.write_text(f"import os\nos.write(1, {output!r})\n")
+
+    def attempt(worker: Worker, case: Case) -> _Outcome:
+        result = judge_case(worker, problem, worker.helper(problem, Source(script)), case)
+        return _Outcome(spoiling, case.name, result.verdict, result.message)
+
+    return context.pool.map(attempt, _spread(problem.cases))
+
+
+def _remark_on(context: Context, spoiling: str, outcomes: Sequence[_Outcome]) -> Remark | None:
+    """Only nonsense is never right. Another spoiling is a fault only if every case lets it by."""
+    for outcome in outcomes:
+        if outcome.verdict is Verdict.JE:
+            first_line = outcome.message.partition("\n")[0]
+            return Remark(context.strictness, f"{spoiling} on {outcome.case} is JE, not WA: {first_line}")
+    accepted = [outcome.case for outcome in outcomes if outcome.verdict is Verdict.AC]
+    if len(accepted) == len(outcomes):
+        status = Status.WARNING if spoiling == _LONGER else context.strictness
+        where = "every case tried" if len(accepted) > 1 else accepted[0]
+        return Remark(status, f"it accepts {spoiling} on {where}")
+    if accepted and spoiling in (_NONSENSE, _EMPTY):
+        status = Status.WARNING if spoiling == _EMPTY else context.strictness
+        return Remark(status, f"it accepts {spoiling} on {accepted[0]}")
+    return None

@@ -1,77 +1,86 @@
-"""Checking a problem's inputs: all there, all valid, no two the same."""
+"""Checking a problem's inputs: all there, all valid, no two the same, and each in a group."""
 
-from functools import partial
-from hashlib import sha256
-
-from judge.authoring.validity import refusal, validator_args
-from judge.authoring.verify.approval_cache import Approvals
+from judge.authoring.random_inputs import digest
+from judge.authoring.validity import validate
+from judge.authoring.verify.context import Context
 from judge.files.cleaning import read_clean
+from judge.files.digests import digest_of
 from judge.model.checks import Check, Remark, Status, concluded
-from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
-from judge.model.problem import Case, Problem, Validator
-from judge.model.progress import Progress
-from judge.running.pool import Pool
+from judge.model.problem import Case, Validator
 from judge.running.worker import Worker
-from judge.toolchain.tools import MissingTool
 
 
-def check_inputs(pool: Pool, problem: Problem, approvals: Approvals, progress: Progress) -> Check:
-    progress.begin("validating inputs", len(problem.cases))
-    remarks: list[Remark] = []
-    builds = pool.map(lambda worker, validator: _build(worker, problem, validator), problem.validators)
-    validators = {}
-    for validator, build in zip(problem.validators, builds, strict=True):
-        if isinstance(build, Remark):
-            remarks.append(build)
-        else:
-            validators[validator] = build
+def check_inputs(context: Context) -> Check:
+    problem = context.problem
+    context.progress.begin(f"{problem.name}: validating inputs", len(problem.cases))
+    validators, remarks = _usable_validators(context)
+    subject = digest_of([(build, sorted(each.valid_statuses)) for each, build in validators.items()])
+    approved = context.cache.values(subject)
 
-    def examine(worker: Worker, case: Case) -> tuple[bytes, str]:
+    def examine(worker: Worker, case: Case) -> tuple[bytes, str | None]:
         data = read_clean(case.input, problem.rules.adds_final_newline)
+        key, complaint = digest_of(digest(data), case.validator_args), None
         try:
-            if problem.description:
-                problem.description.validate(data)
-            for validator, build in validators.items():
-                args = validator_args(validator, case)
-                ask = partial(refusal, worker, problem, validator, data, args)
-                if reason := approvals.complaint((build, sorted(validator.valid_statuses), args), case, ask):
-                    raise InvalidInput(reason)
-            complaint = ""
+            validate(worker, problem, data, () if approved.get(key) else validators, case)
         except JudgeError as error:
             complaint = str(error)
-        progress.advance()
-        return sha256(data).digest(), complaint
+        if validators:
+            context.cache.put(subject, key, complaint is None)
+        context.progress.advance()
+        return digest(data), complaint
 
-    first_with: dict[object, str] = {}
-    invalid = 0
-    for case, (digest, complaint) in zip(problem.cases, pool.map(examine, problem.cases), strict=True):
-        twin = first_with.setdefault(digest, case.name)
+    first_with: dict[bytes, str] = {}
+    valid = len(problem.cases)
+    for case, (content, complaint) in zip(
+        problem.cases, context.pool.map(examine, problem.cases), strict=True
+    ):
+        twin = first_with.setdefault(content, case.name)
         if complaint:
-            invalid += 1
+            valid -= 1
             remarks.append(Remark(Status.FAILED, f"{case.name}: {complaint}"))
         # Other formats put a case in two groups by copying it.
-        elif twin != case.name and problem.is_ours and not problem.groups:
+        elif twin != case.name and problem.rules.is_strict and not problem.groups:
             remarks.append(Remark(Status.WARNING, f"{case.name} has the same input as {twin}"))
     present = {case.name for case in problem.cases}
     if missing := [recipe.name for recipe in problem.recipes if recipe.name not in present]:
-        others = f" and {len(missing) - 1:,} more" if missing[1:] else ""
-        remarks.append(Remark(Status.FAILED, f"not generated: {missing[0]}{others}. Run 'judge generate'."))
+        remarks.append(Remark(Status.FAILED, f"not generated: {_some(missing, 1)}. Run 'judge generate'."))
 
-    judges = ["the description"] * bool(problem.description) + [each.source.path.name for each in validators]
+    judges = [validator.source.path.name for validator in validators]
+    if problem.description:
+        judges.insert(0, "the description")
     if not judges:
         check = concluded("inputs", "not validated: there is no 'input' description or validator", remarks)
         return check._replace(status=max(check.status, Status.SKIPPED))
-    tally = f"{len(problem.cases) - invalid:,} of {len(problem.cases):,}"
-    return concluded("inputs", f"{tally} valid by {' and '.join(judges)}", remarks)
+    return concluded(
+        "inputs", f"{valid:,} of {len(problem.cases):,} valid by {' and '.join(judges)}", remarks
+    )
 
 
-def _build(worker: Worker, problem: Problem, validator: Validator) -> str | Remark:
-    """What tells this build from any other, or else why there is none."""
-    try:
-        return worker.helper(problem, validator.source).digest
-    except JudgeError as error:
-        cannot_run_here = isinstance(error, MissingTool) or "unknown language" in str(error)
-        if cannot_run_here and not problem.is_ours:
-            return Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}")
-        return Remark(Status.BROKEN, str(error))
+def check_groups(context: Context) -> Check | None:
+    if context.problem.groups and (names := context.problem.groups.ungrouped_cases()):
+        return Check("groups", Status.WARNING, f"in no group, and so worth no points: {_some(names, 5)}")
+    return None
+
+
+def _usable_validators(context: Context) -> tuple[dict[Validator, str], list[Remark]]:
+    """Return the digest of each validator that builds, and a remark on each of the others."""
+    problem = context.problem
+
+    def build(worker: Worker, validator: Validator) -> str | Remark:
+        try:
+            return worker.helper(problem, validator.source).digest
+        except JudgeError as error:
+            if not problem.rules.is_strict and context.why_not_runnable(validator.source):
+                return Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}")
+            return Remark(Status.BROKEN, str(error))
+
+    builds = dict(zip(problem.validators, context.pool.map(build, problem.validators), strict=True))
+    usable = {validator: built for validator, built in builds.items() if isinstance(built, str)}
+    return usable, [built for built in builds.values() if isinstance(built, Remark)]
+
+
+def _some(names: list[str], most: int) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[:most])} and {len(names) - most:,} more"
+    return ", ".join(names)

@@ -1,125 +1,94 @@
 """Checking that the reference agrees with the answers, and that each known solution gets its verdict."""
 
-from collections.abc import Sequence
-
-from judge.authoring.verify.findings import SolutionRun
+from judge.authoring.verify.context import Context
 from judge.authoring.verify.timing import is_clearly_too_slow
 from judge.judging.batch import Entry, judge_entries
-from judge.judging.known_results import KnownResults
+from judge.model.authoring import SolutionRun
 from judge.model.checks import Check, Remark, Status, concluded
-from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.scoring import Group, Slot
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
-from judge.toolchain.tools import MissingTool
-
-_RIGHT = Expectation(permitted=frozenset({Verdict.AC}))
 
 
-def run_solutions(
-    pool: Pool, problem: Problem, cache: KnownResults | None, progress: Progress, every_case: bool
-) -> tuple[list[SolutionRun], list[Remark]]:
-    """The runs, the reference's first, and a remark on each solution that cannot be run here."""
-    solutions, skips = [], []
-    for known in _with_reference(problem):
-        if reason := _cannot_run(pool, problem, known):
-            skips.append(Remark(Status.SKIPPED, f"{known.name} was not run: {reason}"))
-        else:
-            solutions.append(known)
-
-    def judged(chosen: list[KnownSolution], may_stop: bool) -> dict[str, SolutionRun]:
-        # The slow ones start first, so that the other jobs have work while they run.
-        chosen = sorted(chosen, key=lambda known: not known.must_be_too_slow)
-        entries = [
-            Entry(problem, each.source, each.name, fail_fast=may_stop and _first_failure_tells(problem, each))
-            for each in chosen
-        ]
-        progress.begin("running solutions", len(entries) * len(problem.cases))
-        results = judge_entries(pool, entries, progress, cache=cache)
-        return {
-            known.name: SolutionRun(known, result, known.breach(result))
-            for known, result in zip(chosen, results, strict=True)
-        }
-
-    runs = judged(solutions, may_stop=not every_case)
-    stopped = [run for run in runs.values() if run.result.skipped and run.result.cases]
-    if unsettled := [run.known for run in stopped if run.breach or not is_clearly_too_slow(run.result)]:
-        runs |= judged(unsettled, may_stop=False)
-    return [runs[known.name] for known in solutions], skips
+def run_solutions(context: Context, every_case: bool) -> dict[KnownSolution, SolutionRun]:
+    """One that is meant to be slow stops at its first failure, and is run in full if that leaves a doubt."""
+    solutions = [known for known in context.problem.solutions if not context.why_not_runnable(known.source)]
+    runs = _judged(context, solutions, may_stop=not every_case)
+    doubtful = []
+    for known, run in runs.items():
+        was_stopped = run.result.skipped and run.result.cases
+        if was_stopped and (run.breach or not is_clearly_too_slow(run.result)):
+            doubtful.append(known)
+    runs |= _judged(context, doubtful, may_stop=False)
+    return {known: runs[known] for known in solutions}
 
 
-def check_answers(problem: Problem, runs: Sequence[SolutionRun]) -> Check:
-    run = next((run for run in runs if _is_reference(problem, run.known)), None)
-    if not run:
-        reason = "the reference cannot run here" if problem.reference else "there is no reference"
-        return Check("answers", Status.SKIPPED, f"not compared: {reason}")
-    result = run.result
-    summary = f"{run.known.name} is accepted on {result.accepted_cases:,} of {len(problem.cases):,} cases"
-    remarks = [
-        Remark(_severity(case.verdict), f"{case.name}: {case.verdict}, {_first_line(case.message)}")
-        for case in result.cases
-        if case.verdict is not Verdict.AC
-    ]
+def _judged(
+    context: Context, solutions: list[KnownSolution], may_stop: bool
+) -> dict[KnownSolution, SolutionRun]:
+    problem = context.problem
+    # The slow ones start first, so that the other workers have work while they run.
+    solutions = sorted(solutions, key=lambda known: not known.must_be_too_slow)
+    entries = []
+    for known in solutions:
+        fail_fast = may_stop and _first_failure_tells(problem, known)
+        entries.append(Entry(problem, known.source, known.name, fail_fast=fail_fast))
+    context.progress.begin(f"{problem.name}: running solutions", len(entries) * len(problem.cases))
+    results = judge_entries(context.pool, entries, context.progress, context.cache)
+    return {
+        known: SolutionRun(result, known.breach(result))
+        for known, result in zip(solutions, results, strict=True)
+    }
+
+
+def check_answers(context: Context) -> Check:
+    problem = context.problem
+    if not problem.reference:
+        return Check("answers", Status.SKIPPED, "not compared: there is no reference")
+    if not (run := context.runs.get(problem.solutions[0])):
+        return Check("answers", Status.SKIPPED, "not compared: the reference cannot run here")
+    result, remarks = run.result, []
+    for case in result.failures:
+        first_line = case.message.partition("\n")[0]
+        remarks.append(Remark(_severity(case.verdict), f"{case.name}: {case.verdict}, {first_line}"))
     if result.message:
-        remarks.append(Remark(Status.BROKEN, f"{run.known.name} could not be run"))
+        remarks.append(Remark(Status.BROKEN, f"{result.solution} could not be run"))
+    summary = f"{result.solution} is accepted on {result.accepted_cases:,} of {len(problem.cases):,} cases"
     return concluded("answers", summary, remarks)
 
 
-def check_solutions(problem: Problem, runs: Sequence[SolutionRun], skips: Sequence[Remark]) -> Check:
-    names = {known.name for known in problem.known_solutions}
-    listed = [run for run in runs if run.known.name in names]
-    if not listed:
-        return Check("solutions", Status.SKIPPED, "none was run" if names else "none is listed", tuple(skips))
-    remarks = [
-        Remark(_severity(run.result.verdict), f"{run.known.name}: {run.breach}")
-        for run in listed
-        if run.breach
-    ]
-    summary = f"{len(listed) - len(remarks):,} of {len(listed):,} got the expected verdict"
-    return concluded("solutions", summary, [*remarks, *skips])
+def check_solutions(context: Context) -> Check:
+    listed = context.problem.known_solutions
+    skips, breaches = [], []
+    for known in listed:
+        if not (run := context.runs.get(known)):
+            reason = context.why_not_runnable(known.source)
+            skips.append(Remark(Status.SKIPPED, f"{known.name} was not run: {reason}"))
+        elif run.breach:
+            breaches.append(Remark(_severity(run.result.verdict), f"{known.name}: {run.breach}"))
+    were_run = len(listed) - len(skips)
+    if not were_run:
+        return Check(
+            "solutions", Status.SKIPPED, "none was run" if listed else "none is listed", tuple(skips)
+        )
+    summary = f"{were_run - len(breaches):,} of {were_run:,} got the expected verdict"
+    return concluded("solutions", summary, breaches + skips)
 
 
 def _severity(verdict: Verdict) -> Status:
     return Status.BROKEN if verdict is Verdict.JE else Status.FAILED
 
 
-def _first_line(text: str) -> str:
-    return text.partition("\n")[0]
-
-
-def _is_reference(problem: Problem, known: KnownSolution) -> bool:
-    return problem.reference is not None and known.source.path.resolve() == problem.reference.path.resolve()
-
-
-def _with_reference(problem: Problem) -> list[KnownSolution]:
-    solutions = sorted(problem.known_solutions, key=lambda known: not _is_reference(problem, known))
-    if not problem.reference or (solutions and _is_reference(problem, solutions[0])):
-        return solutions
-    reference = KnownSolution(problem.reference.path.name, problem.reference, (_RIGHT,), must_be_in_time=True)
-    return [reference, *solutions]
-
-
-def _cannot_run(pool: Pool, problem: Problem, known: KnownSolution) -> str:
-    try:
-        pool.builder.tools(pool.builder.bundle(problem, known.source).language)
-    except MissingTool as error:
-        return str(error)
-    except JudgeError as error:
-        return "" if problem.is_ours else str(error)
-    return ""
-
-
 def _first_failure_tells(problem: Problem, known: KnownSolution) -> bool:
-    """Whether it is meant to be slow, and nothing after a first timeout could go against it."""
-    return bool(known.expectations) and all(
-        Verdict.TLE in each.verdict | each.required
-        and each == Expectation(verdict=each.verdict, required=each.required)
-        and (not each.verdict or problem.is_ours or _blames_first(problem.groups))
-        for each in known.expectations
-    )
+    """Say whether it is meant to be slow, and nothing after a first timeout could go against it."""
+    for wanted in known.expectations:
+        asks_for_more = wanted != Expectation(verdict=wanted.verdict, required=wanted.required)
+        if asks_for_more or Verdict.TLE not in wanted.verdict | wanted.required:
+            return False
+        if wanted.verdict and not _blames_first(problem.groups):
+            return False
+    return bool(known.expectations)
 
 
 def _blames_first(group: Group | Slot | None) -> bool:

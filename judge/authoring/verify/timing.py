@@ -1,115 +1,108 @@
-"""Checking that the time limit separates right solutions from slow ones, and suggesting one that does."""
+"""Checking that the time limit separates fast solutions from slow ones, and suggesting one that does."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.authoring.verify.findings import SolutionRun, house_rule
-from judge.judging.batch import Entry, judge_entries
+from judge.authoring.verify.context import Context
+from judge.judging.case import judge_case
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.execution import OVERRUN
+from judge.model.expectation import KnownSolution
 from judge.model.limits import format_time
-from judge.model.problem import Problem
 from judge.model.results import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 
 _ROOM = 3
-"""The suggested limit is at least this many times what the slowest right solution takes."""
+"""The suggested limit is at least this many times the slowest time that must fit in it."""
 _THIN, _TOO_THIN = 0.5, 0.8
-"""Shares of the limit that a right solution should stay under."""
+"""A right solution should stay under these shares of the limit."""
 _TOO_NEAR = 1.2
 """A slow solution should pass the limit by more than this factor."""
 _PATIENCE = 10
-"""How many limits a right solution that was stopped is given, to see what it needs."""
+"""A right solution that was stopped is given this many limits, to see what it needs."""
 
 
 class _Timing(NamedTuple):
+    """Timings compare by their share of the limit that was in force."""
+
     share: float
-    """Of the limit in force for this language and case."""
     solution: str
-    case: CaseResult
+    case: str
+    limit_s: float
 
     def __str__(self) -> str:
-        return f"{self.solution} takes {format_time(self.case.time_s)} on {self.case.name}"
+        return f"{self.solution} takes {format_time(self.share * self.limit_s)} on {self.case}"
 
 
 def is_clearly_too_slow(result: SolutionResult) -> bool:
     return any(map(_was_stopped, result.cases))
 
 
-def check_time_limit(pool: Pool, problem: Problem, runs: Sequence[SolutionRun]) -> Check:
-    right = [timing for run in runs for timing in _timings(pool, problem, run)]
-    if not right:
+def check_time_limit(context: Context) -> Check:
+    context.progress.begin(f"{context.problem.name}: timing")
+    in_time, nearly_in_time, has_slow = [], [], False
+    for known, run in context.runs.items():
+        in_time += _timings_that_must_fit(context, known)
+        if known.must_be_too_slow and run.result.cases:
+            has_slow = True
+            if not is_clearly_too_slow(run.result):
+                nearly_in_time.append(max(_timing(known, case, case.time_s) for case in run.result.cases))
+    if not in_time:
         return Check("time", Status.SKIPPED, "not measured: no solution that must be in time was run")
-    slowest = max(right, key=lambda timing: timing.share)
-    limit = format_time(slowest.case.limits.time_s)
-    remarks = []
+    slowest, remarks = max(in_time), []
     if slowest.share > _THIN:
-        status = house_rule(problem) if slowest.share > _TOO_THIN else Status.WARNING
+        status = context.strictness if slowest.share > _TOO_THIN else Status.WARNING
         remarks.append(Remark(status, f"it should need at most {_THIN:.0%} of its limit"))
-    slow = [run for run in runs if run.known.must_be_too_slow and run.result.cases]
-    near = [
-        max((_timing(run, case) for case in run.result.cases), key=lambda timing: timing.share)
-        for run in slow
-        if not is_clearly_too_slow(run.result)
-    ]
-    for timing in near:
-        status = house_rule(problem) if timing.share < _TOO_NEAR else Status.WARNING
+    for timing in nearly_in_time:
+        status = context.strictness if timing.share < _TOO_NEAR else Status.WARNING
         words = f"{timing}, only {timing.share:.0%} of its limit; a slow one should need {OVERRUN:.0%}"
         remarks.append(Remark(status, words))
-    if slow and not near:
-        remarks.append(Remark(Status.PASSED, f"each slow solution needs over {OVERRUN:.0%} of its limit"))
-    remarks.append(Remark(Status.PASSED, _suggestion(problem, slowest, near)))
-    if slow and not near and slowest.share * _ROOM > 1:
-        remarks.append(
-            Remark(Status.PASSED, "the slow ones were stopped early, so verify again if you raise it")
-        )
-    return concluded("time", f"{slowest}, {slowest.share:.0%} of its {limit}", remarks)
+    notes = [_suggestion(context.problem.limits.time_s, slowest, min(nearly_in_time, default=None))]
+    if has_slow and not nearly_in_time:
+        notes.insert(0, f"each slow solution needs over {OVERRUN:.0%} of its limit")
+        if slowest.share * _ROOM > 1:
+            notes.append("the slow ones were stopped early, so verify again if you raise it")
+    remarks += [Remark(Status.PASSED, note) for note in notes]
+    return concluded("time", f"{slowest}, {slowest.share:.0%} of its {format_time(slowest.limit_s)}", remarks)
 
 
 def _was_stopped(case: CaseResult) -> bool:
-    """By the wall guard, or at the end of the overrun."""
+    """A run is stopped by the wall guard, or at the end of the overrun."""
     return case.verdict is Verdict.TLE and not 1 <= case.time_s / case.limits.time_s < OVERRUN * 0.98
 
 
-def _timing(run: SolutionRun, case: CaseResult) -> _Timing:
-    return _Timing(case.time_s / case.limits.time_s, run.known.name, case)
+def _timing(known: KnownSolution, case: CaseResult, time_s: float) -> _Timing:
+    return _Timing(time_s / case.limits.time_s, known.name, case.name, case.limits.time_s)
 
 
-def _timings(pool: Pool, problem: Problem, run: SolutionRun) -> list[_Timing]:
-    """Of the cases that the solution must finish in time."""
-    cases = {
-        case.name: case
-        for case in run.result.cases
-        if (run.known.must_be_in_time or case.name in run.known.in_time_on)
-        and (case.verdict is not Verdict.TLE or run.breach)
-    }
-    stopped = [case for case in problem.cases if case.name in cases and _was_stopped(cases[case.name])]
-    if stopped:
-        time_s = min(problem.limits.time_s * _PATIENCE, problem.helper_limits.time_s)
-        patient = problem._replace(limits=problem.limits._replace(time_s=max(time_s, problem.limits.time_s)))
-        entry = Entry(patient, run.known.source, run.known.name, cases=tuple(stopped), fail_fast=True)
-        for case in judge_entries(pool, [entry])[0].cases:
-            cases[case.name] = cases[case.name]._replace(time_s=case.time_s)
-    return [_timing(run, case) for case in cases.values()]
+def _timings_that_must_fit(context: Context, known: KnownSolution) -> list[_Timing]:
+    problem, worker, run = context.problem, context.pool.worker, context.runs[known]
+    cases = {case.name: case for case in problem.cases}
+    timings, is_patient = [], True
+    for result in run.result.cases:
+        may_time_out = result.verdict is Verdict.TLE and not run.breach
+        if may_time_out or not (known.must_be_in_time or result.name in known.in_time_on):
+            continue
+        time_s, limits = result.time_s, result.limits
+        if is_patient and _was_stopped(result):
+            longer_s = max(limits.time_s, min(limits.time_s * _PATIENCE, problem.helper_limits.time_s))
+            program = worker.helper(problem, known.source, solves=True)
+            again = judge_case(worker, problem, program, cases[result.name], limits._replace(time_s=longer_s))
+            time_s, is_patient = again.time_s, again.verdict is Verdict.AC
+        timings.append(_timing(known, result, time_s))
+    return timings
 
 
-def _suggestion(problem: Problem, slowest: _Timing, near: Sequence[_Timing]) -> str:
+def _suggestion(limit_s: float, slowest: _Timing, fastest_slow: _Timing | None) -> str:
     # Shares undo the allowances of languages, so these are times under the problem's own limit.
-    needed_s = slowest.share * problem.limits.time_s
-    suggested_s = _round_up(needed_s * _ROOM)
+    needed_s = slowest.share * limit_s
+    suggested_s = 0.5 if needed_s * _ROOM <= 0.5 else math.ceil(needed_s * _ROOM)
     reason = f"{_ROOM} times the slowest time, rounded up"
-    if slowest.case.limits.time_s != problem.limits.time_s:
+    if slowest.limit_s != limit_s:
         reason += f", counting it as {format_time(needed_s)} without its allowance"
-    fastest = min(near, key=lambda timing: timing.share, default=None)
-    if fastest and (ceiling_s := fastest.share * problem.limits.time_s / OVERRUN) < suggested_s:
+    if fastest_slow and (ceiling_s := fastest_slow.share * limit_s / OVERRUN) < suggested_s:
         suggested_s = math.floor(ceiling_s * 10) / 10
         if suggested_s * _THIN <= needed_s:
-            return f"no limit separates {slowest.solution} from {fastest.solution}; add a harder case"
-        reason = f"the longest for which {fastest.solution} is clearly too slow"
+            return f"no limit separates {slowest.solution} from {fastest_slow.solution}; add a harder case"
+        reason = f"the longest for which {fastest_slow.solution} is clearly too slow"
     return f"suggested limit: {format_time(suggested_s)} ({reason})"
-
-
-def _round_up(seconds: float) -> float:
-    return 0.5 if seconds <= 0.5 else math.ceil(seconds)

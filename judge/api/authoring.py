@@ -1,0 +1,118 @@
+"""The setter's commands from Python. Each raises JudgeError where its command could not do its work."""
+
+import os
+from pathlib import Path
+
+from judge.api.arguments import PathName, listed, parsed
+from judge.authoring.cases.adding import add_cases
+from judge.authoring.cases.case_folder import check_writable
+from judge.authoring.cases.generating import generate_cases
+from judge.authoring.cases.new_cases import random_cases, read_cases
+from judge.authoring.creating import copy_problem, create_problem, place_for
+from judge.authoring.random_inputs import seed_or_fresh
+from judge.authoring.stress.differential import resolve_program
+from judge.authoring.stress.run import stress_solution
+from judge.authoring.stress.search import SearchPlan
+from judge.authoring.verify.run import verify_problem
+from judge.formats.loading import load_problem
+from judge.model.authoring import AddedCase, GeneratedCase, StressResult, Verification
+from judge.model.errors import JudgeError
+from judge.model.limits import parse_time
+from judge.model.problem import Problem
+from judge.model.progress import Progress
+from judge.running.pool import open_pool
+
+_DEFAULT_RUNS, _DEFAULT_TIME_S = 1000, 60
+
+
+def new(
+    name: PathName, *, original: PathName | None = None, jobs: int | None = None, sandbox: bool = True
+) -> Problem:
+    """This is `judge new`, and `original` is its `--from`."""
+    target = place_for(os.fspath(name))
+    with open_pool(jobs, sandbox) as pool:
+        if original is None:
+            create_problem(pool, target)
+        else:
+            copy_problem(load_problem(original), target)
+        return load_problem(target.resolve())
+
+
+def add(
+    problem: PathName,
+    *files: PathName,
+    answer: str | None = None,
+    name: str | None = None,
+    random: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> list[AddedCase]:
+    """This is `judge add`."""
+    if random and (files or answer):
+        raise JudgeError("--random makes its own inputs and answers, so it takes no file")
+    if not random and seed is not None:
+        raise JudgeError("--seed goes with --random")
+    progress = progress or Progress()
+    with open_pool(jobs, sandbox) as pool:
+        loaded = load_problem(problem)
+        check_writable(loaded)
+        if random:
+            cases = random_cases(pool.worker, loaded, random, seed_or_fresh(seed), progress)
+        else:
+            cases = read_cases(listed(files), answer)
+        return add_cases(pool, loaded, cases, progress, name)
+
+
+def generate(
+    problem: PathName,
+    *,
+    check: bool = False,
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> list[GeneratedCase]:
+    """This is `judge generate`."""
+    with open_pool(jobs, sandbox) as pool:
+        return generate_cases(pool, load_problem(problem), progress or Progress(), only_check=check)
+
+
+def stress(
+    problem: PathName,
+    solution: PathName,
+    *,
+    against: PathName | None = None,
+    generator: PathName | None = None,
+    runs: int | None = None,
+    time: str | float | None = None,
+    seed: int | None = None,
+    save: bool = False,
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> StressResult:
+    """This is `judge stress`."""
+    if runs is None and time is None:
+        runs, time = _DEFAULT_RUNS, _DEFAULT_TIME_S
+    with open_pool(jobs, sandbox) as pool:
+        loaded = load_problem(problem)
+        oracle = resolve_program(loaded, against)
+        plan = SearchPlan(
+            seed_or_fresh(seed), runs, parsed(parse_time, time), resolve_program(loaded, generator)
+        )
+        return stress_solution(pool, loaded, Path(solution), oracle, plan, progress or Progress(), save)
+
+
+def verify(
+    problem: PathName,
+    *,
+    every_case: bool = False,
+    cache: bool = True,
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> Verification:
+    """This is `judge verify` of one problem, and `every_case` is its `--all`."""
+    with open_pool(jobs, sandbox) as pool:
+        return verify_problem(pool, load_problem(problem), progress or Progress(), every_case, not cache)
