@@ -68,7 +68,7 @@ def _summed_up(changes: list[Change], result: SolutionResult) -> Finding:
     chosen = (of_samples or of_cases or changes)[0]
     text, case = describe_change(chosen), None
     if chosen.kind == "worse":
-        case = result.explained_failure if chosen.case is None else failures.get(chosen.case)
+        case = failures.get(chosen.case)
         if cause := _cause(case or result):
             text += f": {one_line(cause)}"
     if len(of_cases) > 1:
