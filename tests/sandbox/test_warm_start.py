@@ -29,6 +29,8 @@ PROGRAMS = {
     "daemon thread": "import threading, time; threading.Thread(target=time.sleep, args=[9], daemon=True).start()",
     "exit": "print(1); exit()",
     "exit status": "import sys; print(1); sys.exit(7)",
+    "exit through finally": "try: exit(7)\nfinally: print(1)",
+    "profiler": "import sys; print(sys.getprofile())",
     "exit with words": "raise SystemExit('why')",
     "exit without names": "import sys; leave = sys.exit; globals().clear(); leave(7)",
     "traceback": "def f(): return 1 / 0\nprint(1); f()",

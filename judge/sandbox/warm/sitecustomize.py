@@ -10,12 +10,17 @@ _modules_at_start = set(sys.modules)
 
 import atexit  # noqa: E402
 import gc  # noqa: E402
+import opcode  # noqa: E402
 import os  # noqa: E402
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
 
 # Past this, looking through a program's objects costs more than shutting down does.
 _FEW_BLOCKS = 30_000
-# Up to here, the tests show that the interpreter leaves the signs that `_ended_normally` reads.
-_NEWEST_TESTED = (3, 14)
+_RETURNS = {number for name, number in opcode.opmap.items() if name in ("RETURN_VALUE", "RETURN_CONST")}
+_script_frames: "list[FrameType]" = []
 
 
 def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
@@ -31,17 +36,24 @@ def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> i
     return 0
 
 
+def _catch_script_frame(frame: "FrameType", *_: object) -> None:
+    if frame.f_globals.get("__name__") == "__main__":
+        sys.setprofile(None)
+        _script_frames.append(frame)
+
+
 def _ended_normally() -> bool:
-    """The interpreter removes `__file__` after a script, unless it is leaving through SystemExit."""
-    names = getattr(sys.modules.get("__main__"), "__dict__", {})
-    return "__loader__" in names and "__file__" not in names and not hasattr(sys, "last_value")
+    """Whether the script ran to its end, and so raised nothing, not even SystemExit."""
+    if not _script_frames:
+        return False
+    frame = _script_frames.pop()
+    return frame.f_code.co_code[frame.f_lasti] in _RETURNS
 
 
 def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
     """Runs after threads and other exit handlers, and skips the shutdown where nothing could tell."""
     if (
-        sys.version_info[:2] <= _NEWEST_TESTED
-        and _ended_normally()
+        _ended_normally()
         and "gc" not in sys.modules  # The program may have frozen objects, which hides them.
         and (had_ctypes or "_ctypes" not in sys.modules)
         and sys.getallocatedblocks() < blocks_at_start + _FEW_BLOCKS
@@ -86,6 +98,7 @@ def _serve() -> None:
     serve(channel, os.getcwd(), _fork)
     channel.close()
     sys.modules.pop("resource", None)  # Waiting for an earlier case imported it.
+    sys.setprofile(_catch_script_frame)
 
 
 _serve()
