@@ -41,12 +41,11 @@ class FolderCache:
 
     def get(self, key: str) -> Path | None:
         entry = self.folder / key
-        sizes = _sizes(entry)
+        if (sizes := _sizes(entry)) is None:
+            return None
         try:
             # Cleaners of caches and full disks leave entries with files that are missing or cut short.
-            if sizes is None or any(
-                os.lstat(entry / "files" / name).st_size != sizes[name] for name in sizes
-            ):
+            if any(os.lstat(entry / "files" / name).st_size != size for name, size in sizes.items()):
                 return None
             os.utime(entry)
         except OSError:

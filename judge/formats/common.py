@@ -14,7 +14,7 @@ from judge.files.links import is_within
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Node
 from judge.model.errors import JudgeError, suggestion
-from judge.model.problem import Comparison, Problem
+from judge.model.problem import Comparison
 from judge.model.scoring import Group, Slot, best_score
 
 Combine = Literal["min", "max", "sum", "avg"]
@@ -44,10 +44,6 @@ def standard_checker(name: str, error: Complaint) -> Comparison:
     raise error(f"the standard checker '{name}' is not supported. {suggestion(name, _TESTLIB_CHECKERS)}")
 
 
-def named_paths(problem: Problem) -> list[Path]:
-    return problem.named_paths
-
-
 def path_in(folder: Path, name: str, error: Complaint) -> Path:
     """Returns a path that a package's settings give. It need not exist."""
     path = folder / name.strip().replace("\\", "/")
@@ -71,11 +67,8 @@ def file_in(folder: Path, name: str, error: Complaint) -> Path:
 def find_statement(paths: Iterable[Path]) -> Path | None:
     """One that a terminal can show comes first, and then English."""
     readable = (".md", ".tex", ".txt")
-    found = [
-        path
-        for path in paths
-        if path.stem.startswith("problem") and path.suffix in (*readable, ".pdf", ".html")
-    ]
+    named = [path for path in paths if path.stem.startswith("problem")]
+    found = [path for path in named if path.suffix in (*readable, ".pdf", ".html")]
 
     def rank(path: Path) -> tuple[bool, bool]:
         is_english = path.stem in ("problem.en", "problem_en") or path.parent.name == "english"

@@ -7,7 +7,6 @@ from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import find_cases
 from judge.formats.folder import SPEC_FILES, ProblemFolder
-from judge.formats.folder import find_spec as find_spec
 from judge.formats.native_programs import (
     find_programs,
     read_checker,
