@@ -21,7 +21,7 @@ from judge.running.pool import Pool
 _NAMES_IN_A_NOTE = 10
 
 
-class Plan(NamedTuple):
+class BatchPlan(NamedTuple):
     entries: list[Entry]
     refused: list[SolutionResult]
     """The results of submissions that cannot be run, or whose problem is broken."""
@@ -48,7 +48,7 @@ def plan_batch(
     ignore: Collection[str] = (),
     shard: Shard | None = None,
     refresh: bool = False,
-) -> Plan:
+) -> BatchPlan:
     """With a `problem`, every submission is for that one, and a fault in it is an error."""
     folders = problems_in_reach()
     ready: dict[str, Problem | str] = {}
@@ -64,7 +64,7 @@ def plan_batch(
         except (JudgeError, OSError):
             return ""
 
-    plan = Plan([], [], [], {})
+    plan = BatchPlan([], [], [], {})
     part, parts = shard or (1, 1)
     submissions = find_submissions(paths, folders, pool.builder.languages, ignore, forced)
     for position, submission in enumerate(submissions):

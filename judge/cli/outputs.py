@@ -77,7 +77,7 @@ class Outputs:
             if os.path.realpath(target) in map(os.path.realpath, inputs):
                 raise JudgeError(f"--{name} would overwrite {target}; name another file")
             if target != "-":
-                check_target(Path(target), f"--{name}")
+                _check_target(Path(target), f"--{name}")
         self.screen = Screen(sys.stderr if "-" in places else sys.stdout)
 
     def write_json(self, command: str, result: object) -> None:
@@ -113,7 +113,7 @@ def _write(target: str, data: bytes) -> None:
         write_atomically(Path(target), data)
 
 
-def check_target(path: Path, option: str) -> None:
+def _check_target(path: Path, option: str) -> None:
     """A forgotten file name makes the option take the next argument, which may be someone's solution."""
     if path.is_dir():
         raise JudgeError(f"{option} wants a file to write, and {path} is a folder")

@@ -1,7 +1,7 @@
 """What judging gives. Users' text in here is raw: each report escapes it in its own way."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
@@ -11,16 +11,11 @@ PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
 Shard = tuple[int, int]
 """Which part of a batch, and of how many."""
 
-if TYPE_CHECKING:
-    _Score = Any
-else:
-    _Score = Fraction | None
-
 
 class DiffRow(NamedTuple):
     line: int
     expected: str | None
-    """With its line break, where it has one. None past the end of the text."""
+    """The line keeps its line break, where it has one. It is None past the end of the text."""
     got: str | None
     differs: bool
     skipped_columns: tuple[int, int] = (0, 0)
@@ -70,7 +65,7 @@ class GroupResult(NamedTuple):
     name: str
     verdict: Verdict | None
     """None where the group was not run to the end, and has not failed."""
-    score: _Score
+    score: Fraction | None
     """None where cases that were not run or not judged could change it."""
     max_score: Fraction | None
     """None where the score has no upper bound."""
@@ -84,7 +79,7 @@ class SolutionResult(NamedTuple):
     """The path as the user gave it."""
     verdict: Verdict
     """The verdict on the cases that were run."""
-    score: _Score
+    score: Fraction | None
     """None where cases that were not run or not judged could change it."""
     max_score: Fraction | None
     cases: tuple[CaseResult, ...] = ()

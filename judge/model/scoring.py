@@ -25,7 +25,9 @@ class Slot(NamedTuple):
     points: Fraction
     rejected_points: Fraction = _ZERO
     given: Literal["taken", "floored", "ignored", "forbidden", "bounded", "required"] = "taken"
-    """What becomes of a score that the checker gives. The last three are the ICPC format's rules."""
+    """What becomes of a score that the checker gives. `floored` rounds a share down to whole points.
+    The rest are ICPC's rules: a score is JE if `forbidden`, JE past `points` if `bounded`, and its lack is JE
+    if `required`."""
 
     @property
     def is_worthless(self) -> bool:
@@ -50,7 +52,10 @@ class Group(NamedTuple):
 
     def slots(self) -> Iterator[Slot]:
         for member in self.members:
-            yield from member.slots() if isinstance(member, Group) else (member,)
+            if isinstance(member, Group):
+                yield from member.slots()
+            else:
+                yield member
 
     def ungrouped_cases(self) -> list[str]:
         """Lists the cases of a root that are in none of its groups, and so earn nothing."""
@@ -69,7 +74,7 @@ class Score(NamedTuple):
 
 
 def best_score(members: Sequence[Group | Slot], combine: str) -> Fraction | None:
-    """The most that a group of these members can earn. None where that has no bound."""
+    """Returns the most that a group of these members can earn, or None where that has no bound."""
     scores = []
     for member in members:
         if isinstance(member, Slot):
@@ -77,21 +82,23 @@ def best_score(members: Sequence[Group | Slot], combine: str) -> Fraction | None
         elif member.counts:
             scores.append(member.max_score)
     bounded = [score for score in scores if score is not None]
-    if len(bounded) < len(scores) and not (bounded and combine == "min"):
-        return None
-    return _combine(combine, bounded)
+    if len(bounded) == len(scores) or (bounded and combine == "min"):
+        return _combine(combine, bounded)
+    return None
 
 
 def with_score_faults(root: Group | None, cases: Sequence[CaseResult]) -> Sequence[CaseResult]:
     """A case whose checker gave a score against the rules of its group becomes JE."""
     slots = root.slots() if root else ()
     ruled = {slot.case: slot for slot in slots if slot.given in ("forbidden", "bounded", "required")}
-    return [
-        case._replace(verdict=Verdict.JE, message=f"the output validator {fault}", share=None, points=None)
-        if case.name in ruled and (fault := _score_fault(ruled[case.name], case))
-        else case
-        for case in cases
-    ]
+    checked = []
+    for case in cases:
+        if case.name in ruled and (fault := _score_fault(ruled[case.name], case)):
+            case = case._replace(
+                verdict=Verdict.JE, message=f"the output validator {fault}", share=None, points=None
+            )
+        checked.append(case)
+    return checked
 
 
 def _score_fault(slot: Slot, case: CaseResult) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from judge.files.versioned import read_versioned_json
 from judge.model.codec import decode, encode
-from judge.model.limits import KIB, Limits
+from judge.model.limits import KIB
 from judge.model.results import UNFINISHED, BatchResult, CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 
@@ -30,14 +30,15 @@ def render_json(batch: BatchResult) -> bytes:
     for result in batch.results:
         fields = encode(result._replace(cases=()))
         del fields["cases"]
-        fields["cases"] = [_case_fields(case, result.limits) for case in result.cases]
+        defaults = CaseResult._field_defaults | {"limits": result.limits}
+        fields["cases"] = [_case_fields(case, defaults) for case in result.cases]
         document.write(separator + json.dumps(fields).encode())
         separator = b",\n"
     document.write(b"\n]}\n")
     return document.getvalue()
 
 
-def _case_fields(case: CaseResult, usual_limits: Limits) -> dict[str, Any]:
+def _case_fields(case: CaseResult, defaults: dict[str, Any]) -> dict[str, Any]:
     """The manual promises the first six fields; the others are written where they say something."""
     fields: dict[str, Any] = {
         "name": case.name,
@@ -49,8 +50,7 @@ def _case_fields(case: CaseResult, usual_limits: Limits) -> dict[str, Any]:
     }
     if case.share is not None or case.points is not None:
         fields |= {"share": encode(case.share), "points": encode(case.points)}
-    defaults = CaseResult._field_defaults | {"limits": usual_limits}
-    for name, value in case._asdict().items():
+    for name, value in zip(case._fields, case, strict=True):
         if name not in fields and value != defaults[name]:
             fields[name] = encode(value)
     return fields

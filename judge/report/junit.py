@@ -32,10 +32,11 @@ def render_junit(batch: BatchResult) -> bytes:
     # What an update of the baseline has accepted is a known failure from now on.
     changes = {} if batch.baseline_updated else changes_by_solution(batch)
     suites: list[bytes] = []
-    every_test: list[_Test] = []
+    totals: dict[str, float] = _totals([])
 
     def add(problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
-        every_test.extend(tests)
+        for name, number in _totals(tests).items():
+            totals[name] += number
         suites.append(tostring(_suite(problem, path, tests, result, room), "utf-8"))
 
     for result in batch.results:
@@ -45,7 +46,7 @@ def render_junit(batch: BatchResult) -> bytes:
         add(problem, path, [_Test(_WHOLE, "failure", "worse", describe_change(gone[0]))])
     for path in batch.unmatched:
         add("unmatched", path, [_Test(_WHOLE, "error", "unmatched", "no problem matches this file")])
-    root = tostring(Element("testsuites", _totals("judge", every_test)), short_empty_elements=False)
+    root = tostring(Element("testsuites", _attributes("judge", totals)), short_empty_elements=False)
     start, end = root.removesuffix(b"</testsuites>"), b"</testsuites>\n"
     return b"\n".join([b'<?xml version="1.0" encoding="UTF-8"?>', start, *suites, end])
 
@@ -85,7 +86,7 @@ def _suite(problem: str, path: str, tests: list[_Test], result: SolutionResult |
     """`room` is how many bytes the explanations may take."""
     file = escape_controls(path)
     title = f"{file} ({escape_controls(problem)})"
-    suite = Element("testsuite", _totals(title, tests))
+    suite = Element("testsuite", _attributes(title, _totals(tests)))
     failures = []
     for test in tests:
         name, time = escape_controls(test.name), f"{test.time_s:.3f}"
@@ -108,13 +109,11 @@ def _suite(problem: str, path: str, tests: list[_Test], result: SolutionResult |
     return suite
 
 
-def _totals(name: str, tests: list[_Test]) -> dict[str, str]:
+def _totals(tests: list[_Test]) -> dict[str, float]:
     states = Counter(test.state for test in tests)
-    return {
-        "name": name,
-        "tests": str(len(tests)),
-        "failures": str(states["failure"]),
-        "errors": str(states["error"]),
-        "skipped": str(states["skipped"]),
-        "time": f"{sum(test.time_s for test in tests):.3f}",
-    }
+    counts = {"failures": states["failure"], "errors": states["error"], "skipped": states["skipped"]}
+    return {"tests": len(tests), **counts, "time": sum(test.time_s for test in tests)}
+
+
+def _attributes(name: str, totals: dict[str, float]) -> dict[str, str]:
+    return {"name": name} | {key: str(round(number, 3)) for key, number in totals.items()}

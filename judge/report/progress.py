@@ -1,8 +1,8 @@
-"""What the setter's commands show while they work, and their wrapped remarks."""
+"""What commands show while they work, and their wrapped remarks."""
 
 from judge.model.progress import Progress
 from judge.report.screen import progress_line
-from judge.report.text import Line, display_width, escape_controls, escaped_lines, wrap
+from judge.report.text import Line, escape_controls, escaped_lines, line_width, wrap
 
 
 def progress_lines(progress: Progress) -> list[Line]:
@@ -13,7 +13,7 @@ def progress_lines(progress: Progress) -> list[Line]:
 
 
 def paragraph(lead: Line, text: str, width: int, style: str = "") -> list[Line]:
-    """Users' text, wrapped to the right of the lead."""
-    indent = sum(display_width(words) for words, _ in lead)
-    rows = [escape_controls(row) for line in escaped_lines(text) for row in wrap(line, width - indent)]
-    return [[*([(" " * indent, "")] if number else lead), (row, style)] for number, row in enumerate(rows)]
+    """Wraps users' text to the right of the lead."""
+    indent = line_width(lead)
+    first, *others = [row for line in escaped_lines(text) for row in wrap(line, width - indent)]
+    return [[*lead, (first, style)], *([(" " * indent + row, style)] for row in others)]

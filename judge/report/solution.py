@@ -145,11 +145,3 @@ def solution_report(
     if explanation := explain_result(problem, result, width, rerun):
         lines += [*explanation, []]
     return [*lines, summary(result)]
-
-
-def name_width(names: Sequence[str], width: int) -> int:
-    return width
-
-
-def case_table(cases: Sequence[CaseResult], names: int, width: int) -> list[Line]:
-    return cases_table(cases, width)

@@ -3,7 +3,7 @@
 import pytest
 from harness import SUM_CASES, eventually, needs
 
-from judge.model.results import BatchResult, CaseResult
+from judge.model.results import BatchResult, CaseResult, GroupResult
 from judge.model.verdict import Verdict
 from judge.report.html_page import render_html
 
@@ -155,3 +155,11 @@ def test_many_cases_and_a_failure_without_excerpts(show, batches):
 
 def test_an_empty_shard(show):
     assert show(BatchResult((), shard=(2, 9))).each("header .muted") == ["shard 2/9"]
+
+
+def test_a_group_that_was_not_run_has_no_score(show, batches):
+    groups = (GroupResult("a", Verdict.WA, 0, 30), GroupResult("b", None, None, 70))
+    result = batches.result("", "p", "WA", groups=groups, skipped=1)._replace(score=None)
+    page = show(BatchResult((result,)))
+    assert page.each(".listed") == ["aWA0/30", "bnot run"]
+    assert "no score · 0/1 passed · 1 not run" in page.each(".verdict")[0]

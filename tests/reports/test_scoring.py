@@ -102,3 +102,13 @@ def test_a_score_from_some_cases_is_that_from_all(seed):
             elif group.name in groups:
                 assert group.score in (None, groups[group.name].score)
     assert settled > 10
+
+
+def test_passing_some_cases_solves_nothing_in_any_report(cli):
+    cli.write(SUM_CASES, "p")
+    cli.write({"my.py": "print(3)"})
+    env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(cli.folder / "md")}
+    cli("run", "p", "my.py", "--case=1", "--csv=c", "--html=h", env=env)
+    assert (cli.folder / "c").read_text().endswith('"my.py","unfinished",100,0,"unfinished","unfinished"\n')
+    assert '"outcome":"unfinished","score":"?"' in (cli.folder / "h").read_text()
+    assert "⚪ unfinished | ? |" in (cli.folder / "md").read_text()
