@@ -35,11 +35,11 @@ def version() -> int:
         return 0
 
 
-def readable_paths(reads: list[str]) -> set[str]:
-    return {os.path.realpath(path) for path in _SYSTEM.split() + reads}
+def readable_paths(reads: tuple[str, ...]) -> set[str]:
+    return {os.path.realpath(path) for path in (*_SYSTEM.split(), *reads)}
 
 
-def restrict(abi: int, folder: str, reads: list[str], hidden: list[str]) -> None:
+def restrict(abi: int, folder: str, reads: tuple[str, ...], hidden: tuple[str, ...]) -> None:
     """Confines this process and its children to the folder, and to reading `reads` less `hidden`."""
     handled = (1 << _RIGHTS_KNOWN_TO_VERSION.get(abi, 16)) - 1
     tcp = 0b11 if abi >= 4 else 0
@@ -61,11 +61,11 @@ def restrict(abi: int, folder: str, reads: list[str], hidden: list[str]) -> None
     os.close(ruleset)
 
 
-def _read_rules(path: str, hidden: list[str]) -> list[tuple[str, int]]:
+def _read_rules(path: str, hidden: tuple[str, ...]) -> list[tuple[str, int]]:
     """Landlock can only allow, so a tree with something to hide is allowed branch by branch."""
     if path in hidden:
         return []
-    inside = [other for other in hidden if other.startswith(path.rstrip("/") + "/")]
+    inside = tuple(other for other in hidden if other.startswith(path.rstrip("/") + "/"))
     if not inside:
         return [(path, _READ)]
     if not os.path.isdir(path):

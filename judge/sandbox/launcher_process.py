@@ -48,11 +48,13 @@ class _Launcher:
         self._table.end_members()
 
     def _run(self, request: "Request", streams: list[int]) -> dict[str, object]:
+        # The writing end stays open here too, so that the program's exit does not wake the launcher twice.
         stderr, stderr_for_program = os.pipe()
         try:
-            return self._start(request, [*streams, stderr_for_program], stderr).watch()
+            return self._start(request, [*streams, os.dup(stderr_for_program)], stderr).watch()
         finally:
             os.close(stderr)
+            os.close(stderr_for_program)
 
     def _start(self, request: "Request", streams: list[int], stderr: int) -> Supervisor:
         folder = request["setup"]["folder"]

@@ -32,14 +32,15 @@ if TYPE_CHECKING:
     from typing import Any, TypedDict
 
     class Setup(TypedDict):
-        """What all the runs of one spawner share. `Command` explains most of the fields."""
+        """What all the runs of one spawner share. Most are fields of a `Command` or of its `Limits`."""
 
         folder: str
-        reads: list[str]
-        hidden: list[str]
+        argv: tuple[str, ...]
+        reads: tuple[str, ...]
+        hidden: tuple[str, ...]
         environment: dict[str, str]
-        warm_argv: list[str]
-        preload: list[str]
+        warm: bool
+        preload: tuple[str, ...]
         builds: bool
         undisturbed: bool
         time_s: float

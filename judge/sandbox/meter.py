@@ -83,7 +83,7 @@ class Meter:
             self._table.end_members()
         # The kernel's peak starts at the size of the spawner, so it tells something only above that.
         raw_peak = max(ending["peak_bytes"], self._orphan_peak)
-        if self._setup["warm_argv"] or raw_peak > ending["spawner_peak_bytes"] + _PEAK_SLACK:
+        if self._setup["warm"] or raw_peak > ending["spawner_peak_bytes"] + _PEAK_SLACK:
             self.peak_bytes = max(self.peak_bytes, raw_peak)
         elif not self.peak_bytes:
             self.peak_bytes = min(raw_peak, self._setup["memory_bytes"])

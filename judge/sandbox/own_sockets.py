@@ -28,7 +28,7 @@ def bind(call: Call, folder: str) -> None:
         try:
             os.chdir(call.locate(""))
             kernel.drop_privileges()
-            landlock.restrict(1, folder, [], [])
+            landlock.restrict(1, folder, (), ())
             new.bind(path)
             error = 0
         except OSError as failure:

@@ -9,11 +9,18 @@ _AT_RANDOM = 25
 
 
 def _read(path: str) -> bytes:
+    """Every case makes several of these reads, and `open` would double their system calls."""
+    data = b""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
+        file = os.open(path, os.O_RDONLY)
+        try:
+            while part := os.read(file, 1 << 16):
+                data += part
+        finally:
+            os.close(file)
     except OSError:
         return b""
+    return data
 
 
 def _list(folder: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from judge.model.errors import JudgeError, Unavailable
 from judge.model.execution import MOST_TASKS, OVERRUN, Execution
@@ -47,8 +47,6 @@ class Command(NamedTuple):
     piped: bool = False
     """Whether its stdin and stdout are pipes."""
     builds: bool = False
-    shares_memory: bool = False
-    """Whether it needs a /dev/shm, as the locks of Python's multiprocessing do."""
     stderr_kept_bytes: int = 16 << 10
     """How much of stderr is kept: half from its start, and half from its end."""
     undisturbed: bool = False
@@ -58,7 +56,6 @@ class Command(NamedTuple):
 class Runner:
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self.confined = launcher.confined
         self.partner: Runner | None = None
         """Who runs the other side of a piped command. Its waits for a core are not held against this side."""
         self._numbers = count()
@@ -160,20 +157,14 @@ class Runner:
 
 
 def _setup(command: Command, folder: Path) -> "Setup":
-    return {
+    fields = command._asdict()
+    limits = fields.pop("limits")
+    fields |= limits._asdict()
+    fields |= {
         "folder": str(folder),
-        "reads": list(command.reads),
-        "hidden": list(command.hidden),
         "environment": _ENVIRONMENT | dict(command.environment),
-        "time_s": command.limits.time_s,
-        "stop_at_cpu_s": command.limits.time_s * OVERRUN,
-        "wall_s": command.limits.wall_s,
-        "stderr_kept_bytes": command.stderr_kept_bytes,
+        "stop_at_cpu_s": limits.time_s * OVERRUN,
+        "wall_s": limits.wall_s,
         "most_tasks": MOST_TASKS,
-        "memory_bytes": command.limits.memory_bytes,
-        "output_bytes": command.limits.output_bytes,
-        "warm_argv": list(command.argv) if command.warm else [],
-        "preload": list(command.preload),
-        "builds": command.builds,
-        "undisturbed": command.undisturbed,
     }
+    return cast("Setup", fields)

@@ -73,4 +73,4 @@ def _call_launcher() -> None:
 
 def execute(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
     actions = [(os.POSIX_SPAWN_DUP2, stream, standard) for standard, stream in enumerate(streams)]
-    return os.posix_spawn(argv[0], argv, os.environ | environment, file_actions=actions, setpgroup=0)
+    return os.posix_spawn(argv[0], argv, environment, file_actions=actions, setpgroup=0)

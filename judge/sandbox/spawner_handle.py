@@ -79,12 +79,14 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
             listener = _confine(setup, highest_abi)
             channel.send("confined", files=[listener])
             os.close(listener)
-        if argv := setup["warm_argv"]:
+        folder = setup["folder"]
+        fixed = setup["environment"] | {"HOME": folder, "TMPDIR": folder}
+        if setup["warm"]:
             os.set_inheritable(channel.descriptor, True)
-            os.environ["PYTHONPATH"] = os.path.join(_HERE, "warm")
-            os.environ["JUDGE_SPAWNER"] = " ".join([str(channel.descriptor), *setup["preload"]])
-            os.execv(argv[0], argv)
-        spawner.serve(channel, setup["folder"], spawner.execute)
+            fixed["PYTHONPATH"] = os.path.join(_HERE, "warm")
+            fixed["JUDGE_SPAWNER"] = " ".join([str(channel.descriptor), *setup["preload"]])
+            os.execve(setup["argv"][0], setup["argv"], fixed)
+        spawner.serve(channel, folder, lambda argv, own, files: spawner.execute(argv, fixed | own, files))
     except StartError as error:
         channel.send("no_sandbox", {"reason": str(error)})
     except BaseException as error:
@@ -106,8 +108,6 @@ def _set_surroundings(channel: Channel, setup: "Setup", streams: list[int]) -> N
     close_all_but(channel.descriptor)
     os.chdir(setup["folder"])
     os.umask(0o022)
-    os.environ.clear()
-    os.environ.update(setup["environment"], HOME=setup["folder"], TMPDIR=setup["folder"])
     rlimits.set_for_program(setup["memory_bytes"], setup["output_bytes"])
 
 
@@ -120,7 +120,7 @@ def _confine(setup: "Setup", highest_abi: int) -> int:
     abi = min(landlock.version(), highest_abi)
     if not abi:
         raise StartError(_NEEDS_LANDLOCK)
-    reads = [*setup["reads"], _HERE] if setup["warm_argv"] else setup["reads"]
+    reads = (*setup["reads"], _HERE) if setup["warm"] else setup["reads"]
     try:
         kernel.drop_privileges()
         landlock.restrict(abi, setup["folder"], reads, setup["hidden"])

@@ -80,8 +80,7 @@ class Supervisor:
                     if ending := self._hear_spawner():
                         return ending
                 elif descriptor == self._stderr.descriptor:
-                    if not self._stderr.read():
-                        poller.unregister(descriptor)
+                    self._stderr.read()
                 elif descriptor == self._judge.descriptor:
                     self._hear_judge()
                     next_sample = 0
