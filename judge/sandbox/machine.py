@@ -27,4 +27,5 @@ def available_bytes() -> int:
         import psutil  # It is slow to import, and Linux has no need of it.
 
         available = psutil.virtual_memory().available
-    return min([available, *(int(cap) for cap in _words("/sys/fs/cgroup/memory.max") if cap.isdecimal())])
+    cap = "".join(_words("/sys/fs/cgroup/memory.max"))
+    return min(available, int(cap)) if cap.isdecimal() else available

@@ -4,7 +4,7 @@ import os
 import resource
 import stat
 
-from judge.sandbox import rlimits
+from judge.sandbox import rlimits, spawner
 from judge.sandbox.folders import folder_bytes
 from judge.sandbox.messages import TYPE_CHECKING
 from judge.sandbox.processes import ProcessTable
@@ -101,9 +101,9 @@ class Meter:
             self.peak_bytes = max(self.peak_bytes, min(total, measure(members)))
 
     def _reap(self, members: list[int]) -> None:
-        for cpu_s, raw_peak in self._table.reap_orphans(members):
-            self._waited_cpu_s += cpu_s
-            self._orphan_peak = max(self._orphan_peak, raw_peak)
+        for usage in self._table.reap_orphans(members):
+            self._waited_cpu_s += usage.ru_utime + usage.ru_stime
+            self._orphan_peak = max(self._orphan_peak, spawner.peak_bytes(usage))
 
     def _check(self, nameless_bytes: int) -> None:
         named_bytes = folder_bytes(self._setup["folder"])

@@ -11,14 +11,13 @@ from judge.sandbox.processes import ProcessTable
 class PortableTable(ProcessTable):
     def __init__(self) -> None:
         super().__init__()
-        self._launcher = psutil.Process()
         self._seen: set[psutil.Process] = set()
         self._queues: dict[int, tuple[float, float]] = {}
         """By process: its time in the queue, and its time off a core when that was last read."""
 
     def members(self) -> list[int]:
         # Only Linux hands orphans to the launcher, so those that were seen once are remembered.
-        below = set(self._launcher.children(recursive=True))
+        below = set(psutil.Process().children(recursive=True))
         for orphan in self._seen - below:
             with suppress(psutil.Error):
                 if orphan.is_running() and orphan.status() != psutil.STATUS_ZOMBIE:

@@ -1,9 +1,8 @@
 """What a launcher needs to know of the processes below it. A process that has gone reads as zero."""
 
 import os
+from resource import struct_rusage
 from time import sleep
-
-from judge.sandbox.spawner import peak_bytes
 
 _SIGKILL = 9
 
@@ -74,8 +73,8 @@ class ProcessTable:
                 continue
         return bool(members)
 
-    def reap_orphans(self, pids: list[int]) -> list[tuple[float, int]]:
-        """The CPU time and raw peak of each of these that was ours to wait for."""
+    def reap_orphans(self, pids: list[int]) -> list[struct_rusage]:
+        """Returns what was used by each of these that has ended and was ours to wait for."""
         reaped = []
         for pid in pids:
             try:
@@ -83,7 +82,7 @@ class ProcessTable:
             except ChildProcessError:
                 continue
             if ended:
-                reaped.append((usage.ru_utime + usage.ru_stime, peak_bytes(usage)))
+                reaped.append(usage)
         return reaped
 
     def end_members(self) -> None:

@@ -1,5 +1,6 @@
 """Running programs, one at a time, through a launcher. See `messages` for what they say."""
 
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
@@ -59,8 +60,8 @@ class Runner:
         self.partner: Runner | None = None
         """Who runs the other side of a piped command. Its waits for a core are not held against this side."""
         self._numbers = count()
-        self._folders: dict[Command, Path] = {}
-        """The working folder of each command that has a spawner, with the most recently used last."""
+        self._setups: dict[Command, Setup] = {}
+        """The commands that have a spawner, with the most recently used last."""
         self._retired: list[str] = []
         self._running: Command | None = None
         self._reply: tuple[str, Any] | None = None
@@ -71,21 +72,13 @@ class Runner:
 
     def fresh_folder(self, command: Command) -> Path:
         """The command's working folder, emptied. Call it before each run."""
-        if folder := self._folders.pop(command, None):
-            try:
-                empty_folder(str(folder))
-            except FileNotFoundError:
-                folder.mkdir(0o700)  # Without the sandbox, a program can remove it.
-        else:
-            if len(self._folders) >= _MOST_SPAWNERS:
-                oldest = str(self._folders.pop(next(iter(self._folders))))
-                self._retired.append(oldest)
-                remove_folder(oldest)
-            # The length of this name shifts a program's stack, so it is always the same.
-            folder = Path(self._launcher.scratch, f"{next(self._numbers):06}")
-            folder.mkdir(0o700)
-        self._folders[command] = folder
-        return folder
+        setup = self._setups.pop(command, None) or self._new_setup(command)
+        self._setups[command] = setup
+        try:
+            empty_folder(setup["folder"])
+        except FileNotFoundError:
+            os.mkdir(setup["folder"], 0o700)
+        return Path(setup["folder"])
 
     def start(
         self,
@@ -97,7 +90,7 @@ class Runner:
         reports_closing: bool = False,
     ) -> None:
         request: Request = {
-            "setup": _setup(command, self._folders[command]),
+            "setup": self._setups[command],
             "retired": self._retired,
             "argv": [*command.argv, *args],
             "environment": dict(environment or {}),
@@ -155,16 +148,19 @@ class Runner:
         with suppress(ConnectionError):
             self._launcher.channel.send(tag, request, files)
 
-
-def _setup(command: Command, folder: Path) -> "Setup":
-    fields = command._asdict()
-    limits = fields.pop("limits")
-    fields |= limits._asdict()
-    fields |= {
-        "folder": str(folder),
-        "environment": _ENVIRONMENT | dict(command.environment),
-        "stop_at_cpu_s": limits.time_s * OVERRUN,
-        "wall_s": limits.wall_s,
-        "most_tasks": MOST_TASKS,
-    }
-    return cast("Setup", fields)
+    def _new_setup(self, command: Command) -> "Setup":
+        if len(self._setups) >= _MOST_SPAWNERS:
+            oldest = self._setups.pop(next(iter(self._setups)))
+            self._retired.append(oldest["folder"])
+            remove_folder(oldest["folder"])
+        fields = command._asdict() | command.limits._asdict()
+        del fields["limits"]
+        fields.update(
+            # The length of this path shifts a program's stack, so it is always the same.
+            folder=f"{self._launcher.scratch}/{next(self._numbers):06}",
+            environment=_ENVIRONMENT | dict(command.environment),
+            stop_at_cpu_s=command.limits.time_s * OVERRUN,
+            wall_s=command.limits.wall_s,
+            most_tasks=MOST_TASKS,
+        )
+        return cast("Setup", fields)
