@@ -95,6 +95,8 @@ def stress(
     """This is `judge stress`."""
     if runs is None and time is None:
         runs, time = _DEFAULT_RUNS, _DEFAULT_TIME_S
+    if runs is not None and runs < 1:
+        raise JudgeError("runs must be at least 1")
     with open_pool(jobs, sandbox) as pool:
         loaded = load_problem(problem)
         oracle = resolve_program(loaded, against)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge.api.authoring import stress
 from judge.authoring.random_inputs import LARGEST_SEED
-from judge.cli.options import add_problem, add_running, checked, whole_number
+from judge.cli.options import add_problem, add_running, valid, whole_number
 from judge.cli.outputs import Outputs, add_json
 from judge.cli.progress import running
 from judge.files.atomic import write_atomically
@@ -22,9 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--against", type=Path, metavar="PROGRAM", help="trust this, not the reference")
     add("--generator", type=Path, metavar="PROGRAM", help="take every input from PROGRAM SEED")
     add("--runs", type=whole_number(1, 10**9), metavar="N", help="stop after so many inputs")
-    add(
-        "--time", type=checked(parse_time), metavar="60s", help="stop then (with neither: 1000 inputs or 60s)"
-    )
+    add("--time", type=valid(parse_time), metavar="60s", help="stop then (with neither: 1000 inputs or 60s)")
     add("--seed", type=whole_number(0, LARGEST_SEED), metavar="N", help="repeat an earlier search")
     add("--save", action="store_true", help="add the failing input to the problem's cases")
     add("-o", "--output", type=Path, metavar="FILE", help="write the failing input to a new file")

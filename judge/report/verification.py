@@ -15,7 +15,7 @@ from judge.report.solution import describe_limits, explain_result
 from judge.report.table import Column, table
 from judge.report.text import Line, Span, counted, escape_controls
 
-_REMARKS_SHOWN, _FAILURES_NAMED = 8, 4
+_REMARKS_SHOWN = 8
 
 
 def verification_report(problem: Problem, verification: Verification, width: int, whole: bool) -> list[Line]:
@@ -51,6 +51,7 @@ def verification_summary(verifications: Sequence[Verification], width: int) -> l
 
 def _solution_table(runs: Sequence[SolutionRun], width: int, is_numbered: bool) -> list[Line]:
     is_scored = any(run.result.groups for run in runs)
+    most_named = width // 30
     rows: list[list[str | Span | Line]] = []
     for number, run in enumerate(runs, 1):
         result = run.result
@@ -58,9 +59,9 @@ def _solution_table(runs: Sequence[SolutionRun], width: int, is_numbered: bool) 
         if run.breach:
             verdict = (f"✗ {result.verdict}", "bold red")
         failures = [case.name for case in result.failures]
-        defeated_by = [(", ".join(failures[:_FAILURES_NAMED]), "")]
-        if len(failures) > _FAILURES_NAMED:
-            defeated_by.append((f" +{len(failures) - _FAILURES_NAMED:,}", ""))
+        defeated_by = [(", ".join(failures[:most_named]), "")]
+        if len(failures) > most_named:
+            defeated_by.append((f" +{len(failures) - most_named:,}", ""))
         if failures and result.skipped:
             defeated_by.append((" (stopped)", "dim"))
         rows.append(

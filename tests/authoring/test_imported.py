@@ -137,3 +137,20 @@ def test_a_multi_pass_validator_that_reads_the_answer_gets_one(cli, stress):
     search = ["two", "yes.py", "--generator", "make.py", "--runs", 1]
     assert "Give --against" in cli("stress", *search, status=2).stderr
     assert stress(*search, "--against", "answer.py", status=0)["search"]["passed"] == 1
+
+
+def test_a_polygon_interactor_makes_the_answers_with_the_main_solution(cli, stress):
+    spec = """<problem short-name="half"><judging><testset name="tests">
+        <time-limit>1000</time-limit><memory-limit>268435456</memory-limit>
+        <input-path-pattern>tests/%02d</input-path-pattern>
+        <answer-path-pattern>tests/%02d.a</answer-path-pattern><tests><test/></tests>
+        </testset></judging><assets>
+        <checker name="std::wcmp.cpp" type="testlib"><source path="files/check.cpp"/></checker>
+        <interactor><source path="talk.py"/></interactor>
+        <solutions><solution tag="main"><source path="half.py" type="python.3"/></solution></solutions>
+        </assets></problem>"""
+    talk = "import sys\nprint(open(sys.argv[1]).read(), flush=True)\nopen(sys.argv[2], 'w').write(input())"
+    cli.write({"problem.xml": spec, "talk.py": talk, "half.py": HALVE, "tests/01": "8\n"}, "p")
+    cli.write({"make.py": "print(6)", "my.py": HALVE, "far.py": "print(0.5)"})
+    assert stress("./p", "my.py", "--generator", "make.py", "--runs", 1, status=0)["search"]["passed"] == 1
+    assert stress("./p", "far.py", "--generator", "make.py")["counterexample"]["found"]["answer"] == "3.0"
