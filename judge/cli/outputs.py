@@ -1,6 +1,6 @@
 """The reports that commands write besides the one on the terminal.
 
-Their modules are imported late, since each would cost a plain `judge run` several milliseconds.
+Their modules are imported late, since each would cost a plain `judge run` 2 ms or more.
 """
 
 import os

@@ -34,7 +34,7 @@ def show_whitespace(text: str) -> str:
 def display_width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len  # Importing it late saves `judge run` 5 ms.
+    from rich.cells import cell_len  # Importing it late saves `judge run` 1.5 ms.
 
     return cell_len(text)
 
