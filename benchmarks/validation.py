@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from judge.files.yaml_nodes import parse_yaml
-from judge.inputs.spec import read_description
+from judge.inputs.description import Description
 
 MILLION = 10**6
 HALF = MILLION // 2
@@ -63,7 +63,7 @@ def only_parse(data: bytes) -> list[int]:
 def main() -> None:
     print(f"{'input':<16}{'validate':>10}{'int()':>10}{'ratio':>7}")
     for name, spec, data in inputs():
-        description = read_description(parse_yaml(spec.encode(), name))
+        description = Description(parse_yaml(spec.encode(), name))
         ours, plain = best_time(partial(description.validate, data)), best_time(partial(only_parse, data))
         print(f"{name:<16}{ours * 1000:>7.0f} ms{plain * 1000:>7.0f} ms{ours / plain:>7.2f}")
 

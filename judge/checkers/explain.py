@@ -3,27 +3,24 @@
 from typing import BinaryIO
 
 from judge.checkers import positions, streams
-from judge.checkers.comparisons import Mismatch, compare
-from judge.checkers.diff import diff_rows as diff_rows
+from judge.checkers.comparisons import Mismatch, find_mismatch
 from judge.files.streams import chunks, read_at, size_of
-from judge.model.problem import Comparison
 
 
 def describe(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> str:
-    """One line on what is wrong."""
+    """Says in one line what is wrong."""
     if not size_of(got):
         return "no output"
-    if compare(Comparison("tokens"), expected, got) is None:
+    if find_mismatch("tokens", expected, got) is None:
         return "differs only in spacing or line breaks"
-    if compare(Comparison("tokens_in_any_case"), expected, got) is None:
+    if find_mismatch("tokens_in_any_case", expected, got) is None:
         lines = (streams.evenly_spaced(map(bytes.lower, chunks(file)), True) for file in (expected, got))
-        also_spacing = mismatch.by_line and streams.first_difference(*lines) is not None
-        return "differs only in letter case" + " and spacing" * also_spacing
+        if mismatch.by_line and streams.first_difference(*lines) is not None:
+            return "differs only in letter case and spacing"
+        return "differs only in letter case"
     wanted, found = _token_at(expected, mismatch.expected_at), _token_at(got, mismatch.got_at)
-    line, got_line = (
-        positions.line_at(expected, mismatch.expected_at)[0],
-        positions.line_at(got, mismatch.got_at)[0],
-    )
+    line, _ = positions.line_at(expected, mismatch.expected_at)
+    got_line, _ = positions.line_at(got, mismatch.got_at)
     if not found:
         return f"the output ends early: line {line} should have {wanted or 'more'}"
     if not wanted:
@@ -36,7 +33,7 @@ def describe(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> str:
 
 
 def _token_at(file: BinaryIO, offset: int) -> str:
-    """The token round the offset, or else the next; cut short and in quotes. Empty at the end."""
+    """The token round the offset, or else the next, cut short and in quotes. It is empty at the end."""
     reach = 24
     before = read_at(file, max(0, offset - reach), min(offset, reach))
     after = read_at(file, offset, reach + 1)
@@ -45,4 +42,8 @@ def _token_at(file: BinaryIO, offset: int) -> str:
         after = read_at(file, positions.of_visible_byte(file, offset, 0), reach + 1)
     tail = (b"x" + after).split()[0][1:]
     text = (head + tail[:reach]).decode(errors="replace")
-    return f"'{'…' * (len(head) == reach)}{text}{'…' * (len(tail) > reach)}'" if text else ""
+    if len(head) == reach:
+        text = f"…{text}"
+    if len(tail) > reach:
+        text += "…"
+    return f"'{text}'" if text else ""

@@ -1,8 +1,10 @@
 """Comparing tokens as numbers, within a tolerance."""
 
-import decimal
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from itertools import compress, count, repeat
 from operator import gt, mul, ne, sub
 from typing import NamedTuple
@@ -10,7 +12,7 @@ from typing import NamedTuple
 _NUMBER = re.compile(rb"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 _INTEGER = re.compile(rb"[+-]?\d+")
 _NOT_FINITE = re.compile(rb"(?i)[+-]?nan|\+?(-?inf)(?:inity)?")
-_EXACT = decimal.Context(prec=100, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
+_EXACT = Context(prec=100, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])
 # Doubles settle a pair only when it is inside the bound by far more than they could be off.
 _SURELY = 0.99
 _ROUNDING = 1e-13
@@ -24,7 +26,7 @@ class Tolerance(NamedTuple):
     """Other judges round to doubles first, which moves the bound by a hair. Ours works on the decimals."""
 
     def first_refused(self, expected: list[bytes], got: list[bytes]) -> int | None:
-        """Of two lists of the same length."""
+        """The index of the first pair that is too far apart. The lists have the same length."""
         if expected == got:
             return None
         suspects = self._in_doubt(expected, got)
@@ -39,27 +41,22 @@ class Tolerance(NamedTuple):
             return True
         if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(got)):
             left, right = _NOT_FINITE.fullmatch(expected), _NOT_FINITE.fullmatch(got)
-            return bool(
-                not self.as_doubles
-                and left
-                and right
-                and (left[1] or b"").lower() == (right[1] or b"").lower()
-            )
+            if self.as_doubles or not left or not right:
+                return False
+            return (left[1] or b"").lower() == (right[1] or b"").lower()
         if self.as_doubles:
             answer = float(expected)
             error = abs(float(got) - answer)
             return error < float("inf") and (error <= self.absolute or error <= self.relative * abs(answer))
         if self.exact_integers and _INTEGER.fullmatch(expected) and _INTEGER.fullmatch(got):
-            return decimal.Decimal(expected.decode()) == decimal.Decimal(got.decode())
-        with decimal.localcontext(_EXACT):
-            exact, given = decimal.Decimal(expected.decode()), decimal.Decimal(got.decode())
-            bound = max(
-                decimal.Decimal(repr(self.absolute)), decimal.Decimal(repr(self.relative)) * abs(exact)
-            )
+            return Decimal(expected.decode()) == Decimal(got.decode())
+        with localcontext(_EXACT):
+            exact, given = Decimal(expected.decode()), Decimal(got.decode())
+            bound = max(Decimal(repr(self.absolute)), Decimal(repr(self.relative)) * abs(exact))
             return exact.is_finite() and abs(given - exact) <= bound
 
     def _in_doubt(self, expected: list[bytes], got: list[bytes]) -> Iterable[int] | None:
-        """Clears most pairs in bulk. None where the lists hold more than plain numbers."""
+        """Clears most pairs in bulk, and returns the rest; or None if the lists are not all numbers."""
         left, right = b"".join(expected), b"".join(got)
         if (left + right).translate(None, b"0123456789.+-eE"):
             return None

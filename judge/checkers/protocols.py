@@ -1,8 +1,11 @@
 """How checker programs and interactors are called, and what their replies mean."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from judge.model.verdict import Verdict
@@ -10,6 +13,7 @@ from judge.model.verdict import Verdict
 INPUT, OUTPUT, ANSWER = "input", "user_out", "answer"
 FEEDBACK = "feedback/"
 NEXT_PASS = FEEDBACK + "nextpass.in"
+_NUMBER = re.compile(r"\s*([+-]?(?:\d{1,300}\.?\d{0,300}|\.\d{1,300})(?:[eE][+-]?\d{1,3})?)\s*")
 
 
 class Reply(NamedTuple):
@@ -33,7 +37,7 @@ class Ruling(NamedTuple):
 
 class Protocol(NamedTuple):
     arguments: tuple[str, ...]
-    """For a checker. These name files in its working folder; with FEEDBACK, the output comes on stdin."""
+    """These name files in a checker's working folder. With FEEDBACK, the output comes on stdin."""
     decide: Callable[[Reply], Ruling]
     interactor_arguments: tuple[str, ...] = ()
     solution_file: str | None = None
@@ -41,9 +45,7 @@ class Protocol(NamedTuple):
 
 
 def _number(text: str | None) -> Fraction | None:
-    match = re.fullmatch(
-        r"\s*([+-]?(?:\d{1,300}\.?\d{0,300}|\.\d{1,300})(?:[eE][+-]?\d{1,3})?)\s*", text or ""
-    )
+    match = _NUMBER.fullmatch(text or "")
     return Fraction(match[1]) if match else None
 
 
@@ -98,6 +100,8 @@ def _hydro(reply: Reply) -> Ruling:
 
 
 def _lemon(reply: Reply) -> Ruling:
+    if reply.status:
+        return _unexpected(reply, "only 0 is expected")
     score, full = _number(reply.file("score")), Fraction(reply.args[0])
     return _part(None if score is None else score / full, reply.file("message") or "")
 
@@ -122,8 +126,10 @@ def _icpc(reply: Reply, scored_on: tuple[int, ...] = (42,)) -> Ruling:
     return Ruling(verdict, message, points=_number(points))
 
 
-def _scored(decide: Callable[[Reply], Ruling]) -> Callable[[Reply], Ruling]:
-    return lambda reply: _unexpected(reply, "only 0 is expected") if reply.status else decide(reply)
+def _syzoj(reply: Reply) -> Ruling:
+    if reply.status:
+        return _unexpected(reply, "only 0 is expected")
+    return _percent(reply.stdout, reply.stderr.strip())
 
 
 def lemon_arguments(points: Fraction) -> tuple[str, ...]:
@@ -131,26 +137,22 @@ def lemon_arguments(points: Fraction) -> tuple[str, ...]:
     return f"{float(points or 1):g}", "score", "message"
 
 
-_IN_TESTLIB_ORDER = (INPUT, OUTPUT, ANSWER)
-_IN_ICPC_ORDER = (INPUT, ANSWER, FEEDBACK)
+_TESTLIB_FILES = (INPUT, OUTPUT, ANSWER)
+_ICPC_FILES = (INPUT, ANSWER, FEEDBACK)
 
 PROTOCOLS = {
-    "plain": Protocol(_IN_TESTLIB_ORDER, _plain, (INPUT, ANSWER)),
-    "testlib": Protocol(_IN_TESTLIB_ORDER, _testlib, _IN_TESTLIB_ORDER),
-    "icpc": Protocol(_IN_ICPC_ORDER, _icpc, _IN_ICPC_ORDER),
+    "plain": Protocol(_TESTLIB_FILES, _plain, (INPUT, ANSWER)),
+    "testlib": Protocol(_TESTLIB_FILES, _testlib, _TESTLIB_FILES),
+    "icpc": Protocol(_ICPC_FILES, _icpc, _ICPC_FILES),
     # The rest serve other judges' formats.
-    "icpc pass-fail": Protocol(_IN_ICPC_ORDER, lambda reply: _icpc(reply, ()), _IN_ICPC_ORDER),
-    "icpc scoring": Protocol(_IN_ICPC_ORDER, lambda reply: _icpc(reply, (42, 43)), _IN_ICPC_ORDER),
-    "kattis": Protocol(_IN_ICPC_ORDER, lambda reply: _icpc(reply, (43,))),
-    "testlib points": Protocol(_IN_TESTLIB_ORDER, lambda reply: _testlib(reply, "points"), _IN_TESTLIB_ORDER),
-    "testlib percent": Protocol(
-        _IN_TESTLIB_ORDER, lambda reply: _testlib(reply, "percent"), _IN_TESTLIB_ORDER
-    ),
-    "hydro": Protocol(_IN_TESTLIB_ORDER, _hydro, _IN_TESTLIB_ORDER, solution_file="user_code"),
+    "icpc pass-fail": Protocol(_ICPC_FILES, partial(_icpc, scored_on=()), _ICPC_FILES),
+    "icpc scoring": Protocol(_ICPC_FILES, partial(_icpc, scored_on=(42, 43)), _ICPC_FILES),
+    "kattis": Protocol(_ICPC_FILES, partial(_icpc, scored_on=(43,))),
+    "testlib points": Protocol(_TESTLIB_FILES, partial(_testlib, unit="points"), _TESTLIB_FILES),
+    "testlib percent": Protocol(_TESTLIB_FILES, partial(_testlib, unit="percent"), _TESTLIB_FILES),
+    "hydro": Protocol(_TESTLIB_FILES, _hydro, _TESTLIB_FILES, solution_file="user_code"),
     "hustoj": Protocol((INPUT, ANSWER, OUTPUT), _zero_accepts),
     "qduoj": Protocol((INPUT, OUTPUT), _zero_accepts),
-    "lemon": Protocol(_IN_TESTLIB_ORDER, _scored(_lemon)),
-    "syzoj": Protocol(
-        (), _scored(lambda reply: _percent(reply.stdout, reply.stderr.strip())), solution_file="code"
-    ),
+    "lemon": Protocol(_TESTLIB_FILES, _lemon),
+    "syzoj": Protocol((), _syzoj, solution_file="code"),
 }

@@ -1,7 +1,11 @@
 """Views of an output, chunk by chunk, in which only the differences that matter are left."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import chain
 from typing import AnyStr
 
 from judge.files.streams import CHUNK_BYTES
@@ -36,7 +40,7 @@ def first_difference(left: Iterable[bytes], right: Iterable[bytes]) -> int | Non
 
 
 def evenly_spaced(chunks: Iterable[bytes], keep_lines: bool) -> Iterator[bytes]:
-    """Tokens with one space, or else their line breaks, between them, and nothing after the last."""
+    """Yields the tokens with one space, or else their line breaks, between them."""
     newlines, spaced, started = 0, False, False
     for chunk in chunks:
         chunk = chunk.translate(_BLANKS_TO_SPACES if keep_lines else _WHITESPACE_TO_SPACES)
@@ -62,7 +66,7 @@ def evenly_spaced(chunks: Iterable[bytes], keep_lines: bool) -> Iterator[bytes]:
 
 
 def trimmed_lines(chunks: Iterable[bytes], blanks: bytes) -> Iterator[bytes]:
-    """Without these blanks at the end of each line, and without the empty lines at the end."""
+    """Drops these blanks at the end of each line, and the empty lines at the end."""
     held: list[bytes] = []
     for chunk in chunks:
         body = chunk.rstrip(blanks + b"\n")
@@ -76,7 +80,7 @@ def trimmed_lines(chunks: Iterable[bytes], blanks: bytes) -> Iterator[bytes]:
 
 
 def spacing_only(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """With each token reduced to one letter."""
+    """Reduces each token to one letter."""
     in_token = False
     for chunk in chunks:
         skeleton = re.sub(rb"\S+", b"x", chunk)
@@ -86,10 +90,8 @@ def spacing_only(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def token_batches(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
     """A token longer than a chunk stands as its digest."""
-    from hashlib import sha256
-
     partial, digest = b"", None
-    for chunk in filter(None, _then_a_space(chunks)):
+    for chunk in filter(None, chain(chunks, [b" "])):
         tokens = chunk.split()
         if partial or digest:
             partial += tokens.pop(0) if not chunk[:1].isspace() else b""
@@ -105,8 +107,3 @@ def token_batches(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
             partial = tokens.pop()
         if tokens:
             yield tokens
-
-
-def _then_a_space(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    yield from chunks
-    yield b" "

@@ -1,48 +1,78 @@
-"""A description that has been read. Each method imports its code late: most commands call none."""
+"""A problem's `input`, and all that can be done with it.
 
-from __future__ import annotations
+`judge run` reads a description but seldom uses it. Importing its tools late saves that command about 8 ms.
+"""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from judge.files.yaml_nodes import Node
+from judge.inputs.items.control import Repeat, Require
+from judge.inputs.items.graphs import Graph, Tree
+from judge.inputs.items.lines import Line, String
+from judge.inputs.items.spec import ItemClasses, SpecReader
+from judge.inputs.items.tables import Array, Grid, Permutation
+from judge.inputs.language.base import Part, all_parts
+from judge.inputs.pictures import picture
 from judge.model.description import InvalidInput, Picture
 
-if TYPE_CHECKING:
-    from judge.inputs.items import Item, Part
+ITEMS: ItemClasses = {
+    "line": Line,
+    "array": Array,
+    "string": String,
+    "permutation": Permutation,
+    "grid": Grid,
+    "tree": Tree,
+    "graph": Graph,
+    "repeat": Repeat,
+    "require": Require,
+}
 
 
 class Description:
-    def __init__(self, items: tuple[Item, ...], place: str) -> None:
-        self.items = items
-        self._place = place
+    """The model's InputDescription says what each method does."""
 
-    def __repr__(self) -> str:
-        return f"Description({self.items!r})"
+    def __init__(self, node: Node) -> None:
+        self._spec = SpecReader(ITEMS)
+        self._place = f"{node.file}:{node.line}"
+        self.items = self._spec.block(node)
 
     def validate(self, data: bytes) -> None:
-        self._read(data, keep=False)
+        self._read(data, keeps_parts=False)
 
     def generate(self, seed: int, size: int) -> bytes:
-        from judge.inputs.generator import generate
+        from judge.inputs.generate.generator import generate
 
         return generate(self.items, seed, size, self._place)
 
     def shrink(self, data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
-        """Raises InvalidInput if the data is not valid to begin with."""
-        from judge.inputs.shrinker import shrink
+        from judge.inputs.shrink.shrinker import shrink
 
         return shrink(data, self._read, still_fails)
 
     def pictures(self, data: bytes) -> list[Picture]:
-        from judge.inputs.pictures import draws_anything, pictures
-
+        drawings = self._spec.drawings
         try:
-            return pictures(self._read(data)) if draws_anything(self.items) else []
+            parts = all_parts(self._read(data) if drawings else [])
         except InvalidInput:
             return []
+        return [picture(part, drawings[part.item]) for part in parts if part.item in drawings and part.values]
 
-    def _read(self, data: bytes, keep: bool = True) -> list[Part]:
-        from judge.inputs.large_graphs import surely_obeys_rules
+    def check_styles(self) -> None:
+        from rich.errors import StyleSyntaxError
+        from rich.style import Style
+
+        for node in self._spec.styles:
+            try:
+                Style.parse(node.text())
+            except StyleSyntaxError as error:
+                raise node.error(f"unknown colour or style: {error}") from None
+
+    def pickled(self) -> bytes:
+        import pickle
+
+        return pickle.dumps(self.items, protocol=4)
+
+    def _read(self, data: bytes, keeps_parts: bool = True) -> list[Part]:
         from judge.inputs.reader import Reader
 
-        return Reader(data, keep, surely_obeys_rules).read(self.items)
+        return Reader(data, keeps_parts).read(self.items)

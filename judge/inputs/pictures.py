@@ -1,52 +1,28 @@
-"""Grids as rows of cells of one width."""
+"""Grids as rows of tiles of one width."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import combining, east_asian_width
 
-from judge.inputs.items import Part, Repeat, Table, all_parts
-from judge.inputs.tokens import written
-from judge.model.description import Cell, Picture
-
-if TYPE_CHECKING:
-    from judge.inputs.items import Item
+from judge.inputs.language.base import Part, written
+from judge.model.description import Picture, Tile
 
 
-def draws_anything(items: Sequence[Item]) -> bool:
-    return any(
-        draws_anything(item.each) if isinstance(item, Repeat) else _drawing(item) is not None
-        for item in items
-    )
-
-
-def pictures(parts: list[Part]) -> list[Picture]:
-    drawings = ((part, _drawing(part.item)) for part in all_parts(parts))
-    return [_picture(part, drawing) for part, drawing in drawings if drawing is not None and part.values]
-
-
-def _drawing(item: Item) -> dict[str, tuple[str, str]] | None:
-    return item.draw if isinstance(item, Table) else None
-
-
-def _picture(part: Part, drawing: dict[str, tuple[str, str]]) -> Picture:
-    cells = {value: _cell(value, drawing) for value in set(part.values)}
-    width = max(_width(cell.text) for cell in cells.values())
-    for value, (text, style) in cells.items():
+def picture(part: Part, drawing: dict[str, Tile]) -> Picture:
+    tiles = {value: drawing.get(written(value)) or _plain_tile(value) for value in set(part.values)}
+    width = max(_width(tile.text) for tile in tiles.values())
+    for value, (text, style) in tiles.items():
         padding = " " * (width - _width(text))
-        cells[value] = Cell(text + padding if isinstance(value, str) else padding + text, style)
-    flat = [cells[value] for value in part.values]
+        tiles[value] = Tile(text + padding if isinstance(value, str) else padding + text, style)
+    flat = [tiles[value] for value in part.values]
     return [flat[start : start + part.columns] for start in range(0, len(flat), part.columns)]
 
 
-def _cell(value: Any, drawing: dict[str, tuple[str, str]]) -> Cell:
-    symbol = written(value)
-    if symbol in drawing:
-        return Cell(*drawing[symbol])
+def _plain_tile(value: Any) -> Tile:
     if isinstance(value, str):
-        return Cell(f"{symbol} ")
-    return Cell(f"{symbol} ", "green" if value > 0 else "red" if value < 0 else "dim")
+        return Tile(f"{value} ")
+    if value == 0:
+        return Tile(f"{written(value)} ", "dim")
+    return Tile(f"{written(value)} ", "green" if value > 0 else "red")
 
 
 def _width(text: str) -> int:

@@ -16,13 +16,15 @@ class InvalidInput(JudgeError):
         self.column = column
 
 
-class Cell(NamedTuple):
+class Tile(NamedTuple):
+    """How one cell of a grid is drawn."""
+
     text: str
     style: str = ""
     """A rich style, such as `bold green`."""
 
 
-Picture = list[list[Cell]]
+Picture = list[list[Tile]]
 
 
 class InputDescription(Protocol):
@@ -30,10 +32,16 @@ class InputDescription(Protocol):
         """Raises InvalidInput, with the line and column, unless the data is exactly as described."""
 
     def generate(self, seed: int, size: int) -> bytes:
-        """A valid input, the same for the same arguments. Size runs from 1 (tiny) to 100 (the limits)."""
+        """Makes a valid input, the same for the same arguments. Size runs from 1 (tiny) to 100."""
 
     def shrink(self, data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
-        """The smallest valid input found for which `still_fails` holds."""
+        """Returns the smallest valid input found for which `still_fails` holds. The data must be valid."""
 
     def pictures(self, data: bytes) -> list[Picture]:
-        """One for each grid that says how it is drawn; none if the data does not fit the description."""
+        """Draws each grid that says how it is drawn, unless the data does not fit the description."""
+
+    def check_styles(self) -> None:
+        """Raises JudgeError for a style of drawing that rich does not know."""
+
+    def pickled(self) -> bytes:
+        """Returns the items in the form that an exported validator loads."""

@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import subprocess
@@ -6,10 +7,10 @@ import sys
 import pytest
 from harness import ADD, SUM_CASES, needs
 
-from judge.checkers.comparisons import compare
+from judge.api.export import export
+from judge.checkers.comparisons import find_mismatch
 from judge.files.streams import scratch_file
 from judge.formats.loading import load_problem
-from judge.model.problem import Comparison
 
 SMALL_ONLY = "a, b = map(int, input().split())\nprint(a + b if a < 10 else 0)\n"
 
@@ -70,7 +71,7 @@ def test_the_exported_validator_agrees_with_our_comparison(cli, checker, python)
         )
         output = b"".join(map(rng.choice, choices))
         with scratch_file(answer) as expected, scratch_file(output) as got:
-            status = 43 if compare(Comparison(checker, 1e-6), expected, got) else 42
+            status = 43 if find_mismatch(checker, expected, got, 1e-6) else 42
         command = [shutil.which(python), "-I", script, "answer", "answer", "feedback/"]
         assert subprocess.run(command, input=output, cwd=cli.folder).returncode == status, output
         seen.add(status)
@@ -176,3 +177,73 @@ def test_nothing_is_overwritten_or_left_half_written(cli):
     cli.write({"problem.yaml": ""}, "p")
     cli("export", "p", "empty")
     assert "already" in cli("export", "empty", "again", status=2).stderr
+
+
+def test_the_api_returns_what_was_written(cli):
+    problem = cli.write(SUM_CASES | {"reference.py": ADD, "problem.yaml": "limits: {time: 2s}"}, "p")
+    written = export(problem, cli.folder / "out")
+    assert (written.cases, written.solutions) == (2, ["submissions/accepted/reference.py"])
+    assert "no input validator" in written.notes[0]
+
+
+@pytest.mark.slow
+@needs("verifyproblem")
+@pytest.mark.parametrize(
+    "more",
+    ["", "checker: c.py\ngroups: {a: {cases: '1', points: 30}, b: {cases: '2', points: 70}}"],
+    ids=["plain", "checker and groups"],
+)
+def test_problemtools_accepts_a_package(cli, more):
+    spec = f"title: Sum\nsolutions: {{small.py: WA}}\ninput: [line: {{a: 1..50, b: 1..50}}]\n{more}"
+    checker = "import sys\nsys.exit(open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split())"
+    programs = {
+        "reference.py": ADD,
+        "small.py": SMALL_ONLY,
+        "c.py": checker,
+        "validator.py": "assert len(input()) < 6",
+    }
+    cli.write(SUM_CASES | programs | {"problem.yaml": spec, "sample.in": "2 2", "sample.out": "4"}, "p")
+    cli("export", "p", "sum")
+
+    def verified(*parts):
+        command = ["verifyproblem", "sum", "--parts", *parts]
+        return subprocess.run(command, cwd=cli.folder, capture_output=True, text=True, timeout=600).stdout
+
+    report = verified("config", "validators", "data", "submissions")
+    assert "sum tested: 0 errors" in report and "small.py" in report, report
+    cli.write({"data/sample/1-sample.in": "51 1\n"}, "sum")
+    assert "expected a whole number from 1 to 50 for a" in verified("data")
+
+
+TESTLIB_CHECKER = """
+    #include "testlib.h"
+    int main(int count, char **names) {
+        registerTestlibCmd(count, names);
+        int wanted = ans.readInt(), got = ouf.readInt();
+        if (got == 13) quitf(_fail, "unlucky");
+        if (got == -wanted) quitp(0.5, "the sign is wrong");
+        quitf(got == wanted ? _ok : _wa, "the sum is %d", wanted);
+    }
+"""
+TESTLIB = os.environ.get("JUDGE_TESTLIB", "")
+
+
+@pytest.mark.slow
+@needs("g++")
+@pytest.mark.skipif(not TESTLIB and not os.environ.get("CI"), reason="JUDGE_TESTLIB is not set")
+def test_a_checker_on_the_real_testlib_rules_alike_at_home_and_exported(cli):
+    spec = "groups: {all: {cases: '*', points: 100}}"
+    cli.write(SUM_CASES | {"problem.yaml": spec, "checker.cpp": TESTLIB_CHECKER}, "p")
+    environment = {"JUDGE_TESTLIB": TESTLIB}
+    cli("export", "p", "out", env=environment)
+    for code, verdict, score, words in [
+        (ADD, "AC", 100, "ok the sum is 3"),
+        ("print(0)", "WA", 0, "wrong answer the sum is 3"),
+        ("print('three')", "WA", 0, "Expected integer"),
+        ("print(13)", "JE", None, "unlucky"),
+        (ADD.replace("a + b", "-a - b"), "WA", 50, "the sign is wrong"),
+    ]:
+        cli.write({"my.py": code})
+        ours, theirs = cli.result("p", "my.py", env=environment), cli.result("out", "my.py")
+        assert (ours["verdict"], ours["score"], theirs["score"]) == (verdict, score, score)
+        assert words in ours["cases"][0]["message"] and words in theirs["cases"][0]["message"]

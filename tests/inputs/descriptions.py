@@ -1,7 +1,7 @@
 """Descriptions that the tests of the validator, the generator and the shrinker share."""
 
 from judge.files.yaml_nodes import parse_yaml
-from judge.inputs.spec import read_description
+from judge.inputs.description import Description
 from judge.model.description import InvalidInput
 
 SPECS = {
@@ -77,7 +77,7 @@ SPECS = {
 
 
 def describe(text):
-    return read_description(parse_yaml(SPECS.get(text, text).encode(), "problem.yaml"))
+    return Description(parse_yaml(SPECS.get(text, text).encode(), "problem.yaml"))
 
 
 def complaint(description, data):

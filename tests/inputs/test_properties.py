@@ -1,16 +1,18 @@
 import re
 import zlib
 from contextlib import suppress
-from unittest.mock import patch
 
-from hypothesis import HealthCheck, given, settings
+import pytest
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from inputs.descriptions import SPECS, complaint, describe
 
-from judge.inputs.shrink_text import shrink_text
+from judge.inputs.reader import Reader
+from judge.inputs.shrink.text import shrink_text
+from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 
-quick = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+quick = settings(derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 seeds = st.integers(0, 10**6)
 _SCRAPS = [
     b"",
@@ -123,7 +125,7 @@ def invented_specs(draw):
 
 
 def check_shrinking(description, data, salt):
-    offered = {data}
+    offered = [data]
 
     def fails(candidate):
         return zlib.crc32(candidate, salt) % 3 == 0
@@ -131,12 +133,11 @@ def check_shrinking(description, data, salt):
     def still_fails(candidate):
         assert complaint(description, candidate) is None
         assert candidate not in offered
-        offered.add(candidate)
+        offered.append(candidate)
         return fails(candidate)
 
     result = description.shrink(data, still_fails)
-    assert result in offered
-    assert result == data or fails(result)
+    assert result == [data, *filter(fails, offered[1:])][-1]
 
 
 @settings(quick, max_examples=80)
@@ -146,6 +147,16 @@ def test_shrunk_inputs_are_valid(spec, seed, size):
     check_shrinking(description, description.generate(seed, size), seed)
 
 
+@pytest.mark.parametrize("spec", SPECS)
+def test_where_everything_fails_an_input_becomes_tiny(spec):
+    description = describe(spec)
+    tiny = max(len(description.generate(seed, 1).split()) for seed in range(20))
+    large = max((description.generate(seed, 30) for seed in range(5)), key=len)
+    shrunk = description.shrink(large, lambda data: True)
+    assert len(shrunk) < len(large) and len(shrunk.split()) <= tiny
+    assert len(shrink_text(large, lambda data: True)) <= 1
+
+
 @settings(quick, max_examples=150)
 @given(invented_specs(), seeds, st.integers(1, 100))
 def test_any_description_generates_and_shrinks_valid_inputs(spec, seed, size):
@@ -153,17 +164,26 @@ def test_any_description_generates_and_shrinks_valid_inputs(spec, seed, size):
         description = describe(spec)
         data = description.generate(seed, size)
     except JudgeError:
-        return
+        reject()
     assert complaint(description, data) is None
     check_shrinking(description, data, seed)
+
+
+class TokenByToken(Reader):
+    def parse_ahead(self, rows, columns, kinds):
+        return None
 
 
 @settings(quick, max_examples=400)
 @given(damaged_inputs())
 def test_reading_in_bulk_agrees_with_reading_token_by_token(case):
-    in_bulk = complaint(*case)
-    with patch("judge.inputs.reader.parse_rows", return_value=None):
-        assert complaint(*case) == in_bulk
+    description, data = case
+    in_bulk, by_token = complaint(description, data), None
+    try:
+        TokenByToken(data).read(description.items)
+    except InvalidInput as error:
+        by_token = str(error)
+    assert by_token == in_bulk
     assert in_bulk is None or (re.match(r"line \d+, column \d+: ", in_bulk) and in_bulk.isprintable())
 
 
@@ -191,4 +211,4 @@ def test_plain_text_shrinks_to_something_that_fails(case, salt):
 
     result = shrink_text(case[1], still_fails)
     assert len(set(offered)) == len(offered)
-    assert result == case[1] or still_fails(result)
+    assert result == [case[1], *(data for data in offered if zlib.crc32(data, salt) % 5 == 0)][-1]

@@ -3,7 +3,7 @@ import random
 import pytest
 from inputs.descriptions import complaint, describe, numbers
 
-from judge.inputs.shrink_text import shrink_text
+from judge.inputs.shrink.text import shrink_text
 
 
 def shrunk(spec, data, fails, described=True):

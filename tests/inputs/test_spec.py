@@ -2,12 +2,10 @@ import subprocess
 import sys
 
 import pytest
+from harness import ROOT
 from inputs.descriptions import complaint, describe
-from rich.color import ANSI_COLOR_NAMES
-from rich.style import Style
 
-from judge.inputs.styles import parse_style
-from judge.model.description import Cell
+from judge.model.description import Tile
 from judge.model.errors import JudgeError
 
 
@@ -24,7 +22,7 @@ from judge.model.errors import JudgeError
         ("grid: {rows: n, columns: n, chars: x, draw: {y: a}}", "'y' is never in this grid"),
         ("grid: {rows: n, columns: n, values: 0..1, draw: {2: a}}", "'2' is not a whole number in the range"),
         ("grid: {rows: n, columns: n, chars: x, draw: numbers}", "needs a grid of numbers"),
-        ("grid: {rows: n, columns: n, chars: x, draw: {x: {style: gren}}}", "Did you mean 'green'?"),
+        ("grid: {rows: n, columns: n, chars: x, draw: {x: {style: link x}}}", "but no link"),
         ('grid: {rows: n, columns: n, chars: x, draw: {x: "\\e[2J"}}', "all printable"),
         ("line: {a: 1..b, b: 1..2}", "'b' is not defined"),
         ("line: {n: 1..2}", "'n' is already defined"),
@@ -88,22 +86,20 @@ def test_a_dash_is_a_range_only_within_letters_or_digits():
     assert complaint(description, b"+-*b,\n") == 'line 1, column 5: expected one of "+-*abc01", found ","'
 
 
-def test_styles_are_those_of_rich():
-    for style in [*ANSI_COLOR_NAMES, "Bold #FF8800 on color(255)", "dim rgb(0,10,200)", "on default"]:
-        assert Style.parse(parse_style(style))
-    for style in ["on", "on bold", "color(256)", "link http://example.com"]:
-        with pytest.raises(ValueError, match="colour"):
-            parse_style(style)
+def test_styles_are_checked_on_request():
+    spec = "- line: {n: 1}\n- grid: {rows: n, columns: n, chars: x, draw: {x: {style: '%s'}}}"
+    describe(spec % "Bold #FF8800 on grey42").check_styles()
+    with pytest.raises(JudgeError, match=r"problem.yaml:2: unknown colour or style: .*'gren'"):
+        describe(spec % "gren").check_styles()
 
 
 def test_reading_a_description_imports_nothing_heavy():
-    script = (
-        "import sys; from judge.files.yaml_nodes import parse_yaml; import judge.inputs.spec as spec;"
-        "spec.read_description(parse_yaml(b'line: {n: 1..10^5}', 'f')); print(*sys.modules)"
+    script = "import sys; from inputs.descriptions import describe; describe('board'); print(*sys.modules)"
+    loaded = set(
+        subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT / "tests").split()
     )
-    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert "judge.inputs.spec" in loaded
-    assert not loaded & {"numpy", "rich", "decimal", "judge.inputs.reader", "judge.inputs.generator"}
+    assert "yaml" in loaded
+    assert not loaded & {"numpy", "rich", "random", "json", "pickle"}
 
 
 def test_pictures():
@@ -112,7 +108,7 @@ def test_pictures():
         - grid: {rows: 1, columns: 1, values: 0..9}
         - grid: {rows: 2, columns: 2, values: -99..99, draw: numbers}""")
     assert description.pictures(b".*#\n5\n-12 0\n3 45\n") == [
-        [[Cell("· "), Cell("树", "grey42"), Cell("# ")]],
-        [[Cell("-12 ", "red"), Cell("  0 ", "dim")], [Cell("  3 ", "green"), Cell(" 45 ", "green")]],
+        [[Tile("· "), Tile("树", "grey42"), Tile("# ")]],
+        [[Tile("-12 ", "red"), Tile("  0 ", "dim")], [Tile("  3 ", "green"), Tile(" 45 ", "green")]],
     ]
     assert description.pictures(b"nonsense") == []

@@ -1,17 +1,5 @@
-import itertools
-import random
-import shutil
-import subprocess
-import sys
-
 import pytest
-from inputs.descriptions import SPECS, complaint, describe
-
-from judge.inputs import large_graphs
-from judge.inputs.expressions import Expression
-from judge.inputs.graph_rules import broken_rule
-from judge.inputs.items import Graph
-from judge.inputs.standalone import validator_files
+from inputs.descriptions import complaint, describe
 
 BIG = "a whole number from 1 to 1000000000"
 SPELLING = " (write it with no '+', leading zero or '-0')"
@@ -103,30 +91,3 @@ def test_a_sum_over_rounds_is_taken_element_by_element():
 )
 def test_a_huge_count_is_refused_at_once(item):
     assert complaint(describe(f"[line: {{n: 1..1e30}}, {item}]"), b"%d\n1\n" % 10**30)
-
-
-def test_the_rules_for_large_graphs_agree_with_those_for_small_ones(monkeypatch):
-    monkeypatch.setattr(large_graphs, "FEWEST_EDGES", 1)
-    rng, one, verdicts = random.Random(1), Expression("constant", 1), set()
-    for flags, _ in itertools.product(itertools.product((False, True), repeat=5), range(30)):
-        graph, nodes = Graph("", one, one, None, 1, *flags), rng.choice((2, 4, 6, 200))
-        edges = rng.randint(max(nodes // 3, 1), nodes + 1)
-        starts, ends = ([rng.randint(1, nodes) for _ in range(edges)] for _ in range(2))
-        verdict = broken_rule(graph, nodes, starts, ends) is None
-        assert large_graphs.surely_obeys_rules(graph, nodes, starts, ends) == verdict
-        verdicts.add(verdict)
-    assert verdicts == {False, True}
-
-
-@pytest.mark.parametrize("python", [[sys.executable, "-I", "-S"], ["pypy3"]], ids=["cpython", "pypy"])
-@pytest.mark.parametrize("spec", ["maze", "arrays", "queries", "dag", "tree", "strings"])
-def test_the_exported_validator_says_the_same(tmp_path, python, spec):
-    if not shutil.which(python[0]):
-        pytest.skip(f"{python[0]} is not installed")
-    description = describe(SPECS[spec])
-    for name, content in validator_files(description).items():
-        (tmp_path / name).write_bytes(content)
-    valid = description.generate(1, 30)
-    for data, status in [(valid, 42), (valid[:-1] + b"!\n", 43)]:
-        done = subprocess.run([*python, tmp_path / "main.py"], input=data, capture_output=True, timeout=60)
-        assert (done.returncode, done.stderr.decode().strip()) == (status, complaint(description, data) or "")

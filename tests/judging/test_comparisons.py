@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.checkers.comparisons import compare
+from judge.checkers.comparisons import find_mismatch
 from judge.checkers.diff import diff_rows, rows_beside
 from judge.checkers.explain import describe
 from judge.files import streams
-from judge.model.problem import Comparison
 
 
 def lines(text):
@@ -44,7 +43,7 @@ texts = pieces.map(b"".join)
 
 def check(expected, got, name="lines", *flags, tolerance=0.0):
     with streams.scratch_file(expected) as answer, streams.scratch_file(got) as output:
-        mismatch = compare(Comparison(name, tolerance), answer, output, flags)
+        mismatch = find_mismatch(name, answer, output, tolerance, flags)
         return mismatch and (describe(mismatch, answer, output), diff_rows(mismatch, answer, output))
 
 
@@ -155,7 +154,7 @@ def test_memory_does_not_grow_with_the_output(name, unit):
         streams.scratch_file(b"0  " + body + b"2\n") as output,
     ):
         tracemalloc.start()
-        mismatch = compare(Comparison(name, 1e-6), answer, output)
+        mismatch = find_mismatch(name, answer, output, 1e-6)
         describe(mismatch, answer, output)
         diff_rows(mismatch, answer, output)
         peak = tracemalloc.get_traced_memory()[1]

@@ -1,21 +1,19 @@
 """The data/ of an exported package: cases, and groups in the words of both versions of the format."""
 
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.export.files import plain_name, write_yaml
-from judge.files.streams import clean_copy, save
+from judge.files.cleaning import clean_copy
+from judge.files.streams import save
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Comparison, Problem
 from judge.model.scoring import Group, Slot
 
-_ZERO = Fraction(0)
 
-
-class _Part(NamedTuple):
+class _Folder(NamedTuple):
     """A folder of data/secret. Its cases are all worth the same."""
 
     name: str
@@ -27,17 +25,16 @@ class _Part(NamedTuple):
 
 def write_data(problem: Problem, data: Path, notes: list[str]) -> int:
     """Returns how many cases were written."""
-    samples = [case for case in problem.cases if re.match(r"(?i)sample|example", case.name)]
-    names = {case.name for case in samples}
+    samples = [case for case in problem.cases if case.sample]
     _write_cases(problem, samples, data / "sample")
     if not problem.groups:
-        secret = [case for case in problem.cases if case.name not in names] or samples
+        secret = [case for case in problem.cases if not case.sample] or samples
         _write_cases(problem, secret, data / "secret")
         return len(samples) + len(secret)
-    parts = list(_parts(problem.groups))
-    placed = names.union(*(part.cases for part in parts))
-    if rest := [case.name for case in problem.cases if case.name not in placed]:
-        parts.insert(0, _Part("unscored", rest, _ZERO, False))
+    parts = list(_folders(problem.groups))
+    placed = {name for part in parts for name in part.cases}
+    if rest := [case.name for case in problem.cases if not case.sample and case.name not in placed]:
+        parts.insert(0, _Folder("unscored", rest, Fraction(0), False))
     _write_groups(problem, parts, data, notes)
     return len(samples) + sum(len(part.cases) for part in parts)
 
@@ -53,15 +50,15 @@ def _write_cases(problem: Problem, cases: Sequence[Case], folder: Path) -> None:
     is_exact = Comparison("exact") in problem.checkers
     for name, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
         folder.mkdir(parents=True, exist_ok=True)
-        with clean_copy(case.input, problem.is_ours) as given:
+        with clean_copy(case.input, problem.rules.adds_final_newline) as given:
             save(given, folder / f"{name}.in")
         (folder / f"{name}.ans").touch()
         if case.answer:
-            with clean_copy(case.answer, problem.is_ours and not is_exact) as answer:
+            with clean_copy(case.answer, problem.rules.adds_final_newline and not is_exact) as answer:
                 save(answer, folder / f"{name}.ans")
 
 
-def _parts(root: Group) -> Iterator[_Part]:
+def _folders(root: Group) -> Iterator[_Folder]:
     groups = {member.name: member for member in root.members if isinstance(member, Group)}
     loose = tuple(member for member in root.members if isinstance(member, Slot) and member.points)
     all_needs: dict[str, list[str]] = {}
@@ -74,29 +71,30 @@ def _parts(root: Group) -> Iterator[_Part]:
             raise JudgeError(f"'{group.name}' earns what its best case does, which cannot be exported")
         if group.combine == "min" and slots:
             # With the cases of the groups that it needs, it earns nothing unless they pass.
-            cases = (slot.case for each in (*map(groups.__getitem__, needs), group) for slot in each.slots())
-            yield _Part(group.name, list(dict.fromkeys(cases)), min(slot.points for slot in slots), False)
+            cases = [slot.case for need in needs for slot in groups[need].slots()]
+            cases += [slot.case for slot in slots]
+            yield _Folder(group.name, list(dict.fromkeys(cases)), min(slot.points for slot in slots), False)
             continue
         for need in needs:
             if groups[need].combine != "min":
                 raise JudgeError(
-                    f"'{group.name}' needs '{need}', both scored case by case; that cannot be exported"
+                    f"'{group.name}' needs '{need}', both scored by case; that cannot be exported"
                 )
         for worth in dict.fromkeys(slot.points for slot in slots):
             alike = [slot.case for slot in slots if slot.points == worth]
-            yield _Part(group.name, alike, worth * len(alike), True, group.needs)
+            yield _Folder(group.name, alike, worth * len(alike), True, group.needs)
 
 
 def _number(points: Fraction) -> int | float:
     return int(points) if points.denominator == 1 else float(points)
 
 
-def _write_groups(problem: Problem, parts: list[_Part], data: Path, notes: list[str]) -> None:
+def _write_groups(problem: Problem, parts: list[_Folder], data: Path, notes: list[str]) -> None:
     """problemtools and DOMjudge still score by the legacy testdata.yaml, so both files are written."""
     cases = {case.name: case for case in problem.cases}
     folders = _numbered([part.name for part in parts])
     folder_of = {part.name: f"secret/{folder}" for part, folder in zip(parts, folders, strict=True)}
-    total = _number(sum((part.points for part in parts), _ZERO))
+    total = _number(sum((part.points for part in parts), Fraction(0)))
     write_yaml(data / "secret" / "test_group.yaml", {"max_score": total})
     going_on = {"on_reject": "continue", "range": f"0 {total}"}
     write_yaml(data / "testdata.yaml", going_on | {"grader_flags": "first_error", "accept_score": 0})
@@ -105,23 +103,14 @@ def _write_groups(problem: Problem, parts: list[_Part], data: Path, notes: list[
         _write_cases(problem, [cases[case] for case in part.cases], folder)
         # A checker program may give a part of a case's points, which a pass-fail group forbids.
         whole = "min" if problem.referees else "pass-fail"
-        settings: dict[str, object] = {
-            "max_score": points,
-            "score_aggregation": "sum" if part.by_case else whole,
-        }
+        aggregation = "sum" if part.by_case else whole
+        settings: dict[str, object] = {"max_score": points, "score_aggregation": aggregation}
         if needs := [folder_of[need] for need in part.needs if need in folder_of]:
             settings["require_pass"] = needs
-            notes.append(
-                f"judges that read only testdata.yaml will not make '{part.name}' wait for its needs"
-            )
+            notes.append(f"judges that read only testdata.yaml will ignore the needs of '{part.name}'")
         write_yaml(folder / "test_group.yaml", settings)
-        legacy = {
-            "grader_flags": "first_error avg" if part.by_case else "first_error min",
-            "accept_score": points,
-            "range": f"0 {points}",
-        }
+        flags = "first_error avg" if part.by_case else "first_error min"
+        legacy = {"grader_flags": flags, "accept_score": points, "range": f"0 {points}"}
         write_yaml(folder / "testdata.yaml", legacy)
     if problem.referees:
-        notes.append(
-            "a case that earns a part of its points is accepted there, since a rejected one earns none"
-        )
+        notes.append("a case that earns part of its points is accepted there, as a rejected one earns none")

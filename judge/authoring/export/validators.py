@@ -1,110 +1,99 @@
-"""The validators of an exported package, made of our own comparisons and the problem's own programs."""
+"""The validators of an exported package, made of our own code and the problem's own programs."""
 
 import re
 import shlex
 
-from judge.authoring.export.adapter import Wrapped
-from judge.authoring.export.files import plain_name
-from judge.authoring.export.solutions import foreign_modules, with_used_includes
+from judge.authoring.export.files import plain_name, portable_bundle
 from judge.checkers.protocols import PROTOCOLS
-from judge.inputs.standalone import module_source, validator_files
 from judge.model.errors import JudgeError
 from judge.model.problem import Checker, Comparison, Problem
 from judge.model.source import Source
 from judge.running.pool import Pool
+from judge.standalone import script
+from judge.toolchain.bundle import Bundle
 from judge.toolchain.languages import EXECUTABLE
 from judge.toolchain.tools import fill
 
-_MODULES = (
-    *("files.streams", "checkers.streams", "checkers.positions", "checkers.numbers"),
-    *("checkers.comparisons", "checkers.explain", "checkers.protocols", "authoring.export.adapter"),
-)
-# It stands in for what those modules take from judge.model, and from Pythons after 3.9.
-_HEAD = '''\
-#!/usr/bin/env python3
-"""A validator, written by `judge export`. Its last line says what it does."""
-
-from __future__ import annotations
-
-import builtins
-import sys
-from collections import namedtuple
-from enum import Enum
-
-Comparison = namedtuple("Comparison", "name tolerance", defaults=["lines", 0.0])
-Verdict = Enum("Verdict", "AC WA JE")
-JudgeError = ValueError
-streams = positions = sys.modules[__name__]
-
-
-def zip(*iterables, strict=False):
-    return builtins.zip(*iterables)
-'''
-_RUN = b'#!/bin/sh\nexec python3 "$(dirname "$0")/validator.py" "$@"\n'
+_HERE = '"$(dirname "$0")"'
 
 
 def output_validator(pool: Pool, problem: Problem) -> dict[str, bytes]:
-    for referee in problem.referees:
-        if referee.protocol == "lemon" or problem.passes > 1:
-            what = "a Lemon checker" if referee.protocol == "lemon" else "a multi-pass checker"
-            raise JudgeError(f"{referee.source.path} is {what}, which cannot be exported")
     folder = _Folder(pool, problem)
 
-    def step(checker: Checker) -> Comparison | Wrapped:
+    def step(checker: Checker) -> dict[str, object]:
         if isinstance(checker, Comparison):
-            return checker
+            return checker._asdict()
+        if checker.protocol == "lemon" or problem.passes > 1:
+            what = "a Lemon checker" if checker.protocol == "lemon" else "a multi-pass checker"
+            raise JudgeError(f"{checker.source.path} is {what}, which cannot be exported")
+        program, bundle = folder.add(checker.source)
         name = PROTOCOLS[checker.protocol].solution_file
-        sources = with_used_includes(pool, problem, checker.source).files.values()
-        if name and any(re.search(rf"[\"'](\./)?{name}[\"']".encode(), source) for source in sources):
+        if name and re.search(rf"[\"'](\./)?{name}[\"']".encode(), b"".join(bundle.files.values())):
             raise JudgeError(f"{checker.source.path} reads the solution's source; that cannot be exported")
-        return folder.wrap(checker.source)._replace(protocol=checker.protocol)
+        return {"program": program, "protocol": checker.protocol, "exception": bundle.language.exception}
 
-    interactor = step(problem.interactor) if problem.interactor else None
+    interactor = problem.interactor and step(problem.interactor)
     checkers = list(map(step, problem.checkers))
-    return folder.files(f"validate_output({interactor!a}, {checkers!a}, scored={bool(problem.groups)})")
+    files = {
+        "validator.py": script(
+            "output_validator", interactor=interactor, checkers=checkers, scored=bool(problem.groups)
+        )
+    }
+    if not problem.referees:
+        return files
+    files |= folder.files(f'exec python3 {_HERE}/validator.py "$@"')
+    # The format takes this whole folder for the validator, but problemtools takes each program in it for one.
+    outer = _scripts("cd validator && ./build", f'exec {_HERE}/validator/run "$@"')
+    return outer | {f"validator/{name}": data for name, data in files.items()}
 
 
 def input_validators(pool: Pool, problem: Problem) -> dict[str, dict[str, bytes]]:
-    """The files of each, by the name of its folder."""
-    validators = {"description": validator_files(problem.description)} if problem.description else {}
+    """Returns the files of each, by the name of its folder."""
+    validators = {}
+    if problem.description:
+        validators["description"] = {
+            "main.py": script("input_validator", pickled_items=problem.description.pickled())
+        }
     for validator in problem.validators:
         folder = _Folder(pool, problem)
-        call = f"validate_input({folder.wrap(validator.source)!a}, {sorted(validator.valid_statuses)})"
-        validators[f"{len(validators) + 1}-{plain_name(validator.source.path.stem)}"] = folder.files(call)
+        program, _ = folder.add(validator.source)
+        python = "python3 " if program.endswith(".py") else ""
+        statuses = "|".join(map(str, sorted(validator.valid_statuses)))
+        run = f"{python}{_HERE}/{shlex.quote(program)}\ncase $? in {statuses}) exit 42 ;; esac\nexit 43"
+        validators[f"{len(validators) + 1}-{plain_name(validator.source.path.stem)}"] = folder.files(run)
     return validators
 
 
 class _Folder:
-    """A script, and the programs that it calls."""
+    """Programs, with the scripts `build` and `run` that the format asks for."""
 
     def __init__(self, pool: Pool, problem: Problem) -> None:
         self._pool = pool
         self._problem = problem
         self._files: dict[str, bytes] = {}
-        self._build: list[str] = []
+        self._builds: list[str] = []
 
-    def wrap(self, source: Source) -> Wrapped:
-        bundle = with_used_includes(self._pool, self._problem, source)
-        language, place = bundle.language, f"program{len(self._build) + 1}"
-        if foreign := foreign_modules(bundle):
-            raise JudgeError(f"{source.path} imports {' and '.join(foreign)}, which other judges may lack")
+    def add(self, source: Source) -> tuple[str, Bundle]:
+        """Returns the path of what is to be run, which ends in .py if it needs Python."""
+        bundle = portable_bundle(self._pool, self._problem, source, str(source.path))
+        language, place = bundle.language, f"program{len(self._builds) + 1}"
         self._files |= {f"{place}/{name}": data for name, data in bundle.files.items()}
         if language.imports == "python":
-            self._build.append("true")
-            return Wrapped(("{python}", f"{{here}}/{place}/{bundle.entry}"), exception=language.exception)
+            self._builds.append("true")
+            self._files[f"{place}/__main__.py"] = self._files.pop(f"{place}/{bundle.entry}")
+            return f"{place}/__main__.py", bundle
         if language is EXECUTABLE or language.run != ("{folder}/program",):
             raise JudgeError(f"{source.path} cannot be exported; write it in C, C++, Go, Python or Rust")
         sources = [f"./{name}" for name in bundle.sources]
         values = {"tool": language.tools[0], "entry": bundle.entry}
         build = fill(language.build, {**values, "sources": sources, "static": [], "precompiled": []})
         settings = [f"{name}={value}" for name, value in language.build_environment.items()]
-        self._build.append(f"(cd {place} && {shlex.join(['env', *settings, *build] if settings else build)})")
-        return Wrapped((f"{{here}}/{place}/program",), exception=language.exception)
+        self._builds.append(f"(cd {place} && {shlex.join(['env', *settings, *build])})")
+        return f"{place}/program", bundle
 
-    def files(self, call: str) -> dict[str, bytes]:
-        modules = (module_source(f"judge.{name}") for name in _MODULES)
-        script = {"validator.py": "\n\n".join([_HEAD, *modules, f"sys.exit({call})\n"]).encode()}
-        if not self._files:
-            return script
-        build = "\n".join(["#!/bin/sh", "set -e", *self._build, ""])
-        return script | self._files | {"build": build.encode(), "run": _RUN}
+    def files(self, run: str) -> dict[str, bytes]:
+        return self._files | _scripts("\n".join(["set -e", *self._builds]), run)
+
+
+def _scripts(build: str, run: str) -> dict[str, bytes]:
+    return {"build": f"#!/bin/sh\n{build}\n".encode(), "run": f"#!/bin/sh\n{run}\n".encode()}

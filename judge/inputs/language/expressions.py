@@ -1,18 +1,21 @@
-"""Expressions over earlier values. Runs on Python 3.9, as part of the exported validator."""
+"""Expressions over earlier values."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 from itertools import repeat
 from typing import Any, NamedTuple
 
 MOST_DIGITS = 1000
 LARGEST_NUMBER = 10**MOST_DIGITS
 _TOO_LARGE = f"a number passes the limit of 10^{MOST_DIGITS}"
+_AGGREGATES = "latest aggregates"
+"""A scope keeps these under this key, so that a repeat does not work out `max(a)` in each round."""
 
 Scope = dict[str, Any]
-"""Values by name. An array, a grid or a name from a finished repeat is a flat list."""
+"""Values by name, or under "" if they have none. An array, a grid or a finished repeat gives a flat list."""
 
 
 class EvaluationError(ValueError):
@@ -28,33 +31,44 @@ class Expression(NamedTuple):
     """Every name used in it."""
 
 
+def constant(value: Any) -> Expression:
+    return Expression("constant", value)
+
+
+ONE = constant(1)
+
+
+def variable(name: str) -> Expression:
+    return Expression("name", name, (), (name,))
+
+
 def combine(operation: str, *operands: Expression | int) -> Expression:
-    terms = tuple(Expression("constant", each) if isinstance(each, int) else each for each in operands)
-    return Expression(operation, None, terms, tuple(dict.fromkeys(n for term in terms for n in term.names)))
+    terms = tuple(constant(each) if isinstance(each, int) else each for each in operands)
+    return Expression(operation, None, terms, names_in(*terms))
+
+
+def names_in(*expressions: Expression) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for expression in expressions for name in expression.names))
 
 
 def new_scope() -> Scope:
-    # The empty name holds the latest aggregates, so that a repeat does not work out `max(a)` each round.
-    return {"": {}}
-
-
-def decimal(value: int | str) -> Any:
-    from decimal import Decimal
-
-    return Decimal(value)
+    return {_AGGREGATES: {}}
 
 
 def within_limits(number: Any) -> Any:
-    if not isinstance(number, int) and number.adjusted() < -MOST_DIGITS:
-        raise EvaluationError(f"a number has more than {MOST_DIGITS} decimals, which is the limit")
-    if abs(number) > LARGEST_NUMBER if isinstance(number, int) else number.adjusted() > MOST_DIGITS:
+    if isinstance(number, int):
+        if abs(number) > LARGEST_NUMBER:
+            raise EvaluationError(_TOO_LARGE)
+    elif number.adjusted() > MOST_DIGITS:
         raise EvaluationError(_TOO_LARGE)
+    elif number.adjusted() < -MOST_DIGITS:
+        raise EvaluationError(f"a number has more than {MOST_DIGITS} decimals, which is the limit")
     return number
 
 
 def _divide(left: Any, right: Any) -> Any:
     if isinstance(left, int) and isinstance(right, int):
-        return decimal(left) / right if left % right else left // right
+        return Decimal(left) / right if left % right else left // right
     return left / right
 
 
@@ -63,7 +77,7 @@ def _power(base: Any, exponent: Any) -> Any:
         raise EvaluationError("an exponent is not a whole number")
     exponent = int(exponent)
     if not isinstance(base, int) or exponent < 0:
-        return within_limits(decimal(base) ** exponent)
+        return within_limits(Decimal(base) ** exponent)
     if (base.bit_length() - 1) * exponent > LARGEST_NUMBER.bit_length():
         raise EvaluationError(_TOO_LARGE)
     return within_limits(base**exponent)
@@ -121,25 +135,25 @@ def evaluate(expression: Expression, scope: Scope) -> Any:
         raise EvaluationError("it combines lists of different lengths")
     try:
         if lengths:
-            return list(
-                map(OPERATIONS[operation], *(v if isinstance(v, list) else repeat(v) for v in values))
-            )
+            columns = [value if isinstance(value, list) else repeat(value) for value in values]
+            return list(map(OPERATIONS[operation], *columns))
         return OPERATIONS[operation](*values)
     except ArithmeticError:
-        divides_by_zero = operation in ("/", "//", "%") and 0 in as_list(values[1])
-        reason = "it divides by zero" if divides_by_zero else f"'{operation}' has no result for these numbers"
-        raise EvaluationError(reason) from None
+        if operation in ("/", "//", "%") and 0 in as_list(values[1]):
+            raise EvaluationError("it divides by zero") from None
+        raise EvaluationError(f"'{operation}' has no result for these numbers") from None
 
 
 def _aggregate(expression: Expression, scope: Scope) -> Any:
     inputs = [scope[name] for name in expression.names]
-    known = scope[""].get(expression)
-    if known is None or not all(map(operator.is_, known[0], inputs)):
+    known_inputs, result = scope[_AGGREGATES].get(expression, (None, None))
+    if known_inputs is None or not all(map(operator.is_, known_inputs, inputs)):
         values = evaluate(expression.operands[0], scope)
         if not values and expression.operation in ("min", "max"):
             raise EvaluationError(f"it takes the {expression.operation} of no values")
-        known = scope[""][expression] = (inputs, AGGREGATES[expression.operation](values))
-    return known[1]
+        result = AGGREGATES[expression.operation](values)
+        scope[_AGGREGATES][expression] = (inputs, result)
+    return result
 
 
 def as_list(value: Any) -> list[Any]:
@@ -172,3 +186,12 @@ def aggregates_in(expression: Expression) -> list[Expression]:
     if expression.operation in AGGREGATES:
         return [expression]
     return [found for operand in expression.operands for found in aggregates_in(operand)]
+
+
+def conjuncts(condition: Expression) -> Iterator[Expression]:
+    """Yields the conditions that `and` joins."""
+    if condition.operation == "and":
+        for operand in condition.operands:
+            yield from conjuncts(operand)
+    else:
+        yield condition

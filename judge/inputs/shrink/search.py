@@ -79,7 +79,9 @@ class Cut:
     def renumber(self, index: int) -> int:
         """Where the element at this index will be, or else the next one that stays."""
         before = bisect_right(self._starts, index)
-        return index - self._removed[before] + (max(self.spans[before - 1].stop - index, 0) if before else 0)
+        if before:
+            index = max(index, self.spans[before - 1].stop)
+        return index - self._removed[before]
 
     def mirrored(self, length: int) -> "Cut":
         return Cut(range(length - span.stop, length - span.start) for span in self.spans)
@@ -134,8 +136,14 @@ def lower(value: int, target: int, attempt: Callable[[int], bool]) -> None:
         if step >= distance or attempt(target + sign * step):
             return
     # A number that can neither be halved nor go one or two nearer is not worth a whole bisection.
-    nearer = (distance // 2, distance - 1, distance - 2)
-    refused, accepted = 3, next((step for step in nearer if attempt(target + sign * step)), 0)
+    refused, accepted = 3, 0
+    for step in (distance // 2, distance - 1, distance - 2):
+        if attempt(target + sign * step):
+            accepted = step
+            break
     while accepted - refused > 1:
         middle = min(refused * refused, (refused + accepted) // 2)
-        refused, accepted = (refused, middle) if attempt(target + sign * middle) else (middle, accepted)
+        if attempt(target + sign * middle):
+            accepted = middle
+        else:
+            refused = middle

@@ -1,22 +1,24 @@
 """Shrinks a failing input by its structure, offering only valid inputs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property, partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from judge.inputs.editing import Axis, Editor, edited, ranked
-from judge.inputs.expressions import EvaluationError, decimal, new_scope
-from judge.inputs.items import Choice, Part, Word
-from judge.inputs.search import Cut, Search, change_spans, drop_spans, lower
-from judge.inputs.writer import write
+from judge.inputs.language.base import Part, ranked, write
+from judge.inputs.language.expressions import EvaluationError, new_scope
+from judge.inputs.shrink.editor import Axis, Choices, Editor, edited
+from judge.inputs.shrink.search import Cut, Search, change_spans, drop_spans, lower
 from judge.model.description import InvalidInput
 
 _MOST_PAIRED = 24
 _MOST_LOWERED = 64
+_FIRST_CHOICES = Choices()
+_SECOND_CHOICES = Choices(
+    cuts_opposite_columns=True, keeps_sums=True, renumbers_indices=False, merges_if_connected=False
+)
 
 
 def shrink(data: bytes, read: Callable[[bytes], list[Part]], still_fails: Callable[[bytes], bool]) -> bytes:
@@ -41,33 +43,25 @@ class _Input:
 
     @cached_property
     def _survey(self) -> Editor:
-        editor = Editor({}, {})
+        editor = Editor({}, {}, _FIRST_CHOICES)
         # Rounds that hold no text are not kept, and stop the survey. What came before can still be cut.
         with suppress(EvaluationError):
-            editor.block(self.parts, new_scope(), {})
+            editor.block(self.parts, new_scope())
         return editor
 
     @cached_property
     def axes(self) -> list[tuple[Axis, int]]:
-        """Repeats first, since they cost the most to rewrite. Then in the order of the input."""
+        """Repeats come first, since they cost the most to rewrite. The rest are in the input's order."""
         return sorted(self._survey.axes.items(), key=lambda entry: entry[0] not in self._survey.repeat_axes)
 
     @cached_property
     def slots(self) -> list[_Slot]:
         slots = []
-        for part, where, kind, (low, high) in self._survey.kinds:
-            options = kind.options if isinstance(kind, Choice) else ()
+        for part, where, kind, steps in self._survey.columns:
             for position in range(len(part.values))[where]:
                 value = part.values[position]
-                if isinstance(kind, Word):
-                    simplest = kind.chars[0] * len(value)
-                elif isinstance(kind, Choice):
-                    simplest = options[0]
-                elif (part, position) in self._survey.axes:
-                    continue
-                else:
-                    simplest = kind.from_steps(min(max(low, 0), high))
-                slots.append(_Slot(part, position, value, simplest, options))
+                if not (kind.is_whole_range and (part, position) in self._survey.axes):
+                    slots.append(_Slot(part, position, value, kind.simplest(value, steps), kind.options))
         return slots
 
 
@@ -85,7 +79,7 @@ class _Shrinker:
             place += 1
 
     def cut_pairs(self) -> None:
-        """Two rows or columns that are apart, or one of each: a board may fail only at the right parity."""
+        """Cuts two rows or columns, or one of each: a board may fail only at the right parity."""
         axes = self._input.axes
         if sum(abs(length) for _, length in axes) > _MOST_PAIRED:
             return
@@ -111,13 +105,13 @@ class _Shrinker:
         return place < len(self._input.axes) and self._cut({self._input.axes[place][0]: cut})
 
     def _cut(self, cuts: dict[Axis, Cut]) -> bool:
-        return any(self._offer(edited(self._input.parts, cuts, {}, other_way)) for other_way in (False, True))
+        parts = self._input.parts
+        return any(self._offer(edited(parts, cuts, {}, each)) for each in (_FIRST_CHOICES, _SECOND_CHOICES))
 
     def _simplify(self, span: range) -> bool:
-        slots = self._input.slots[span.start : span.stop]
-        changes = {
-            span.start + at: slot.simplest for at, slot in enumerate(slots) if slot.value != slot.simplest
-        }
+        slots = self._input.slots
+        places = [at for at in span if at < len(slots) and slots[at].value != slots[at].simplest]
+        changes = {at: slots[at].simplest for at in places}
         return not changes or self._change(changes)
 
     def _unsimple(self) -> list[int]:
@@ -142,20 +136,21 @@ class _Shrinker:
     def _lower(self, places: list[int]) -> None:
         if places[0] >= len(self._input.slots):
             return
-        _, _, value, simplest, options = self._input.slots[places[0]]
+        slot = self._input.slots[places[0]]
 
         def attempt(candidate: Any) -> bool:
             return self._change(dict.fromkeys(places, candidate))
 
-        if options:
-            any(map(attempt, options[: options.index(value)][:8]))
-        elif isinstance(value, str):
-            _simplify_word(value, simplest, attempt)
-        elif isinstance(value, int):
-            if not (value < 0 and attempt(-value)):
-                lower(value, simplest, attempt)
-        else:
-            _simplify_real(value, simplest, attempt)
+        if slot.options:
+            for option in slot.options[: slot.options.index(slot.value)][:8]:
+                if attempt(option):
+                    break
+        elif isinstance(slot.value, str):
+            _simplify_word(slot.value, slot.simplest, attempt)
+        elif isinstance(slot.value, Decimal):
+            _simplify_real(slot.value, slot.simplest, attempt)
+        elif not (slot.value < 0 and attempt(-slot.value)):
+            lower(slot.value, slot.simplest, attempt)
 
     def _change(self, changes: dict[int, Any]) -> bool:
         values: dict[Part, list[Any]] = {}
@@ -164,11 +159,11 @@ class _Shrinker:
             # A change that moved a limit may have cut something, and left other values in these places.
             if place >= len(slots) or isinstance(value, str) != isinstance(slots[place].value, str):
                 return False
-            part, position, old, *_ = slots[place]
-            if part not in values:
-                values[part] = list(part.values)
-            values[part][position] = int(value) if isinstance(old, int) else value
-        return self._offer(edited(self._input.parts, {}, values))
+            slot = slots[place]
+            if slot.part not in values:
+                values[slot.part] = list(slot.part.values)
+            values[slot.part][slot.position] = int(value) if isinstance(slot.value, int) else value
+        return self._offer(edited(self._input.parts, {}, values, _FIRST_CHOICES))
 
     def _offer(self, parts: list[Part] | None) -> bool:
         candidate = self._search.best if parts is None else write(parts)
@@ -195,11 +190,11 @@ def _simplify_word(word: str, simplest: str, attempt: Callable[[str], bool]) -> 
 
 
 def _simplify_real(value: Any, simplest: Any, attempt: Callable[[Any], bool]) -> None:
-    """Fewer decimals first, and then a smaller whole number."""
+    """Tries fewer decimals first, and then a smaller whole number."""
     numerator, denominator = value.as_integer_ratio()
     if denominator == 1:
         lower(numerator, int(simplest), attempt)
     for decimals in range(-value.as_tuple().exponent):
         steps, rest = divmod(numerator * 10**decimals, denominator)
-        if any(attempt(decimal(f"{each}e-{decimals}")) for each in (steps, steps + bool(rest))):
+        if any(attempt(Decimal(f"{each}e-{decimals}")) for each in (steps, steps + bool(rest))):
             return

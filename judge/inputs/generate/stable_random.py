@@ -8,7 +8,7 @@ T = TypeVar("T")
 _CHUNK = 2**40
 
 
-class Dice:
+class StableRandom:
     def __init__(self, seed: str) -> None:
         generator = Random()
         generator.seed(seed, version=2)
@@ -44,7 +44,7 @@ class Dice:
         return sorted(options, key=lambda _: self._random())
 
     def distinct(self, low: int, high: int, count: int) -> list[int]:
-        """In random order. The range must hold at least `count` numbers."""
+        """The numbers come in random order. The range must hold at least `count` numbers."""
         if high - low < 2 * count:
             return self.shuffled(range(low, high + 1))[:count]
         chosen: dict[int, None] = {}

@@ -1,18 +1,27 @@
-"""Text to Expression. Names and types are checked here, so a mistake shows when the spec is read."""
+"""Parses expressions. Names and types are checked here, so a mistake shows when the spec is read."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
+from typing import NamedTuple
 
-from judge.inputs.expressions import MOST_DIGITS, Expression, combine, decimal, evaluate, within_limits
+from judge.inputs.language.expressions import (
+    MOST_DIGITS,
+    Expression,
+    combine,
+    constant,
+    evaluate,
+    variable,
+    within_limits,
+)
 from judge.model.errors import suggestion
 
 LONGEST_EXPRESSION = 1000
 DEEPEST_EXPRESSION = 40
 
 NUMBER, TEXT, CONDITION = "a number", "text", "a condition"
-Type = tuple[str, bool]
-"""What a value is, and whether it is a list of those."""
-
 KEYWORDS = ("and", "or", "not")
 _FUNCTIONS = ("min", "max", "abs", "sum", "len", "count", "all", "any")
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -23,41 +32,42 @@ _SPELLINGS = {"**": "^", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "×":
 _TOKEN = r"""\d[\d_]*(?:\.\d+)?(?:[eE][-+]?\d+)?|\w+|"[^"]*"|'[^']*'|[<>=!]=|//|\*\*|\S"""
 
 
-class _Term:
-    def __init__(self, expression: Expression, kind: str, many: bool = False, depth: int = 0) -> None:
-        self.expression = expression
-        self.kind = kind
-        self.many = many
-        self.depth = depth
+class Type(NamedTuple):
+    kind: str
+    is_list: bool
 
 
-def parse_number(text: str, types: Mapping[str, Type]) -> Expression:
+class _Term(NamedTuple):
+    expression: Expression
+    kind: str
+    is_list: bool = False
+    depth: int = 0
+
+
+def parse_expression(text: str, types: Mapping[str, Type], kind: str) -> Expression:
     """Raises ValueError with words fit for the user."""
-    return _Parser(text, types).whole(NUMBER)
-
-
-def parse_condition(text: str, types: Mapping[str, Type]) -> Expression:
-    return _Parser(text, types).whole(CONDITION)
+    if len(text) > LONGEST_EXPRESSION:
+        raise ValueError(f"an expression is longer than {LONGEST_EXPRESSION} characters, the limit")
+    try:
+        term = _check(_Parser(text, types).whole(), kind)
+        if term.is_list and kind == NUMBER:
+            raise ValueError("this is a list of values; put it in min, max, sum or len")
+    except ValueError as error:
+        raise ValueError(f"in {text.strip()[:80]!r}: {error}") from None
+    return term.expression
 
 
 class _Parser:
+    """It works by precedence climbing, on a stack of the tokens at whose bottom "" stands for the end."""
+
     def __init__(self, text: str, types: Mapping[str, Type]) -> None:
-        if len(text) > LONGEST_EXPRESSION:
-            raise ValueError(f"an expression is longer than {LONGEST_EXPRESSION} characters, the limit")
-        self._text = text.strip()
         self._types = types
         self._tokens = ["", *(_SPELLINGS.get(token, token) for token in reversed(re.findall(_TOKEN, text)))]
 
-    def whole(self, kind: str) -> Expression:
-        try:
-            term = self._binary(0, 0)
-            self._expect("", "an operator")
-            _check(term, kind)
-            if term.many and kind == NUMBER:
-                raise ValueError("this is a list of values; put it in min, max, sum or len")
-        except ValueError as error:
-            raise ValueError(f"in {self._text[:80]!r}: {error}") from None
-        return term.expression
+    def whole(self) -> _Term:
+        term = self._binary(0, 0)
+        self._expect("", "an operator")
+        return term
 
     def _expect(self, token: str, wanted: str) -> None:
         if (found := self._tokens.pop()) != token:
@@ -71,7 +81,10 @@ class _Parser:
             operation = self._tokens.pop()
             right = self._binary(precedence - (operation == "^"), depth + 1)
             if precedence == _COMPARE:
-                comparison = _compare(operation, compared or left, right)
+                # `a < b < c` is `a < b and b < c`.
+                comparison = _apply(
+                    operation, CONDITION, compared or left, _check(right, (compared or left).kind)
+                )
                 left = _apply("and", CONDITION, left, comparison) if compared else comparison
                 compared = right
             else:
@@ -91,16 +104,16 @@ class _Parser:
         if token == "not":
             return _apply("not", CONDITION, _check(self._binary(_NOT, depth), CONDITION))
         if token[:1].isdecimal():
-            return _Term(Expression("constant", _literal(token)), NUMBER)
+            return _Term(constant(_literal(token)), NUMBER)
         if len(token) > 1 and token[0] in "'\"":
-            return _Term(Expression("constant", token[1:-1]), TEXT)
+            return _Term(constant(token[1:-1]), TEXT)
         if not token.isidentifier() or token in KEYWORDS:
             raise _unexpected(token, "a number or a name")
         if self._tokens[-1] == "(":
             return self._call(token, depth)
         if token not in self._types:
             raise ValueError(f"'{token}' is not defined before this point. {suggestion(token, self._types)}")
-        return _Term(Expression("name", token, (), (token,)), *self._types[token])
+        return _Term(variable(token), *self._types[token])
 
     def _call(self, function: str, depth: int) -> _Term:
         if function not in _FUNCTIONS:
@@ -120,12 +133,11 @@ class _Parser:
             return _apply("abs", NUMBER, _check(first, NUMBER))
         if function == "len" and first.kind == TEXT:
             return _apply("length", NUMBER, first)
-        if not first.many:
+        if not first.is_list:
             raise ValueError(f"{function} needs an array, a grid or a name from a finished repeat")
         _check(first, CONDITION if function in ("count", "all", "any") else NUMBER)
-        term = _apply(function, CONDITION if function in ("all", "any") else NUMBER, first)
-        term.many = False
-        return term
+        kind = CONDITION if function in ("all", "any") else NUMBER
+        return _apply(function, kind, first)._replace(is_list=False)
 
 
 def _literal(token: str) -> object:
@@ -134,21 +146,17 @@ def _literal(token: str) -> object:
         raise ValueError(f"an exponent passes the limit of {MOST_DIGITS}")
     if "." not in digits and "-" not in exponent:
         return within_limits(int(digits.replace("_", "")) * 10 ** int(exponent or 0))
-    number = within_limits(decimal(token))
+    number = within_limits(Decimal(token))
     return int(number) if number == int(number) else number
-
-
-def _compare(operation: str, left: _Term, right: _Term) -> _Term:
-    return _apply(operation, CONDITION, left, _check(right, left.kind))
 
 
 def _apply(operation: str, kind: str, *terms: _Term) -> _Term:
     expression = combine(operation, *(term.expression for term in terms))
     if not expression.names:
-        return _Term(Expression("constant", within_limits(evaluate(expression, {}))), kind)
+        return _Term(constant(within_limits(evaluate(expression, {}))), kind)
     depth = 1 + max(term.depth for term in terms)
     _check_depth(depth)
-    return _Term(expression, kind, any(term.many for term in terms), depth)
+    return _Term(expression, kind, any(term.is_list for term in terms), depth)
 
 
 def _check(term: _Term, kind: str) -> _Term:

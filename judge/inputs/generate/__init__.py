@@ -1,0 +1,1 @@
+"""Making random valid inputs."""

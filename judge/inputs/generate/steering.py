@@ -1,0 +1,195 @@
+"""Nudges random values towards later requirements that luck alone would seldom meet.
+
+Nothing here has to succeed: the generator still checks every requirement, and tries again.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.language.base import Item, Kind
+from judge.inputs.language.expressions import (
+    OPERATIONS,
+    EvaluationError,
+    Expression,
+    Scope,
+    aggregates_in,
+    as_list,
+    bound,
+    combine,
+    evaluate,
+    holds,
+    variable,
+)
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+Goals = dict[str, list[Expression]]
+"""Conditions, each under the last of its names to get a value."""
+
+
+def goals_of(items: Sequence[Item], at_end: Sequence[Expression] = ()) -> list[Goals]:
+    """The goals of each item: what the later ones need, and what must hold at the end."""
+    goals: list[Goals] = []
+    defined: list[tuple[str, Goals]] = []
+
+    def add(conditions: Sequence[Expression]) -> None:
+        for condition in conditions:
+            for name, item_goals in reversed(defined):
+                if name in condition.names:
+                    item_goals.setdefault(name, []).append(condition)
+                    break
+
+    for item in items:
+        add(item.needs)
+        goals.append({})
+        defined += [(name, goals[-1]) for name in item.names]
+    add(at_end)
+    return goals
+
+
+class Total(NamedTuple):
+    """A goal of the form `aggregate(term) relation limit`, such as `sum(n * m) <= 10^6`."""
+
+    aggregate: Expression
+    term: Expression
+    relation: str
+    limit: Expression
+
+    @property
+    def can_be_shared(self) -> bool:
+        return self.relation in ("<", "<=", "==") and not aggregates_in(self.term)
+
+    def nearest(self, value: int, scope: Scope) -> int:
+        """The total nearest to `value` that meets the goal."""
+        limit = bound(self.limit, scope)
+        candidates = (value, int(limit) - 1, int(limit), int(limit) + 1)
+        allowed = [each for each in candidates if OPERATIONS[self.relation](each, limit)]
+        return min(allowed, key=lambda each: abs(each - value), default=value)
+
+
+def totals(goals: Sequence[Expression], function: str, names: Sequence[str], scope: Scope) -> Iterator[Total]:
+    """The goals that compare this aggregate with a single number that does not depend on the names."""
+    for goal in goals:
+        if goal.operation not in _MIRRORED:
+            continue
+        left, right = goal.operands
+        for aggregate, relation, limit in (
+            (left, goal.operation, right),
+            (right, _MIRRORED[goal.operation], left),
+        ):
+            is_fixed = aggregate.operation == function and set(names).isdisjoint(limit.names)
+            if is_fixed and not isinstance(evaluate(limit, scope), list):
+                yield Total(aggregate, aggregate.operands[0], relation, limit)
+
+
+class Budget:
+    """What is left of the limit on a sum over a repeat. Each round finds its share in the scope."""
+
+    def __init__(self, total: Total, repeat: Item, scope: Scope) -> None:
+        self.name = f"share {id(self)}"
+        self.left = int(bound(total.limit, scope)) - (total.relation == "<")
+        self.term = total.term
+        self._is_exact = total.relation == "=="
+        lists = {name for item in repeat.inner if item.names_lists for name in item.names}
+        self._spent = total.aggregate if lists.intersection(self.term.names) else self.term
+
+    def goal(self, is_last: bool) -> Expression:
+        return combine("==" if is_last and self._is_exact else "<=", self._spent, variable(self.name))
+
+    def spend(self, round_scope: Scope) -> None:
+        self.left -= int(sum(as_list(evaluate(self.term, round_scope))))
+
+
+class Steering(NamedTuple):
+    """The goals of one name that is about to get its value."""
+
+    random: StableRandom
+    name: str
+    goals: Sequence[Expression]
+    scope: Scope
+
+    def choose(self, options: Sequence[Any]) -> Any:
+        for option in self.random.shuffled(options):
+            if all(holds(goal, self.scope | {self.name: option}) for goal in self.goals):
+                break
+        return option
+
+    def steer(self, steps: int, low: int, high: int, value_of: Callable[[int], Any]) -> int:
+        """A number near `steps` that meets the goals, on the guess that each changes once in the range."""
+
+        def meets(goal: Expression, candidate: int) -> bool:
+            try:
+                return low <= candidate <= high and holds(goal, self.scope | {self.name: value_of(candidate)})
+            except EvaluationError:
+                return False
+
+        for goal in self.goals:
+            steps = _nearest_meeting(goal, steps, low, high, meets)
+        return steps
+
+    def meet_totals(self, values: list[Any], kind: Kind) -> None:
+        """Changes a list's values, for goals such as `sum(a) <= 10^6` and `count(board == "S") == 1`."""
+        if self.goals and kind.options:
+            self._meet_counts(values, kind.options)
+        elif self.goals and kind.is_whole_range:
+            low, high = kind.steps(self.scope)
+            self._meet_sums(values, low, high)
+            self._meet_counts(values, range(low, min(high, low + 1000) + 1))
+
+    def _meet_counts(self, values: list[Any], options: Sequence[Any]) -> None:
+        quotas = []
+        for total in totals(self.goals, "count", [self.name], self.scope):
+            if total.term.operation == "==":
+                counted, symbol = total.term.operands
+                if counted.operation == "name" and symbol.operation == "constant" and symbol.value in options:
+                    quotas.append((symbol.value, total))
+        symbols = {symbol for symbol, _ in quotas}
+        free = [option for option in options if option not in symbols]
+        for symbol, total in quotas:
+            places = [index for index, value in enumerate(values) if value == symbol]
+            wanted = total.nearest(len(places), self.scope)
+            if free and wanted < len(places):
+                filler = self.random.pick(free)
+                for index in self.random.shuffled(places)[wanted:]:
+                    values[index] = filler
+        for symbol, total in quotas:
+            present = values.count(symbol)
+            if (missing := total.nearest(present, self.scope) - present) > 0:
+                places = [index for index, value in enumerate(values) if value not in symbols]
+                for index in self.random.shuffled(places)[:missing]:
+                    values[index] = symbol
+
+    def _meet_sums(self, values: list[int], low: int, high: int) -> None:
+        """Each value takes a part of the change, in proportion to its room."""
+        for total in totals(self.goals, "sum", [self.name], self.scope):
+            change = total.nearest(sum(values), self.scope) - sum(values)
+            end = high if change > 0 else low
+            room = sum(end - value for value in values)
+            if total.term.operation != "name" or not 0 < abs(change) <= abs(room):
+                continue
+            for index in self.random.shuffled(range(len(values))):
+                own_room = end - values[index]
+                step = change * own_room // room if room else 0
+                values[index] += step
+                change, room = change - step, room - own_room
+
+
+def _nearest_meeting(
+    goal: Expression, value: int, low: int, high: int, meets: Callable[[Expression, int], bool]
+) -> int:
+    for candidate in (value, value - 1, value + 1):
+        if meets(goal, candidate):
+            return candidate
+    sides = [goal._replace(operation=side) for side in ("<=", ">=")] if goal.operation == "==" else [goal]
+    for side in sides:
+        good = low if meets(side, low) else high
+        if meets(side, good) and not meets(side, value):
+            while abs(good - value) > 1:
+                middle = (good + value) // 2
+                if meets(side, middle):
+                    good = middle
+                else:
+                    value = middle
+            value = good
+    return value

@@ -1,0 +1,215 @@
+"""Reads `input` in a problem's spec. Each item reads its own keys, with the methods here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING
+
+from judge.inputs.items.values import Choice, Range, Word
+from judge.inputs.language.base import Item, Kind
+from judge.inputs.language.expression_parser import CONDITION, KEYWORDS, NUMBER, TEXT, Type, parse_expression
+from judge.inputs.language.expressions import ONE, Expression, combine
+from judge.model.description import Tile
+from judge.model.errors import suggestion
+
+if TYPE_CHECKING:
+    from judge.files.yaml_nodes import Node
+
+MOST_ITEMS = 1000
+MOST_DECIMALS = 18
+ItemClasses = Mapping[str, Callable[["Node", "SpecReader"], Item]]
+
+
+class SpecReader:
+    def __init__(self, classes: ItemClasses) -> None:
+        self.drawings: dict[Item, dict[str, Tile]] = {}
+        self.styles: list[Node] = []
+        self._classes = classes
+        self._types: dict[str, Type] = {}
+        self._reusable: set[str] = set()
+        self._item_count = 0
+        self._depth = 0
+        self._input_has_ended = False
+
+    def block(self, node: Node) -> tuple[Item, ...]:
+        self._depth += 1
+        items = tuple(map(self._item, node.items()))
+        self._depth -= 1
+        if all(item.condition for item in items):
+            raise node.error("expected a list of items, such as '- line: {n: 1..10}'")
+        return items
+
+    def _item(self, node: Node) -> Item:
+        self._item_count += 1
+        if self._item_count > MOST_ITEMS:
+            raise node.error(f"more than {MOST_ITEMS} items, which is the limit")
+        entries = node.mapping(self._classes)
+        if len(entries) != 1:
+            known = ", ".join(self._classes)
+            raise node.error(f"each item starts with '- ' and has one of these, filled in: {known}")
+        [(key, body)] = entries.items()
+        had_ended = self._input_has_ended
+        item = self._classes[key](body, self)
+        if had_ended and not item.condition:
+            raise node.error("nothing can follow a repeat with a range of times: it reads to the end")
+        return item
+
+    def read_to_end(self, node: Node) -> None:
+        if self._depth > 1:
+            raise node.error("a range of times reads to the end, so it cannot be inside a repeat")
+        self._input_has_ended = True
+
+    def keys(self, node: Node, needed: Collection[str], optional: Collection[str] = ()) -> dict[str, Node]:
+        keys = node.mapping((*needed, *optional))
+        for key in needed:
+            if key == "chars" and key not in keys and key in node.mapping():
+                raise node.error("'chars' is missing. Put the characters in quotes.")
+            if key not in keys:
+                raise node.error(f"'{key}' is missing.")
+        return keys
+
+    def flag(self, keys: dict[str, Node], key: str) -> bool:
+        return key in keys and keys[key].flag()
+
+    def first(self, keys: dict[str, Node]) -> int:
+        return keys["first"].integer(0, 1) if "first" in keys else 1
+
+    def define(self, node: Node | None, kind: Kind, is_list: bool = True) -> str:
+        """Returns the name, which is empty if none is given."""
+        if node is None:
+            return ""
+        name = node.text()
+        if not name.isidentifier() or name in KEYWORDS:
+            raise node.error(f"{name!r} cannot be a name; use letters, digits and '_'")
+        if name in self._types and name not in self._reusable:
+            raise node.error(f"'{name}' is already defined; choose another name")
+        self._reusable.discard(name)
+        self._types[name] = Type(NUMBER if kind.is_number else TEXT, is_list)
+        return name
+
+    def turn_into_lists(self, names: Collection[str]) -> None:
+        """The names of a finished repeat stand for lists, and may be defined anew."""
+        self._types |= {name: self._types[name]._replace(is_list=True) for name in names}
+        self._reusable.update(names)
+
+    def kind(self, node: Node) -> Kind:
+        if isinstance(node.value, list):
+            raise node.error("expected a range such as '1..10', or '{one_of: [A, B]}', found a list")
+        if not isinstance(node.value, dict):
+            text = node.text()
+            if "..." not in text and any(re.fullmatch(r"\s*-?\d*\.\d+\s*", end) for end in text.split("..")):
+                raise node.error(f"a plain range holds whole numbers; for reals write {{real: {text[:60]}}}")
+            return self._range(node)
+        keys = node.mapping(("real", "decimals", "chars", "length", "one_of"))
+        if keys.keys() == {"real"}:
+            return self._range(keys["real"], 6)
+        if keys.keys() == {"real", "decimals"}:
+            return self._range(keys["real"], keys["decimals"].integer(1, MOST_DECIMALS))
+        if keys.keys() == {"one_of"}:
+            return _choice(keys["one_of"])
+        if keys.keys() == {"chars"}:
+            return Word(self.chars(keys["chars"]), Range(ONE, ONE))
+        if keys.keys() == {"chars", "length"}:
+            # An empty word between two spaces could not be told from a stray space.
+            low, high = self.lengths(keys["length"], least=1).limits
+            return Word(self.chars(keys["chars"]), Range(combine("greatest", low, 1), high))
+        raise node.error("expected 'real' with 'decimals', or 'chars' with 'length', or 'one_of'")
+
+    def _range(self, node: Node, decimals: int = 0) -> Range:
+        ends = node.text().split("..")
+        if len(ends) > 2 or not all(end.strip() for end in ends) or "..." in node.text():
+            raise node.error(f"expected a range such as '1..10', found {node.text()[:60]!r}")
+        limits = Range(self._number(node, ends[0]), self._number(node, ends[-1]), decimals)
+        if not (limits.low.names or limits.high.names):
+            low, high = limits.steps({})
+            if low > high:
+                hint = " Write a range as in '1..10'." if len(ends) == 1 else ""
+                raise node.error(f"the range {node.text()[:60]!r} is empty.{hint}")
+        return limits
+
+    def lengths(self, node: Node, least: int = 0) -> Range:
+        limits = self._range(node)
+        _check_count(node, limits.low, 0)
+        _check_count(node, limits.high, least)
+        return limits
+
+    def count(self, node: Node, least: int = 0) -> Expression:
+        if ".." in node.text():
+            raise node.error("expected one number or name, found a range; give the range on an earlier line")
+        return _check_count(node, self._number(node, node.text()), least)
+
+    def _number(self, node: Node, text: str) -> Expression:
+        return node.parse(lambda _: parse_expression(text, self._types, NUMBER))
+
+    def condition(self, node: Node) -> Expression:
+        return node.parse(lambda text: parse_expression(text, self._types, CONDITION))
+
+    def chars(self, node: Node) -> str:
+        """`a-z` is a range, and any other `-` stands for itself."""
+        chars = ""
+        for piece in re.findall(r"[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z]|.", _visible(node)):
+            if piece[0] > piece[-1]:
+                raise node.error(f"the range '{piece}' is empty")
+            chars += "".join(map(chr, range(ord(piece[0]), ord(piece[-1]) + 1)))
+        return "".join(dict.fromkeys(chars))
+
+    def drawing(self, node: Node, kind: Kind) -> dict[str, Tile]:
+        """The tiles by symbol. `draw: numbers` has none."""
+        if isinstance(node.value, str):
+            node.choice(("numbers",))
+            if not kind.is_number:
+                raise node.error("'draw: numbers' needs a grid of numbers")
+            return {}
+        tiles = {}
+        for symbol, entry in node.mapping().items():
+            _check_symbol(entry, symbol, kind)
+            keys = entry.mapping(("text", "style")) if isinstance(entry.value, dict) else {"text": entry}
+            text = keys["text"].text() if "text" in keys else f"{symbol} "
+            if not text.replace("\N{IDEOGRAPHIC SPACE}", " ").isprintable() or len(text) > 40:
+                raise entry.error("a cell is drawn with at most 40 characters, all printable")
+            tiles[symbol] = Tile(text)
+            if "style" in keys:
+                tiles[symbol] = Tile(text, keys["style"].text().lower())
+                if "link" in tiles[symbol].style.split():
+                    raise entry.error("a style has colours and attributes such as 'bold', but no link")
+                self.styles.append(keys["style"])
+        return tiles
+
+
+def _check_count(node: Node, count: Expression, least: int) -> Expression:
+    if not count.names and not (count.value >= least and count.value == int(count.value)):
+        raise node.error(f"expected a whole number of at least {least}, found {count.value}")
+    return count
+
+
+def _is_integer(text: str) -> bool:
+    return re.fullmatch(r"0|-?[1-9][0-9]{0,98}", text) is not None
+
+
+def _visible(node: Node) -> str:
+    text = node.text()
+    if not re.fullmatch(r"[!-~]+", text):
+        raise node.error(f"expected ASCII letters, digits or punctuation with no space, found {text[:60]!r}")
+    return text
+
+
+def _choice(node: Node) -> Choice:
+    words = tuple(dict.fromkeys(map(_visible, node.items())))
+    if not words:
+        raise node.error("'one_of' needs at least one word")
+    return Choice(tuple(map(int, words)) if all(map(_is_integer, words)) else words)
+
+
+def _check_symbol(node: Node, symbol: str, kind: Kind) -> None:
+    known = list(map(str, kind.options))
+    if known and symbol not in known:
+        raise node.error(f"{symbol!r} is never in this grid. {suggestion(symbol, known)}")
+    if kind.is_number and not known:
+        low, high = kind.limits
+        if not (
+            _is_integer(symbol)
+            and (low.names or low.value <= int(symbol))
+            and (high.names or int(symbol) <= high.value)
+        ):
+            raise node.error(f"{symbol!r} is not a whole number in the range of this grid")

@@ -1,0 +1,24 @@
+#!/usr/bin/env python3
+"""A validator, written by `judge export`. Its settings and the sources of its modules are at the end."""
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+
+def run(validator: str, settings: dict[str, Any], sources: dict[str, str]) -> None:
+    class Importer:
+        def find_spec(self, name: str, *_: object) -> Any:
+            return ModuleSpec(name, importer, is_package=True) if name.split(".")[0] == "judge" else None
+
+        def create_module(self, spec: ModuleSpec) -> None:
+            """The usual kind of module will do."""
+
+        def exec_module(self, module: ModuleType) -> None:
+            exec(compile(sources.get(module.__name__, ""), module.__name__, "exec"), vars(module))
+
+    importer: Any = Importer()
+    sys.meta_path.insert(0, importer)
+    sys.exit(import_module(f"judge.standalone.{validator}").main(**settings))
