@@ -62,7 +62,7 @@ def _draft(path: Path, create: Callable[[Path], None], name_in_errors: str) -> I
     had_parent = path.parent.exists()
     path.parent.mkdir(parents=True, exist_ok=True)
     clear_dead_drafts(path.parent)
-    draft = draft_beside(path)
+    draft = path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
     try:
         while True:
             create(draft)
@@ -79,10 +79,6 @@ def _draft(path: Path, create: Callable[[Path], None], name_in_errors: str) -> I
         if not had_parent:
             with suppress(OSError):  # It stays unless it is empty.
                 path.parent.rmdir()
-
-
-def draft_beside(path: Path) -> Path:
-    return path.with_name(f".judge-{os.urandom(6).hex()}.tmp")
 
 
 @cache  # Once is enough for a command that writes thousands of cases into one folder.

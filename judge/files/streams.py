@@ -7,15 +7,11 @@ from __future__ import annotations
 
 import os
 import stat
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.model.errors import JudgeError
-
 CHUNK_BYTES = 1 << 16
-_NOT_CONTROL = bytes([*range(9, 14), *range(26, 256)])
 
 
 def scratch_file(data: bytes = b"") -> BinaryIO:
@@ -61,36 +57,6 @@ def size_of(file: BinaryIO) -> int:
 def save(file: BinaryIO, path: Path) -> None:
     with path.open("wb") as copy:
         copy.writelines(chunks(file))
-
-
-def refuse_utf16(start: bytes, name: object) -> None:
-    if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and start[2:64].count(0) * 3 >= len(start[2:64]) > 0:
-        raise JudgeError(f"{name} is saved as UTF-16; save it as UTF-8")
-
-
-def clean_copy(path: Path, final_newline: bool) -> BinaryIO:
-    """A private copy of a case. If it is text, it loses its byte order mark and CRLF."""
-    copy = scratch_file()
-    with open(path, "rb", buffering=0) as file:
-        chunk = file.read(CHUNK_BYTES)
-        refuse_utf16(chunk, path)
-        is_text = not chunk.translate(None, _NOT_CONTROL)
-        line_break = b"\r\n" if b"\n" in chunk or len(chunk) == CHUNK_BYTES else b"\r"
-        last = b""
-        if is_text:
-            chunk = chunk.removeprefix(BOM_UTF8)
-        while chunk:
-            if is_text and b"\r" in chunk:
-                while chunk.endswith(b"\r") and len(chunk) < 2 * CHUNK_BYTES and (following := file.read(1)):
-                    chunk += following
-                chunk = chunk.replace(line_break, b"\n")
-            copy.write(chunk)
-            last = chunk[-1:]
-            chunk = file.read(CHUNK_BYTES)
-    if is_text and final_newline and last not in (b"", b"\n"):
-        copy.write(b"\n")
-    copy.seek(0)
-    return copy
 
 
 def open_written(folder: Path, name: str) -> BinaryIO | None:

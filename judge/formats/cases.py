@@ -15,7 +15,6 @@ from judge.model.problem import Case
 MOST_CASES = 100_000
 DEEPEST_CASE = 20
 CASE_FOLDERS = ("cases", "test", "tests", "data")
-ROLE_FOLDERS = tuple(ROLE_OF_FOLDER)
 
 _Paths = defaultdict[str, list[Path]]
 """The files that claim to be of each case, by its name."""

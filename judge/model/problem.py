@@ -163,11 +163,6 @@ class Problem(NamedTuple):
     """What the loader left aside without changing a verdict, for `show` and `verify` to say."""
 
     @property
-    def is_ours(self) -> bool:
-        """Whether our own rules hold, and not another judge's."""
-        return self.format in ("native", "plain")
-
-    @property
     def referees(self) -> list[ProtocolProgram]:
         return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
 
