@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from judge.authoring.stress.differential import DifferentialTest, NoAnswer
-from judge.authoring.stress.shapes import shape_of
 from judge.authoring.validity import run_validator
-from judge.inputs.shrink_text import shrink_text
+from judge.inputs.shrink.shapes import shape_of
+from judge.inputs.shrink.text import shrink_text
 from judge.model.authoring import Counterexample, Trial
 from judge.model.description import InvalidInput
 from judge.model.limits import Limits, format_size
