@@ -73,9 +73,9 @@ def load(folder: ProblemFolder) -> Problem:
         files=spec.read("files", read_files, NamedFiles()),
     )
     if "input" in spec:
-        from judge.inputs.spec import read_description  # Problems without one save some milliseconds.
+        from judge.inputs.description import Description  # Problems without one save some milliseconds.
 
-        problem = problem._replace(description=read_description(spec["input"]))
+        problem = problem._replace(description=Description(spec["input"]))
     return _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
 
 
