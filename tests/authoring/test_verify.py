@@ -151,3 +151,9 @@ def test_line_breaks_of_any_kind_are_valid(cli, sums):
 def test_a_case_in_no_group_is_named(cli, sums, extend):
     extend(sums, "groups: {first: {cases: '1', points: 100}}")
     assert "in no group, and so worth no points: 2" in words(cli("verify", "sum"))
+
+
+def test_an_unknown_style_of_drawing_fails(cli, verify):
+    spec = "input:\n  - grid: {rows: 1, columns: 1, chars: x, draw: {x: {text: y, style: gren}}}"
+    cli.write({"problem.yaml": spec, "1.in": "x\n", "1.out": "1\n"}, "p")
+    assert "problem.yaml:2: unknown colour" in verify("./p", status=1)["checks"]["drawing"]["summary"]

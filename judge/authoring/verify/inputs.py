@@ -63,6 +63,15 @@ def check_groups(context: Context) -> Check | None:
     return None
 
 
+def check_drawing(context: Context) -> Check | None:
+    try:
+        if context.problem.description:
+            context.problem.description.check_styles()
+    except JudgeError as error:
+        return Check("drawing", Status.FAILED, str(error))
+    return None
+
+
 def _usable_validators(context: Context) -> tuple[dict[Validator, str], list[Remark]]:
     """Return the digest of each validator that builds, and a remark on each of the others."""
     problem = context.problem

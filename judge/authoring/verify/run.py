@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from judge.authoring.verify.checker import check_checker
 from judge.authoring.verify.context import Context
-from judge.authoring.verify.inputs import check_groups, check_inputs
+from judge.authoring.verify.inputs import check_drawing, check_groups, check_inputs
 from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
 from judge.authoring.verify.timing import check_time_limit
 from judge.judging.known_results import KnownResults
@@ -17,6 +17,7 @@ from judge.running.pool import Pool
 
 CHECKS: list[Callable[[Context], Check | None]] = [
     check_inputs,
+    check_drawing,
     check_answers,
     check_solutions,
     check_checker,
