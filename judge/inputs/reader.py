@@ -86,13 +86,13 @@ class Reader:
 
     def row(self, count: int, kinds: Sequence[Kind], scope: Scope, names: Sequence[str] = ()) -> list[Any]:
         """Reads one line token by token. Values that have names enter the scope as they are read."""
-        line, is_at_end = self._lines[self.line], not self.lines_left
+        line = self._lines[self.line]
         tokens = line.split(b" ")
         values, column = [], 0
         for index in range(count):
             kind = kinds[index % len(kinds)]
             try:
-                if is_at_end or index == len(tokens):
+                if index == len(tokens) or not (line or self.lines_left):
                     raise BadToken(kind.expectation(scope), b"")
                 values.append(kind.read(tokens[index], scope))
             except BadToken as bad:

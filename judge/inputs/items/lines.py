@@ -38,9 +38,7 @@ class Line(Item):
         return fields
 
     def read(self, reader: Reader, scope: Scope) -> Part:
-        return Part(
-            self, 1, len(self.kinds), reader.row(len(self.kinds), self.kinds, scope, list(self.fields))
-        )
+        return Part(self, 1, len(self.kinds), reader.row(len(self.kinds), self.kinds, scope, self.names))
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         for name, kind in self.fields.items():

@@ -43,8 +43,12 @@ class GraphRules(NamedTuple):
 
     def fault(self, nodes: int, edges: list[Edge]) -> tuple[int, str] | None:
         """The index of an edge that breaks a rule, and what is wrong."""
+        components, spare = UnionFind(), []
+        if self.connected or self.is_forest:
+            spare = [index for index, edge in enumerate(edges) if not components.join(*edge)]
         seen = set()
-        for index, (start, end) in enumerate(edges):
+        # A forest with no spare edge has no loop or repeat either.
+        for index, (start, end) in enumerate(edges) if spare or not self.is_forest else ():
             if start == end and not self.loops:
                 return index, f"expected an edge between two different nodes, found a loop at node {start}"
             if not self.multi_edges:
@@ -52,9 +56,6 @@ class GraphRules(NamedTuple):
                 if len(seen) <= index:
                     return index, f"expected a new edge, found a second one from {start} to {end}"
         closing = _edge_on_cycle(edges) if self.acyclic and self.directed else None
-        components, spare = UnionFind(), []
-        if self.connected or self.is_forest:
-            spare = [index for index, edge in enumerate(edges) if not components.join(*edge)]
         if spare and self.is_forest:
             closing = spare[0]
         if closing is not None:

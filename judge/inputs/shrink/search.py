@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from hashlib import blake2b
+from contextlib import suppress
 from itertools import accumulate
 from typing import TypeVar
 
@@ -26,7 +26,7 @@ class Search:
     def __init__(self, data: bytes, still_fails: Callable[[bytes], bool]) -> None:
         self.best = data
         self._still_fails = still_fails
-        self._seen = {_digest(data)}
+        self._seen = {hash(data)}
         self._calls_left = MOST_CALLS
         self._candidates_left = _MOST_CANDIDATES
         self._bytes_left = _MOST_BYTES + _MOST_BYTES_PER_INPUT_BYTE * len(data)
@@ -36,9 +36,8 @@ class Search:
         self._bytes_left -= max(len(candidate), len(self.best) // 4)
         if min(self._candidates_left, self._bytes_left) < 0 or not self._calls_left:
             raise OutOfEffort
-        digest = _digest(candidate)
-        is_new = digest not in self._seen
-        self._seen.add(digest)
+        is_new = hash(candidate) not in self._seen
+        self._seen.add(hash(candidate))
         return is_new
 
     def fails(self, candidate: bytes) -> bool:
@@ -50,18 +49,12 @@ class Search:
     def run(self, *passes: Callable[[], None]) -> bytes:
         """A pass runs only when those before it have nothing more to give."""
         index = 0
-        try:
+        with suppress(OutOfEffort):
             while index < len(passes):
                 before = self.best
                 passes[index]()
                 index = index + 1 if self.best is before else 0
-        except OutOfEffort:
-            pass
         return self.best
-
-
-def _digest(data: bytes) -> bytes:
-    return blake2b(data, digest_size=16).digest()
 
 
 class Cut:

@@ -40,19 +40,12 @@ class _Slot(NamedTuple):
 class _Input:
     def __init__(self, parts: list[Part]) -> None:
         self.parts = parts
-
-    @cached_property
-    def _survey(self) -> Editor:
-        editor = Editor({}, {}, _FIRST_CHOICES)
+        self._survey = survey = Editor({}, {}, _FIRST_CHOICES)
         # Rounds that hold no text are not kept, and stop the survey. What came before can still be cut.
         with suppress(EvaluationError):
-            editor.block(self.parts, new_scope())
-        return editor
-
-    @cached_property
-    def axes(self) -> list[tuple[Axis, int]]:
-        """Repeats come first, since they cost the most to rewrite. The rest are in the input's order."""
-        return sorted(self._survey.axes.items(), key=lambda entry: entry[0] not in self._survey.repeat_axes)
+            survey.block(parts, new_scope())
+        # Repeats come first, since they cost the most to rewrite. The rest are in the input's order.
+        self.axes = sorted(survey.axes.items(), key=lambda entry: entry[0] not in survey.repeat_axes)
 
     @cached_property
     def slots(self) -> list[_Slot]:

@@ -7,15 +7,13 @@ Each guess is tried on each of the first numbers. A wrong one gives inputs that 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, takewhile
+from itertools import groupby, islice
 
 from judge.inputs.shrink.search import Cut, Search, change_spans, drop_spans, lower
 
 Lines = list[list[bytes]]
-Cutter = Callable[[Cut], Lines]
-"""Removes some of what a count counts."""
-Guess = Callable[[Lines, int, int, int], Cutter | None]
-"""Given the row, column and value of a number, what it may count."""
+Guess = Callable[[Lines, int, int, Cut], Lines | None]
+"""It cuts what the number in this row and column counts, or returns None if the guess does not fit."""
 
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,99}")
 _MOST_LINES = 200
@@ -40,11 +38,11 @@ class _Text:
         guesses: list[Guess] = [partial(_blocks, counter) for counter in (0, 1, None)]
         guesses += [_square, _rows, _edges, _columns, _rest_of_line]
         for row in self._first_rows():
-            if row > 1 and _is_as_long(self._lines[row], self._lines[row - 1]):
+            if row > 1 and len(self._lines[row]) == len(self._lines[row - 1]):
                 continue  # This is the middle of a table.
             for column in range(_MOST_COUNTS_ON_A_LINE):
                 for guess in guesses:
-                    if (count := self._count(row, column)) and guess(self._lines, row, column, count):
+                    if self._count(row, column) and guess(self._lines, row, column, Cut()):
                         attempt = partial(self._cut_counted, guess, row, column)
                         drop_spans(partial(self._count, row, column), attempt)
 
@@ -73,9 +71,8 @@ class _Text:
         return _count_at(self._lines[row], column)
 
     def _cut_counted(self, guess: Guess, row: int, column: int, cut: Cut) -> bool:
-        count = self._count(row, column)
-        cutter = guess(self._lines, row, column, count)
-        return cutter is not None and self._offer(_with(cutter(cut), [(row, column)], count - cut.size))
+        lines, count = guess(self._lines, row, column, cut), self._count(row, column) - cut.size
+        return lines is not None and self._offer(_with(lines, [(row, column)], count))
 
     def _cut_line(self, row: int) -> None:
         def offer(tokens: list[bytes]) -> bool:
@@ -109,88 +106,70 @@ def _with(lines: Lines, places: list[tuple[int, int]], number: int) -> Lines:
     return lines
 
 
-def _run(lines: Lines, start: int, belongs: Callable[[list[bytes]], bool]) -> int:
-    """Counts the lines in a row that belong."""
-    return sum(1 for _ in takewhile(belongs, islice(lines, start, None)))
-
-
 def _narrowed(line: list[bytes], cut: Cut) -> list[bytes]:
     return [bytes(cut.apply(line[0]))] if len(line) == 1 else cut.apply(line)
 
 
-def _rows(lines: Lines, row: int, column: int, count: int) -> Cutter | None:
-    """It counts lines of one shape, next or after a line or two. Twice as many are two such grids."""
+def _width(line: list[bytes]) -> int:
+    return len(line[0]) if len(line) == 1 else len(line)
+
+
+def _runs(lines: Lines, row: int, measure: Callable[[list[bytes]], int]) -> Iterator[range]:
+    """Yields the runs of lines of one measure that start just below the row, or a line or two further."""
     for start in range(row + 1, min(row + 4, len(lines))):
-        run = _run(lines, start, partial(_is_as_long, lines[start]))
-        if 0 < count <= run:
-            height = run if run % count == 0 and run <= 4 * count else count
-            return partial(_without_rows, lines, range(start, start + height, count))
+        _, run = next(groupby(islice(lines, start, None), measure))
+        yield range(start, start + len(list(run)))
+
+
+def _rows(lines: Lines, row: int, column: int, cut: Cut, fewer: int = 0) -> Lines | None:
+    """It counts lines of one shape. Twice as many are two grids of the same height."""
+    count = _count_at(lines[row], column) - fewer
+    for run in _runs(lines, row, len):
+        if 0 < count <= len(run):
+            tops = run[::count] if len(run) % count == 0 and len(run) <= 4 * count else run[:1]
+            return Cut(range(top + span.start, top + span.stop) for top in tops for span in cut.spans).apply(
+                lines
+            )
     return None
 
 
-def _is_as_long(line: list[bytes], other: list[bytes]) -> bool:
-    return len(line) == len(other)
-
-
-def _without_rows(lines: Lines, tops: range, cut: Cut) -> Lines:
-    return Cut(range(top + span.start, top + span.stop) for top in tops for span in cut.spans).apply(lines)
-
-
-def _edges(lines: Lines, row: int, column: int, count: int) -> Cutter | None:
+def _edges(lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
     """A tree has one line fewer than its count."""
-    cutter = _rows(lines, row, column, count - 1) if len(lines) - row <= count + 1 else None
-    if cutter is None:
+    if len(lines) - row > _count_at(lines[row], column) + 1:
         return None
-    return lambda cut: cutter(Cut(range(max(span.start - 1, 0), span.stop - 1) for span in cut.spans))
+    return _rows(
+        lines, row, column, Cut(range(max(span.start - 1, 0), span.stop - 1) for span in cut.spans), 1
+    )
 
 
-def _columns(lines: Lines, row: int, column: int, count: int) -> Cutter | None:
+def _columns(lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
     """It counts the tokens, or the characters, of the lines that are that wide."""
-
-    def is_as_wide(line: list[bytes]) -> bool:
-        return (len(line[0]) if len(line) == 1 else len(line)) == count
-
-    for start in range(row + 1, min(row + 4, len(lines))):
-        if run := _run(lines, start, is_as_wide):
-            return partial(_narrow_lines, lines, start, start + run)
+    for run in _runs(lines, row, _width):
+        if _width(lines[run.start]) == _count_at(lines[row], column):
+            return [_narrowed(line, cut) if at in run else line for at, line in enumerate(lines)]
     return None
 
 
-def _narrow_lines(lines: Lines, start: int, stop: int, cut: Cut) -> Lines:
-    return [*lines[:start], *(_narrowed(line, cut) for line in lines[start:stop]), *lines[stop:]]
+def _square(lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
+    narrowed = _columns(lines, row, column, cut)
+    return narrowed and _rows(narrowed, row, column, cut)
 
 
-def _square(lines: Lines, row: int, column: int, count: int) -> Cutter | None:
-    narrow = _columns(lines, row, column, count)
-    if narrow is None or _rows(lines, row, column, count) is None:
-        return None
-
-    def cutter(cut: Cut) -> Lines:
-        narrowed = narrow(cut)
-        shorten = _rows(narrowed, row, column, count)
-        return shorten(cut) if shorten else narrowed
-
-    return cutter
-
-
-def _rest_of_line(lines: Lines, row: int, column: int, count: int) -> Cutter | None:
+def _rest_of_line(lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
     head, rest = lines[row][: column + 1], lines[row][column + 1 :]
-    if len(rest) != count:
+    if len(rest) != _count_at(head, column):
         return None
-    return lambda cut: [*lines[:row], head + cut.apply(rest), *lines[row + 1 :]]
+    return [*lines[:row], head + cut.apply(rest), *lines[row + 1 :]]
 
 
-def _blocks(counter: int | None, lines: Lines, row: int, column: int, count: int) -> Cutter | None:
+def _blocks(counter: int | None, lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
     """It counts tests that fill the input: each a few lines, plus the number at `counter` in its first."""
+    count = _count_at(lines[row], column)
     for fixed in range(5):
         tops = [row + 1]
         while len(tops) <= count and tops[-1] < len(lines):
             counted = 0 if counter is None else _count_at(lines[tops[-1]], counter)
             tops.append(tops[-1] + max(fixed + counted, 1))
         if len(tops) == count + 1 and tops[-1] == len(lines):
-            return partial(_without_blocks, lines, tops)
+            return Cut(range(tops[span.start], tops[span.stop]) for span in cut.spans).apply(lines)
     return None
-
-
-def _without_blocks(lines: Lines, tops: list[int], cut: Cut) -> Lines:
-    return Cut(range(tops[span.start], tops[span.stop]) for span in cut.spans).apply(lines)
