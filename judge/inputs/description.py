@@ -1,6 +1,6 @@
 """A problem's `input`, and all that can be done with it.
 
-`judge run` reads a description but seldom uses it. Importing its tools late saves that command about 8 ms.
+`judge run` reads a description but seldom uses it. Importing its tools late saves that command about 5 ms.
 """
 
 from collections.abc import Callable

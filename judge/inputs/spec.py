@@ -1,3 +1,0 @@
-from judge.inputs.description import Description
-
-read_description = Description
