@@ -24,7 +24,6 @@ jobs:
       - name: Without --no-sandbox, the judge stops and advises it
         run: judge run formula1 solutions/my.py 2>&1 | grep -e --no-sandbox
       - run: judge run formula1 solutions/my.py --no-sandbox
-      # A Mac's stack ends at 64 MiB, and its linker refuses huge static arrays.
       - run: >-
           pytest tests/judging/test_verdicts.py tests/sandbox/test_endings.py
-          -k "no-sandbox and not (recursion or huge or killed_launcher or shared_pages)"
+          -k "no-sandbox and not (killed_launcher or shared_pages)"

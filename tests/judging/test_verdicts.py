@@ -1,16 +1,18 @@
 """Each program under data/verdicts has its verdict in its name. The rest are more of the same kinds."""
 
+import json
 import shutil
+import sys
 
 import pytest
 from harness import ADD, ROOT, SUM_CASES, needs
 
 SUM = ROOT / "tests/data/verdicts/sum"
 TOOLS = {".c": "gcc", ".cpp": "g++", ".java": "javac", ".js": "node", ".rs": "rustc", ".py": "sh"}
-PROGRAMS = [
-    pytest.param(path, id=path.name, marks=needs(TOOLS[path.suffix]))
-    for path in sorted((ROOT / "tests/data/verdicts/programs").iterdir())
-]
+PROGRAMS = sorted((ROOT / "tests/data/verdicts/programs").iterdir())
+if sys.platform == "darwin":
+    # A Mac's stack ends at 64 MiB, and its linker refuses huge static arrays.
+    PROGRAMS = [path for path in PROGRAMS if "million_deep" not in path.name and "huge" not in path.name]
 BOTH_WAYS = pytest.mark.parametrize("flags", [(), ("--no-sandbox",)], ids=["sandbox", "no-sandbox"])
 BURN = "import os, signal, time\ndef burn(s):\n    while time.process_time() < s: pass\n"
 
@@ -25,11 +27,30 @@ def judged(cli):
     return judged
 
 
-@BOTH_WAYS
-@pytest.mark.parametrize("program", PROGRAMS)
-def test_the_verdict_in_the_name(cli, program, flags):
-    verdict = cli.verdict(SUM, program, "-j3", *(["--case=1"] if "TLE" in program.name else []), *flags)
-    assert verdict in program.name.partition("__")[0].split("-or-")
+@pytest.mark.parametrize(
+    "flags", [(), pytest.param(("--no-sandbox",), marks=pytest.mark.slow)], ids=["sandbox", "no-sandbox"]
+)
+@pytest.mark.parametrize(
+    "ending", [pytest.param(ending, marks=needs(tool)) for ending, tool in TOOLS.items()]
+)
+def test_the_verdict_in_the_name(cli, ending, flags):
+    # One case is enough for a program that uses up its time.
+    cli.write(
+        {name: (SUM / name).read_bytes() for name in ("problem.yaml", "cases/1.in", "cases/1.out")}, "one"
+    )
+    programs = [path for path in PROGRAMS if path.suffix == ending]
+    slow = [path for path in programs if path.name.startswith("TLE")]
+    for problem, paths in ((SUM, [path for path in programs if path not in slow]), ("./one", slow)):
+        if not paths:
+            continue
+        done = cli(
+            "grade", *paths, "--problem", problem, "--no-cache", "-j3", "--json=-", *flags, status=None
+        )
+        results = json.loads(done.stdout)["results"]
+        assert len(results) == len(paths)
+        for result in results:
+            name = result["solution"].rpartition("/")[2]
+            assert result["verdict"] in name.partition("__")[0].split("-or-"), result
 
 
 @BOTH_WAYS
@@ -134,6 +155,7 @@ def test_a_process_pool_works(judged):
     assert judged(code, limits="{}")["verdict"] == "AC"
 
 
+@pytest.mark.slow
 @needs("javac")
 @pytest.mark.parametrize(
     ("body", "verdict"),
@@ -172,6 +194,7 @@ def test_the_first_failing_case_in_natural_order_decides(cli):
     assert (result["verdict"], result["score"], result["max_score"]) == ("WA", 0, 100)
 
 
+@pytest.mark.slow
 def test_far_more_jobs_than_cores_change_no_verdict(cli):
     cli.write({f"{n}.{end}": "3\n" for n in range(16) for end in ("in", "out")}, "p")
     cli.write({"my.py": BURN + "burn(0.25); print(3)"})

@@ -14,8 +14,9 @@ from harness import ROOT, SUM_CASES, needs
 PROBE = """\
 import ctypes, fcntl, os, resource, signal, socket, struct
 def call(name, *arguments):
-    if getattr(ctypes.CDLL(None), name)(*arguments) < 0:
+    if (result := getattr(ctypes.CDLL(None), name)(*arguments)) < 0:
         raise OSError
+    return result
 try:
     {attempt}
 except (OSError, KeyError):
@@ -69,7 +70,7 @@ ATTEMPTS = {
     "send from a socket pair": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {unix!r})",
     "signal another process": "os.kill({pid}, signal.SIGCONT)",
     "signal another group": "os.killpg({pid}, signal.SIGCONT)",
-    "signal through a pidfd": "signal.pidfd_send_signal(os.pidfd_open({pid}), signal.SIGCONT)",
+    "signal through a pidfd": "call('syscall', 424, call('syscall', 434, {pid}, 0), signal.SIGCONT, None, 0)",
     "signal through a file's owner": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
     "signal its spawner": "os.kill(os.getppid(), signal.SIGCONT)",
     "trace another process": "call('ptrace', 0x4206, {pid}, 0, 0)",
@@ -77,7 +78,7 @@ ATTEMPTS = {
     "read another's environment": "open('/proc/{pid}/environ').read()",
     "limit another process": "resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
     "slow another process": "os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
-    "hide memory in a file": "os.memfd_create('hidden')",
+    "hide memory in a file": "call('memfd_create', b'hidden', 0)",
 }
 TARGET_FILES = {
     "p/1.in": "",
@@ -227,7 +228,7 @@ def test_the_report_says_what_was_refused(cli):
         "open(OUTSIDE + '2', 'w')": f"to write {cli.folder}/other.py2",
         "os.chmod(OUTSIDE, 0o600)": "to change a mode or a time outside its working folder",
         "import socket; socket.socket()": "a network socket",
-        "os.memfd_create('a')": "the system call memfd_create",
+        "import ctypes; ctypes.CDLL(None).memfd_create(b'a', 0)": "the system call memfd_create",
         "try: open(OUTSIDE)\nexcept OSError: print('wrong')": f"to read {cli.folder}/other.py",
         "open(OUTSIDE + '2')": "",
         "import getpass, json, tempfile; getpass.getuser(); tempfile.mkstemp(); 1 / 0": "",
@@ -275,7 +276,9 @@ def test_the_environment_is_small_and_no_file_is_left_open(cli, targets):
             "for _ in range(300):\n    if not os.fork(): os.setsid(); time.sleep(2); os._exit(0)\ntime.sleep(1)",
             "RE",
         ),
-        ("for _ in range(1200): os.mkdir('d', 0o700); os.chdir('d')", "AC"),
+        pytest.param(
+            "for _ in range(1200): os.mkdir('d', 0o700); os.chdir('d')", "AC", marks=pytest.mark.slow
+        ),
     ],
     ids=["files", "nameless files", "threads", "processes", "deep folders"],
 )
