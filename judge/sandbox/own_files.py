@@ -26,6 +26,7 @@ _AT_SYMLINK_NOFOLLOW = 0x100
 _UTIME_NOW, _UTIME_OMIT = 2**30 - 1, 2**30 - 2
 _PERMISSIONS = 0o777
 _MOST_NOTED_PATHS = 100
+_STREAMS = ("/dev/null", "/dev/std", "/dev/fd/", "/proc/self/fd/")
 # Runtimes look into these as they start, and do without them.
 _PROBED = ("/etc/", "/proc/", "/sys/", "/dev/", "/usr/", "/var/", "/run/")
 
@@ -125,15 +126,21 @@ class OwnFiles:
             is_probe = path.startswith(_PROBED) or flags & os.O_DIRECTORY
             if is_probe and os.fsencode(path) not in stderr:
                 continue
-            real = os.path.realpath(os.path.join(self._folder, path))
-            if (real + "/").startswith(self._folder + "/") or real == os.devnull:
-                continue
-            if flags & os.O_ACCMODE != os.O_RDONLY:
-                if os.path.isdir(os.path.dirname(real)):
-                    return f"to write {path[:200]}"
-            elif os.path.exists(real) and not real.startswith(self._readable):
-                return f"to read {path[:200]}"
+            writes = flags & os.O_ACCMODE != os.O_RDONLY
+            if self._is_closed(os.path.join(self._folder, path), writes):
+                name = os.fsencode(path[:200]).decode(errors="replace")
+                return f"to write {name}" if writes else f"to read {name}"
         return None
+
+    def _is_closed(self, path: str, for_writing: bool) -> bool:
+        if for_writing and not os.path.exists(path):
+            path = os.path.dirname(path)
+        if not os.path.exists(path) or path.startswith(_STREAMS):
+            return False
+        real = os.path.realpath(path)
+        if (real + "/").startswith(self._folder + "/"):
+            return False
+        return for_writing or not real.startswith(self._readable)
 
     def _note(self, call: Call, path: str, flags: int) -> None:
         if call.thread not in self._table.spawners:

@@ -222,6 +222,24 @@ def test_no_thread_can_swap_its_own_proc_file_for_anothers(cli, targets):
     assert outcome(cli, "--time-limit=20") == "refused"
 
 
+def test_absurd_arguments_do_not_upset_the_launcher(cli):
+    code = """
+        import ctypes, socket
+        libc, own = ctypes.CDLL(None), socket.socket(socket.AF_UNIX)
+        open("a", "w").close()
+        for pointer in (0, 1, -1, 1 << 62):
+            bad = ctypes.c_void_p(pointer)
+            libc.open(bad, 0), libc.chmod(bad, 0), libc.unlink(bad), libc.link(bad, bad), libc.rename(bad, bad)
+            libc.utimes(b"a", bad), libc.bind(own.fileno(), bad, -1), libc.connect(own.fileno(), bad, 1 << 30)
+        libc.utimensat(-100, b"a", bytes([127] * 32), 0), libc.fchmod(-5, 0), libc.connect(-100, b"xxa", 3)
+        libc.prctl(4, 0, 0, 0, 0)  # From here on, an ordinary user's launcher cannot read its memory.
+        libc.chmod(b"a", 0o600), open("a").close()
+        print(3)
+    """
+    cli.write(SUM_CASES | {"my.py": code}, "p")
+    assert cli.verdict("p", "p/my.py", "--case=1") == "AC"
+
+
 def test_the_report_says_what_was_refused(cli):
     attempts = {
         "open(OUTSIDE)": f"to read {cli.folder}/other.py",
@@ -231,6 +249,9 @@ def test_the_report_says_what_was_refused(cli):
         "import ctypes; ctypes.CDLL(None).memfd_create(b'a', 0)": "the system call memfd_create",
         "try: open(OUTSIDE)\nexcept OSError: print('wrong')": f"to read {cli.folder}/other.py",
         "open(OUTSIDE + '2')": "",
+        "open(os.fsencode(OUTSIDE) + bytes([255]), 'w')": f"to write {cli.folder}/other.py\ufffd",
+        "open('/dev/stderr', 'w').write('/dev/stderr')": "",
+        "for n in range(1500): os.symlink(f'./{n + 1}', str(n))\nopen(os.getcwd() + '/0', 'w')": "",
         "import getpass, json, tempfile; getpass.getuser(); tempfile.mkstemp(); 1 / 0": "",
     }
     for number, attempt in enumerate(attempts):
