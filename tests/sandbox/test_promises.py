@@ -230,7 +230,7 @@ def test_absurd_arguments_do_not_upset_the_launcher(cli):
         for pointer in (0, 1, -1, 1 << 62):
             bad = ctypes.c_void_p(pointer)
             libc.open(bad, 0), libc.chmod(bad, 0), libc.unlink(bad), libc.link(bad, bad), libc.rename(bad, bad)
-            libc.utimes(b"a", bad), libc.bind(own.fileno(), bad, -1), libc.connect(own.fileno(), bad, 1 << 30)
+            libc.utimensat(-100, b"a", bad, 0), libc.bind(own.fileno(), bad, -1), libc.connect(own.fileno(), bad, 1 << 30)
         libc.utimensat(-100, b"a", bytes([127] * 32), 0), libc.fchmod(-5, 0), libc.connect(-100, b"xxa", 3)
         libc.prctl(4, 0, 0, 0, 0)  # From here on, an ordinary user's launcher cannot read its memory.
         libc.chmod(b"a", 0o600), open("a").close()
