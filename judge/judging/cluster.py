@@ -68,25 +68,34 @@ def judge_on_cluster(
 
 
 def _connect(address: str) -> Any:
+    """Dask would wait for ever on a server that never greets it, so a thread that can be left does that."""
     dask: Any = distributed
+    replies: SimpleQueue[Any] = SimpleQueue()
+
+    def greet() -> None:
+        try:
+            client = dask.Client(address, timeout=_CONNECT_S, set_as_default=False)
+            replies.put((client, client.get_versions()["scheduler"]["packages"]["distributed"]))
+        except Exception as error:  # What another version of Dask raises cannot be foreseen.
+            replies.put((None, error))
+
+    threading.Thread(target=greet, daemon=True).start()
     try:
-        client = dask.Client(address, timeout=_CONNECT_S, set_as_default=False)
-    except Exception as error:  # What another version of Dask raises cannot be foreseen.
-        advice = f"Check the address, and that it runs Dask {dask.__version__}."
-        raise JudgeError(f"cannot use a Dask scheduler at {address}: {error}. {advice}") from None
+        client, reply = replies.get(timeout=_CONNECT_S + 5)
+    except Empty:
+        client, reply = None, "it does not reply"
+    advice = f"Check the address, and that it runs Dask {dask.__version__}."
+    if not client:
+        raise JudgeError(f"cannot use a Dask scheduler at {address}: {reply}. {advice}")
     try:
-        theirs = client.get_versions()["scheduler"]["packages"]["distributed"]
-        if theirs != dask.__version__:
-            raise JudgeError(
-                f"it runs Dask {theirs}, and this judge {dask.__version__}; install the same on both"
-            )
+        if reply != dask.__version__:
+            raise JudgeError(f"the scheduler at {address} runs Dask {reply}. {advice}")
         client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
-    except Exception as error:
+    except (JudgeError, TimeoutError) as error:
         client.close()
-        reason = (
-            "it has no workers; start one with 'dask worker'" if isinstance(error, TimeoutError) else error
-        )
-        raise JudgeError(f"cannot use the Dask scheduler at {address}: {reason}") from None
+        if isinstance(error, JudgeError):
+            raise
+        raise JudgeError(f"the scheduler at {address} has no workers; start one with 'dask worker'") from None
     return client
 
 
