@@ -8,8 +8,11 @@
 # Every launcher imports this package, so its names are fetched only when they are asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from judge.api.authoring import add, generate, new, stress, verify
     from judge.api.doctor import doctor
+    from judge.api.export import export
     from judge.api.grading import grade, merge
+    from judge.api.problems import list_problems, show
     from judge.api.solving import run
     from judge.model.errors import JudgeError
     from judge.model.progress import Progress
@@ -17,8 +20,11 @@ if TYPE_CHECKING:
     from judge.model.verdict import Verdict
 
 _NAMES_BY_MODULE = {
+    "api.authoring": ["add", "generate", "new", "stress", "verify"],
     "api.doctor": ["doctor"],
+    "api.export": ["export"],
     "api.grading": ["grade", "merge"],
+    "api.problems": ["list_problems", "show"],
     "api.solving": ["run"],
     "model.errors": ["JudgeError"],
     "model.progress": ["Progress"],
@@ -27,7 +33,8 @@ _NAMES_BY_MODULE = {
     "model.version": ["__version__"],
 }
 __all__ = ["BatchResult", "CaseResult", "JudgeError", "Progress", "SolutionResult", "Verdict"]
-__all__ += ["doctor", "grade", "merge", "run"]
+__all__ += ["doctor", "grade", "list_problems", "merge", "run", "show"]
+__all__ += ["add", "export", "generate", "new", "stress", "verify"]
 
 
 def __getattr__(name: str) -> object:

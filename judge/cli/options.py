@@ -1,12 +1,8 @@
 """Arguments that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from judge.running.pool import Pool
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 _MOST_JOBS = 1024
@@ -74,9 +70,3 @@ def add_running(parser: ArgumentParser) -> None:
         help="programs at once (default: the usable cores)",
     )
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined; the limits still hold")
-
-
-def open_pool(options: Namespace, private: Iterable[Path] = ()) -> "Pool":
-    from judge.running.pool import Pool
-
-    return Pool(options.jobs, not options.no_sandbox, private)

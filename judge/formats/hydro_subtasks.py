@@ -63,7 +63,7 @@ def read_subtasks(
             if case not in names:
                 uses[case.name] += 1
                 names[case] = case.name if uses[case.name] == 1 else f"{case.name} ({uses[case.name]})"
-            slots.append(Slot(names[case], points, given="floored"))
+            slots.append(Slot(names[case], points, checker_score="floored"))
         # Hydro's manual counts from 0 and its code from 1, and it passes over an id that does not exist.
         needs = subtask.keys["if"].texts()
         unknown = [need for need in needs if need not in subtasks]

@@ -24,14 +24,14 @@ class Slot(NamedTuple):
     case: str
     points: Fraction
     rejected_points: Fraction = _ZERO
-    given: Literal["taken", "floored", "ignored", "forbidden", "bounded", "required"] = "taken"
+    checker_score: Literal["taken", "floored", "ignored", "forbidden", "bounded", "required"] = "taken"
     """What becomes of a score that the checker gives. `floored` rounds a share down to whole points.
     The rest are ICPC's rules: a score is JE if `forbidden`, JE past `points` if `bounded`, and its lack is JE
     if `required`."""
 
     @property
     def is_worthless(self) -> bool:
-        return self.points == self.rejected_points == 0 and self.given != "required"
+        return self.points == self.rejected_points == 0 and self.checker_score != "required"
 
 
 class Group(NamedTuple):
@@ -42,7 +42,7 @@ class Group(NamedTuple):
     """`verdict` gives `max_score` if the group is accepted, whatever its members earned."""
     needs: tuple[str, ...] = ()
     """Earlier groups that must be accepted for this one to earn anything."""
-    blame: Literal["first", "worst", "nobody"] = "first"
+    verdict_from: Literal["first", "worst", "nobody"] = "first"
     """Which failing member gives the group its verdict."""
     accept_any: bool = False
     stop_at_failure: bool = False
@@ -78,7 +78,7 @@ def best_score(members: Sequence[Group | Slot], combine: str) -> Fraction | None
     scores = []
     for member in members:
         if isinstance(member, Slot):
-            scores.append(None if member.given == "required" else member.points)
+            scores.append(None if member.checker_score == "required" else member.points)
         elif member.counts:
             scores.append(member.max_score)
     bounded = [score for score in scores if score is not None]
@@ -90,7 +90,7 @@ def best_score(members: Sequence[Group | Slot], combine: str) -> Fraction | None
 def with_score_faults(root: Group | None, cases: Sequence[CaseResult]) -> Sequence[CaseResult]:
     """A case whose checker gave a score against the rules of its group becomes JE."""
     slots = root.slots() if root else ()
-    ruled = {slot.case: slot for slot in slots if slot.given in ("forbidden", "bounded", "required")}
+    ruled = {slot.case: slot for slot in slots if slot.checker_score in ("forbidden", "bounded", "required")}
     checked = []
     for case in cases:
         if case.name in ruled and (fault := _score_fault(ruled[case.name], case)):
@@ -102,13 +102,13 @@ def with_score_faults(root: Group | None, cases: Sequence[CaseResult]) -> Sequen
 
 
 def _score_fault(slot: Slot, case: CaseResult) -> str | None:
-    if slot.given == "required" and case.verdict is Verdict.AC:
+    if slot.checker_score == "required" and case.verdict is Verdict.AC:
         return "wrote no score.txt, which this case needs" if case.points is None else None
     if case.points is None and case.share is None:
         return None
     if case.verdict is not Verdict.AC:
         return "rejected the output, yet wrote a score"
-    if slot.given == "forbidden":
+    if slot.checker_score == "forbidden":
         return "wrote a score, which the package does not allow for this case"
     if case.points is not None and not 0 <= case.points <= slot.points + ROUNDING:
         return f"gave {format_score(case.points)} points for a case worth {format_score(slot.points)}"
@@ -193,23 +193,23 @@ class _Scorer:
 
 
 def _earned(slot: Slot, case: CaseResult) -> Fraction:
-    if slot.given != "ignored":
+    if slot.checker_score != "ignored":
         if case.points is not None:
             return case.points
         if case.share is not None:
             part = slot.points * case.share
-            return Fraction(part // 1) if slot.given == "floored" and case.share < 1 else part
+            return Fraction(part // 1) if slot.checker_score == "floored" and case.share < 1 else part
     return slot.points if case.verdict is Verdict.AC else slot.rejected_points
 
 
 def _verdict(group: Group, verdicts: list[Verdict | None]) -> Verdict | None:
     failures = [verdict for verdict in verdicts if verdict and verdict is not Verdict.AC]
-    forgives = group.blame == "nobody" or group.accept_any
+    forgives = group.verdict_from == "nobody" or group.accept_any
     if None in verdicts and (forgives or not failures):
         return None
-    if not failures or group.blame == "nobody" or (group.accept_any and Verdict.AC in verdicts):
+    if not failures or group.verdict_from == "nobody" or (group.accept_any and Verdict.AC in verdicts):
         return Verdict.AC
-    return failures[0] if group.blame == "first" else min(failures, key=_WORST_FIRST.index)
+    return failures[0] if group.verdict_from == "first" else min(failures, key=_WORST_FIRST.index)
 
 
 def _score(group: Group, verdict: Verdict | None, scores: list[Fraction | None]) -> Fraction | None:

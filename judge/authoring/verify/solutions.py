@@ -94,5 +94,5 @@ def _first_failure_tells(problem: Problem, known: KnownSolution) -> bool:
 def _blames_first(group: Group | Slot | None) -> bool:
     if not isinstance(group, Group):
         return True
-    blames_first = group.blame == "first" or (group.blame == "worst" and group.stop_at_failure)
+    blames_first = group.verdict_from == "first" or (group.verdict_from == "worst" and group.stop_at_failure)
     return blames_first and group.counts and not group.accept_any and all(map(_blames_first, group.members))

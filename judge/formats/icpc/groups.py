@@ -80,13 +80,14 @@ def _graded(folder: Folder, checker_score: _CheckerScore) -> Group:
         folder.name,
         tuple(members),
         None,
-        blame="worst",
+        verdict_from="worst",
         accept_any="accept_if_any_accepted" in flags,
         stop_at_failure=settings.choice("on_reject", ("break", "continue"), "break") == "break",
     )
     for flag in flags:  # The last flag of each kind holds.
         group = group._replace(
-            combine=_SCORE_FLAGS.get(flag, group.combine), blame=_VERDICT_FLAGS.get(flag, group.blame)
+            combine=_SCORE_FLAGS.get(flag, group.combine),
+            verdict_from=_VERDICT_FLAGS.get(flag, group.verdict_from),
         )
     _, highest = _range(folder)
     best = best_score(members, group.combine)
@@ -110,7 +111,7 @@ def _aggregated(data: Folder) -> Group:
     members: dict[str, Group] = {}
     for folder in data.subfolders:
         if folder.name == "sample":
-            slots = tuple(Slot(case.name, _ZERO, given="ignored") for case in folder.cases())
+            slots = tuple(Slot(case.name, _ZERO, checker_score="ignored") for case in folder.cases())
             members["sample"] = Group("sample", slots, _ZERO)
         else:
             members["secret"] = _secret(folder, set(members))
@@ -150,12 +151,13 @@ def _of_cases(folder: Folder, max_score: Fraction | None, usual: _Aggregation, e
     if max_score is None:
         if aggregation == "pass-fail":
             raise JudgeError(f"data/{folder.name} is a pass-fail group, so it needs a 'max_score'")
-        slots = [Slot(name, _ZERO, given="required") for name in names]
+        slots = [Slot(name, _ZERO, checker_score="required") for name in names]
     elif aggregation == "sum":
-        slots = [Slot(name, max_score / len(names), given="bounded") for name in names]
+        slots = [Slot(name, max_score / len(names), checker_score="bounded") for name in names]
     else:
         slots = [
-            Slot(name, max_score, given="bounded" if aggregation == "min" else "forbidden") for name in names
+            Slot(name, max_score, checker_score="bounded" if aggregation == "min" else "forbidden")
+            for name in names
         ]
     return Group(
         folder.name,

@@ -1,0 +1,24 @@
+"""Rules about the package's own source that no linter holds."""
+
+import ast
+from pathlib import Path
+
+import judge
+
+MOST_LATE_IMPORTS = 50
+
+
+def test_few_imports_stand_inside_functions():
+    late = set()
+    for path in Path(judge.__file__).parent.rglob("*.py"):
+        for function in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(function, ast.FunctionDef):
+                imports = [
+                    node for node in ast.walk(function) if isinstance(node, ast.Import | ast.ImportFrom)
+                ]
+                late.update(f"{path.parent.name}/{path.name}:{node.lineno}" for node in imports)
+    assert len(late) <= MOST_LATE_IMPORTS, sorted(late)
+
+
+def test_every_public_name_can_be_had():
+    assert [getattr(judge, name).__name__ for name in judge.__all__] == judge.__all__
