@@ -7,17 +7,27 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 CHUNK_BYTES = 1 << 16
+_CLOSE_ON_EXEC = 1
 
 
 def scratch_file(data: bytes = b"") -> BinaryIO:
     """The file has no name, so nothing is left behind and no path leads a program to the cases."""
     if hasattr(os, "memfd_create"):
         file: BinaryIO = open(os.memfd_create("judge"), "r+b", buffering=0)  # noqa: SIM115
+    elif sys.platform == "linux":
+        import ctypes  # Only conda's Pythons lack the call.
+
+        # A sandboxed program can reopen no other kind of nameless file, as /dev/stdin does.
+        descriptor = ctypes.CDLL(None).memfd_create(b"judge", _CLOSE_ON_EXEC)
+        if descriptor < 0:
+            raise OSError("cannot make a file in memory")
+        file = open(descriptor, "r+b", buffering=0)  # noqa: SIM115
     else:
         import tempfile  # Only macOS needs it, and it takes some milliseconds.
 
