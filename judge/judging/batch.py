@@ -126,6 +126,7 @@ class _Task:
         self._lock = Lock()
         self._begun = False
         self._language = self._digest = self._subject = ""
+        self._files: tuple[str, ...] = ()
         self._program: Program | None = None
         self._result: SolutionResult | None = None
         # Cases are known by their positions. The next one to run is at the end of the list.
@@ -169,6 +170,7 @@ class _Task:
             self._finish(not_judged(entry, Verdict.CE, describe_error(error)))
             return
         self._language, self._digest = bundle.language.name, bundle.content_digest()
+        self._files = tuple(bundle.files)
         known: dict[str, CaseResult] = {}
         try:
             if self._cache:
@@ -211,6 +213,6 @@ class _Task:
         return cases
 
     def _finish(self, result: SolutionResult) -> None:
-        self._result = result._replace(digest=self._digest)
+        self._result = result._replace(digest=self._digest, files=self._files)
         self._program, self._done = None, {}
         self._progress.solution_done(self._result)

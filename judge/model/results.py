@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from judge.model.cause import Cause
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 
@@ -96,6 +97,11 @@ class SolutionResult(NamedTuple):
     """Names the content of the sources, so that a renamed solution is still known."""
     not_run: tuple[str, ...] = ()
     """The names of the cases that were left out, where others were run."""
+    files: tuple[str, ...] = ()
+    """The names of the files that were built and judged."""
+    cause: Cause | None = None
+    warnings: tuple[str, ...] = ()
+    """The compiler's warnings that bear on the failure. They are no proof of its cause."""
 
     @property
     def passed(self) -> bool:
