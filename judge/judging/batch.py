@@ -1,15 +1,20 @@
 """Judging any number of solutions over the workers of a pool.
 
 A worker keeps to one solution, whose interpreter is then warm, until none is left to start. Then it
-helps with the cases of those that others have begun.
+helps with the cases of those that others have begun. In a large batch each worker hands the cases to a
+fork, a few at a time, and keeps for itself only the builds, the cache and the order.
 """
 
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
 from fractions import Fraction
 from threading import Lock
+from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.judging.case import judge_case
+from judge.judging.schedule import Schedule
 from judge.model.errors import BuildFailure, JudgeError, Unavailable, describe_error
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
@@ -18,16 +23,21 @@ from judge.model.scoring import score_cases, with_score_faults
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
+from judge.running.turns import NeedsTheMachine
 from judge.running.worker import Worker
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.program import Program
 
 if TYPE_CHECKING:
     from judge.judging.known_results import KnownResults
+    from judge.running.forks import Fork
 
 # Failures beyond this keep their verdict and message but lose their excerpts, so that memory stays bounded.
 _EXPLAINED_FAILURES = 10_000
 _EXPLAINED_OF_ONE_ENTRY = 5
+# A fork and its launcher cost as much to start as they save on about this many cases.
+_CASES_FOR_A_FORK = 250
+_LONGEST_ROUND_S = 0.2
 
 
 class Entry(NamedTuple):
@@ -40,6 +50,8 @@ class Entry(NamedTuple):
     cases: tuple[Case, ...] | None = None
     """By default all of the problem's cases are run."""
     fail_fast: bool = False
+    stops_timing: bool = False
+    """Whether the rest of a group is left out once timeouts have settled its score."""
 
     @property
     def chosen_cases(self) -> tuple[Case, ...]:
@@ -60,28 +72,41 @@ def judge_entries(
     explained = max(1, _EXPLAINED_FAILURES // max(len(entries), 1))
     tasks = [_Task(entry, progress, cache, explained) for entry in entries]
     not_begun = iter(tasks)
+    problems = {entry.problem.folder: entry.problem for entry in entries}.values()
+    cases = sum(max(len(entry.chosen_cases), 1) for entry in entries)
+    count = min(cases, pool.worker_count(_largest_memory_limit(problems)))
+    idle_forks: list[Fork] = []
 
     def work(worker: Worker) -> None:
+        fork = idle_forks.pop() if idle_forks else None
         for queue in (not_begun, tasks):
             for task in queue:
-                while not pool.ended and task.judge_next_case(worker):
-                    pass
+                task.advance(worker, fork)
 
-    largest_bytes = 0
-    for problem in {entry.problem.folder: entry.problem for entry in entries}.values():
-        for language in ("", *problem.allowances):
-            largest_bytes = max(largest_bytes, problem.limits_for(language).memory_bytes)
-    cases = sum(max(len(entry.chosen_cases), 1) for entry in entries)
-    pool.in_parallel(work, min(cases, pool.worker_count(largest_bytes)), progress.started)
+    with ExitStack() as stack:
+        if count > 1 and cases >= _CASES_FOR_A_FORK * count:
+            from judge.running.forks import forked_workers  # A short run saves 6 ms without it.
+
+            interactive = any(problem.interactor for problem in problems)
+            serve = _ForkService(entries, snapshot=cache is not None).judge_cases
+            idle_forks += stack.enter_context(forked_workers(pool, count, serve, interactive))
+        pool.in_parallel(work, count, progress.started)
     return [task.finished() for task in tasks]
 
 
 def judge_entry(worker: Worker, entry: Entry, cache: "KnownResults | None" = None) -> SolutionResult:
     """Uses this one worker, for callers that spread the work themselves."""
     task = _Task(entry, Progress(), cache, _EXPLAINED_OF_ONE_ENTRY)
-    while task.judge_next_case(worker):
-        pass
+    task.advance(worker, None)
     return task.finished()
+
+
+def _largest_memory_limit(problems: Iterable[Problem]) -> int:
+    largest = 0
+    for problem in problems:
+        for language in ("", *problem.allowances):
+            largest = max(largest, problem.limits_for(language).memory_bytes)
+    return largest
 
 
 def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> SolutionResult:
@@ -113,6 +138,28 @@ def not_judged(entry: Entry, verdict: Verdict, message: str, language: str = "")
     return result._replace(verdict=verdict, score=score, message=message, groups=(), not_run=())
 
 
+class _ForkService:
+    """What a fork does. It knows an entry by its id(), which is the same on both sides."""
+
+    def __init__(self, entries: Sequence[Entry], snapshot: bool) -> None:
+        self._entries = {id(entry): entry for entry in entries}
+        self._snapshot = snapshot
+
+    def judge_cases(
+        self, worker: Worker, entry_id: int, program: Program, positions: list[int]
+    ) -> list[CaseResult]:
+        """Stops early where the schedule should hear of a result, or a case must have the machine alone."""
+        entry, results = self._entries[entry_id], []
+        deadline = monotonic() + _LONGEST_ROUND_S
+        with suppress(NeedsTheMachine):
+            for position in positions:
+                case = entry.chosen_cases[position]
+                results.append(judge_case(worker, entry.problem, program, case, snapshot=self._snapshot))
+                if monotonic() > deadline:
+                    break
+        return results
+
+
 class _Task:
     """One solution on its way through its cases. Any number of workers may work on it at once."""
 
@@ -124,43 +171,59 @@ class _Task:
         self._cache = cache
         self._explained = explained
         self._lock = Lock()
-        self._begun = False
         self._language = self._digest = self._subject = ""
         self._files: tuple[str, ...] = ()
         self._program: Program | None = None
         self._result: SolutionResult | None = None
-        # Cases are known by their positions. The next one to run is at the end of the list.
-        self._pending: list[int] = []
-        self._running = 0
-        self._done: dict[int, CaseResult] = {}
+        self._schedule: Schedule | None = None
         self._with_evidence: list[int] = []
 
-    def judge_next_case(self, worker: Worker) -> bool:
-        """Returns False once there is no case left to start."""
-        with self._lock:
-            if not self._begun:
-                self._begun = True
-                self._begin(worker)
-            program = self._program
-            if not program or not self._pending:
-                if not self._running and not self._result:
-                    self._finish(conclude(self._entry, self._language, self._cases_to_report()))
-                return False
-            position = self._pending.pop()
-            self._running += 1
-        problem, case = self._entry.problem, self._entry.chosen_cases[position]
-        result = judge_case(worker, problem, program, case, snapshot=self._cache is not None)
-        if self._cache:
-            self._cache.store(self._subject, case, result)
-        with self._lock:
-            self._running -= 1
-            self._record(position, result)
-        return True
+    def advance(self, worker: Worker, fork: "Fork | None") -> None:
+        """Judges cases until there is none to start. The last worker to leave concludes the result."""
+        most = 1
+        while not worker.is_stopped():
+            with self._lock:
+                if not self._schedule and not self._result:
+                    self._begin(worker)
+                program, schedule = self._program, self._schedule
+                if not program or not schedule:
+                    return
+                positions = schedule.take(most)
+                if not positions:
+                    if schedule.is_finished:
+                        self._finish(conclude(self._entry, self._language, schedule.results()))
+                    return
+            results = self._judge(worker, fork, program, positions)
+            with self._lock:
+                schedule.give_back(positions[len(results) :])
+                for position, result in zip(positions, results, strict=False):
+                    self._record(schedule, position, result)
+            if fork:
+                # The rounds grow while the cases are quick, and are single cases while they are slow.
+                is_quick = sum(result.wall_s for result in results) < _LONGEST_ROUND_S / 4
+                most = 2 * len(results) if is_quick else max(1, len(results) // 2)
 
     def finished(self) -> SolutionResult:
         if not self._result:
             raise Unavailable("the run was interrupted")
         return self._result
+
+    def _judge(
+        self, worker: Worker, fork: "Fork | None", program: Program, positions: list[int]
+    ) -> list[CaseResult]:
+        """Judges at least the first of the cases."""
+        entry, cases = self._entry, self._entry.chosen_cases
+        results: list[CaseResult] | None = None
+        if fork:
+            with worker.together():
+                results = fork.ask(id(entry), program, positions)
+        if not results:
+            snapshot = self._cache is not None
+            results = [judge_case(worker, entry.problem, program, cases[positions[0]], snapshot=snapshot)]
+        if self._cache:
+            for position, result in zip(positions, results, strict=False):
+                self._cache.store(self._subject, cases[position], result)
+        return results
 
     def _begin(self, worker: Worker) -> None:
         entry = self._entry
@@ -184,35 +247,23 @@ class _Task:
         except (JudgeError, OSError) as error:
             self._finish(not_judged(entry, Verdict.JE, describe_error(error), self._language))
         else:
-            cases = list(enumerate(entry.chosen_cases))
-            self._pending = [position for position, case in reversed(cases) if case.name not in known]
-            for position, case in cases:
+            cases = entry.chosen_cases
+            self._schedule = Schedule(cases, entry.problem.groups, entry.fail_fast, entry.stops_timing)
+            for position, case in enumerate(cases):
                 if case.name in known:
-                    self._record(position, known[case.name])
+                    self._record(self._schedule, position, known[case.name])
 
-    def _record(self, position: int, result: CaseResult) -> None:
-        self._done[position] = result
-        if result.evidence and result.verdict is not Verdict.JE:
-            self._with_evidence.append(position)
+    def _record(self, schedule: Schedule, position: int, result: CaseResult) -> None:
+        schedule.record(position, result)
+        # Feedback explains every sample, and the other reports the first failures.
+        if result.evidence and result.verdict is not Verdict.JE and not result.sample:
+            insort(self._with_evidence, position)
             if len(self._with_evidence) > self._explained:
-                # Reports explain a sample where one fails, and else the first failure.
-                dropped = max(self._with_evidence, key=lambda each: (not self._done[each].sample, each))
-                self._with_evidence.remove(dropped)
-                self._done[dropped] = self._done[dropped]._replace(evidence=None)
-        if self._entry.fail_fast and result.verdict is not Verdict.AC:
-            self._pending = [waiting for waiting in self._pending if waiting < position]
+                last = self._with_evidence.pop()
+                schedule.done[last] = schedule.done[last]._replace(evidence=None)
         self._progress.case_done(result)
-
-    def _cases_to_report(self) -> list[CaseResult]:
-        cases = []
-        for position in sorted(self._done):
-            cases.append(self._done[position])
-            # What other workers had begun by then is dropped, so that the report is the same with any -j.
-            if self._entry.fail_fast and cases[-1].verdict is not Verdict.AC:
-                break
-        return cases
 
     def _finish(self, result: SolutionResult) -> None:
         self._result = result._replace(digest=self._digest, files=self._files)
-        self._program, self._done = None, {}
+        self._program = self._schedule = None
         self._progress.solution_done(self._result)

@@ -50,6 +50,11 @@ class Group(NamedTuple):
     counts: bool = True
     """Whether the parent takes any notice of this group."""
 
+    @property
+    def is_all_or_nothing(self) -> bool:
+        """Whether one case that fails outright settles the score, and keeps the group from being accepted."""
+        return self.combine in ("min", "verdict") and self.verdict_from != "nobody" and not self.accept_any
+
     def slots(self) -> Iterator[Slot]:
         for member in self.members:
             if isinstance(member, Group):

@@ -44,8 +44,8 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def new_worker(self) -> Worker:
-        return Worker(self.builder, self._turns, self._new_runner, lambda: self.ended)
+    def new_worker(self, turns: Turns | None = None) -> Worker:
+        return Worker(self.builder, turns or self._turns, self._new_runner, lambda: self.ended)
 
     def scratch_folder(self) -> Path:
         """Makes a folder that no program can read, and that goes with the pool."""

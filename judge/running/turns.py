@@ -5,6 +5,10 @@ from contextlib import contextmanager
 from threading import Condition
 
 
+class NeedsTheMachine(Exception):
+    """A fork has met a case that must run alone. Only the pool's own threads can make the others wait."""
+
+
 class Turns:
     def __init__(self) -> None:
         self._changed = Condition()

@@ -35,6 +35,10 @@ class Worker:
         """This runs an interactor, at the same time as `runner` runs the solution."""
         return self._new_runner()
 
+    def start_launchers(self, interactive: bool) -> list[Runner]:
+        """They otherwise start when they are first needed."""
+        return [self.runner, self.partner] if interactive else [self.runner]
+
     def bundle(self, problem: Problem, source: Source) -> Bundle:
         """Gathers the files of a solution."""
         return self.builder.bundle(problem, source)
