@@ -49,6 +49,8 @@ class Group(NamedTuple):
     """Whether the members after the first failing one are disregarded."""
     counts: bool = True
     """Whether the parent takes any notice of this group."""
+    patterns: tuple[str, ...] = ()
+    """In our own format, a case belongs to the group if its name fits one of these."""
 
     @property
     def is_all_or_nothing(self) -> bool:
