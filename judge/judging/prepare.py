@@ -1,20 +1,32 @@
 """Making a problem ready to judge on: programs built, every case there, the time limit known."""
 
+import shlex
+from collections.abc import Sequence
+
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 from judge.model.scoring import Group
 from judge.running.pool import Pool
 
 
-def prepare(pool: Pool, problem: Problem, refresh: bool = False) -> Problem:
-    """Raises JudgeError for a problem that is too broken to give any verdict."""
-    _check_complete(problem)
+def prepare(
+    pool: Pool, problem: Problem, refresh: bool = False, only: Sequence[Case] | None = None
+) -> Problem:
+    """Raises JudgeError for a problem that is too broken to give any verdict.
+
+    With `only`, just those cases are made ready, and the others stay in the problem as they were.
+    """
+    if only is None:
+        _check_complete(problem)
+    needed = problem.cases if only is None or problem.time_inference else tuple(only)
+    _check_answers(problem, needed)
     build_referees(pool, problem)
-    if problem.time_inference or any(case.recipe or not case.answer for case in problem.cases):
+    if problem.time_inference or any(case.recipe or not case.answer for case in needed):
         # Most problems lack nothing, and save 3 ms without the result cache.
         from judge.judging.generated_parts import complete_cases, inferred_time
 
-        problem = problem._replace(cases=complete_cases(pool, problem, problem.cases))
+        made = {case.name: case for case in complete_cases(pool, problem, needed)}
+        problem = problem._replace(cases=tuple(made.get(case.name, case) for case in problem.cases))
         if problem.time_inference:
             time_s = inferred_time(pool, problem, problem.time_inference, refresh)
             problem = problem._replace(limits=problem.limits._replace(time_s=time_s), time_inference=None)
@@ -32,12 +44,18 @@ def _check_complete(problem: Problem) -> None:
         raise JudgeError(f"{problem.folder} has no cases. {way_out}")
     if not problem.rules.is_strict:
         return
-    for case in problem.cases:
-        if not case.answer and not problem.interactor:
-            raise case.no_answer()
     groups = problem.groups.members if problem.groups else ()
     for group in groups:
         if isinstance(group, Group) and not group.members:
             raise JudgeError(
                 f"{problem.folder}: the group '{group.name}' has no cases; check its 'cases' pattern"
             )
+
+
+def _check_answers(problem: Problem, cases: Sequence[Case]) -> None:
+    if not problem.rules.is_strict or problem.interactor:
+        return
+    for case in cases:
+        if not case.answer:
+            command = f"judge try SOLUTION --input {shlex.quote(str(case.input))}"
+            raise JudgeError(f"{case.no_answer()} To see what a solution prints for it, use: {command}")
