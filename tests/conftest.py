@@ -11,6 +11,8 @@ def own_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("JUDGE_", "GITHUB_")) or name in ("COLUMNS", "FORCE_COLOR", "NO_COLOR"):
                 patch.delenv(name)
+        # With this set, each command would compile the whole package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("JUDGE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         yield
