@@ -1,6 +1,6 @@
 """Why a solution failed, where that could be found out."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Cause(NamedTuple):
@@ -12,3 +12,11 @@ class Cause(NamedTuple):
     message: str
     """This is one plain sentence, with the values where they are known."""
     source_line: str = ""
+
+
+class Turn(NamedTuple):
+    """One line of the dialogue between a solution and an interactor."""
+
+    speaker: Literal["solution", "interactor", "omitted"]
+    """An omitted turn stands for the middle of a long dialogue, and its text says how much is left out."""
+    text: str
