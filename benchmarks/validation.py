@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from judge.files.yaml_nodes import parse_yaml
+from judge.files.yaml_files import parse_yaml
 from judge.inputs.description import Description
 
 MILLION = 10**6

@@ -1,28 +1,14 @@
 """YAML as a tree of nodes that know their file and line, so that every complaint can name them."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from fractions import Fraction
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import yaml
-
 from judge.model.errors import JudgeError, suggestion
-from judge.model.limits import MIB, format_size
-
-LARGEST_DOCUMENT = 8 * MIB
-DEEPEST_NESTING = 50
-MOST_NODES = 1_000_000
 
 T = TypeVar("T")
 Default = TypeVar("Default")
 Word = TypeVar("Word", bound=str)
-_USUAL_CAUSES = {
-    b"\t": "indent with spaces, not tabs",
-    b"```": "remove the ``` lines",
-    "\u00a0".encode(): "replace the no-break space with a plain one",
-    "：".encode(): "replace the full-width colon with ': '",
-}
 
 
 class Node(NamedTuple):
@@ -141,102 +127,3 @@ class Keys(dict[str, Node]):
 
 def _fold(key: str) -> str:
     return key.strip().lower().replace("-", "_").replace(" ", "_")
-
-
-def read_yaml(path: Path) -> Node:
-    with path.open("rb") as file:
-        data = file.read(LARGEST_DOCUMENT + 1)
-    if len(data) > LARGEST_DOCUMENT:
-        raise JudgeError(f"{path}: larger than {format_size(LARGEST_DOCUMENT)}, the limit for a YAML file")
-    return parse_yaml(data, str(path))
-
-
-def parse_yaml(data: bytes, file: str) -> Node:
-    try:
-        events = yaml.parse(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        documents = list(_Composer(file, events).documents())
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        near = b"".join(data.splitlines()[max(line - 2, 0) : line])
-        hint = "".join(f" ({advice})" for mark, advice in _USUAL_CAUSES.items() if mark in near)
-        raise JudgeError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from None
-    except yaml.reader.ReaderError as error:
-        line = data.count(b"\n", 0, error.position) + 1
-        raise JudgeError(f"{file}:{line}: {error.reason}; save the file as plain UTF-8 text") from None
-    filled = [document for document in documents if document.value is not None]
-    if len(filled) > 1:
-        raise filled[1].error("a second YAML document starts here; remove the '---' before it")
-    return filled[0] if filled else Node(file, 1, None)
-
-
-class _Composer:
-    """Builds nodes from the parser's events. PyYAML's own composer bounds neither depth nor aliases."""
-
-    def __init__(self, file: str, events: Iterator[object]) -> None:
-        self._file = file
-        self._events = events
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
-        self._count = 0
-        self._deepest = 0
-
-    def documents(self) -> Iterator[Node]:
-        for event in self._events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                yield from self._until_end(0)
-
-    def _until_end(self, depth: int) -> Iterator[Node]:
-        for event in self._events:
-            if not isinstance(event, yaml.NodeEvent):
-                return
-            node = Node(self._file, event.start_mark.line + 1 if event.start_mark else 1, None)
-            count_before, deepest_before = self._count, self._deepest
-            self._deepest = depth
-            self._grow(node, 1, depth)
-            if isinstance(event, yaml.AliasEvent):
-                if event.anchor not in self._anchors:
-                    raise node.error(f"'*{event.anchor}' names no anchor; put a pattern in quotes")
-                node, size, height = self._anchors[event.anchor]
-                self._grow(node, size, depth + height)
-            else:
-                if isinstance(event, yaml.SequenceStartEvent):
-                    node = node._replace(value=list(self._until_end(depth + 1)))
-                elif isinstance(event, yaml.MappingStartEvent):
-                    node = node._replace(
-                        value=_pair_up(list(self._until_end(depth + 1)), bool(event.flow_style))
-                    )
-                elif isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NOTHING):
-                    node = node._replace(value=event.value, is_quoted=bool(event.style))
-                if event.anchor:
-                    self._anchors[event.anchor] = (node, self._count - count_before, self._deepest - depth)
-            self._deepest = max(self._deepest, deepest_before)
-            yield node
-
-    def _grow(self, node: Node, nodes: int, depth: int) -> None:
-        self._count += nodes
-        self._deepest = max(self._deepest, depth)
-        if depth > DEEPEST_NESTING:
-            raise node.error(f"nested more than {DEEPEST_NESTING} deep, which is the limit")
-        if self._count > MOST_NODES:
-            raise node.error(f"more than {MOST_NODES:,} values, which is the limit")
-
-
-_NOTHING = ("", "~", "null", "Null", "NULL")
-
-
-def _pair_up(nodes: list[Node], in_braces: bool) -> dict[str, Node]:
-    merged: dict[str, Node] = {}
-    own: dict[str, Node] = {}
-    for key, value in zip(nodes[::2], nodes[1::2], strict=True):
-        last = next(reversed(own), "")
-        before = own[last].value if in_braces and own and not own[last].is_quoted else None
-        if value.value is None and isinstance(before, str) and before.count("(") > before.count(")"):
-            # Inside braces, YAML cuts `min(n, 5)` at the comma and takes the rest for a key.
-            own[last] = own[last]._replace(value=f"{before}, {key.text()}")
-        elif key.value == "<<":
-            for other in reversed(value.items()):
-                merged |= other.mapping()
-        elif key.text() in own:
-            raise key.error(f"'{key.value}' is given twice; keep one")
-        else:
-            own[key.text()] = value._replace(line=key.line)
-    return merged | own

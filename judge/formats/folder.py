@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.files.links import is_within
-from judge.files.yaml_nodes import Node, read_yaml
+from judge.files.yaml_files import read_yaml
+from judge.files.yaml_nodes import Node
 from judge.model.errors import JudgeError
 
 SPEC_FILES = ("problem.yaml", "problem.yml")

@@ -8,7 +8,8 @@ from pathlib import Path
 from zlib import crc32
 
 from judge.files.names import list_folder
-from judge.files.yaml_nodes import Keys, Node, parse_yaml
+from judge.files.yaml_files import parse_yaml
+from judge.files.yaml_nodes import Keys, Node
 from judge.model.errors import JudgeError, suggestion
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Checker, Comparison, Problem, ProtocolProgram, Recipe, climbing_size

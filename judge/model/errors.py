@@ -3,7 +3,6 @@
 from __future__ import annotations  # Exported validators use this module on Python 3.9.
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from os import PathLike
 
 
@@ -27,6 +26,8 @@ class BuildFailure(Exception):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of an error message: the nearest known word, or else the words to choose from."""
+    from difflib import get_close_matches  # A run without an error saves a millisecond.
+
     by_lower_case = {name.lower(): name for name in known}
     if nearest := get_close_matches(word.lower(), by_lower_case, n=1):
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"

@@ -9,6 +9,7 @@ Span = tuple[str, str]
 """Text, and a rich style."""
 Line = list[Span]
 
+_OUR_MARKS = "✓✗·…━╌─│"
 _LOG_COMMAND = re.compile(r"^(\s*:)(:)|(##\w*)(\[)")
 
 
@@ -32,7 +33,7 @@ def show_whitespace(text: str) -> str:
 
 
 def display_width(text: str) -> int:
-    if text.isascii():
+    if text.isascii() or all(each.isascii() or each in _OUR_MARKS for each in text):
         return len(text)
     from rich.cells import cell_len  # Importing it late saves `judge run` 1.5 ms.
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from judge.files.yaml_nodes import Node, read_yaml
+from judge.files.yaml_files import read_yaml
+from judge.files.yaml_nodes import Node
 from judge.model.errors import JudgeError, suggestion
 from judge.toolchain.syntax import SYNTAXES, Syntax
 

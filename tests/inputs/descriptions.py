@@ -1,6 +1,6 @@
 """Descriptions that the tests of the validator, the generator and the shrinker share."""
 
-from judge.files.yaml_nodes import parse_yaml
+from judge.files.yaml_files import parse_yaml
 from judge.inputs.description import Description
 from judge.model.description import InvalidInput
 

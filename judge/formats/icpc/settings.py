@@ -5,7 +5,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
 
-from judge.files.yaml_nodes import LARGEST_DOCUMENT, Keys, Node, parse_yaml, read_yaml
+from judge.files.yaml_files import LARGEST_DOCUMENT, parse_yaml, read_yaml
+from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import skipped_note
 from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.names import KEYS

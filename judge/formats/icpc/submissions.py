@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.files.names import list_folder
-from judge.files.yaml_nodes import Keys, Node, read_yaml
+from judge.files.yaml_files import read_yaml
+from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import read_points
 from judge.formats.icpc.groups import Scoring
 from judge.formats.icpc.programs import Programs, files_of, programs_in
