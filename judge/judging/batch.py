@@ -52,10 +52,15 @@ class Entry(NamedTuple):
     fail_fast: bool = False
     stops_timing: bool = False
     """Whether the rest of a group is left out once timeouts have settled its score."""
+    evidence_bytes: int = 0
+    """Where this is set, so much of each stream is kept, even of a case that passes."""
 
     @property
     def chosen_cases(self) -> tuple[Case, ...]:
         return self.problem.cases if self.cases is None else self.cases
+
+    def judge(self, worker: Worker, program: Program, position: int, snapshot: bool) -> CaseResult:
+        return judge_case(worker, self.problem, program, self.chosen_cases[position], snapshot=snapshot)
 
     def bundle(self, worker: Worker) -> Bundle:
         return self.source if isinstance(self.source, Bundle) else worker.bundle(self.problem, self.source)
@@ -153,8 +158,7 @@ class _ForkService:
         deadline = monotonic() + _LONGEST_ROUND_S
         with suppress(NeedsTheMachine):
             for position in positions:
-                case = entry.chosen_cases[position]
-                results.append(judge_case(worker, entry.problem, program, case, snapshot=self._snapshot))
+                results.append(entry.judge(worker, program, position, self._snapshot))
                 if monotonic() > deadline:
                     break
         return results
@@ -218,8 +222,7 @@ class _Task:
             with worker.together():
                 results = fork.ask(id(entry), program, positions)
         if not results:
-            snapshot = self._cache is not None
-            results = [judge_case(worker, entry.problem, program, cases[positions[0]], snapshot=snapshot)]
+            results = [entry.judge(worker, program, positions[0], snapshot=self._cache is not None)]
         if self._cache:
             for position, result in zip(positions, results, strict=False):
                 self._cache.store(self._subject, cases[position], result)
