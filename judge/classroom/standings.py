@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.files.names import natural_key
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.scoring import format_score
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 
 
@@ -15,6 +16,7 @@ class Row(NamedTuple):
     name: str
     attempts: dict[str, list[SolutionResult]]
     """The solutions of each problem that was handed in. The one that counts comes first."""
+    student: Student = Student("")
 
     def best(self, problem: str) -> SolutionResult | None:
         return self.attempts[problem][0] if problem in self.attempts else None

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from judge.model.cause import Cause
 from judge.model.limits import Limits
+from judge.model.students import MarkChange, Student
 from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
@@ -168,6 +169,15 @@ class BatchResult(NamedTuple):
     """What whoever reads the scores should know about the problems."""
     baseline_updated: bool = False
     """Whether the changes were accepted, by writing them into the baseline."""
+    students: tuple[Student, ...] = ()
+    """Everyone who handed something in or is on the roster, in natural order."""
+    out_of: Fraction | None = None
+    """The highest total that a student can have. It is None where a score has no bound."""
+    ambiguity: str = ""
+    """Where the names can be read in two ways, it says how to settle that. There are then no students."""
+    not_on_roster: tuple[str, ...] = ()
+    """The students who handed something in, and the solutions of nobody, that the roster does not have."""
+    mark_changes: tuple[MarkChange, ...] = ()
 
     @property
     def passed(self) -> bool:
