@@ -43,6 +43,16 @@ class ProblemNames:
         named = (match[1].strip().removesuffix("*/") for match in map(_COMMENT.match, lines) if match)
         return next(filter(None, (self._names.get(_fold(name)) for name in named)), None)
 
+    def of_file(self, file: Path) -> str | None:
+        """Goes by a comment in the file, then by its name, and then by the nearest folder."""
+        return self.in_comment(file) or self.in_path(Path(os.path.abspath(file)).parts)
+
+    def in_path(self, parts: Sequence[str]) -> str | None:
+        for part in reversed(parts):
+            if problem := self.in_name(part):
+                return problem
+        return None
+
     def trail(self, parts: Sequence[str], is_folder: bool) -> Trail:
         trail = []
         for position, part in enumerate(parts):
