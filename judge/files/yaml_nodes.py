@@ -6,6 +6,9 @@ from typing import NamedTuple, TypeVar
 
 from judge.model.errors import JudgeError, suggestion
 
+DEEPEST_NESTING = 50
+MOST_NODES = 1_000_000
+
 T = TypeVar("T")
 Default = TypeVar("Default")
 Word = TypeVar("Word", bound=str)
@@ -20,7 +23,8 @@ class Node(NamedTuple):
     is_quoted: bool = False
 
     def error(self, message: str) -> JudgeError:
-        return JudgeError(f"{self.file}:{self.line}: {message}")
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return JudgeError(f"{place}: {message}")
 
     def text(self) -> str:
         if not isinstance(self.value, str):
@@ -91,7 +95,15 @@ class Node(NamedTuple):
 
     def any_keys(self) -> "Keys":
         """Returns the keys that have a value, in small letters, without asking whether they are known."""
-        return Keys({key.lower(): node for key, node in self.mapping().items() if node.value is not None})
+        return Keys({key.lower(): node for key, node in self.record().items()})
+
+    def record(self, *required: str) -> "Keys":
+        """Returns the keys that have a value, as they are spelt. Those that are named must be there."""
+        keys = Keys({key: node for key, node in self.mapping().items() if node.value is not None})
+        for name in required:
+            if name not in keys:
+                raise self.error(f"'{name}' is missing")
+        return keys
 
     def long_form(self, main: str, *others: str) -> "Keys":
         """Reads a mapping for which a single value, that of its `main` key, may stand."""
@@ -123,6 +135,14 @@ class Keys(dict[str, Node]):
 
     def text(self, name: str, default: str = "") -> str:
         return self.read(name, Node.text, default)
+
+
+def check_size(node: Node, nodes: int, depth: int) -> None:
+    """A parser calls this with the count of nodes so far, and the depth that it has reached."""
+    if depth > DEEPEST_NESTING:
+        raise node.error(f"nested more than {DEEPEST_NESTING} deep, which is the limit")
+    if nodes > MOST_NODES:
+        raise node.error(f"more than {MOST_NODES:,} values, which is the limit")
 
 
 def _fold(key: str) -> str:

@@ -35,6 +35,16 @@ def _problems_folders() -> list[Path]:
     return [folder for folder in dict.fromkeys(folders) if os.access(folder, os.R_OK) and folder.is_dir()]
 
 
+def folder_for_new_problems() -> Path:
+    """It is `problems`, unless the current folder is that one, or a problem in it."""
+    here = Path.cwd()
+    if here.name == PROBLEMS_FOLDER:
+        return Path()
+    if here.parent.name == PROBLEMS_FOLDER and is_problem(here):
+        return Path("..")
+    return Path(PROBLEMS_FOLDER)
+
+
 def problems_in_reach() -> dict[str, Path]:
     """Returns them by name. A nearer problem hides a farther one."""
     found: dict[str, Path] = {}

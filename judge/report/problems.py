@@ -1,9 +1,10 @@
-"""Problems as `judge list` and `judge show` present them."""
+"""Problems as `judge list`, `judge show` and `judge listen` present them."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
+from judge.contests.events import Event, Listening, Refusal
 from judge.files.cleaning import as_text
 from judge.model.limits import format_size
 from judge.model.problem import Case, Checker, Comparison, Problem
@@ -148,3 +149,22 @@ def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES)
     if case.answer:
         lines += section("answer", start_of(case.answer))
     return lines
+
+
+def listening_report(event: Event, width: int) -> list[Line]:
+    if isinstance(event, Listening):
+        return [
+            [(f"Listening on port {event.port}. Problems go into {event.folder}/. Ctrl-C stops.", "")],
+            [("Open a problem or a contest, and press Competitive Companion's green plus.", "dim")],
+        ]
+    if isinstance(event, Refusal):
+        return [[("refused  ", "bold red"), (escape_controls(event.reason), "")]]
+    name = (escape_controls(event.folder.name), "bold")
+    line: Line = [("kept     ", "yellow"), name, ("  is already there", "")]
+    if problem := event.problem:
+        facts = [counted(len(problem.cases), "sample"), _limits(problem), *filter(None, problem.files)]
+        line = [("added    ", "green"), name, ("  " + escape_controls(", ".join(facts)), "")]
+    if event.contest_size > 1:
+        line.append((f"  ({event.position} of {event.contest_size})", "dim"))
+    notes = [row for note in event.notes for row in wrap(note, width - 9)]
+    return [line, *([(" " * 9 + row, "yellow")] for row in notes)]

@@ -1,0 +1,1 @@
+"""Taking problems from the Competitive Companion browser extension."""
