@@ -1,10 +1,13 @@
 """Reading the arguments that several functions of the API take."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from judge.model.errors import JudgeError
+from judge.running.pool import Pool
+from judge.toolchain.settings import find_settings_file, read_settings
 
 PathName = str | os.PathLike[str]
 T = TypeVar("T")
@@ -24,3 +27,15 @@ def parsed(parser: Callable[[str], T], value: object) -> T | None:
         return parser(str(value))
     except ValueError as error:
         raise JudgeError(str(error)) from None
+
+
+def apply_settings(
+    pool: Pool,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
+    graded: Sequence[Path] = (),
+    config: PathName | None = None,
+) -> None:
+    """Has the pool build solutions with judge.yaml, `-I` and `--flags`. Name the paths that are `graded`."""
+    file = Path(config) if config else find_settings_file(graded)
+    pool.builder.settings = read_settings(file, listed(include), listed(flags), pool.builder.languages)

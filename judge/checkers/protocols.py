@@ -152,6 +152,7 @@ PROTOCOLS = {
     "testlib percent": Protocol(_TESTLIB_FILES, partial(_testlib, unit="percent"), _TESTLIB_FILES),
     "hydro": Protocol(_TESTLIB_FILES, _hydro, _TESTLIB_FILES, solution_file="user_code"),
     "hustoj": Protocol((INPUT, ANSWER, OUTPUT), _zero_accepts),
+    "library checker": Protocol(_TESTLIB_FILES, _zero_accepts),
     "qduoj": Protocol((INPUT, OUTPUT), _zero_accepts),
     "lemon": Protocol(_TESTLIB_FILES, _lemon),
     "syzoj": Protocol((), _syzoj, solution_file="code"),

@@ -70,3 +70,25 @@ def add_running(parser: ArgumentParser) -> None:
         help="programs at once (default: the usable cores)",
     )
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined; the limits still hold")
+
+
+def add_building(parser: ArgumentParser, with_config: bool = False) -> None:
+    """For every command that builds a solution."""
+    parser.add_argument(
+        "-I",
+        "--include",
+        action="append",
+        default=[],
+        type=filled,
+        metavar="DIR",
+        help="look here too for headers and modules",
+    )
+    parser.add_argument(
+        "--flags",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="for the compiler, as in --flags=-DLOCAL or --flags='cpp: -std=c++14 -O0'",
+    )
+    if with_config:
+        parser.add_argument("--config", type=filled, metavar="FILE", help="read this in place of judge.yaml")

@@ -15,18 +15,20 @@ from judge.formats.native_programs import (
     read_protocol_program,
     read_recipes,
 )
-from judge.model.errors import JudgeError, suggestion
+from judge.model.errors import suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
 from judge.model.problem import Case, Comparison, NamedFiles, Problem, Validator
 from judge.model.scoring import Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
+from judge.toolchain.settings import read_flags
 
 FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
+    *("flags",),
 )
 
 
@@ -71,6 +73,9 @@ def load(folder: ProblemFolder) -> Problem:
         includes=tuple(source(node).path for node in spec["include"].items()),
         known_solutions=read_known_solutions(spec["solutions"], folder.path),
         files=spec.read("files", read_files, NamedFiles()),
+        flags=spec.read(
+            "flags", lambda node: read_flags(node, Languages()), Problem._field_defaults["flags"]
+        ),
     )
     if "input" in spec:
         from judge.inputs.description import Description  # Problems without one save some milliseconds.
@@ -103,11 +108,7 @@ def _read_allowances(node: Node) -> dict[str, Allowance]:
     allowances = {}
     for name, entry in node.mapping().items():
         keys = entry.mapping(("time_factor", "extra_memory"))
-        try:
-            language = languages.named(name)
-        except JudgeError as error:
-            raise entry.error(str(error)) from None
-        allowances[language.name] = Allowance(
+        allowances[languages.named_at(name, entry).name] = Allowance(
             keys.read("time_factor", lambda node: node.number(0.01, 1000), 1),
             keys.parse("extra_memory", lambda text: parse_size(text, may_be_zero=True), 0),
         )

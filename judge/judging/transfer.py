@@ -50,6 +50,7 @@ def _for_judging(problem: Problem) -> Problem:
         known_solutions=(),
         includes=(),
         solution_files={},
+        drivers={},
     )
 
 
@@ -71,7 +72,8 @@ class _Packer(pickle.Pickler):
             place = f"{len(self.files)}/{value.path.name}"
             bundle = helper_bundle(self._problem, value, self._languages)
             self.files |= {f"{place}/{name}": data for name, data in bundle.files.items()}
-            return place, {"language": bundle.language.name, "entry": bundle.entry, "scripts": value.scripts}
+            how = {"entry": bundle.entry, "scripts": value.scripts, "flags": bundle.flags}
+            return place, how | {"language": bundle.language.name}
         if not isinstance(value, Path):
             return None
         if value == self._problem.folder:

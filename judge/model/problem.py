@@ -48,6 +48,9 @@ class Case(NamedTuple):
     """Makes the input when that file is absent."""
     sample: bool = False
     """Whether students may see it. Every other case is secret."""
+    input_sha256: str = ""
+    answer_sha256: str = ""
+    """What the package says that the files hash to. It is checked when they are made."""
 
     def no_answer(self) -> JudgeError:
         return JudgeError(f"{self.input} has no answer. Put it in a .out or .ans file beside it.")
@@ -116,6 +119,8 @@ class Rules(NamedTuple):
     """Whether a program finds its own files in its working folder."""
     stderr_counts_as_output: bool = False
     """Whether stderr counts towards the output limit."""
+    driver_is_optional: bool = False
+    """Whether a solution that has its own `main`, or is in a language with no driver, is built alone."""
 
 
 FOREIGN_RULES = Rules(adds_final_newline=False, is_writable=False, is_strict=False, answers_are_outputs=False)
@@ -148,6 +153,14 @@ class Problem(NamedTuple):
     """The only languages that solutions may use."""
     solution_files: Mapping[str, tuple[Path, ...]] = MappingProxyType({})
     """Built with every solution, by language; the key `*` serves the others."""
+    drivers: Mapping[str, Source] = MappingProxyType({})
+    """By language, the program that starts and calls a solution's functions."""
+    flags: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    """By language, the last flags of every solution."""
+    data: tuple[Path, ...] = ()
+    """Files and folders that are put in the working folder of every case."""
+    allows_prompts: bool = False
+    """Whether an output is checked without its prompts."""
     groups: Group | None = None
     """Without groups a solution scores 100 when it is accepted, and else 0."""
     reference: Source | None = None

@@ -23,3 +23,11 @@ class Source(NamedTuple):
     """Real paths in its folder that are no part of it."""
     scripts: bool = False
     """Whether a folder's own `build` and `run` scripts are used, as for ICPC validators."""
+    files: tuple[tuple[str, Path], ...] = ()
+    """Chosen files, by the names that they get. They are then all its own files, whatever `path` holds."""
+    flags: tuple[str, ...] = ()
+    """These come after the language's own flags."""
+    include_paths: tuple[Path, ...] = ()
+    """Folders in which to look for what it includes or imports, as with `-I`."""
+    generated: tuple[tuple[Path, bytes], ...] = ()
+    """Headers that count as lying at these paths, whatever is on the disk."""

@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from threading import Lock
 
@@ -26,7 +26,8 @@ from judge.toolchain.dependencies import RECORD, BuildCache, make_record, read_r
 from judge.toolchain.identity import code_digest
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.precompiled import PrecompiledHeader
-from judge.toolchain.program import Program
+from judge.toolchain.program import COMPILER_SAID, Program
+from judge.toolchain.settings import BuildSettings
 from judge.toolchain.tools import Tools, fill
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
@@ -44,6 +45,8 @@ class Builder:
 
     def __init__(self, private: Iterable[Path], sandbox: bool) -> None:
         self.languages = Languages()
+        self.settings = BuildSettings()
+        """The user's include paths and flags. Set them before anything is built."""
         self._sandbox = sandbox
         self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
         self.builds = BuildCache("builds")
@@ -69,28 +72,21 @@ class Builder:
 
     def bundle(self, problem: Problem, source: Source) -> Bundle:
         """Gathers the files of a solution."""
-        return solution_bundle(problem, source, self.languages)
+        return solution_bundle(problem, source, self.languages, self.settings)
 
     def digest(self, bundle: Bundle) -> str:
         """Names all that goes into a build."""
         # What was built unconfined may have read anything, so it never serves a confined run.
         setting = (code_digest(("running", "toolchain")), self._sandbox, self.tools(bundle.language).identity)
-        return digest_files(bundle.files, bundle.entry, bundle.sources, setting)
+        return digest_files(bundle.files, bundle.entry, bundle.sources, bundle.flags, setting)
 
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
         language, digest, hidden = bundle.language, self.digest(bundle), self._hidden_from(problem)
-        key, folder = self.builds.find(digest)
         try:
-            folder = folder or self.builds.put(key, lambda target: self._compile(bundle, hidden, run, target))
-        except BuildFailure as failure:
-            # A toolchain that cannot build its own sample says nothing about the program.
-            if language.sample and bundle == sample_bundle(language):
-                raise JudgeError(
-                    f"the toolchain for {language.title} does not work here:\n{failure}"
-                ) from None
-            if language.sample:
-                self.build(problem, sample_bundle(language), run)
+            folder = self._built(digest, bundle, hidden, run)
+        except BuildFailure:
+            self._check_toolchain(bundle, hidden, run)
             raise
         digest = digest_of(digest, read_record(folder))
         return Program(
@@ -104,9 +100,36 @@ class Builder:
             self._helpers[key] = program
             return program
 
+    def _built(self, digest: str, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler) -> Path:
+        key, folder = self.builds.find(digest)
+        return folder or self.builds.put(key, lambda target: self._compile(bundle, hidden, run, target))
+
+    def _check_toolchain(self, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler) -> None:
+        """A failure says nothing about a program if the language's sample, with the same flags, fails too."""
+        language = bundle.language
+        if not language.sample:
+            return
+        sample = sample_bundle(language)._replace(flags=bundle.flags)
+        try:
+            self._built(self.digest(sample), sample, hidden, run)
+        except BuildFailure as failure:
+            if not sample.flags:
+                raise JudgeError(
+                    f"the toolchain for {language.title} does not work here:\n{failure}"
+                ) from None
+            self._check_toolchain(sample._replace(flags=()), hidden, run)
+            # Strict flags may well find fault with a line of the sample.
+            if f"{sample.entry}:" not in str(failure):
+                flags = " ".join(sample.flags)
+                raise JudgeError(
+                    f"{language.title} does not build with the flags {flags}:\n{failure}"
+                ) from None
+
     def _build_helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
         if solves or source in (problem.reference, problem.brute):
-            bundle = self.bundle(problem, source)
+            # The user's flags must not change the answers that the problem's own solutions make.
+            settings = self.settings._replace(flags=()) if problem.declared(source.path) else self.settings
+            bundle = solution_bundle(problem, source, self.languages, settings)
         else:
             bundle = helper_bundle(problem, source, self.languages)
         try:
@@ -134,18 +157,23 @@ class Builder:
         _check_encodings(bundle)
         tools = self.tools(language)
         header = PrecompiledHeader(bundle, tools)
-        values = {
+        values: dict[str, str | Sequence[str]] = {
             "entry": bundle.entry,
             "sources": [f"./{name}" for name in bundle.sources],
-            "static": ["-static"] if tools.links_statically else [],
+            "static": ["-static"] if _may_be_static(bundle.flags) and tools.links_statically else [],
+            "flags": bundle.flags,
             "precompiled": [f"-I{folder}" for folder in header.folders],
         }
-        compiler, *args = fill(language.build, tools.placeholders | values)
+        # Some compilers refuse a long option that is given twice.
+        overridden = {flag.partition("=")[0] for flag in bundle.flags if flag.startswith("--")}
+        template = [word for word in language.build if word.partition("=")[0] not in overridden]
+        compiler, *args = fill(template, {**tools.placeholders, **values})
         environment = {"PATH": tools.search_path, **language.build_environment}
         if language.dependency_variable:
             environment[language.dependency_variable] = RECORD
         reads = (*tools.reads, *header.folders)
         command = Command((compiler,), BUILD_LIMITS, reads, hidden, tuple(environment.items()), builds=True)
+        command = command._replace(stderr_kept_bytes=64 * KIB)
         started_ns = time.time_ns()
         with run(Invocation(command, args, files=bundle.files)) as compiled:
             record = make_record(compiled.folder, started_ns, header.record)
@@ -153,9 +181,16 @@ class Builder:
                 # A compiler that stops at a missing header lists nothing, and the header may yet appear.
                 raise _failure(compiled, record, bool(record) or not language.dependency_variable)
         _keep(compiled.folder, target)
+        said = compiled.execution.stderr.replace(os.fsencode(compiled.folder) + b"/", b"")
+        (target / COMPILER_SAID).write_bytes(said)
         if record:
             (target / RECORD).write_bytes(os.fsencode(record))
         header.start_building()
+
+
+def _may_be_static(flags: Sequence[str]) -> bool:
+    """Sanitizers cannot be linked statically, and a further library may have no static form."""
+    return not any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
 
 
 def _check_encodings(bundle: Bundle) -> None:

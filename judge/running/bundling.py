@@ -8,11 +8,14 @@ from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.toolchain.bundle import Bundle, gather
 from judge.toolchain.languages import Languages
+from judge.toolchain.settings import BuildSettings
 
 TESTLIB = "testlib.h"
 
 
-def solution_bundle(problem: Problem, source: Source, languages: Languages) -> Bundle:
+def solution_bundle(
+    problem: Problem, source: Source, languages: Languages, settings: BuildSettings
+) -> Bundle:
     """A solution that the problem itself names is built as the problem means it."""
     declared = problem.declared(source.path)
     if declared:
@@ -31,8 +34,10 @@ def solution_bundle(problem: Problem, source: Source, languages: Languages) -> B
         )
     supplied = problem.solution_files.get(language, problem.solution_files.get("*"))
     if supplied:
-        return gather(source._replace(language=language, includes=(*source.includes, *supplied)), languages)
-    return bundle
+        source = source._replace(language=source.language or language, includes=(*source.includes, *supplied))
+        bundle = gather(source, languages)
+    flags = (*bundle.flags, *settings.flags_for(bundle.language), *problem.flags.get(language, ()))
+    return bundle._replace(flags=flags)
 
 
 def helper_bundle(problem: Problem, source: Source, languages: Languages) -> Bundle:

@@ -23,6 +23,9 @@ class Bundle(NamedTuple):
     files: dict[str, bytes]
     sources: tuple[str, ...]
     """These are given to the compiler, the entry first."""
+    flags: tuple[str, ...] = ()
+    supplied: frozenset[str] = frozenset()
+    """The names of the files that are not the author's own: the problem's, or a library's."""
 
     def content_digest(self) -> str:
         """Names what the files hold, whatever they are called."""
@@ -55,11 +58,14 @@ def sample_bundle(language: Language) -> Bundle:
 
 def gather(source: Source, languages: Languages) -> Bundle:
     path = source.path
-    if not path.exists():
+    if not source.files and not path.exists():
         raise JudgeError(f"{path}: no such file or folder")
     is_folder = path.is_dir()
     collector = Collector(path, source.links_within or (path if is_folder else path.parent))
-    if is_folder:
+    if source.files:
+        for name, file in source.files:
+            collector.add(file, name)
+    elif is_folder:
         collector.add_folder(path, "", source.withheld)
     else:
         collector.add(path, path.name)
@@ -69,7 +75,7 @@ def gather(source: Source, languages: Languages) -> Bundle:
         language = _SCRIPTED if "build" in own else EXECUTABLE
     else:
         language = _language_of(source, own, languages)
-    if source.with_neighbours and not is_folder:
+    if source.with_neighbours and not is_folder and not source.files:
         collector.add_imports(path.parent, path.name, language)
     for extra in source.includes:
         if extra.is_dir():
@@ -126,13 +132,16 @@ def _arrange(source: Source, language: Language, files: dict[str, bytes], own: l
         wanted = _name_for_compiler(name, data, language)
         compiled.append(name if wanted in files else wanted)
         files[compiled[-1]] = data
-    return Bundle(language, compiled[0], files, tuple(compiled))
+    standard = language.standards.get((source.language or "").strip().lower(), "")
+    flags = (*standard.split(), *source.flags)
+    supplied = frozenset(extra.name for extra in source.includes)
+    return Bundle(language, compiled[0], files, tuple(compiled), flags, supplied)
 
 
 def _find_entry(source: Source, sources: list[str], own: list[str]) -> str:
     """The problem may supply the file to start, with the solution as a part that it calls."""
     mains = sorted(filter(_is_main, sources), key=lambda name: name.count("/"))
-    if source.path.is_dir():
+    if source.files or source.path.is_dir():
         candidates = [name for name in mains if name in own or "/" not in name]
         candidates += [name for name in sources if name in own]
     else:

@@ -12,6 +12,8 @@ from judge.files.yaml_nodes import Node
 from judge.model.errors import JudgeError, suggestion
 from judge.toolchain.syntax import SYNTAXES, Syntax
 
+_FLAGS = "{flags}"
+
 
 class Language(NamedTuple):
     name: str
@@ -37,6 +39,8 @@ class Language(NamedTuple):
     thread_exception: str = ""
     dependency_variable: str = ""
     sample: str = ""
+    standards: Mapping[str, str] = MappingProxyType({})
+    investigate: Mapping[str, str] = MappingProxyType({})
 
     @property
     def syntax(self) -> Syntax:
@@ -61,10 +65,18 @@ class Languages:
         self.all = [_read_language(name, node, keys) for name, (node, keys) in entries.items()]
 
     def named(self, name: str) -> Language:
-        known = {alias: each for each in (*self.all, EXECUTABLE) for alias in (each.name, *each.aliases)}
+        known = {alias: each for each in self.all for alias in each.standards}
+        known |= {alias: each for each in (*self.all, EXECUTABLE) for alias in (each.name, *each.aliases)}
         if language := known.get(name.strip().lower()):
             return language
         raise JudgeError(f"unknown language '{name}'. {suggestion(name, [each.name for each in self.all])}")
+
+    def named_at(self, name: str, node: Node) -> Language:
+        """An error names the place in a file."""
+        try:
+            return self.named(name)
+        except JudgeError as error:
+            raise node.error(str(error)) from None
 
     def of_file(self, name: str) -> Language | None:
         """By its ending. Letter case matters only where it tells languages apart, as `.c` and `.C` do."""
@@ -90,13 +102,29 @@ def _read_language(name: str, node: Node, keys: dict[str, Node]) -> Language:
     if "run" not in keys:
         raise node.error(f"the language '{name}' needs a 'run' command")
     values = {key: _read_value(key, value) for key, value in keys.items()}
-    return Language(name, title=name)._replace(**values)  # type: ignore[arg-type]
+    return _with_place_for_flags(Language(name, title=name)._replace(**values))  # type: ignore[arg-type]
+
+
+def _with_place_for_flags(language: Language) -> Language:
+    """Flags go to the interpreter where the source itself is run, and else to the compiler."""
+    if _FLAGS in language.build + language.run:
+        return language
+    for position, word in enumerate(language.run):
+        if position and "{entry}" in word and language.imports != "c":
+            return language._replace(run=(*language.run[:position], _FLAGS, *language.run[position:]))
+    if not language.build:
+        return language
+    *words, last = language.build
+    # A C compiler wants its libraries after the sources. Others take no option after them.
+    if language.imports != "c" and ("{sources}" in last or "{entry}" in last):
+        return language._replace(build=(*words, _FLAGS, last))
+    return language._replace(build=(*words, last, _FLAGS))
 
 
 def _read_value(key: str, node: Node) -> object:
     if key in ("locate", "build", "precompile", "run") and isinstance(node.value, str):
         return tuple(node.value.split())
-    if key in ("environment", "build_environment"):
+    if key in ("environment", "build_environment", "standards", "investigate"):
         return {name: value.text() for name, value in node.mapping().items()}
     if key == "out_of_memory":
         sign = node.mapping(("status", "says"))

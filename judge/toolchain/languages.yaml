@@ -6,7 +6,8 @@ c:
   imports: c
   tools: [gcc]
   package: gcc
-  build: "{tool} -O2 -std=gnu17 -pipe -DONLINE_JUDGE -pthread -I. {static} -o program {sources} -lm"
+  build: "{tool} -O2 -std=gnu17 -pipe -DONLINE_JUDGE -pthread -I. {static} -o program {sources} {flags} -lm"
+  standards: {c89: -std=gnu89, c90: -std=gnu90, c99: -std=gnu99, c11: -std=gnu11, c17: -std=gnu17, c23: -std=gnu2x}
   dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libc.a
   run: "{folder}/program"
@@ -21,7 +22,16 @@ cpp:
   imports: c
   tools: [g++]
   package: g++
-  build: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -I. {precompiled} {static} -o program {sources}"
+  build: >-
+    {tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -I. {precompiled} {static} -o program {sources} {flags}
+  standards:
+    c++98: -std=gnu++98
+    c++03: -std=gnu++03
+    c++11: -std=gnu++11
+    c++14: -std=gnu++14
+    c++17: -std=gnu++17
+    c++20: -std=gnu++2a
+    c++23: -std=gnu++2b
   precompile: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -x c++-header {header} -o {output}"
   precompiled_header: bits/stdc++.h
   dependency_variable: SUNPRO_DEPENDENCIES
@@ -50,7 +60,7 @@ python: &python
       for name in sys.argv[2:]:
           __import__("py_compile").compile(name)
     - "{sources}"
-  run: "{tool} {folder}/{entry}"
+  run: "{tool} {flags} {folder}/{entry}"
   warm: true
   environment: {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0}
   exception: '^Traceback \(most recent call last\):\n(?: .*\n)+(\w.*)'
@@ -77,7 +87,7 @@ java: &java
   reads: [/etc/java*, "{home}/conf"]
   build: >-
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
-    -encoding UTF-8 -proc:none -d . {sources}
+    -encoding UTF-8 -proc:none -d . {flags} {sources}
   run: >-
     {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{start_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
@@ -100,7 +110,8 @@ kotlin:
   tools: [kotlinc, java]
   package: kotlin
   reads: [/etc/java*, "{home}/conf", "{home}/build.txt"]
-  build: "{tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -include-runtime -d program.jar {sources}"
+  build: >-
+    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -include-runtime -d program.jar {flags} {sources}
   sample: |
     fun main() { println(readLine()!!.split(" ").map { it.toLong() }.sum()) }
 javascript:
@@ -113,7 +124,8 @@ javascript:
   package: nodejs
   build: "{tool} --check ./{entry}"
   run: >-
-    {tool} --max-old-space-size={heap_mib} --max-semi-space-size=8 --stack-size={stack_kib} {folder}/{entry}
+    {tool} --max-old-space-size={heap_mib} --max-semi-space-size=8 --stack-size={stack_kib}
+    {flags} {folder}/{entry}
   build_environment: {OPENSSL_CONF: /dev/null}
   environment: {OPENSSL_CONF: /dev/null}
   out_of_memory: {status: -6, says: JavaScript heap out of memory}
@@ -129,7 +141,7 @@ rust:
   tools: [rustc]
   package: rustc
   locate: "{tool} --print sysroot"
-  build: "{tool} -O --edition 2021 --crate-name solution -C strip=debuginfo -o program ./{entry}"
+  build: "{tool} -C opt-level=3 --edition=2021 --crate-name solution -C strip=debuginfo -o program {flags} ./{entry}"
   run: "{folder}/program"
   exception: "^thread '.*' .*(panicked at .*)"
   thread_exception: "^thread '(?!main').*' .*(panicked at .*)"
@@ -147,7 +159,7 @@ go:
   tools: [go]
   package: golang-go
   reads: ["{home}/src", "{home}/pkg", "{home}/VERSION", "{home}/go.env"]
-  build: "{tool} build -buildmode=exe -p 4 -o program {sources}"
+  build: "{tool} build -buildmode=exe -p 4 -o program {flags} {sources}"
   build_environment: {CGO_ENABLED: 0, GO111MODULE: "off", GOTOOLCHAIN: local, GOMAXPROCS: 4}
   run: "{folder}/program"
   environment: {GOMEMLIMIT: "{heap_mib}MiB", GOMAXPROCS: 2}

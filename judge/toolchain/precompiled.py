@@ -12,7 +12,7 @@ class PrecompiledHeader:
     def __init__(self, bundle: Bundle, tools: Tools) -> None:
         self._header = bundle.language.precompiled_header
         self._command = fill(bundle.language.precompile, tools.placeholders)
-        self._key = digest_of(tools.identity)
+        self._key = digest_of(tools.installation_digest, self._command, self._header)
         self._variable = bundle.language.dependency_variable
         inclusion = f"<{self._header}>".encode()
         self._wanted = bool(self._command) and any(inclusion in data for data in bundle.files.values())

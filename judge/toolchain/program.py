@@ -18,6 +18,7 @@ from judge.toolchain import jvm
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.tools import Tools, fill
 
+COMPILER_SAID = ".warnings"
 # A managed runtime holds about this much besides its heap.
 _RUNTIME_BYTES = 40 * MIB
 
@@ -40,6 +41,7 @@ class Program:
         # These are linked into its working folder, where the problem's format says so.
         self.own_files = _files_in(folder) if among_own_files else {}
         self._tools = tools
+        self._flags = bundle.flags
         self._hidden = hidden
         self._modules = tuple(bundle.installed_modules())
         self._commands: dict[tuple[Limits, bool, bool], Command] = {}
@@ -54,6 +56,12 @@ class Program:
         """Names all that the program is made of. Ask for it before the run whose result it is to name."""
         installed = set(self._modules) - (sys.stdlib_module_names - {"importlib"})
         return digest_of(self._build_digest, self._tools.packages_digest if installed else "")
+
+    @cached_property
+    def compiler_said(self) -> str:
+        """The warnings of a build that succeeded."""
+        path = self.folder / COMPILER_SAID
+        return path.read_text(errors="replace") if path.exists() else ""
 
     def command(self, limits: Limits, *, piped: bool = False, timed: bool = False) -> Command:
         """A program that is not `timed` has its imports done once, ahead of its runs."""
@@ -90,7 +98,7 @@ class Program:
     def _new_command(self, limits: Limits, piped: bool, timed: bool) -> Command:
         values = {"folder": str(self.folder), "entry": self.entry, "main_class": self._main_class}
         values |= self._tools.placeholders | _memory_placeholders(limits.memory_bytes)
-        argv = fill(self.language.run, values)
+        argv = fill(self.language.run, {**values, "flags": self._flags})
         environment = {name: fill([value], values)[0] for name, value in self.language.environment.items()}
         is_our_python = argv[0] == sys.executable
         if is_our_python and site.ENABLE_USER_SITE:

@@ -13,6 +13,8 @@ class Syntax:
 
     has_headers = False
     """Whether a header may have a source of the same name, which must be built too."""
+    takes_c_flags = True
+    """Whether its compiler may be one that knows such flags as `-DLOCAL`."""
 
     def imports(self, text: str) -> Iterable[str]:
         """Gives the paths that a source may be asking for, relative to that source.
@@ -59,6 +61,8 @@ class C(Syntax):
 
 
 class Python(Syntax):
+    takes_c_flags = False
+
     def imports(self, text: str) -> Iterable[str]:
         for name in self.modules(text):
             yield from (f"{name}.py", f"/{name}.py", f"/{name}/")
@@ -96,6 +100,8 @@ class Python(Syntax):
 
 
 class Java(Syntax):
+    takes_c_flags = False
+
     def imports(self, text: str) -> Iterable[str]:
         code = _java_code(text)
         declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
@@ -122,12 +128,16 @@ class Java(Syntax):
 
 
 class JavaScript(Syntax):
+    takes_c_flags = False
+
     def imports(self, text: str) -> Iterable[str]:
         for path in re.findall(r"""\b(?:require|from|import)[\s(]+["'](\.[^"'\n]*)["']""", text):
             yield from (path, f"{path}.js", f"{path}/index.js")
 
 
 class Rust(Syntax):
+    takes_c_flags = False
+
     def imports(self, text: str) -> Iterable[str]:
         for name in re.findall(r"\bmod\s+(\w+)\s*;", text):
             yield from (f"{name}.rs", f"{name}/")
@@ -138,6 +148,8 @@ class Rust(Syntax):
 
 
 class Go(Syntax):
+    takes_c_flags = False
+
     def file_stem(self, stem: str, data: bytes) -> str:
         """Go takes some names for options, and passes over the files of some others."""
         is_awkward = not stem[0].isalnum() or stem.endswith("_test")

@@ -38,7 +38,8 @@ class Tools:
         # The toolchain's own folders change only along with its programs.
         patterns = [pattern for pattern in language.reads if "{home}" not in pattern]
         added = [path for path in _matching(patterns, "") if not path.endswith("-packages")]
-        self.identity = digest_of(stamps(self.paths), tree_stamps(added), language)
+        self.installation_digest = digest_of(stamps(self.paths), tree_stamps(added))
+        self.identity = digest_of(self.installation_digest, language)
 
     @cached_property
     def packages_digest(self) -> str:
