@@ -75,6 +75,13 @@ class Bench:
                 times[name].append(self.run(command, status))
         return {name: statistics.median(each[1:] or each) for name, each in times.items()}
 
+    def wait_for_background(self) -> None:
+        """What the judge prepares once, such as a precompiled header, it makes behind a run."""
+        deadline = time.monotonic() + 120
+        time.sleep(0.3)
+        while list(self.folder.glob("home/.cache/judge/*/draft-*")) and time.monotonic() < deadline:
+            time.sleep(0.1)
+
     def sums(self, name: str, count: int) -> str:
         numbers = random.Random(count)
         for case in range(1, count + 1):
