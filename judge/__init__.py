@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from judge.api.doctor import doctor
     from judge.api.export import export
     from judge.api.grading import grade, merge
+    from judge.api.listening import listen
     from judge.api.problems import list_problems, show
     from judge.api.solving import run
     from judge.model.errors import JudgeError
@@ -24,6 +25,7 @@ _NAMES_BY_MODULE = {
     "api.doctor": ["doctor"],
     "api.export": ["export"],
     "api.grading": ["grade", "merge"],
+    "api.listening": ["listen"],
     "api.problems": ["list_problems", "show"],
     "api.solving": ["run"],
     "model.errors": ["JudgeError"],
@@ -33,7 +35,7 @@ _NAMES_BY_MODULE = {
     "model.version": ["__version__"],
 }
 __all__ = ["BatchResult", "CaseResult", "JudgeError", "Progress", "SolutionResult", "Verdict"]
-__all__ += ["doctor", "grade", "list_problems", "merge", "run", "show"]
+__all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show"]
 __all__ += ["add", "export", "generate", "new", "stress", "verify"]
 
 

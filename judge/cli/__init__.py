@@ -6,7 +6,7 @@ import sys
 from judge.running.early import close_unused_launcher, start_launcher
 from judge.sandbox.launcher import sandbox_wanted
 
-_RUN_NO_PROGRAMS = ("list", "show", "merge", "completion")
+_RUN_NO_PROGRAMS = ("list", "listen", "show", "merge", "completion")
 
 
 def main() -> int:

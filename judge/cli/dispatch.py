@@ -18,6 +18,7 @@ COMMANDS = {
     "merge": "join the JSON results of shards into one report",
     "list": "list the problems in reach",
     "show": "show a problem, or one of its cases",
+    "listen": "take problems from the Competitive Companion browser extension",
     "new": "start a problem",
     "add": "add cases to a problem",
     "generate": "rebuild the cases that a problem's spec lists",

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import yaml
 
-from judge.files.yaml_nodes import Node
+from judge.files.yaml_nodes import Node, check_size
 from judge.model.errors import JudgeError
 
-DEEPEST_NESTING = 50
-MOST_NODES = 1_000_000
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _USUAL_CAUSES = {
     b"\t": "indent with spaces, not tabs",
@@ -81,10 +79,7 @@ class _Composer:
     def _grow(self, node: Node, nodes: int, depth: int) -> None:
         self._count += nodes
         self._deepest = max(self._deepest, depth)
-        if depth > DEEPEST_NESTING:
-            raise node.error(f"nested more than {DEEPEST_NESTING} deep, which is the limit")
-        if self._count > MOST_NODES:
-            raise node.error(f"more than {MOST_NODES:,} values, which is the limit")
+        check_size(node, self._count, depth)
 
 
 def _pair_up(nodes: list[Node], in_braces: bool) -> dict[str, Node]:
