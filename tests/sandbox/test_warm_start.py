@@ -69,3 +69,29 @@ def test_each_case_starts_afresh(cli):
     cli.write({"my.py": "import os, random; print(hasattr(os, 'seen'), random.random()); os.seen = 1"})
     outputs = {case["evidence"]["diff"][0]["got"] for case in cli.result("p", "my.py", "-j1")["cases"]}
     assert [output.split()[0] for output in outputs] == ["False"] * 4
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict"),
+    [
+        ("sys.exit()", "AC"),
+        ("sys.exit(True)", "WA"),
+        ("sys.exit('')", "WA"),
+        ("def main(): sys.exit(1)\nmain()", "WA"),
+        ("try: sys.exit(1)\nexcept SystemExit: pass", "AC"),
+        ("try: sys.exit(0)\nexcept SystemExit: raise SystemExit(1)", "WA"),
+        ("try: sys.exit(0)\nfinally: 1 / 0", "JE"),
+        (
+            "import contextlib\nfor end in sys.exit, 1 .__truediv__:\n with contextlib.suppress(SystemExit): end(0)",
+            "JE",
+        ),
+        ("for end in sys.exit, lambda _: 1 / 0:\n try: end(0)\n except SystemExit: pass", "JE"),
+        (
+            "for end in sys.exit, lambda _: exit(1):\n try: end(0)\n except SystemExit:\n  if end is not sys.exit: raise",
+            "WA",
+        ),
+    ],
+)
+def test_a_checker_ends_with_its_own_status(cli, ending, verdict):
+    cli.write({"p/1.in": "", "p/1.out": "", "my.py": "", "check.py": f"import sys\n{ending}"})
+    assert cli.verdict("p", "my.py", "--checker=check.py") == verdict

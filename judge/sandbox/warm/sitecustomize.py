@@ -16,11 +16,13 @@ import os  # noqa: E402
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
+    from typing import NoReturn
 
 # Past this, looking through a program's objects costs more than shutting down does.
 _FEW_BLOCKS = 30_000
 _RETURNS = {number for name, number in opcode.opmap.items() if name in ("RETURN_VALUE", "RETURN_CONST")}
 _script_frames: "list[FrameType]" = []
+_exits: list[SystemExit] = []
 
 
 def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
@@ -42,18 +44,32 @@ def _catch_script_frame(frame: "FrameType", *_: object) -> None:
         _script_frames.append(frame)
 
 
-def _ended_normally() -> bool:
-    """Whether the script ran to its end, and so raised nothing, not even SystemExit."""
+def _exit(status: "str | int | None" = None) -> "NoReturn":
+    """This stands in for `sys.exit` in a checker, whose large imports would take long to shut down."""
+    _exits[:] = [SystemExit(status)]
+    raise _exits[0]
+
+
+def _exit_status() -> int | None:
+    """Returns the status where the script ran to its end, or was ended by `_exit` with a number."""
     if not _script_frames:
-        return False
+        return None
     frame = _script_frames.pop()
-    return frame.f_code.co_code[frame.f_lasti] in _RETURNS
+    if frame.f_code.co_code[frame.f_lasti] in _RETURNS:
+        return 0
+    if not _exits or hasattr(sys, "last_value"):  # An uncaught exception leaves that behind.
+        return None
+    leaving = _exits.pop()
+    place, status = leaving.__traceback__, 0 if leaving.code is None else leaving.code
+    was_not_caught = place and place.tb_frame is frame and place.tb_lasti == frame.f_lasti
+    return status if was_not_caught and isinstance(status, int) else None
 
 
 def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
     """Runs after threads and other exit handlers, and skips the shutdown where nothing could tell."""
+    status = _exit_status()
     if (
-        _ended_normally()
+        status is not None
         and "gc" not in sys.modules  # The program may have frozen objects, which hides them.
         and (had_ctypes or "_ctypes" not in sys.modules)
         and sys.getallocatedblocks() < blocks_at_start + _FEW_BLOCKS
@@ -62,7 +78,7 @@ def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
         try:
             for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
                 stream.flush()  # type: ignore[union-attr]
-            os._exit(0)
+            os._exit(status)
         except Exception:
             pass  # The shutdown meets the same fault, and reports it in the usual way.
     gc.unfreeze()
@@ -88,6 +104,8 @@ def _serve() -> None:
             __import__(name)
         except Exception:
             pass  # The program meets it again, at its own import.
+    if preload:
+        sys.exit = _exit
     channel = Channel(int(descriptor))
     atexit.register(_leave, sys.getallocatedblocks(), "_ctypes" in sys.modules)
     # The first compilation builds the syntax tree's types.
