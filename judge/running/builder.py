@@ -181,8 +181,8 @@ class Builder:
                 # A compiler that stops at a missing header lists nothing, and the header may yet appear.
                 raise _failure(compiled, record, bool(record) or not language.dependency_variable)
         _keep(compiled.folder, target)
-        said = compiled.execution.stderr.replace(os.fsencode(compiled.folder) + b"/", b"")
-        (target / COMPILER_SAID).write_bytes(said)
+        if said := compiled.execution.stderr.replace(os.fsencode(compiled.folder) + b"/", b""):
+            (target / COMPILER_SAID).write_bytes(said)
         if record:
             (target / RECORD).write_bytes(os.fsencode(record))
         header.start_building()
