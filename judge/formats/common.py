@@ -21,6 +21,9 @@ Combine = Literal["min", "max", "sum", "avg"]
 Complaint = Callable[[str], JudgeError]
 """It makes an error that names the file, and the line where there is one."""
 
+CPP_STANDARDS = ("98", "03", "11", "14", "17", "20")
+"""A package may ask for these, the oldest first. A later one is what we build with anyway."""
+
 _TESTLIB_CHECKERS = {
     **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp"), Comparison("tokens")),
     **dict.fromkeys(("caseicmp", "casencmp", "casewcmp"), Comparison("tokens")),

@@ -1,11 +1,20 @@
 """Hydro's config.yaml, beside its data or in the testdata/ of an exported problem."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from judge.checkers.protocols import lemon_arguments
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
-from judge.formats.common import cached_folder, file_in, find_statement, skipped_note, standard_checker
+from judge.formats.common import (
+    CPP_STANDARDS,
+    cached_folder,
+    file_in,
+    find_statement,
+    skipped_note,
+    standard_checker,
+)
 from judge.formats.folder import CONFIG_FILES, ProblemFolder
 from judge.formats.hydro_subtasks import read_limits, read_subtasks
 from judge.formats.native import read_files
@@ -53,6 +62,7 @@ def load(folder: ProblemFolder) -> Problem:
         limits=Limits(time_s or 1.0, memory_bytes or 256 * MIB),
         allowances=_allowances(keys),
         languages=languages if keys["langs"].items() else None,
+        flags={"cpp": _cpp_flags(keys["langs"].texts())},
         groups=groups,
         passes=max(keys.read("multi_pass", lambda node: node.integer(0, 20), 1), 1),
     )
@@ -113,7 +123,21 @@ def _source(data: Path, keys: Keys, role: str) -> Source:
     source = Source(file_in(data, name.text(), name.error), includes=tuple(headers))
     if not (ours := _our_languages(language)):
         raise name.error(f"the language '{language}' is not supported")
-    return source if language == "auto" else source._replace(language=ours[0])
+    if language == "auto":
+        return source
+    return source._replace(language=ours[0], flags=_cpp_flags([language]))
+
+
+def _cpp_flags(language_keys: Iterable[str]) -> tuple[str, ...]:
+    """Asks for the newest standard among keys such as `cc.cc14o2`. A C++ key without one leaves ours."""
+    standards = []
+    for key in language_keys:
+        if _our_languages(key) == ("cpp",):
+            named = re.fullmatch(r"cc\.cc(\d\d)(?:o2)?", key)
+            if not named or named[1] not in CPP_STANDARDS:
+                return ()
+            standards.append(named[1])
+    return (f"-std=gnu++{max(standards, key=CPP_STANDARDS.index)}",) if standards else ()
 
 
 def _our_languages(key: str) -> tuple[str, ...]:

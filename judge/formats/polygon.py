@@ -12,6 +12,7 @@ from defusedxml.ElementTree import fromstring
 
 from judge.formats.cases import MOST_CASES
 from judge.formats.common import (
+    CPP_STANDARDS,
     file_in,
     find_statement,
     path_in,
@@ -239,7 +240,9 @@ class _Package:
             return None
         if by_type := re.match(r"(?:python\.)?(pypy|cpp)", kind):
             language = self._languages.named(by_type[1])
-        return Source(path, language.name, with_neighbours=holder.tag != "solution")
+        standard = kind.rpartition("g++")[2]
+        flags = (f"-std=gnu++{standard}",) if standard in CPP_STANDARDS else ()
+        return Source(path, language.name, with_neighbours=holder.tag != "solution", flags=flags)
 
     def _needed(self, holder: Element) -> Source:
         if source := self._source(holder):

@@ -2,7 +2,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from harness import ADD, SUM_CASES
+from harness import ADD, SUM_CASES, needs
 
 from judge.formats.common import share_out
 from judge.formats.loading import load_problem
@@ -189,3 +189,14 @@ def test_a_checker_can_read_the_solution(cli, kind, checker):
     files = SUM_CASES | {"config.yaml": f"checker_type: {kind}\nchecker: check.py", "check.py": checker}
     assert judged(cli, files, ADD)["verdict"] == "AC"
     assert judged(cli, files, "print(sum(map(int, input().split())))")["verdict"] == "WA"
+
+
+@needs("g++")
+def test_programs_are_built_by_the_cpp_standard_that_hydro_names(cli):
+    checker = "#include <cstdio>\nint main() { return __cplusplus != 201103; }\n"
+    config = "checker_type: hustoj\nchecker: {file: chk.cc, lang: cc.cc11o2}\nlangs: [py, cc.cc98, cc.cc14o2, cc.cc11]"
+    cli.write(SUM_CASES | {"config.yaml": config, "chk.cc": checker}, "p")
+    cli.write({"my.cpp": "int main() { return __cplusplus != 201402; }\n"})
+    assert cli.verdict("p", "my.cpp") == "AC"
+    cli.write({"config.yaml": "langs: [cc.cc14, cc]"}, "p")
+    assert load_problem(cli.folder / "p").flags["cpp"] == ()

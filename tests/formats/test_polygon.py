@@ -166,3 +166,12 @@ CYCLE = '<group name="a"><dependencies><dependency group="a"/></dependencies></g
 def test_refusals(cli, spec, words):
     cli.write(TESTS | {"problem.xml": spec}, "p")
     assert words in cli("show", "p", status=2).stderr
+
+
+@needs("g++")
+def test_a_program_is_built_by_the_cpp_standard_of_its_type(cli):
+    checker = '<checker type="testlib"><source path="files/check.cpp" type="cpp.g++14"/></checker>'
+    code = "int main() { return __cplusplus != 201402; }\n"
+    cli.write(TESTS | {"problem.xml": xml(assets=checker), "files/check.cpp": code}, "p")
+    cli.write({"my.py": ADD})
+    assert cli.verdict("p", "my.py") == "AC"
