@@ -63,7 +63,6 @@ def _with_subtasks(problem: Problem, settings: dict[Case, Keys], config: Node) -
     for number, slots in sorted(members.items()):
         groups.append(Group(f"subtask {number}", tuple(slots), best_score(slots, combine), combine))
     if len(groups) > 1:
-        problem = problem._replace(
-            notes=(f"config.yml cannot say how subtasks are scored; each earns {rule}",)
-        )
+        note = f"config.yml cannot say how subtasks are scored; each earns {rule}"
+        problem = problem._replace(notes=(note,))
     return problem._replace(groups=sum_of_groups(groups, config.error))

@@ -55,21 +55,14 @@ class Folder(NamedTuple):
 
 def read_data(package: Settings, validators: tuple[Validator, ...]) -> Folder:
     # The oldest packages keep these settings in problem.yaml.
-    defaults = Keys(
-        {
-            key: node
-            for key, node in package.grading.items()
-            if key in ("accept_score", "reject_score", "range")
-        }
-    )
+    inherited = package.grading.keys() & {"accept_score", "reject_score", "range"}
+    defaults = Keys({key: package.grading[key] for key in inherited})
     if policy := package.grading.get("on_reject"):
         defaults["on_reject"] = policy._replace(value=_OLD_POLICIES.get(policy.text(), policy.text()))
     data = package.folder / "data"
     root = _Reader(package, validators).folder(data, "", defaults)
-    package.note(
-        "tests of the validators, which are not run",
-        [name for name in _SELF_TESTS if list_folder(data / name)],
-    )
+    self_tests = [name for name in _SELF_TESTS if list_folder(data / name)]
+    package.note("tests of the validators, which are not run", self_tests)
     if (package.folder / "generators/generators.yaml").exists():
         if not any(root.cases()):
             raise JudgeError(

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import Combine, read_points
 from judge.formats.icpc.data import Folder
-from judge.formats.icpc.settings import Settings, words
+from judge.formats.icpc.settings import Settings, choices, words
 from judge.model.errors import JudgeError, suggestion
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score, format_score
 
@@ -63,8 +63,7 @@ def _graded(folder: Folder, checker_score: _CheckerScore) -> Group:
     settings = folder.settings
     if settings.choice("grading", ("default", "custom"), "default") == "custom":
         raise settings["grading"].error("custom graders are not supported")
-    stated = settings["grader_flags"]
-    flags = [stated._replace(value=word).choice(_GRADER_FLAGS) for word in words(stated)]
+    flags = choices(settings["grader_flags"], _GRADER_FLAGS)
     accepted = rejected = _ZERO
     if checker_score != "ignored":
         accepted = settings.read("accept_score", read_points, Fraction(1))
@@ -154,18 +153,12 @@ def _of_cases(folder: Folder, max_score: Fraction | None, usual: _Aggregation, e
         slots = [Slot(name, _ZERO, checker_score="required") for name in names]
     elif aggregation == "sum":
         slots = [Slot(name, max_score / len(names), checker_score="bounded") for name in names]
+    elif aggregation == "min":
+        slots = [Slot(name, max_score, checker_score="bounded") for name in names]
     else:
-        slots = [
-            Slot(name, max_score, checker_score="bounded" if aggregation == "min" else "forbidden")
-            for name in names
-        ]
-    return Group(
-        folder.name,
-        tuple(slots),
-        max_score,
-        _SCORE_FLAGS.get(aggregation, "min"),
-        _needs(folder.own, earlier),
-    )
+        slots = [Slot(name, max_score, checker_score="forbidden") for name in names]
+    combine: Combine = "sum" if aggregation == "sum" else "min"
+    return Group(folder.name, tuple(slots), max_score, combine, _needs(folder.own, earlier))
 
 
 def _max_score(node: Node) -> Fraction | None:

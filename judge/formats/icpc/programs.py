@@ -55,10 +55,8 @@ class Programs:
         return f"{name} (Python 2)" if (code or self._code_of(program)) == "python2" else name
 
     def output_validators(self) -> list[Path]:
-        single, several = (
-            self._package.folder / "output_validator",
-            self._package.folder / "output_validators",
-        )
+        single = self._package.folder / "output_validator"
+        several = self._package.folder / "output_validators"
         if inside := programs_in(single):
             return inside if len(inside) == 1 and inside[0].is_dir() else [single]
         return [several] if _is_scripted(several) else programs_in(several)

@@ -64,6 +64,10 @@ def words(node: Node) -> tuple[str, ...]:
     return tuple(node.value.split()) if isinstance(node.value, str) else node.texts()
 
 
+def choices(node: Node, known: Collection[str]) -> list[str]:
+    return [node._replace(value=word).choice(known) for word in words(node)]
+
+
 def read_keys(node: Node, known: Collection[str], decisive: Collection[str]) -> Keys:
     """Judges add keys of their own, so only a near miss of a key that decides verdicts is refused."""
     keys = node.any_keys()

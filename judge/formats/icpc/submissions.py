@@ -16,7 +16,7 @@ from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import read_points
 from judge.formats.icpc.groups import Scoring
 from judge.formats.icpc.programs import Programs, files_of, programs_in
-from judge.formats.icpc.settings import Settings, start_of, words
+from judge.formats.icpc.settings import Settings, choices, start_of
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Case
 from judge.model.scoring import Group
@@ -132,11 +132,8 @@ def _by_folder(path: Path, scoring: Scoring) -> list[_Rule]:
         for word in tag[1].lower().replace("-", "_").split(","):
             tagged.update(_DOMJUDGE.get(word.strip(), ()))
     if category in _LEGACY and not tagged > usual:
-        return [
-            _Rule(
-                [_LEGACY[category]], {"accepted": "lower", "time_limit_exceeded": "upper"}.get(category, "")
-            )
-        ]
+        time_bound = {"accepted": "lower", "time_limit_exceeded": "upper"}.get(category, "")
+        return [_Rule([_LEGACY[category]], time_bound)]
     return [_Rule([Expectation(verdict=frozenset(tagged or usual))])] if tagged or usual else []
 
 
@@ -161,7 +158,7 @@ def _rules(block: Keys, cases: tuple[Case, ...], scoring: Scoring) -> Iterator[_
 
 
 def _rule(keys: Keys, scope: frozenset[str] | None, groups: Iterable[str | None]) -> _Rule:
-    permitted, required = _codes(keys["permitted"]), _codes(keys["required"])
+    permitted, required = choices(keys["permitted"], _MEANINGS), choices(keys["required"], _MEANINGS)
     expectations = [
         Expectation(
             permitted=_meaning(permitted),
@@ -176,15 +173,11 @@ def _rule(keys: Keys, scope: frozenset[str] | None, groups: Iterable[str | None]
             raise keys["score"].error("expected a score, or a range such as [20, 50]")
         expectations += [Expectation(score=(bounds[0], bounds[-1]), group=group) for group in groups]
     bound = keys.choice("use_for_time_limit", ("true", "false", "lower", "upper"), "true")
-    if bound == "true" and required == {"TLE"}:
+    if bound == "true" and set(required) == {"TLE"}:
         bound = "upper"
     elif bound == "true" and permitted and "TLE" not in permitted:
         bound = "lower"
     return _Rule(expectations, bound)
-
-
-def _codes(node: Node) -> set[str]:
-    return {node._replace(value=word).choice(_MEANINGS) for word in words(node)}
 
 
 def _group_names(group: Group | None) -> Iterator[str]:
