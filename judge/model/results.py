@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from judge.model.cause import Cause
+from judge.model.cause import Cause, Turn
 from judge.model.limits import Limits
 from judge.model.students import MarkChange, Student
 from judge.model.verdict import Verdict
@@ -40,6 +40,9 @@ class Evidence(NamedTuple):
     stderr: str = ""
     truncated: bool = False
     """Whether the input goes on past `input`."""
+    output: str = ""
+    """What it printed, where no diff shows that, as before a crash."""
+    dialogue: tuple[Turn, ...] = ()
 
 
 class CaseResult(NamedTuple):
@@ -61,6 +64,9 @@ class CaseResult(NamedTuple):
     """Names the input and answer that were judged, so that a renamed case is still known."""
     status: int = 0
     """The exit status, or minus the signal that ended the program."""
+    earned: Fraction | None = None
+    worth: Fraction | None = None
+    """What the case earned and could earn, where its group adds up its cases."""
 
 
 class GroupResult(NamedTuple):
@@ -103,6 +109,10 @@ class SolutionResult(NamedTuple):
     cause: Cause | None = None
     warnings: tuple[str, ...] = ()
     """The compiler's warnings that bear on the failure. They are no proof of its cause."""
+    shrunk: CaseResult | None = None
+    """How it fails on the smallest input that was found, which is whole in the evidence."""
+    notes: tuple[str, ...] = ()
+    """What kept the judge from looking further, such as a missing sanitizer library."""
 
     @property
     def passed(self) -> bool:
