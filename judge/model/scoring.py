@@ -78,6 +78,8 @@ class Score(NamedTuple):
     score: Fraction | None
     max_score: Fraction | None
     groups: tuple[GroupResult, ...] = ()
+    cases: tuple[CaseResult, ...] = ()
+    """The cases that were scored, each with its own points where its group adds them up."""
 
 
 def best_score(members: Sequence[Group | Slot], combine: str) -> Fraction | None:
@@ -134,11 +136,13 @@ def score_cases(root: Group | None, cases: Sequence[CaseResult], is_whole: bool 
         whole = scorer.of_group(root)
         verdict, score, max_score = whole.verdict or verdict, whole.score, root.max_score
         groups = tuple(scorer.results[:-1])
+        cases = [scorer.cases[case.name] for case in cases]
     if Verdict.JE in failures:
-        return Score(Verdict.JE, None, max_score, tuple(group._replace(score=None) for group in groups))
+        verdict, score = Verdict.JE, None
+        groups = tuple(group._replace(score=None) for group in groups)
     if not is_whole and not failures:
         score = None
-    return Score(verdict, score, max_score, groups)
+    return Score(verdict, score, max_score, groups, tuple(cases))
 
 
 class _Standing(NamedTuple):
@@ -153,7 +157,7 @@ class _Scorer:
 
     def __init__(self, cases: Sequence[CaseResult]) -> None:
         self.results: list[GroupResult] = []
-        self._cases = {case.name: case for case in cases}
+        self.cases = {case.name: case for case in cases}
         self._standings: dict[str, _Standing] = {}
 
     def of_group(self, group: Group) -> _Standing:
@@ -171,9 +175,11 @@ class _Scorer:
         elif None in needs.values() and score != 0:
             standing = _Standing(verdict, None)
         self._standings[group.name] = standing
+        if group.combine == "sum":
+            self._note_points(group, members, is_blocked=bool(blockers))
 
         result = GroupResult(group.name, None, None, group.max_score, blockers)
-        if verdict and any(slot.case in self._cases for slot in group.slots()):
+        if verdict and any(slot.case in self.cases for slot in group.slots()):
             result = result._replace(verdict=standing.verdict or verdict, score=standing.score)
         self.results.append(result)
         return standing
@@ -193,8 +199,22 @@ class _Scorer:
                 break
         return members
 
+    def _note_points(self, group: Group, standings: list[_Standing], is_blocked: bool) -> None:
+        """A case that is in several groups has the sum of its points in them."""
+        members = [member for member in group.members if isinstance(member, Slot) or member.counts]
+        for member, standing in zip(members, standings, strict=False):
+            if isinstance(member, Group) or member.is_worthless or standing.verdict in (None, Verdict.JE):
+                continue
+            case = self.cases[member.case]
+            earned = case.earned or _ZERO
+            if standing.score and not is_blocked:
+                earned += standing.score
+            self.cases[member.case] = case._replace(
+                earned=earned, worth=(case.worth or _ZERO) + member.points
+            )
+
     def _of_slot(self, slot: Slot) -> _Standing:
-        if case := self._cases.get(slot.case):
+        if case := self.cases.get(slot.case):
             return _Standing(case.verdict, _earned(slot, case))
         return _Standing(None, _ZERO if slot.is_worthless else None)
 
