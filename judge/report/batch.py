@@ -7,6 +7,7 @@ from judge.model.results import PARTLY, BatchResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, find
+from judge.report.mistakes import mistakes_report
 from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import FIGURES, figures, marked, summary_line
@@ -28,9 +29,12 @@ _NARROWEST_NAMES = 16
 
 def batch_report(batch: BatchResult, width: int) -> list[Line]:
     standings, found = Standings(batch), find(batch)
-    blocks = _author_tables(standings, width) if standings.authors else []
+    blocks = _author_tables(standings, width) if standings.authors and standings.problems else []
     if standings.singles:
         blocks.append(_solution_table(standings.singles, width))
+    if batch.changes is None:
+        blocks += _files_graded(standings, width)
+        blocks += mistakes_report(standings, width)
     blocks += [_finding_list(kind, findings, width) for kind, findings in found.items()]
     blocks += [paragraph([("! ", "bold yellow")], note, width) for note in batch.notes]
     lines: list[Line] = []
@@ -60,7 +64,11 @@ def _solution_table(results: Sequence[SolutionResult], width: int) -> list[Line]
 
 def _author_tables(standings: Standings, width: int) -> list[list[Line]]:
     """Problems go by name while they fit, then by number, and then into further tables."""
-    names: list[Span] = [("author", "dim"), *((row.name, "") for row in standings.authors), ("solved", "dim")]
+    names: list[Span] = [
+        ("student", "dim"),
+        *((row.name, "") for row in standings.authors),
+        ("solved", "dim"),
+    ]
     totals: list[Span] = [("total", "dim"), *((row.total_text, "") for row in standings.authors), ("", "")]
     names_width = min(_NARROWEST_NAMES, max(display_width(escape_controls(name)) for name, _ in names))
     room = width - names_width - max(len(total) for total, _ in totals) - 6
@@ -120,6 +128,23 @@ def _problem_key(problems: list[str], width: int) -> list[Line]:
     return [spans[start : start + across] for start in range(0, len(spans), across)]
 
 
+def _files_graded(standings: Standings, width: int) -> list[list[Line]]:
+    """Names the files of the hand-ins that have several, since their paths do not say."""
+    results = [result for row in standings.authors for result in row.counted if len(result.files) > 1]
+    if not results:
+        return []
+    rows = [
+        [result.author, result.problem, ", ".join(result.files)] for result in results[:_OTHER_FINDINGS_SHOWN]
+    ]
+    columns = [Column(style="cyan", cut_at="middle"), Column(cut_at="end"), Column(cut_at="end")]
+    lines = [[("Files graded together", "bold")], *table(columns, rows, width)]
+    return [lines + _more(len(results) - len(rows))]
+
+
+def _more(hidden: int) -> list[Line]:
+    return [[(f"  … and {hidden:,} more; --html shows all", "dim")]] if hidden else []
+
+
 def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]:
     """The words stand beside the names if all of them fit there, and else below."""
     shown = findings[: _FINDINGS_SHOWN.get(kind, _OTHER_FINDINGS_SHOWN)]
@@ -132,6 +157,4 @@ def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]
         else:
             lines.append(name)
             lines += [[(f"    {cut(row, width - 4)}", "")] for row in wrap(finding.text, width - 4)]
-    if hidden := len(findings) - len(shown):
-        lines.append([(f"  … and {hidden:,} more; --html shows all", "dim")])
-    return lines
+    return lines + _more(len(findings) - len(shown))

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+from judge.classroom.mistakes import reason_of
+from judge.model.cause import Cause
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.failure import explain
@@ -30,6 +32,8 @@ class Finding(NamedTuple):
     result: SolutionResult | None = None
     case: CaseResult | None = None
     """The failure that explains it best."""
+    case_name: str = ""
+    """The case that its words are about, which need not have failed."""
 
 
 def find(batch: BatchResult) -> dict[Kind, list[Finding]]:
@@ -69,11 +73,11 @@ def _summed_up(changes: list[Change], result: SolutionResult) -> Finding:
     text, case = describe_change(chosen), None
     if chosen.kind == "worse":
         case = failures.get(chosen.case)
-        if cause := _cause(case or result):
-            text += f": {one_line(cause)}"
+        if reason := reason_of(case or result):
+            text += f": {one_line(reason)}"
     if len(of_cases) > 1:
         text += f" (and {counted(len(of_cases) - 1, 'more case')})"
-    return Finding(result.solution, text, result, case)
+    return Finding(result.solution, text, result, case, chosen.case or "")
 
 
 def describe_change(change: Change) -> str:
@@ -90,25 +94,35 @@ def one_line(text: str) -> str:
 def headline(result: SolutionResult) -> str:
     """Says in one line why the solution failed."""
     if case := result.explained_failure:
-        return one_line(f"{case.verdict} on {case.name}: {_cause(case)}".removesuffix(": "))
-    return one_line(f"{result.verdict}: {_cause(result) or result.verdict.meaning}")
+        reason = result.cause.message if result.cause and result.cause.case == case.name else reason_of(case)
+        return one_line(f"{case.verdict} on {case.name}: {reason}".removesuffix(": "))
+    return one_line(f"{result.verdict}: {reason_of(result) or result.verdict.meaning}")
 
 
-def _cause(result: SolutionResult | CaseResult) -> str:
-    """A compiler leads with where it was; the cause is on the first line that calls itself an error."""
-    lines = result.message.strip().split("\n")
-    if result.verdict is Verdict.CE:
-        lines = [line for line in lines if "error:" in line.lower()] or lines
-    return lines[0].strip()
+def place_of(cause: Cause) -> str:
+    """Gives `a.c, line 12, on case 3`, escaped."""
+    parts = [cause.file, cause.line and f"line {cause.line}", f"on case {cause.case}"]
+    return escape_controls(", ".join(part for part in parts if part))
 
 
 def details(result: SolutionResult | None, case: CaseResult | None) -> str:
-    """Explains a failure in plain text, which is escaped."""
+    """Explains a failure in plain text, which is escaped. The cause leads, since a long text may be cut."""
+    parts = []
+    if result and result.cause and (not case or case.name == result.cause.case):
+        parts.append(_excerpt(f"Cause: {result.cause.message}\n  {place_of(result.cause)}"))
+        if result.cause.source_line:
+            parts[-1] += "\n" + _excerpt(f"  │ {result.cause.source_line.strip()}")
     if case:
-        return plain(explain(case, _DETAIL_WIDTH)).removesuffix("\n")
-    if not result or not result.message:
-        return ""
-    rows = escaped_lines(result.message)
+        parts.append(plain(explain(case, _DETAIL_WIDTH)).removesuffix("\n"))
+    elif result and result.message:
+        parts.append(_excerpt(result.message))
+    if result and result.warnings and case is result.explained_failure:
+        parts.append(_excerpt("\n".join(["The compiler warns:", *result.warnings])))
+    return "\n\n".join(parts)
+
+
+def _excerpt(text: str) -> str:
+    rows = escaped_lines(text)
     if len(rows) > _DETAIL_LINES:
         rows[_DETAIL_LINES:] = ["…"]
     return "\n".join(cut(row, 4 * _DETAIL_WIDTH) for row in rows)

@@ -10,16 +10,21 @@ Span = tuple[str, str]
 Line = list[Span]
 
 _OUR_MARKS = "✓✗·…━╌─│"
+# Names are spelt with these spaces and joiners, although Python counts them as unprintable.
+_SPELLING = frozenset("\xa0\u2002\u2003\u2007\u2009\u200c\u200d\u202f\u3000")
 _LOG_COMMAND = re.compile(r"^(\s*:)(:)|(##\w*)(\[)")
 
 
 def escape_controls(text: str) -> str:
     """Returns one line that neither a terminal nor a CI log takes for a command."""
     if not text.isprintable():
-        text = "".join(
-            [each if each.isprintable() or each == "\u3000" else ascii(each)[1:-1] for each in text]
-        )
+        text = "".join([each if each in _SPELLING else escape_unprintable(each) for each in text])
     return _LOG_COMMAND.sub(r"\1\3\\\2\4", text) if "::" in text or "##" in text else text
+
+
+def escape_unprintable(text: str) -> str:
+    """Serves comparisons, in which a no-break space must not pass for a space."""
+    return "".join([each if each.isprintable() else ascii(each)[1:-1] for each in text])
 
 
 def escaped_lines(text: str) -> list[str]:
@@ -29,7 +34,7 @@ def escaped_lines(text: str) -> list[str]:
 
 
 def show_whitespace(text: str) -> str:
-    return escape_controls(text.translate({32: "·", 9: "→", 13: "␍", 10: "↵"}))
+    return escape_controls(escape_unprintable(text.translate({32: "·", 9: "→", 13: "␍", 10: "↵"})))
 
 
 def display_width(text: str) -> int:

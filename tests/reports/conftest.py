@@ -47,6 +47,9 @@ class Browser:
         sent = [event for event in events if event["method"] == "Network.requestWillBeSent"]
         return [event["params"]["request"]["url"] for event in sent]
 
+    def fits_its_window(self, selector="html"):
+        return self.each(selector, "node.scrollWidth <= node.clientWidth") == [True]
+
     def prefer(self, scheme):
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
@@ -81,6 +84,14 @@ def start_chromium(profile):
 def browser(tmp_path_factory):
     with start_chromium(tmp_path_factory.mktemp("profile")) as driver:
         yield Browser(driver)
+
+
+@pytest.fixture
+def phone(browser):
+    screen = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": True}
+    browser.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    yield
+    browser.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
 @pytest.fixture(scope="session")

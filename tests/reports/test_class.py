@@ -22,7 +22,7 @@ def test_gradebook(graded_class):
 def test_terminal(graded_class):
     lines = [line for line in graded_class.log.splitlines() if not line.startswith("::")]
     assert lines[:7] == [
-        "  author       total  add  echo",
+        "  student      total  add  echo",
         "  endless          0  TLE     ·",
         "  right          200    ✓     ✓",
         "  twice          100    ✓     ·",
@@ -79,7 +79,7 @@ def test_step_summary(graded_class):
 def test_the_manual_names_every_field_of_the_json(graded_class):
     fields = set()
     json.loads((graded_class.folder / "out.json").read_text(), object_hook=fields.update)
-    manual = (ROOT / "docs/reports.md").read_text()
+    manual = (ROOT / "docs/reports.md").read_text() + (ROOT / "docs/grading.md").read_text()
     assert "skipped_columns" in fields
     assert {field for field in fields if f"`{field}`" not in manual} == set()
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import judge
+from judge.model.cause import Cause, Turn
 from judge.model.codec import decode, encode
 from judge.model.limits import Limits
 from judge.model.results import (
@@ -17,18 +18,28 @@ from judge.model.results import (
     GroupResult,
     SolutionResult,
 )
+from judge.model.students import MarkChange, Student
 from judge.model.verdict import Verdict
 from judge.report.json_results import read_json, render_json
 
 THIRD = Fraction(1, 3)
 ROW = DiffRow(1, "a", None, True, (2, 3))
-EVIDENCE = Evidence("1 2", 99, (ROW,), "oops", True)
+EVIDENCE = Evidence("1 2", 99, (ROW,), "oops", True, "3", (Turn("solution", "? 1"),))
 CASE = CaseResult("1", Verdict.RE, 0.5, 0.75, 9, "m", Limits(7), THIRD, THIRD, EVIDENCE, True, True, "d", -9)
+CASE = CASE._replace(earned=THIRD, worth=THIRD)
+CAUSE = Cause("index", "1", "a.c", 3, "m", "a[9]")
 GROUP = GroupResult("g", None, None, THIRD, ("f",))
 RESULT = SolutionResult(
     "p", "s", Verdict.RE, THIRD, None, (CASE,), "c", Limits(3), "m", (GROUP,), 1, "a", "d", ("2",)
-)
+)._replace(files=("a.c",), cause=CAUSE, warnings=("w",), shrunk=CASE, notes=("n",))
 BATCH = BatchResult((RESULT,), ("x",), (Change("worse", "p", "s", None, "m"),), (1, 2), ("n",), True)
+BATCH = BATCH._replace(
+    students=(Student("a", total=THIRD),),
+    out_of=THIRD,
+    ambiguity="?",
+    not_on_roster=("a",),
+    mark_changes=(MarkChange("a", "1", "2"),),
+)
 
 RELEASED = """{"format": 1, "unmatched": [], "results": [
 {"problem": "p", "solution": "a.py", "verdict": "JE", "score": 0, "max_score": 100, "language": "python",

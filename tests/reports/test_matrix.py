@@ -107,7 +107,7 @@ def test_a_slowdown_is_only_a_warning(batches):
 def test_the_terminal_matrix_fits_and_loses_no_cell(batches, problems, width):
     text = plain(batch_report(batches.large_class(200, problems), width))
     assert max(map(display_width, text.splitlines())) <= width
-    assert text.partition("Failures")[0].count("TLE") == 200 * problems
+    assert text.partition("What the class got wrong")[0].count("TLE") == 200 * problems
 
 
 def test_twelve_problems_take_one_line_for_each_student(batches):

@@ -2,10 +2,13 @@
 
 import pytest
 from harness import SUM_CASES, eventually, needs
+from selenium.webdriver import ActionChains, Keys
 
-from judge.model.results import BatchResult, CaseResult, GroupResult
+from judge.model.cause import Cause
+from judge.model.results import BatchResult, CaseResult, Change, Evidence, GroupResult
 from judge.model.verdict import Verdict
 from judge.report.html_page import render_html
+from judge.report.page_data import address
 
 pytestmark = [pytest.mark.slow, needs("chromium"), needs("chromedriver")]
 
@@ -39,7 +42,7 @@ def open_solution(page, selector, path):
 
 def test_matrix(page):
     assert page.table("#matrix") == [
-        ["Author", "Total", "add", "echo"],
+        ["Student", "Total", "add", "echo"],
         ["endless", "0", "TLE", "missing"],
         ["right", "200", "AC 100", "AC 100"],
         ["twice", "100", "AC 100×2", "missing"],
@@ -129,7 +132,8 @@ def test_the_page_of_one_run_opens_on_its_failure(cli, browser):
 
 def test_markup_stays_text(show, batches):
     text = "</script><!--<b id=x>::\"'&amp;##[a]\0\udcff"
-    page = show(batches.filled_with(text), "#s0")
+    batch = batches.filled_with(text)
+    page = show(batch, address(batch.results[0]))
     shown = text.replace("\0\udcff", r"\x00\udcff")
     assert page.each(".stderr") == page.each("td.expected") == [shown]
     assert page.each(".input") == [shown.replace(r"\udcff", "\ufffd")]
@@ -163,3 +167,113 @@ def test_a_group_that_was_not_run_has_no_score(show, batches):
     page = show(BatchResult((result,)))
     assert page.each(".listed") == ["aWA0/30", "bnot run"]
     assert "no score · 0/1 passed · 1 not run" in page.each(".verdict")[0]
+
+
+def test_a_link_names_its_solution_and_case_and_outlasts_a_regrade(show, batches):
+    cases = (CaseResult("1", Verdict.WA), CaseResult("a&b 2", Verdict.WA))
+    mine, other = (batches.result(name, "p", "WA", cases=cases) for name in ("s2", "s3"))
+    page = show(BatchResult((mine, other)))
+    open_solution(page, "#matrix tbody a", "s2/p.py")
+    page.find(".cases details:not([open]) summary").click()
+    link = "#" + page.driver.current_url.partition("#")[2]
+    show(BatchResult((batches.result("s1", "p"), mine, other)), link)
+    assert page.each("dialog h2") == ["s2/p.py"]
+    assert page.each(".cases .chosen[open] .row > :first-child") == ["a&b 2"]
+    show(BatchResult((batches.result("s1", "p"), other)), link)
+    assert "not in this report" in page.find("dialog").text
+
+
+def test_a_reload_keeps_the_sort_and_filter_and_closing_leaves_no_history(page):
+    page.find("#matrix th:nth-child(2) button").click()
+    page.find("#filter").send_keys("i")
+    for _ in range(2):
+        open_solution(page, "#matrix tbody tr:nth-child(2) a", "class/twice/add/second.py")
+        open_solution(page, ".listed:not([aria-current]) a", "class/twice/add/first.py")
+        page.find(".close").click()
+        eventually(lambda: "solution=" not in page.driver.current_url, 10)
+    page.driver.refresh()
+    assert authors(page) == ["right", "twice", "unbuildable"]
+    page.driver.back()
+    assert page.driver.current_url == "about:blank"
+
+
+def test_what_was_not_judged_sorts_last_either_way(show, batches):
+    results = [
+        batches.result(name, "p", verdict) for name, verdict in (("a", "JE"), ("b", "AC"), ("c", "WA"))
+    ]
+    singles = [result._replace(author="", solution=f"x{result.author}") for result in results]
+    page = show(BatchResult((*results, *singles)))
+    for table, column, last in (("#matrix", 2, "a"), ("#solutions", 3, "xa")):
+        for _ in range(2):
+            page.find(f"{table} th:nth-child({column}) button").click()
+            assert page.each(f"{table} tbody th")[-1] == last
+
+
+def test_names_are_found_by_their_plain_letters(show, batches):
+    names = {"zoe": "Zoe\u0308 s1", "JOSE\u0301 S": "José\xa0s2", "lodz": "Łódź s3"}
+    page = show(BatchResult(tuple(batches.result(name, "p") for name in names.values())))
+    for typed, name in names.items():
+        page.find("#filter").clear()
+        page.find("#filter").send_keys(typed)
+        assert authors(page) == [name]
+
+
+def test_long_names_are_whole_on_a_phone(show, batches, phone):
+    names = [f"Department-of-Informatics-evening-section-student-{number}" for number in (1, 2)]
+    page = show(BatchResult(tuple(batches.result(name, "p", "WA") for name in names)))
+    assert page.each("#matrix tbody th", "node.scrollWidth <= node.clientWidth") == [True, True]
+    assert page.each("#matrix tbody a", "node.getBoundingClientRect().right < innerWidth") == [True, True]
+    assert page.fits_its_window()
+    open_solution(page, "#matrix tbody a", f"{names[0]}/p.py")
+    assert page.fits_its_window("dialog")
+
+
+def test_what_got_worse_is_marked_and_leads_to_its_case(show, batches):
+    cases = tuple(CaseResult(name, Verdict.WA, evidence=Evidence(f"input {name}")) for name in "12")
+    results = (batches.result("s1", "p", "WA", cases=cases), batches.result("s2", "p", "WA"))
+    page = show(BatchResult(results, changes=(Change("worse", "p", "s1/p.py", "2", "was AC, now WA"),)))
+    assert page.each("#matrix tbody tr", "node.querySelectorAll('.sign.worse').length") == [1, 0]
+    for link in ("#matrix .sign", ".findings.worse a"):
+        open_solution(page, link, "s1/p.py")
+        assert page.each(".input") == ["input 2"]
+        page.find(".close").click()
+        eventually(lambda: "#" not in page.driver.current_url, 10)
+
+
+def test_the_focus_stays_clear_of_the_sticky_cells(show, batches):
+    page = show(batches.large_class(40, 20))
+    page.driver.execute_script("[...document.querySelectorAll('#matrix a')].at(-1).focus()")
+    keys = ActionChains(page.driver, duration=0)
+    is_on_top = "node.contains(document.elementFromPoint(...(box => [box.x + 3, box.y + 3])(node.getBoundingClientRect())))"
+    for steps in [1] * 20 + [100] * 4:
+        keys.key_down(Keys.SHIFT).send_keys(Keys.TAB * steps).key_up(Keys.SHIFT).perform()
+        assert page.each("#matrix a:focus", is_on_top) == [True]
+
+
+def test_a_dot_marks_its_case_and_stderr_opens_at_its_end(show, batches):
+    crash = CaseResult("1", Verdict.RE, evidence=Evidence(stderr="line\n" * 200))
+    page = show(BatchResult((batches.result("", "p", "RE", cases=(crash, CaseResult("2", Verdict.AC))),)))
+    assert page.each(".stderr", "node.scrollHeight - node.scrollTop - node.clientHeight < 2") == [True]
+    page.find(".plots circle.AC").click()
+    assert page.each(".cases .chosen > :first-child") == ["2"]
+    assert page.each(".plots .chosen", "node.classList[0]") == ["AC", "AC"]
+
+
+def test_with_a_checker_only_the_line_that_it_names_is_marked(cli, browser):
+    checker = "import sys; sys.exit('line 20 is no divisor')"
+    cli.write({"1.in": "", "1.out": "1\n" * 30, "checker.py": checker}, "p")
+    cli.write({"my.py": "print('2\\n' * 30, end='')"})
+    cli("run", "p", "my.py", "--html", "out.html", status=1)
+    browser.open(cli.folder / "out.html")
+    assert browser.each(".differs th") == ["≠ 20"] and browser.each(".diff mark") == ["1", "2"]
+
+
+def test_mistakes_and_causes(show, batches):
+    cause = Cause("overflow", "1", "p.c", 12, "The sum does not fit.", "total += x;")
+    results = [batches.result(name, "p", "WA", cause=cause, warnings=("p.c:3: unused x",)) for name in "ab"]
+    page = show(BatchResult((*results, batches.result("c", "p", "CE"))))
+    assert page.table(".tallies") == [["1", "", "2 fail", "1 not run"]]
+    assert page.each(".mistakes .size") == ["2", "1"] and page.each("#causes b") == ["2"]
+    open_solution(page, ".mistakes li a", "a/p.py")
+    assert page.each(".cause > *") == ["The sum does not fit.", "p.c, line 12, on case 1", "total += x;"]
+    assert page.each(".warnings") == ["p.c:3: unused x"]

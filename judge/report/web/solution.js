@@ -1,10 +1,9 @@
 "use strict";
-// Users' text enters the page only as text nodes.
+// This shows one solution in the panel. Users' text enters the page only as text nodes.
 
 const lines = document.getElementById("data").textContent.trim().split("\n");
 const shared = JSON.parse(lines.pop());
 const panel = document.getElementById("solution");
-const dialog = document.querySelector("dialog");
 const CASES_AT_FIRST = 300;
 
 function filled(node, attributes, children) {
@@ -29,32 +28,9 @@ function formatSize(bytes) {
   return `${+(bytes / 1024 ** power).toFixed(1)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
-function sortBy(header) {
-  const body = header.closest("table").tBodies[0];
-  const cells = [...body.rows].map((row) => row.cells[header.cellIndex]);
-  const numeric = "key" in cells[0].dataset;
-  const descending = header.ariaSort ? header.ariaSort === "ascending" : numeric;
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  const keyed = cells.map((cell) => ({ row: cell.parentNode, key: numeric ? cell.dataset.key : cell.textContent }));
-  // What has no figure goes last either way.
-  keyed.sort(
-    (a, b) => !a.key - !b.key || (descending ? -1 : 1) * (numeric ? a.key - b.key : compare(a.key, b.key)),
-  );
-  body.replaceChildren();
-  filled(body, {}, keyed.map(({ row }) => row));
-  for (const other of header.parentNode.cells) other.ariaSort = null;
-  header.ariaSort = descending ? "descending" : "ascending";
-}
-
-function filterRows(wanted) {
-  for (const row of document.querySelectorAll(".sortable tbody tr")) {
-    const names = [...row.querySelectorAll(".name, .words")];
-    row.hidden = !names.some((cell) => cell.textContent.toLowerCase().includes(wanted.trim().toLowerCase()));
-  }
-}
-
 function readSolution(number) {
   const solution = JSON.parse(lines[number]);
+  [solution.path, solution.problem] = shared.solutions[number];
   solution.cases = shared.names[solution.names].map((name, at) => {
     const [verdict, message, excerpts, decided] = solution.notes[at] ?? ["AC", ""];
     const used = [solution.microseconds[at] / 1e6, solution.kibibytes[at] * 1024];
@@ -87,7 +63,7 @@ function plot(cases, measure, reveal) {
     const [cx, cy] = [left + (at + 0.5) * slot, y(each.used[measure])];
     const words = `${each.name}: ${each.verdict}, ${format(each.used[measure])} of ${format(each.limits[measure])}`;
     const r = Math.min(Math.max(slot / 2.4, 1.5), 4);
-    const dot = svg("circle", { class: each.verdict, cx, cy, r }, svg("title", {}, words));
+    const dot = svg("circle", { class: each.verdict, cx, cy, r, "data-case": at }, svg("title", {}, words));
     dot.addEventListener("click", () => reveal(at));
     if (slot > 2) marks.push(svg("line", { class: `stem ${each.verdict}`, x1: cx, x2: cx, y1: cy, y2: bottom }));
     marks.push(dot);
@@ -108,28 +84,29 @@ function withSigns(text, breakLines) {
   });
 }
 
-function diffSide(kind, text, other, differs) {
-  if (text === null) return html("td", { class: kind }, muted("(end)"));
-  const [own, theirs] = [[...text], [...(other ?? "")]];
-  const common = Math.min(own.length, theirs.length);
-  let [start, end] = [0, 0];
-  while (start < common && own[start] === theirs[start]) start++;
-  while (start + end < common && own.at(-1 - end) === theirs.at(-1 - end)) end++;
-  const part = (from, to) => withSigns(own.slice(from, to).join(""));
-  const changed = part(start, own.length - end);
-  const middle = differs ? html("mark", {}, changed) : changed;
-  return html("td", { class: kind }, part(0, start), middle, part(own.length - end));
+function diffSide(kind, parts) {
+  if (!parts) return html("td", { class: kind }, muted("(end)"));
+  const [before, changed, after] = parts.map((part) => withSigns(part));
+  return html("td", { class: kind }, before, parts[1] && html("mark", {}, changed), after);
+}
+
+function dialogueTable(turns) {
+  const row = ([speaker, text]) =>
+    html("tr", { class: speaker }, html("th", {}, speaker === "omitted" ? "…" : speaker), html("td", {}, text));
+  return html("table", { class: "diff dialogue" }, turns.map(row));
 }
 
 function diffTable(rows) {
-  const header = html("tr", {}, ["line", "expected", "got"].map((word) => html("th", {}, word)));
+  // A checker program may take other answers too, so it marks only a line that it names.
+  const wanted = rows.some(([, differs]) => differs) ? "expected" : "one right answer";
+  const header = html("tr", {}, ["line", wanted, "got"].map((word) => html("th", {}, word)));
   const body = rows.map(([line, differs, expected, got]) =>
     html(
       "tr",
       { class: differs ? "differs" : "" },
       html("th", {}, `${differs ? "≠ " : ""}${line}`),
-      diffSide("expected", expected, got, differs),
-      diffSide("got", got, expected, differs),
+      diffSide("expected", expected),
+      diffSide("got", got),
     ),
   );
   return html("table", { class: "diff" }, html("thead", {}, header), html("tbody", {}, body));
@@ -143,6 +120,8 @@ function explanation({ verdict, message, excerpts }) {
     parts.push(
       titled("h4", excerpts.size ? `Start of the input (${excerpts.size} in all)` : "Input", shown),
       excerpts.diff.length > 0 && diffTable(excerpts.diff),
+      excerpts.dialogue.length > 0 && titled("h4", "Dialogue", dialogueTable(excerpts.dialogue)),
+      excerpts.output && titled("h4", "Output until then", html("pre", {}, excerpts.output)),
       excerpts.stderr.trim() && titled("h4", "stderr", html("pre", { class: "stderr" }, excerpts.stderr)),
     );
   } else if (verdict !== "JE") {
@@ -151,44 +130,72 @@ function explanation({ verdict, message, excerpts }) {
   return html("div", { class: "explanation" }, parts);
 }
 
+// The end of stderr is where the exception stands.
+function scrollToEnds(node) {
+  for (const text of node.querySelectorAll(".stderr")) text.scrollTop = text.scrollHeight;
+}
+
 function caseRow(each) {
   const cells = [
-    html("span", { title: each.name }, each.name),
+    html("span", {}, each.name),
     chip(each.verdict),
     MEASURES.map(({ format }, measure) => figure(format(each.used[measure]))),
     muted(each.message),
   ];
   if (each.verdict === "AC") return html("div", { class: "row" }, cells);
-  const row = html("details", {}, html("summary", { class: "row" }, cells));
-  if (each.decided) return filled(row, { open: "" }, [explanation(each)]);
-  row.addEventListener("toggle", () => row.append(explanation(each)), { once: true });
-  return row;
+  return html("details", {}, html("summary", { class: "row" }, cells));
 }
 
-function caseSections(cases) {
-  const failedFirst = cases.map((_, at) => at);
+function showCases(cases, chosenName) {
   const rank = (at) => (cases[at].decided ? 0 : cases[at].verdict === "AC" ? 2 : 1);
-  failedFirst.sort((a, b) => rank(a) - rank(b));
+  const failedFirst = cases.map((_, at) => at).sort((a, b) => rank(a) - rank(b));
   const list = html("div", { class: "cases" });
   const more = html("button", { class: "more" }, `Show all ${cases.length} cases`);
+  const rows = [];
+  const explain = (at) => {
+    if (rows[at].matches("details") && !rows[at].querySelector(".explanation")) {
+      rows[at].append(explanation(cases[at]));
+      rows[at].open = true;
+      scrollToEnds(rows[at]);
+    }
+  };
   const showUpTo = (count) => {
-    filled(list, {}, failedFirst.slice(list.children.length, count).map((at) => caseRow(cases[at])));
+    for (const at of failedFirst.slice(list.children.length, count)) {
+      rows[at] = list.appendChild(caseRow(cases[at]));
+      rows[at].addEventListener("toggle", () => explain(at), { once: true });
+      if (rows[at].matches("details")) rows[at].firstChild.addEventListener("click", () => rows[at].open || mark(at));
+    }
     more.hidden = list.children.length === cases.length;
   };
-  const reveal = (at) => {
-    const place = failedFirst.indexOf(at);
-    showUpTo(place + 1);
-    list.children[place].open = true;
-    list.children[place].scrollIntoView({ block: "center" });
+  const mark = (at) => {
+    for (const node of panel.querySelectorAll(".chosen")) node.classList.remove("chosen");
+    for (const node of [rows[at], ...panel.querySelectorAll(`[data-case="${at}"]`)]) node.classList.add("chosen");
+    panel.dispatchEvent(new CustomEvent("casechosen", { detail: cases[at].name }));
   };
+  const reveal = (at) => {
+    showUpTo(failedFirst.indexOf(at) + 1);
+    explain(at);
+    rows[at].open = true;
+    mark(at);
+    rows[at].scrollIntoView({ block: "nearest" });
+  };
+  const plots = html("div", { class: "plots" }, MEASURES.map((_, measure) => plot(cases, measure, reveal)));
+  filled(panel, {}, [plots, html("h3", {}, rank(failedFirst[0]) < 2 ? "Cases, failures first" : "Cases"), list, more]);
   more.addEventListener("click", () => showUpTo(cases.length));
   showUpTo(CASES_AT_FIRST);
-  const plots = html("div", { class: "plots" }, MEASURES.map((_, measure) => plot(cases, measure, reveal)));
-  return [plots, html("h3", {}, rank(failedFirst[0]) < 2 ? "Cases, failures first" : "Cases"), list, more];
+  const chosen = cases.findIndex(({ name }) => name === chosenName);
+  if (chosen >= 0) reveal(chosen);
+  else if (cases[failedFirst[0]].decided) explain(failedFirst[0]);
 }
 
-function showSolution(number) {
-  const { path, about, outcome, score, message, skipped, changes, attempts, groups, cases } = readSolution(number);
+function causeBox({ message, place, source }) {
+  const parts = [html("p", {}, message), html("p", { class: "muted" }, place), source && html("pre", {}, source)];
+  return html("div", { class: "cause" }, parts);
+}
+
+function showSolution(number, caseName) {
+  const solution = readSolution(number);
+  const { outcome, score, message, skipped, attempts, groups, cases, cause, warnings } = solution;
   const passed = cases.filter((each) => each.verdict === "AC").length;
   const facts = [
     score === "?" ? "no score" : `score ${score}`,
@@ -197,19 +204,23 @@ function showSolution(number) {
   ];
   const listed = (name, word, points, note) =>
     html("div", { class: "row listed" }, name, chip(word), figure(points), muted(note));
-  const attemptRows = attempts.map((each, place) => {
-    const link = html("a", { href: `#s${each.number}` }, each.path);
-    const row = listed(link, each.outcome, each.score, place ? "" : "counts");
+  const attemptRows = attempts.map((each) => {
+    const link = html("a", { href: each.address }, shared.solutions[each.number][0]);
+    const row = listed(link, each.outcome, each.score, each.note);
     row.ariaCurrent = each.number === number ? "true" : null;
     return row;
   });
   const groupRows = groups.map(([name, word, points, needs]) =>
     listed(html("span", {}, name), word, points, needs && `needs ${needs}`),
   );
+  const changes = solution.changes.map(([kind, text, href]) =>
+    html("p", { class: `change ${kind}` }, `${kind}: `, href ? html("a", { href }, text) : text),
+  );
   panel.replaceChildren();
   filled(panel, {}, [
-    html("h2", {}, path),
-    html("p", { class: "muted" }, about.join(" · ")),
+    html("h2", {}, solution.path),
+    html("p", { class: "muted" }, solution.about.join(" · ")),
+    solution.files && html("p", { class: "muted files" }, `Files graded: ${solution.files}`),
     html(
       "p",
       { class: "verdict" },
@@ -217,40 +228,13 @@ function showSolution(number) {
       html("strong", {}, shared.meanings[outcome]),
       facts.map((fact) => fact && ` · ${fact}`),
     ),
-    changes.map(([kind, text]) => html("p", { class: `change ${kind}` }, `${kind}: ${text}`)),
-    attempts.length > 1 && titled("h3", "Handed in for this problem", attemptRows),
+    changes,
+    cause && titled("h3", "Cause", causeBox(cause)),
+    warnings && titled("h3", "The compiler warns", html("pre", { class: "warnings" }, warnings)),
+    solution.remarks.map((text) => html("p", { class: "change slower" }, text)),
+    attempts.length > 0 && titled("h3", "Handed in for this problem", attemptRows),
     groups.length > 0 && titled("h3", "Groups", groupRows),
     message && titled("h3", outcome === "CE" ? "The compiler says" : "What went wrong", html("pre", {}, message)),
-    cases.length > 0 && caseSections(cases),
   ]);
+  if (cases.length > 0) showCases(cases, caseName);
 }
-
-function followAddress() {
-  const number = Number(location.hash.match(/^#s(\d+)$/)?.[1]);
-  if (!lines[number]) return dialog.close();
-  showSolution(number);
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
-}
-
-function listenToBatch() {
-  document.getElementById("filter").addEventListener("input", (event) => filterRows(event.target.value));
-  document.addEventListener("click", ({ target }) => {
-    if (target.matches(".sortable thead button")) sortBy(target.parentNode);
-    else if (target.dataset.solution) location.hash = `s${target.dataset.solution}`;
-    else if (target === dialog) dialog.close();
-  });
-  // Thousands of dots get their words only when they are pointed at.
-  document.getElementById("overview").addEventListener("pointerover", ({ target }) => {
-    if (!target.dataset.solution || target.firstChild) return;
-    const { path, outcome, cases } = readSolution(target.dataset.solution);
-    const most = MEASURES.map(({ format }, measure) => format(largest(cases.map((each) => each.used[measure]))));
-    target.append(svg("title", {}, `${path}: ${outcome}, ${most.join(", ")}`));
-  });
-  dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", location.href.split("#")[0]));
-  addEventListener("hashchange", followAddress);
-  followAddress();
-}
-
-if (dialog) listenToBatch();
-else if (panel) showSolution(0);
