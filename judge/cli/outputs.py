@@ -28,6 +28,8 @@ class _Writer(NamedTuple):
     """It is named as text, so that it is imported only when its report is asked for."""
     start: bytes
     """A pattern for how its files start, in any release. Only such a file may be replaced."""
+    is_for_students: bool = False
+    """Only the commands that know students offer such a report."""
 
 
 _WRITERS = {
@@ -45,15 +47,30 @@ _WRITERS = {
     "html": _Writer(
         "one self-contained page", "html_page.render_html", rb"\s*<!doctype html>.*\xc2\xb7 judge</title>"
     ),
+    "gradescope": _Writer(
+        "one student's results.json for Gradescope",
+        "gradescope.render_gradescope",
+        rb'\{\s*"stdout_visibility":',
+        is_for_students=True,
+    ),
 }
 _START_BYTES = 2048
+_NO_SANDBOX = "With no sandbox, a program could copy secret cases into its feedback."
 
 
-def add_outputs(parser: ArgumentParser) -> None:
+def add_outputs(parser: ArgumentParser, for_students: bool = False) -> None:
     group = parser.add_argument_group("reports (FILE may be -, for stdout)")
     for name, writer in _WRITERS.items():
+        if for_students or not writer.is_for_students:
+            group.add_argument(
+                f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=writer.purpose
+            )
+    if for_students:
         group.add_argument(
-            f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=writer.purpose
+            "--feedback",
+            type=filled,
+            metavar="DIR|FILE.zip",
+            help="a page for each student, with no secret case",
         )
 
 
@@ -78,6 +95,18 @@ class Outputs:
                 raise JudgeError(f"--{name} would overwrite {target}; name another file")
             if target != "-":
                 _check_target(Path(target), f"--{name}")
+        self._feedback = None
+        if feedback := getattr(options, "feedback", None):
+            from judge.report.feedback import FeedbackFiles
+
+            _check_feedback_place(feedback, [*getattr(options, "paths", ())], places)
+            self._feedback = FeedbackFiles(Path(feedback))
+        is_for_students = self._feedback or "gradescope" in self._targets
+        if is_for_students and getattr(options, "shard", None):
+            raise JudgeError(
+                "a shard holds only part of a student's work; ask 'judge merge' for the feedback"
+            )
+        self._may_leak = is_for_students and getattr(options, "no_sandbox", False)
         self.screen = Screen(sys.stderr if "-" in places else sys.stdout)
 
     def write_json(self, command: str, result: object) -> None:
@@ -89,10 +118,14 @@ class Outputs:
 
     def deliver(self, batch: BatchResult, for_screen: list[Line]) -> int:
         """Returns the exit status. Files come first, in case the reader closes the pipe."""
+        if self._feedback:
+            self._feedback.write(batch)
         for name, target in sorted(self._targets.items(), key=lambda pair: pair[1] == "-"):
             module, function = _WRITERS[name].function.split(".")
             _write(target, getattr(import_module(f"judge.report.{module}"), function)(batch))
         self.screen.print(for_screen)
+        if self._may_leak:
+            self.screen.print([[(_NO_SANDBOX, "yellow")]])
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from judge.report.github import render_annotations, render_step_summary
 
@@ -122,7 +155,24 @@ def _check_target(path: Path, option: str) -> None:
             start = file.read(_START_BYTES)
         if start and not any(re.match(writer.start, start, re.DOTALL) for writer in _WRITERS.values()):
             raise JudgeError(f"{option} would overwrite {path}, which is no report; name another file")
-    elif not path.exists():
+    else:
+        _check_writable(path, option)
+
+
+def _check_feedback_place(target: str, graded: Sequence[Path], other_reports: Sequence[str]) -> None:
+    place = Path(os.path.realpath(target))
+    if target == "-":
+        raise JudgeError("--feedback wants a folder or a .zip, and cannot write to stdout")
+    if any(Path(report).is_relative_to(place) for report in other_reports):
+        raise JudgeError(f"{target} is for the students; put the other reports elsewhere")
+    for path in graded:
+        if place.is_relative_to(os.path.realpath(path)):
+            raise JudgeError(f"--feedback: within {path}, {target} would next be taken for a hand-in")
+    _check_writable(place / "page" if place.is_dir() else place, "--feedback")
+
+
+def _check_writable(path: Path, option: str) -> None:
+    if not path.exists():
         parent = next(folder for folder in path.absolute().parents if folder.exists())
         if not parent.is_dir() or not os.access(parent, os.W_OK):
             raise JudgeError(f"{option}: cannot write in {parent}")

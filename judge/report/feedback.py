@@ -1,0 +1,108 @@
+"""A page for each student, in a folder or a zip. It has no script, since course sites often run none."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from markupsafe import Markup, escape
+
+from judge.classroom.feedback import class_feedback
+from judge.files.atomic import atomic_file, write_atomically
+from judge.files.names import is_clutter
+from judge.model.errors import JudgeError
+from judge.model.limits import format_size, format_time
+from judge.model.results import BatchResult
+from judge.report.findings import place_of
+from judge.report.page_data import diff_sides, printable
+from judge.report.student_words import mark_notes
+from judge.report.templates import load_template
+
+_PAGE_START = b'<!doctype html>\n<html lang="en" data-judge="feedback">'
+_ZIP_COMMENT = b"judge feedback"
+_SIGNS = {" ": "·", "\t": "→", "\r": "␍", "\n": "↵"}
+
+
+class FeedbackFiles:
+    def __init__(self, target: Path) -> None:
+        """Refuses a target that holds anything but earlier feedback, which is replaced."""
+        self._target = target
+        self._is_zip = target.suffix.lower() == ".zip"
+        self._earlier: list[Path] = []
+        if not target.exists():
+            return
+        if self._is_zip:
+            if not _is_feedback_zip(target):
+                raise JudgeError(
+                    f"--feedback would overwrite {target}, which is no feedback; name another file"
+                )
+        elif target.is_dir():
+            for path in _files_in(target):
+                if not _is_feedback_page(path):
+                    raise JudgeError(f"--feedback wants a folder of its own, and {path} is no feedback")
+                self._earlier.append(path)
+        else:
+            raise JudgeError(f"--feedback wants a folder or a .zip, and {target} is a file")
+
+    def write(self, batch: BatchResult) -> None:
+        if self._is_zip:
+            with (
+                atomic_file(self._target) as file,
+                zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+            ):
+                archive.comment = _ZIP_COMMENT
+                for name, page in _pages(batch):
+                    archive.writestr(name, page)
+            return
+        # A page of an earlier run must not be handed out with the new ones.
+        for path in self._earlier:
+            path.unlink(missing_ok=True)
+            if path.parent != self._target:
+                with suppress(OSError):
+                    path.parent.rmdir()
+        self._target.mkdir(parents=True, exist_ok=True)
+        for name, page in _pages(batch):
+            write_atomically(self._target / name, page)
+
+
+def _pages(batch: BatchResult) -> Iterator[tuple[str, bytes]]:
+    template = load_template(
+        "feedback", diff_sides, format_size, format_time, mark_notes, place_of, printable, with_signs
+    )
+    for feedback in class_feedback(batch):
+        yield feedback.file_name, template.render(feedback=feedback).encode()
+
+
+def with_signs(text: str) -> Markup:
+    """The style sheet draws the signs, so that a copy holds the true text."""
+
+    def signed(match: re.Match[str]) -> str:
+        if match[0] in " \t":
+            return f'<span class="over" data-sign="{_SIGNS[match[0]]}">{match[0]}</span>'
+        return f'<span data-sign="{_SIGNS[match[0]]}"></span>'
+
+    return Markup(re.sub(r"[ \t\r\n]", signed, escape(text)))
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        yield from (Path(parent, name) for name in files + links if not is_clutter(name))
+
+
+def _is_feedback_page(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_PAGE_START)) == _PAGE_START
+
+
+def _is_feedback_zip(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return archive.comment == _ZIP_COMMENT
+    return path.stat().st_size == 0
