@@ -47,14 +47,27 @@ def _annotation(level: str, kind: Kind, finding: Finding) -> str:
     if result := finding.result:
         words = (finding.case or result).verdict.meaning if kind == "failed" else title
         title = f"{escape_controls(result.problem)}: {words}"
-    properties = {"file": escape_controls(finding.solution.removeprefix("./")), "title": title}
-    if line := _line_blamed(finding):
+    file, line = finding.solution, _line_blamed(finding)
+    if level == "error" and result and result.cause and result.cause.file in result.files:
+        file, line = _path_of(result, result.cause.file), str(result.cause.line or "")
+    properties = {"file": escape_controls(file.removeprefix("./")), "title": title}
+    if line:
         properties["line"] = line
     message = f"{escape_controls(finding.solution)}: {finding.text or 'no problem matches this file'}"
     if level == "error" and (explanation := details(finding.result, finding.case)):
         message += f"\n\n{explanation}"
     listed = ",".join(f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items())
     return f"::{level} {listed}::{message[:_LONGEST_ANNOTATION].translate(_IN_MESSAGE)}\n"
+
+
+def _path_of(result: SolutionResult, name: str) -> str:
+    """A solution's files are named from its folder, which is either its path or holds that file."""
+    for own in result.files:
+        if f"/{result.solution}".endswith(f"/{own}"):
+            return result.solution.removesuffix(own) + name
+    # The one source may have been renamed for its compiler.
+    is_one_file = len(result.files) == 1 and PurePath(result.solution).suffix
+    return result.solution if is_one_file else f"{result.solution}/{name}"
 
 
 def _line_blamed(finding: Finding) -> str:
@@ -122,7 +135,7 @@ def _table_row(*cells: str) -> str:
 
 
 def _author_table(standings: Standings) -> list[str]:
-    header = _table_row("Author", "Total", *map(_name_in_table, standings.problems))
+    header = _table_row("Student", "Total", *map(_name_in_table, standings.problems))
     lines = [f"{header}\n|---|--:|{'---|' * len(standings.problems)}"]
     for row in standings.authors:
         cells = []
