@@ -80,17 +80,21 @@ def counted(number: int, noun: str) -> str:
 
 
 def command_line(command: str, paths: Iterable[object], options: Mapping[str, object]) -> str:
-    """Returns a command to paste. An option that is True is a flag; None and False leave it out."""
+    """Returns a command to paste.
+
+    True is a flag, None and False leave an option out, and a list repeats it.
+    """
     words = ["judge", command]
     for path in map(str, paths):
         words.append(f"./{path}" if path.startswith("-") else path)
-    for name, value in options.items():
-        if value is None or value is False:
-            continue
-        if value is True:
-            words.append(name)
-        elif str(value).startswith("-"):
-            words.append(f"{name}={value}")
-        else:
-            words += [name, str(value)]
+    for name, given in options.items():
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if value is None or value is False:
+                continue
+            if value is True:
+                words.append(name)
+            elif str(value).startswith("-"):
+                words.append(f"{name}={value}")
+            else:
+                words += [name, str(value)]
     return shlex.join(words)
