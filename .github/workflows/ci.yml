@@ -11,6 +11,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
   macos:
     runs-on: macos-latest
@@ -25,5 +26,5 @@ jobs:
         run: judge run formula1 solutions/my.py 2>&1 | grep -e --no-sandbox
       - run: judge run formula1 solutions/my.py --no-sandbox
       - run: >-
-          pytest tests/judging/test_verdicts.py tests/sandbox/test_endings.py
+          pytest -m "" tests/judging/test_verdicts.py tests/sandbox/test_endings.py
           -k "no-sandbox and not (killed_launcher or shared_pages)"
