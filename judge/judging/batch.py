@@ -126,7 +126,7 @@ def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> Soluti
         verdict=scored.verdict,
         score=scored.score,
         max_score=scored.max_score,
-        cases=tuple(cases),
+        cases=scored.cases,
         language=language,
         limits=problem.limits_for(language),
         groups=scored.groups,
