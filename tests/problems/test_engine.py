@@ -5,6 +5,8 @@ from itertools import product
 
 import pytest
 from plugdp import BoardError, Cell, Count, CountModulo, Maximum, Side, Visit, many_loops, one_loop
+from plugdp.frontier import Frontier
+from plugdp.pruning import BalancedStates
 from search import covers
 
 # For each size: the Hamiltonian cycles (A003763, A222200) and the 2-factors (A222202, A222203).
@@ -29,6 +31,12 @@ CYCLES = {1: 0, 2: 1, 3: 13, 4: 213, 5: 9349, 8: 603841648931, 12: 1093313558101
 
 def filled(rows, columns, visit=Visit.MUST, **rule):
     return [[Cell(visit, **rule)] * columns] * rows
+
+
+@pytest.fixture
+def always_prune(monkeypatch):
+    monkeypatch.setattr("plugdp.sweep.WORTH_PRUNING", 0)
+    monkeypatch.setattr("plugdp.pruning.PIECE_STATES", 3)
 
 
 @pytest.mark.parametrize("size", OPEN_BOARDS, ids=str)
@@ -102,14 +110,17 @@ def drawings(cells):
                 yield len(loops), sum(gains)
 
 
-def test_any_mix_of_rules_agrees_with_a_search():
+@pytest.mark.parametrize(
+    ("weights", "least_solvable"), [([6, 12, 1], 100), ([6, 0, 1], 30)], ids=["optional cells", "pruned"]
+)
+def test_any_mix_of_rules_agrees_with_a_search(always_prune, weights, least_solvable):
     dice = random.Random(1)
     solvable = 0
     for _ in range(300):
         rows, columns = dice.choice([(3, 4), (4, 3), (2, 5), (3, 3)])
         rules = [
             [
-                Cell(*dice.choices(list(Visit), [6, 12, 1]), *dice.choices(list(Side), [1, 1, 18]))
+                Cell(*dice.choices(list(Visit), weights), *dice.choices(list(Side), [1, 1, 18]))
                 for _ in range(columns)
             ]
             for _ in range(rows)
@@ -122,4 +133,32 @@ def test_any_mix_of_rules_agrees_with_a_search():
                 max(gains, default=None),
             ), board
         solvable += bool(found)
-    assert solvable > 100
+    assert solvable > least_solvable
+
+
+def test_pruning_changes_no_answer(programs, monkeypatch):
+    boards = [programs.generate(seed) for seed in range(12)]
+    answers = [programs.reference(board) for board in boards]
+    monkeypatch.setattr("plugdp.sweep.WORTH_PRUNING", 0)
+    assert [programs.reference(board) for board in boards] == answers
+
+
+def test_pruned_counts_of_many_digits_are_exact(always_prune):
+    assert one_loop(filled(3, 400), Count()) == 2**199
+    assert many_loops(filled(200, 3), Count()) == 3**99
+
+
+def test_pruning_may_leave_no_state(always_prune):
+    chessboard = [[Cell([Visit.MUST, Visit.NEVER][(r + c) % 2]) for c in range(6)] for r in range(6)]
+    for loops in one_loop, many_loops:
+        assert loops(chessboard, Count()) == loops(chessboard, CountModulo(7)) == 0
+        assert loops(chessboard, Maximum()) is None
+
+
+@pytest.mark.parametrize(("spare_bytes", "reused"), [(0, False), (10**6, True)])
+def test_a_pruned_step_is_saved_for_later_rows_if_there_is_room(spare_bytes, reused):
+    frontier = Frontier(8, paired=True)
+    states = BalancedStates(frontier, [Visit.MUST] * 64, spare_bytes)
+    steps = [states.step(index) for index in range(64)]
+    assert (steps[3] is steps[59]) == reused
+    assert max(step.size for step in steps) < 0.6 * frontier.size

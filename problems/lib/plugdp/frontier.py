@@ -4,77 +4,113 @@ A state is a word of width + 1 slots, two bits each. It is read round the fronti
 plug on its left, the plug above it, the rest of the row above, then the plugs below this row's finished
 cells. The cell consumes the first two slots, and puts its right plug first and its down plug last. So every
 cell of every row has the same moves, and they are worked out once.
+
+Two kinds of word are left out. One plug that enters from the left has the same future as one that enters from
+above, so it is written as that. And a loop that closes while other paths are open has no future at all.
 """
 
 from __future__ import annotations
 
 from math import comb
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+from .cells import Visit
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Words = NDArray[np.int64]
+    States = NDArray[np.intp]
 
 NONE, OPEN, CLOSE = 0, 1, 2
 
 
 def count_states(width: int, *, paired: bool) -> int:
+    """An upper bound: it includes the words that a Frontier leaves out."""
     if not paired:
         return 1 << width
     slots = width + 1
     return sum(comb(slots, 2 * k) * comb(2 * k, k) // (k + 1) for k in range(slots // 2 + 1))
 
 
+class Move(NamedTuple):
+    """One way to pass a cell. It takes each state of the slice `sources` to its place in `targets`."""
+
+    sources: slice
+    targets: States
+
+
+class Step(NamedTuple):
+    """All the moves of one cell."""
+
+    skipping: list[Move]
+    """No two states skip to the same one."""
+    visiting: list[Move]
+    size: int
+    """The number of states after the cell."""
+
+
 class Frontier:
     """With `paired`, plugs are brackets that match the two ends of each path. Otherwise all are OPEN.
 
-    States are numbered in the order of their words, so those that enter a cell alike form a slice:
-    `from_nowhere`, `from_above`, `from_left` and `from_both`. The arrays `skip`, `start`, `go_right`,
-    `go_down` and `join` give the state after that move, for each state of the slice that can make it.
+    States are numbered in the order of their words, so those that enter a cell alike form a slice. The first
+    has no plug. If paired, the last has only one path, with both ends at the next cell.
     """
 
     def __init__(self, width: int, *, paired: bool) -> None:
+        self.width = width
         rest = width - 1
         # What can follow the first two slots, when these hold no plug, one plug or two.
         after_none, after_one, after_two = _bracket_tails(rest) if paired else _plain_tails(rest)
-        groups = [
-            (NONE, NONE, after_none),
-            (NONE, OPEN, after_one),
-            (OPEN, NONE, after_one),
-            (OPEN, OPEN, after_two),
-        ]
+        groups = [(NONE, NONE, after_none), (NONE, OPEN, after_one), (OPEN, OPEN, after_two)]
         if paired:
-            groups.append((OPEN, CLOSE, after_none))
-        self._words = np.concatenate([(left << 2 | up) << 2 * rest | tails for left, up, tails in groups])
+            groups.append((OPEN, CLOSE, after_none[:1]))
+        self.words = np.concatenate([(left << 2 | up) << 2 * rest | tails for left, up, tails in groups])
+        self.size = len(self.words)
         self._inside: dict[int, NDArray[np.bool_]] = {}
-        self.size = len(self._words)
-
-        ends = np.cumsum([len(tails) for _, _, tails in groups]).tolist()
-        self.from_nowhere = slice(0, ends[0])
-        self.from_above = slice(ends[0], ends[1])
-        self.from_left = slice(ends[1], ends[2])
-        self.from_both = slice(ends[2], ends[3])
-        self.last_path: int = ends[3]
-        """If paired: the state whose only path has both ends at the next cell."""
-
-        def state(right: int, tails: Words, down: int) -> NDArray[np.intp]:
-            return np.searchsorted(self._words, right << 2 * width | tails << 2 | down)
 
         last = CLOSE if paired else OPEN
-        self.skip = state(NONE, after_none, NONE)
-        self.start = state(OPEN, after_none, last)
-        self.go_right = state(OPEN, after_one, NONE)
+        skip = self._find(NONE, after_none, NONE)
+        start = self._find(OPEN, after_none, last)
+        go_right = self._find(OPEN, after_one, NONE)
         # Once an opening bracket is gone from the front, its partner is the first end of its path.
-        self.go_down = state(NONE, _reopen(after_one, rest) if paired else after_one, last)
-        self.join = state(NONE, _reopen(after_two, rest) if paired else after_two, NONE)
+        go_down = self._find(NONE, _reopen(after_one, rest) if paired else after_one, last)
+        join = self._find(NONE, _reopen(after_two, rest) if paired else after_two, NONE)
+
+        # Moves from neighbouring slices are made as one, because each call of NumPy takes time.
+        targets = np.concatenate([start, go_down, join])
+        one_plug = len(after_none)
+        skipping = [Move(slice(0, one_plug), skip)]
+        at_edge = [Move(slice(one_plug, len(targets)), targets[one_plug:])]
+        elsewhere = [
+            Move(slice(0, len(targets)), targets),
+            Move(slice(one_plug, one_plug + len(go_right)), go_right),
+        ]
+        columns = [elsewhere] * (width - 1) + [at_edge]
+        self.steps = {
+            Visit.MUST: [Step([], visiting, self.size) for visiting in columns],
+            Visit.MAY: [Step(skipping, visiting, self.size) for visiting in columns],
+            Visit.NEVER: [Step(skipping, [], self.size)] * width,
+        }
+        """The step of a cell, by its rule and its column."""
+
+    def _find(self, right: int, tails: Words, down: int) -> States:
+        """The states after a cell that has these plugs on its right and below it."""
+        words = tails << 2 | down
+        if right:
+            # The plug takes the second slot if that is free, and else the first.
+            second = 2 * self.width - 2
+            words |= np.where(words >> second == NONE, right << second, right << second + 2)
+            # The words that close a loop too early are the last of these, and sort after every state.
+            words = words[words <= self.words[-1]]
+        return np.searchsorted(self.words, words)
 
     def inside(self, column: int) -> NDArray[np.bool_]:
         """For each state after a cell of this column: does an odd number of plugs hang from its row?"""
         if column not in self._inside:
-            plugs = np.bitwise_count(self._words & (4 ** (column + 1) - 1))
+            plugs = np.bitwise_count(self.words & (4 ** (column + 1) - 1))
             self._inside[column] = plugs & 1 == 1
         return self._inside[column]
 

@@ -23,7 +23,7 @@ DIGIT_BITS = 44
 
 
 class Tally(ABC, Generic[Answer]):
-    """Values are kept in layers: arrays of one int64 for each state, which all make the same moves."""
+    """Values are kept in layers: arrays of one int64 for each state kept, which all make the same moves."""
 
     combine: np.ufunc = np.add
     impossible = 0
@@ -55,7 +55,7 @@ class Count(Tally[int]):
 
     def make_room(self, layers: list[Layer]) -> None:
         for place, digits in enumerate(layers):
-            if digits.max() >= CROWDED:
+            if digits.max(initial=0) >= CROWDED:
                 carry = digits >> DIGIT_BITS
                 digits &= (1 << DIGIT_BITS) - 1
                 if place + 1 < len(layers):
@@ -74,7 +74,7 @@ class CountModulo(Tally[int]):
         self.modulus = modulus
 
     def make_room(self, layers: list[Layer]) -> None:
-        if layers[0].max() >= CROWDED:
+        if layers[0].max(initial=0) >= CROWDED:
             layers[0] %= self.modulus
 
     def answer(self, endings: list[list[int]]) -> int:
