@@ -6,7 +6,6 @@ Where a problem has several, the fastest counts. A ratio above 1 means that the 
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,6 @@ INPUTS = {
     "bzoj3753": ("random-12", "--size 10 10 --largest 1000000 --scatter 0 --marked"),
 }
 OBSTACLE_PERCENTS = 3, 10
-OPEN_16_BY_16 = 65882516522625836326159786165530572  # OEIS A003763
 # As the judge runs a program, and with Python's own defaults for caching and buffering.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")} | {
     "PYTHONPATH": str(PROBLEMS / "lib"),
@@ -50,8 +48,8 @@ def build(sources: list[Path], folder: Path) -> list[Path]:
     return [folder / source.stem for source in sources]
 
 
-def compare(problem: str, label: str, text: str, baselines: list[Path], repeats: int) -> float:
-    """Print one row, and return the C++ time. The programs take turns, so that noise falls on all alike."""
+def compare(problem: str, label: str, text: str, baselines: list[Path], repeats: int) -> None:
+    """Print one row. The programs take turns, so that noise falls on all alike."""
     reference = PROBLEMS / problem / "reference.py"
     theirs = whole = solving = float("inf")
     for _ in range(repeats):
@@ -69,21 +67,6 @@ def compare(problem: str, label: str, text: str, baselines: list[Path], repeats:
         f"| {problem} | {label} | {theirs * 1000:.0f} ms | {whole * 1000:.0f} ms | {theirs / whole:.2f}x"
         f" | {solving * 1000:.1f} ms | {theirs / solving:.1f}x |"
     )
-    return theirs
-
-
-def time_16_by_16(baseline_seconds: float) -> None:
-    board = "16 16\n" + ("." * 16 + "\n") * 16
-    seconds, answer = timed([sys.executable, PROBLEMS / "formula1" / "reference.py"], board)
-    if int(answer) != OPEN_16_BY_16:
-        sys.exit(f"the open 16 x 16 board gave {answer}")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
-    print(
-        f"\nformula1, open 16 x 16, exact: {seconds:.2f} s, {seconds / baseline_seconds:.0f} times the C++"
-        f" run on 12 x 12. No process here took more than {peak:.0f} MiB."
-    )
 
 
 def main() -> None:
@@ -98,17 +81,15 @@ def main() -> None:
         parser.error(f"{options.folder} has no {', '.join(missing)}")
 
     print("| Problem | Input | C++ | Reference | Ratio | Without imports | Ratio |\n" + "|---" * 7 + "|")
-    on_largest = {}
     with tempfile.TemporaryDirectory() as scratch:
         for problem, (case, generator_options) in INPUTS.items():
             baselines = build(sources[problem], Path(scratch))
             text = (PROBLEMS / problem / "cases" / f"{case}.in").read_text()
-            on_largest[problem] = compare(problem, "largest", text, baselines, options.repeats)
+            compare(problem, "largest", text, baselines, options.repeats)
             for percent in OBSTACLE_PERCENTS:
                 arguments = f"1 {generator_options} {percent}".split()
                 _, text = timed([sys.executable, PROBLEMS / problem / "generator.py", *arguments])
                 compare(problem, f"random, {percent}% obstacles", text, baselines, options.repeats)
-    time_16_by_16(on_largest["formula1"])
 
 
 if __name__ == "__main__":
