@@ -4,18 +4,21 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from judge.api.arguments import PathName, listed, parsed
+from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.formats.loading import load_problem
 from judge.formats.native_programs import parse_checker
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import prepare
-from judge.model.limits import parse_size, parse_time
+from judge.model.limits import KIB, MIB, parse_size, parse_time
 from judge.model.progress import Progress, RunPlan
 from judge.model.results import SolutionResult
 from judge.model.selection import choose_cases
 from judge.model.source import Source
 from judge.running.pool import open_pool
+
+# The cases of a run share this much room for each of their streams.
+_EVIDENCE_BYTES, _LEAST_EVIDENCE_BYTES = 16 * MIB, 16 * KIB
 
 
 def run(
@@ -28,25 +31,55 @@ def run(
     memory_limit: str | int | None = None,
     checker: str | None = None,
     language: str | None = None,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
+    explain: bool = False,
+    debug: bool = False,
+    shrink: bool = False,
+    whole_evidence: bool = False,
     jobs: int | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
 ) -> SolutionResult:
-    """As `judge run`. Limits are written as in a spec. Raises JudgeError where no verdict can be given."""
+    """As `judge run`. Limits are written as in a spec. Raises JudgeError where no verdict can be given.
+
+    With `whole_evidence` or `debug`, every case keeps its input, output and stderr, even if it passes.
+    """
     overrides = Overrides(
         parsed(parse_time, time_limit),
         parsed(parse_size, memory_limit),
         parse_checker(checker) if checker else None,
     )
-    progress = progress or Progress()
+    progress, patterns = progress or Progress(), listed(cases)
     with open_pool(jobs, sandbox) as pool:
+        apply_settings(pool, include, flags)
         loaded = overrides.apply(load_problem(problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
         bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
         pool.builder.tools(bundle.language)
-        ready = prepare(pool, loaded)
-        chosen = choose_cases(ready, listed(cases))
+        ready = prepare(pool, loaded, only=choose_cases(loaded, patterns) if patterns else None)
+        names = {case.name for case in choose_cases(loaded, patterns)}
+        chosen = tuple(case for case in ready.cases if case.name in names)
         limits = ready.limits_for(bundle.language.name)
         progress.plan = RunPlan(ready, chosen, bundle.language.title, limits, pool.sandbox)
         entry = Entry(ready, bundle, os.fspath(solution), cases=chosen, fail_fast=fail_fast)
-        return judge_entries(pool, [entry], progress)[0]
+        if whole_evidence or debug:
+            entry = entry._replace(evidence_bytes=max(_EVIDENCE_BYTES // len(chosen), _LEAST_EVIDENCE_BYTES))
+        (result,) = judge_entries(pool, [entry], progress)
+
+        # These imports are late, since a passing run saves 20 ms without them.
+        if debug:
+            from judge.diagnosis.debugging import debug_solution
+
+            result = debug_solution(pool, entry, result)
+        if result.failures and (explain or shrink):
+            progress.judged(result)
+        if result.failures and explain:
+            from judge.diagnosis.explaining import explain_solution
+
+            result = explain_solution(pool, entry, result)
+        if result.failures and shrink:
+            from judge.api.shrinking import with_shrunk_failure
+
+            result = with_shrunk_failure(pool, entry, result)
+        return result

@@ -1,16 +1,18 @@
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
 from judge.api import solving
-from judge.cli.options import add_problem, add_running, valid
+from judge.cli.options import add_building, add_problem, add_running, valid
 from judge.cli.outputs import Outputs, add_outputs
 from judge.cli.watching import watch
 from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Case
 from judge.model.progress import Progress
-from judge.model.results import BatchResult, CaseResult
+from judge.model.results import BatchResult, CaseResult, SolutionResult
+from judge.report.cause import findings
+from judge.report.failure import Detail
 from judge.report.screen import Screen, progress_line
 from judge.report.solution import cases_table, heading, solution_report
 from judge.report.text import Line, command_line
@@ -24,13 +26,17 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--case", action="append", default=[], metavar="GLOB", help="only these cases")
     parser.add_argument("-x", "--fail-fast", action="store_true", help="stop at the first failure")
     parser.add_argument("--watch", action="store_true", help="run again on every save")
-    parser.add_argument("--all", action="store_true", help="list every case, however many")
+    parser.add_argument("--all", action="store_true", help="show every case, and all of the evidence")
+    parser.add_argument("--debug", action="store_true", help="run every case under the sanitizers too")
+    parser.add_argument("--shrink", action="store_true", help="find the smallest input that fails likewise")
+    parser.add_argument("--no-explain", action="store_true", help="do not look for the cause of a failure")
     parser.add_argument(
         "--time-limit", type=valid(parse_time), metavar="2s", help="in place of the problem's"
     )
     parser.add_argument("--memory-limit", type=valid(parse_size), metavar="256MiB", help="likewise")
     parser.add_argument("--checker", metavar="SPEC", help="lines, tokens, exact, float:1e-6, or a program")
     parser.add_argument("--language", metavar="NAME", help="where the file's ending does not tell")
+    add_building(parser)
     add_running(parser)
     add_outputs(parser)
 
@@ -46,7 +52,7 @@ def run(options: Namespace) -> int:
 def _run_once(options: Namespace, outputs: Outputs) -> int:
     screen = outputs.screen
     with ExitStack() as showing:
-        table = _LiveTable(options.solution, screen, showing)
+        display = _Display(options, screen, showing)
         result = solving.run(
             options.problem,
             options.solution,
@@ -56,21 +62,27 @@ def _run_once(options: Namespace, outputs: Outputs) -> int:
             memory_limit=options.memory_limit,
             checker=options.checker,
             language=options.language,
+            include=options.include,
+            flags=options.flags,
+            explain=not options.no_explain,
+            debug=options.debug,
+            shrink=options.shrink,
+            whole_evidence=bool(options.case or options.all),
             jobs=options.jobs,
             sandbox=not options.no_sandbox,
-            progress=table,
+            progress=display,
         )
-    assert table.plan
-    failure = result.explained_failure
-    rerun = _command_for_case(options, failure.name) if failure else ""
-    report = solution_report(table.plan.problem, result, screen.width, rerun, options.all)
-    return outputs.deliver(BatchResult((result,)), report)
+    lines = [] if display.has_shown_verdict else display.report(result)
+    return outputs.deliver(BatchResult((result,)), lines + findings(result, screen.width, options.all))
 
 
-class _LiveTable(Progress):
-    def __init__(self, solution: str, screen: Screen, showing: ExitStack) -> None:
+class _Display(Progress):
+    """It shows a live table, and then the verdict of a failure while its cause is looked for."""
+
+    def __init__(self, options: Namespace, screen: Screen, showing: ExitStack) -> None:
         super().__init__()
-        self._solution = solution
+        self.has_shown_verdict = False
+        self._options = options
         self._screen = screen
         self._showing = showing
         self._done: list[CaseResult] = []
@@ -79,12 +91,32 @@ class _LiveTable(Progress):
         assert self.plan
         plan = self.plan
         self._screen.print(
-            heading(plan.problem, self._solution, plan.language_title, plan.limits, plan.sandbox)
+            heading(plan.problem, self._options.solution, plan.language_title, plan.limits, plan.sandbox)
         )
         self._showing.enter_context(self._screen.live(lambda: self._lines(plan.cases)))
 
     def case_done(self, result: CaseResult) -> None:
         self._done.append(result)
+
+    def judged(self, result: SolutionResult) -> None:
+        self._showing.close()
+        # The files of reports must still be written if the reader has closed the pipe.
+        with suppress(BrokenPipeError):
+            self._screen.print(self.report(result))
+            self.has_shown_verdict = True
+        waiting: list[Line] = [[], [("Looking into the failure…", "dim")]]
+        self._showing.enter_context(self._screen.live(lambda: waiting))
+
+    def report(self, result: SolutionResult) -> list[Line]:
+        assert self.plan
+        options, failure = self._options, result.explained_failure
+        detail: Detail = "short"
+        if options.all:
+            detail = "whole"
+        elif options.case or options.debug:
+            detail = "stderr"
+        rerun = _command_for_case(options, failure.name) if failure else ""
+        return solution_report(self.plan.problem, result, self._screen.width, rerun, detail)
 
     def _lines(self, cases: tuple[Case, ...]) -> list[Line]:
         rows = max(1, self._screen.height - _ROWS_ROUND_THE_TABLE)
@@ -99,6 +131,9 @@ def _command_for_case(options: Namespace, name: str) -> str:
         "--memory-limit": options.memory_limit,
         "--checker": options.checker,
         "--language": options.language,
+        "--debug": options.debug,
+        "-I": options.include,
+        "--flags": options.flags,
         "--no-sandbox": options.no_sandbox,
     }
     return command_line("run", [options.problem, options.solution], settings)

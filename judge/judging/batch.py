@@ -60,7 +60,10 @@ class Entry(NamedTuple):
         return self.problem.cases if self.cases is None else self.cases
 
     def judge(self, worker: Worker, program: Program, position: int, snapshot: bool) -> CaseResult:
-        return judge_case(worker, self.problem, program, self.chosen_cases[position], snapshot=snapshot)
+        case = self.chosen_cases[position]
+        return judge_case(
+            worker, self.problem, program, case, snapshot=snapshot, kept_bytes=self.evidence_bytes
+        )
 
     def bundle(self, worker: Worker) -> Bundle:
         return self.source if isinstance(self.source, Bundle) else worker.bundle(self.problem, self.source)

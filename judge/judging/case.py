@@ -5,7 +5,8 @@ one pass. In a multi-pass problem the referee asks for another by writing its in
 """
 
 import os
-from typing import BinaryIO
+import re
+from typing import BinaryIO, NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
 from judge.files.cleaning import as_text
@@ -13,20 +14,35 @@ from judge.files.streams import read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.checking import Checking, Outcome
 from judge.judging.interaction import interact
+from judge.judging.transcript import Transcript
+from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
 from judge.model.execution import Execution
 from judge.model.failures import deserves_another_run, with_refusal
-from judge.model.limits import KIB, Limits, format_size
+from judge.model.limits import KIB, MIB, Limits, format_size
 from judge.model.problem import Case, Problem, ProtocolProgram
 from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation
 from judge.running.worker import Worker
+from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
 
+KEPT_OUTPUT_BYTES = 16 * MIB
 _EXCERPT_BYTES = 2 * KIB
 _LONGEST_MESSAGE = 2000
+_END_OF_INPUT = r"EOF|NoSuchElement"
 _TOO_BUSY = "twice the machine was too busy or paused to give the program its time; try again when it is idle"
+
+
+class Replay(NamedTuple):
+    """A case that was run again, with all that came of it."""
+
+    result: CaseResult
+    execution: Execution
+    output: bytes
+    stderr: str
+    dialogue: tuple[Turn, ...]
 
 
 def judge_case(
@@ -38,17 +54,23 @@ def judge_case(
     *,
     timed: bool = True,
     snapshot: bool = False,
+    kept_bytes: int = 0,
 ) -> CaseResult:
-    """`limits` stand in for the problem's. With `snapshot`, the result names the bytes that were judged."""
+    """`limits` stand in for the problem's. With `snapshot`, the result names the bytes that were judged.
+
+    With `kept_bytes`, the evidence holds so much of each stream, even of a case that passes.
+    """
     limits = limits or problem.limits_for(program.language.name, case)
+    command = program.command(limits, piped=problem.interactor is not None, timed=timed)
+    if kept_bytes:
+        command = command._replace(stderr_kept_bytes=kept_bytes)
     try:
         with CaseData(problem, case, snapshot) as data:
-            trial = _Trial(worker, problem, program, data, limits, timed)
+            trial = _Trial(worker, problem, program, data, command, kept_bytes)
             result = trial.judge()
             if result.verdict is not Verdict.AC and deserves_another_run(trial.executions[-1], limits):
-                trial = _Trial(
-                    worker, problem, program, data, limits, timed, trial.executions[-1].interrupted
-                )
+                command = command._replace(undisturbed=trial.executions[-1].interrupted)
+                trial = _Trial(worker, problem, program, data, command, kept_bytes)
                 with worker.alone():
                     result = trial.judge()
                 if trial.executions[-1].starved:
@@ -60,10 +82,20 @@ def judge_case(
         )
 
 
-def excerpt_of(given: BinaryIO) -> Evidence:
+def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, command: Command) -> Replay:
+    """Runs the case once, by any command. Raises JudgeError where `judge_case` would give JE."""
+    transcript = Transcript()
+    with CaseData(problem, case) as data:
+        trial = _Trial(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
+        result = trial.judge()
+    execution = trial.executions[-1]
+    return Replay(result, execution, trial.output, program.stderr_of(execution), transcript.turns())
+
+
+def excerpt_of(given: BinaryIO, most_bytes: int = _EXCERPT_BYTES) -> Evidence:
     """Starts the evidence of a failure with the start of its input."""
     size = size_of(given)
-    return Evidence(as_text(read_at(given, 0, _EXCERPT_BYTES)), size, truncated=size > _EXCERPT_BYTES)
+    return Evidence(as_text(read_at(given, 0, min(size, most_bytes))), size, truncated=size > most_bytes)
 
 
 class _Trial:
@@ -73,20 +105,22 @@ class _Trial:
         problem: Problem,
         program: Program,
         data: CaseData,
-        limits: Limits,
-        timed: bool,
-        undisturbed: bool = False,
+        command: Command,
+        kept_bytes: int,
+        transcript: Transcript | None = None,
     ) -> None:
         self.executions: list[Execution] = []
+        self.output = b""
         self._worker = worker
         self._problem = problem
         self._program = program
         self._data = data
-        self._limits = limits
+        self._limits = command.limits
         self._checking = Checking(worker, problem, data, program.folder / program.entry)
-        self._command = program.command(limits, piped=problem.interactor is not None, timed=timed)
-        if undisturbed:
-            self._command = self._command._replace(undisturbed=True)
+        self._command = command
+        self._kept_bytes = kept_bytes
+        self._transcript = transcript
+        self._was_rejected = False
 
     def judge(self) -> CaseResult:
         interactor = self._problem.interactor
@@ -108,7 +142,10 @@ class _Trial:
         invocation = self._invocation({names.input: given} if names.input else {})
         with self._worker.run(invocation, given) as run:
             self.executions.append(run.execution)
-            if failure := self._failure(run.execution, size_of(run.stdout)):
+            failure = self._failure(run.execution, size_of(run.stdout))
+            if self._kept_bytes or failure:
+                self._keep_output(run.output(names.output) or run.stdout)
+            if failure:
                 return failure
             output = run.output(names.output)
             if output is None:
@@ -127,18 +164,28 @@ class _Trial:
             return outcome._replace(ruling=ruling)
         return outcome
 
+    def _keep_output(self, output: BinaryIO) -> None:
+        """Of a long output the end is kept, since it shows how far the program got."""
+        size = min(size_of(output), self._kept_bytes or _EXCERPT_BYTES)
+        self.output = read_at(output, size_of(output) - size, size)
+        if size < size_of(output):
+            self.output = "…".encode() + self.output
+
     def _interactive_pass(self, interactor: ProtocolProgram) -> Outcome:
         # The interactor must outlast the solution, whose turns it waits through.
         limits = self._problem.helper_limits
         limits = limits._replace(time_s=max(limits.time_s, self._limits.wall_s))
         referee = self._checking.referee(interactor, limits, piped=True)
         files = {INPUT: self._checking.input(), ANSWER: self._data.answer()}
-        execution, ruling, ruling_stands = interact(self._worker, self._invocation({}), referee, files)
+        execution, ruling, ruling_stands = interact(
+            self._worker, self._invocation({}), referee, files, self._transcript
+        )
+        self._was_rejected = ruling_stands
         self.executions.append(execution)
         if not ruling_stands and (failure := self._failure(execution)):
             return failure
-        if ruling.verdict is Verdict.WA and (crash := self._program.thread_failure(execution)):
-            # The exception may only follow from the interactor's leaving, so its words are kept too.
+        crash = self._program.thread_failure(execution)
+        if crash and ruling.verdict is Verdict.WA and not re.search(_END_OF_INPUT, crash[1]):
             return Outcome(Ruling(Verdict.WA, f"{ruling.message}; the solution reported {crash[1]}"))
         if ruling.verdict is not Verdict.AC or not self._problem.checkers:
             return Outcome(ruling)
@@ -156,9 +203,11 @@ class _Trial:
         ruling, evidence, case = outcome.ruling, None, self._data.case
         if ruling.verdict is Verdict.WA:
             ruling = ruling._replace(message=with_refusal(ruling.message, self.executions[-1]))
-        if ruling.verdict is not Verdict.AC:
-            stderr = _head_and_tail(self._program.stderr_of(self.executions[-1]))
-            evidence = excerpt_of(self._data.raw_input)._replace(diff=outcome.diff, stderr=stderr)
+        if ruling.verdict is not Verdict.AC or self._kept_bytes:
+            evidence = excerpt_of(self._data.raw_input, self._kept_bytes or _EXCERPT_BYTES)
+            evidence = evidence._replace(
+                diff=outcome.diff, stderr=self._stderr(), output=as_text(self.output)
+            )
         return CaseResult(
             name=case.name,
             verdict=ruling.verdict,
@@ -173,6 +222,14 @@ class _Trial:
             sample=case.sample,
             status=self.executions[-1].status,
         )
+
+    def _stderr(self) -> str:
+        stderr = self._program.stderr_of(self.executions[-1])
+        report = self._program.language.investigate.get("report")
+        if self._was_rejected and report and self.executions[-1].status:
+            # What the solution said was already wrong. Its crash only follows from the interactor's leaving.
+            stderr = re.split(report, stderr, maxsplit=1, flags=re.MULTILINE)[0]
+        return stderr if self._kept_bytes else _head_and_tail(stderr)
 
 
 def _head_and_tail(text: str) -> str:

@@ -8,12 +8,17 @@ output is held back until the interactor has dealt with the rest, and no verdict
 import fcntl
 import os
 import select
+import sys
+import termios
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from threading import Thread
 from typing import BinaryIO, NamedTuple
 
 from judge.checkers.protocols import Ruling
 from judge.judging.referee import Referee
+from judge.judging.transcript import Transcript
+from judge.model.cause import Speaker
 from judge.model.execution import Execution
 from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation
@@ -31,13 +36,19 @@ class Interaction(NamedTuple):
 
 
 def interact(
-    worker: Worker, solution: Invocation, referee: Referee, referee_files: Mapping[str, FileContent]
+    worker: Worker,
+    solution: Invocation,
+    referee: Referee,
+    referee_files: Mapping[str, FileContent],
+    transcript: Transcript | None = None,
 ) -> Interaction:
+    """Keeping a `transcript` slows each turn, so a run that is timed keeps none."""
     player, interactor = worker.runner, worker.partner
     player.partner, interactor.partner = interactor, player
     with worker.together(), ExitStack() as stack:
         # The reading ends stay open here, so that neither side dies of SIGPIPE when the other leaves.
-        (to_player, from_interactor), (to_interactor, from_player) = (_pipe(stack), _pipe(stack))
+        to_player, from_interactor = _channel(stack, "interactor", transcript)
+        to_interactor, from_player = _channel(stack, "solution", transcript)
         referee.folder = worker.start(
             interactor, referee.invocation(referee_files), to_interactor, from_interactor
         )
@@ -52,6 +63,8 @@ def interact(
             ruling = referee.rule(interactor.finish())
             if ruling.verdict is not Verdict.AC:
                 player.stop()
+                if transcript:
+                    transcript.interactor_left(_unread_bytes(to_interactor))
             while _wait([player], drain=to_interactor.fileno()) and player.closed_its_output():
                 pass
             return Interaction(player.finish(), ruling, ruling.verdict is not Verdict.AC)
@@ -71,11 +84,27 @@ def interact(
         return Interaction(execution, ruling, ruling.verdict is not Verdict.AC and not saw_the_end)
 
 
-def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+def _channel(stack: ExitStack, speaker: Speaker, transcript: Transcript | None) -> tuple[BinaryIO, BinaryIO]:
+    """Returns the ends at which one side's words are read and written."""
+    reader, writer = _pipe()
+    if transcript:
+        heard = reader
+        reader, passed_on = _pipe()
+        relay = Thread(target=transcript.relay, args=(speaker, heard, passed_on), daemon=True)
+        relay.start()
+        stack.callback(relay.join)
+    return stack.enter_context(reader), stack.enter_context(writer)
+
+
+def _pipe() -> tuple[BinaryIO, BinaryIO]:
     reader, writer = os.pipe()
     with suppress(AttributeError, OSError):
         fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    return stack.enter_context(open(reader, "rb", 0)), stack.enter_context(open(writer, "wb", 0))
+    return open(reader, "rb", 0), open(writer, "wb", 0)
+
+
+def _unread_bytes(pipe: BinaryIO) -> int:
+    return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
 
 
 def _wait(runners: list[Runner], drain: int | None = None) -> Runner:

@@ -2,6 +2,32 @@
 
 from typing import Literal, NamedTuple
 
+KINDS = {
+    "index": "An index out of range",
+    "freed": "Memory used after it was freed",
+    "null": "A null pointer",
+    "overflow": "An integer overflow",
+    "division": "A division by zero",
+    "uninitialised": "An uninitialised value",
+    "return": "A missing return",
+    "format": "A wrong format",
+    "recursion": "Too deep a recursion",
+    "assertion": "A failed assertion",
+    "undefined": "Undefined behaviour",
+    "exception": "An uncaught exception",
+    "slow": "Where the time goes",
+    "waiting": "Waiting",
+    "flush": "Output that was not flushed",
+    "memory": "Too much memory",
+    "prompt": "A prompt or debugging text",
+    "wrapped": "An answer that wrapped round",
+    "decimals": "Too few decimals",
+    "unanswered": "Tests left unanswered",
+}
+"""The title of each kind of cause."""
+
+Speaker = Literal["solution", "interactor", "omitted"]
+
 
 class Cause(NamedTuple):
     kind: str
@@ -17,6 +43,15 @@ class Cause(NamedTuple):
 class Turn(NamedTuple):
     """One line of the dialogue between a solution and an interactor."""
 
-    speaker: Literal["solution", "interactor", "omitted"]
+    speaker: Speaker
     """An omitted turn stands for the middle of a long dialogue, and its text says how much is left out."""
     text: str
+
+
+class Explanation(NamedTuple):
+    """What was found out about one failing case."""
+
+    cause: Cause | None = None
+    warnings: tuple[str, ...] = ()
+    dialogue: tuple[Turn, ...] = ()
+    notes: tuple[str, ...] = ()

@@ -37,5 +37,8 @@ class Progress:
     def case_done(self, result: CaseResult) -> None:
         self.advance()
 
+    def judged(self, result: SolutionResult) -> None:
+        """Is called by `run` with the verdict of a failure, before it looks into that."""
+
     def solution_done(self, result: SolutionResult) -> None:
         """Is called in a worker's thread, as `case_done` is."""

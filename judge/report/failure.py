@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from typing import Literal
 
 from judge.checkers.streams import shared_length
 from judge.files.cleaning import as_text
+from judge.model.cause import Turn
 from judge.model.description import Picture
 from judge.model.limits import format_size
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult, DiffRow
+from judge.model.verdict import Verdict
 from judge.report.screen import VERDICT_STYLES
 from judge.report.text import (
     Line,
@@ -23,28 +26,73 @@ from judge.report.text import (
 )
 
 _INPUT_LINES, _STDERR_LINES, _MESSAGE_LINES, _PICTURE_LINES = 14, 12, 8, 22
+_FIRST_TURNS, _LAST_TURNS = 5, 18
 _LARGEST_DRAWN = 1 << 16
 
+Detail = Literal["short", "stderr", "whole"]
+"""How much of the evidence is shown: excerpts, excerpts with all of stderr, or everything."""
 
-def explain(result: CaseResult, width: int, pictures: Sequence[Picture] = (), rerun: str = "") -> list[Line]:
+
+def explain(
+    result: CaseResult,
+    width: int,
+    pictures: Sequence[Picture] = (),
+    rerun: str = "",
+    detail: Detail = "short",
+) -> list[Line]:
     style = VERDICT_STYLES[result.verdict]
     lines: list[Line] = [
         [(result.verdict.meaning, style), (" on ", ""), (escape_controls(result.name), "bold")]
     ]
     message = [row for line in escaped_lines(result.message) for row in wrap(line, width - 2)]
-    lines += [[("  " + row, "")] for row in message[:_MESSAGE_LINES] if row]
+    lines += [[("  " + row, "")] for row in message[: None if detail == "whole" else _MESSAGE_LINES] if row]
     if evidence := result.evidence:
-        shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES, evidence.truncated)
+        if detail == "whole" and evidence.input and not evidence.truncated:
+            shown = whole_lines(evidence.input)
+        else:
+            shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES, evidence.truncated)
         lines += section("input", beside(shown, pictures, width, _PICTURE_LINES))
         if evidence.diff:
             lines += [[], *side_by_side(evidence.diff, width)]
-        if evidence.stderr.strip():
-            rows = escaped_lines(evidence.stderr)
-            title = "stderr" if len(rows) <= _STDERR_LINES else "end of stderr"
-            lines += section(title, [[(cut(row, width - 4), "")] for row in rows[-_STDERR_LINES:]])
+        if detail == "whole" or not evidence.diff:
+            is_whole = detail == "whole" or (detail == "stderr" and result.verdict is Verdict.RE)
+            lines += stream_lines("output", evidence.output, width, is_whole)
+        lines += stream_lines("stderr", evidence.stderr, width, detail != "short")
     if rerun:
         lines += [[], [("  run it alone: ", "dim"), (escape_controls(rerun), "cyan")]]
     return lines
+
+
+def stream_lines(name: str, text: str, width: int, is_whole: bool) -> list[Line]:
+    """Shows what a program wrote, or only the end of it."""
+    if not text.strip():
+        return []
+    if is_whole:
+        return section(name, whole_lines(text))
+    rows = escaped_lines(text)
+    title = name if len(rows) <= _STDERR_LINES else f"end of {name}"
+    return section(title, [[(cut(row, width - 4), "")] for row in rows[-_STDERR_LINES:]])
+
+
+def whole_lines(text: str) -> list[Line]:
+    return [[(row, "")] for row in escaped_lines(text)]
+
+
+def dialogue_lines(dialogue: Sequence[Turn], width: int, is_whole: bool = False) -> list[Line]:
+    turns = list(dialogue)
+    if not is_whole and len(turns) > _FIRST_TURNS + _LAST_TURNS + 1:
+        turns[_FIRST_TURNS:-_LAST_TURNS] = [Turn("omitted", "--all shows more")]
+    body: list[Line] = []
+    for turn in turns:
+        text = escape_controls(turn.text)
+        if turn.speaker == "omitted":
+            body.append([(f"… {text}", "dim")])
+        else:
+            style = "cyan" if turn.speaker == "solution" else ""
+            body.append(
+                [(f"{turn.speaker:<12}", "dim"), (text if is_whole else cut(text, width - 16), style)]
+            )
+    return section("dialogue", body) if body else []
 
 
 def pictures_of(problem: Problem, case: Case) -> list[Picture]:

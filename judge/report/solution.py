@@ -8,7 +8,7 @@ from judge.model.problem import Problem
 from judge.model.results import NOT_RUN, PARTLY, CaseResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
-from judge.report.failure import explain, pictures_of, section
+from judge.report.failure import Detail, explain, pictures_of, section, stream_lines
 from judge.report.screen import VERDICT_STYLES
 from judge.report.table import Column, table
 from judge.report.text import Line, Span, counted, cut, escape_controls, escaped_lines
@@ -103,18 +103,21 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
     return table(columns, rows, width)
 
 
-def explain_result(problem: Problem, result: SolutionResult, width: int, rerun: str = "") -> list[Line]:
+def explain_result(
+    problem: Problem, result: SolutionResult, width: int, rerun: str = "", detail: Detail = "short"
+) -> list[Line]:
     """Says why the solution failed, if it did."""
     if result.message:
         rows = escaped_lines(result.message)
-        body = [[(cut(row, 4 * width), "")] for row in rows[:_COMPILER_LINES]]
-        if len(rows) > _COMPILER_LINES:
-            body.append([(f"… {counted(len(rows) - _COMPILER_LINES, 'more line')}", "dim")])
+        most = len(rows) if detail == "whole" else _COMPILER_LINES
+        body = [[(cut(row, 4 * width), "")] for row in rows[:most]]
+        if len(rows) > most:
+            body.append([(f"… {counted(len(rows) - most, 'more line')}", "dim")])
         return section("the compiler says" if result.verdict is Verdict.CE else "what went wrong", body)[1:]
     if not (failure := result.explained_failure):
         return []
     case = next(case for case in problem.cases if case.name == failure.name)
-    return explain(failure, width, pictures_of(problem, case) if failure.evidence else (), rerun)
+    return explain(failure, width, pictures_of(problem, case) if failure.evidence else (), rerun, detail)
 
 
 def summary(result: SolutionResult) -> Line:
@@ -132,16 +135,21 @@ def summary(result: SolutionResult) -> Line:
 
 
 def solution_report(
-    problem: Problem, result: SolutionResult, width: int, rerun: str = "", whole: bool = False
+    problem: Problem, result: SolutionResult, width: int, rerun: str = "", detail: Detail = "short"
 ) -> list[Line]:
-    """`whole` lists every case, however many there are."""
     lines: list[Line] = []
-    if len(result.cases) > _WHOLE_TABLE_UP_TO and not whole:
+    if len(result.cases) > _WHOLE_TABLE_UP_TO and detail != "whole":
         lines += [*_short_table(result.cases, width), []]
     elif result.cases:
         lines += [*cases_table(result.cases, width), []]
     if result.groups:
         lines += [*_group_table(result, width), []]
-    if explanation := explain_result(problem, result, width, rerun):
+    for case in result.cases:
+        if detail != "short" and case.evidence and case is not result.explained_failure:
+            stderr = stream_lines(
+                f"stderr of {escape_controls(case.name)}", case.evidence.stderr, width, True
+            )
+            lines += [*stderr[1:], []] if stderr else []
+    if explanation := explain_result(problem, result, width, rerun, detail):
         lines += [*explanation, []]
     return [*lines, summary(result)]

@@ -1,0 +1,1 @@
+"""Why a run failed. A passing run imports none of this."""

@@ -1,0 +1,138 @@
+"""One failure under study, and the means to run its case again with other builds of the solution."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.judging.case import Replay, replay_case
+from judge.model.cause import Cause
+from judge.model.errors import BuildFailure, JudgeError
+from judge.model.limits import KIB, Limits
+from judge.model.problem import Case, Problem
+from judge.model.results import CaseResult
+from judge.running.pool import Pool
+from judge.running.worker import Worker
+from judge.sandbox.runner import Command
+from judge.toolchain.bundle import Bundle
+from judge.toolchain.program import Program
+
+_PROBE = "judge-probe.c"
+_LONGEST_MESSAGE = _LONGEST_SOURCE_LINE = 400
+_STDERR_BYTES = 256 * KIB
+
+Experiment = Callable[[Worker], Replay | None]
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Edit(NamedTuple):
+    """New text for some bytes of a line. Columns count from 1, and `end` is past the last."""
+
+    place: Place
+    start: int
+    end: int
+    text: str
+
+
+class Investigation:
+    def __init__(
+        self, workers: Pool | Worker, problem: Problem, bundle: Bundle, case: Case, result: CaseResult
+    ) -> None:
+        """With a whole pool, experiments run side by side."""
+        self.worker = workers.worker if isinstance(workers, Pool) else workers
+        self.problem = problem
+        self.bundle = bundle
+        self.case = case
+        self.result = result
+        self.settings = bundle.language.investigate
+        self.own_files = [name for name in bundle.files if name not in bundle.supplied]
+        self.warnings: list[str] = []
+        self.notes: list[str] = []
+        self._workers = workers
+
+    def together(self, *experiments: Experiment) -> list[Replay | None]:
+        if isinstance(self._workers, Pool):
+            memory_bytes = 3 * self.result.limits.memory_bytes
+            return self._workers.map(lambda worker, run: run(worker), experiments, memory_bytes)
+        return [run(self.worker) for run in experiments]
+
+    def build(self, worker: Worker, variant: Sequence[str] = (), edits: Sequence[Edit] = ()) -> Program:
+        """`variant` names the settings whose flags are added. Raises BuildFailure."""
+        if not variant:
+            return worker.build(self.problem, self.bundle)
+        files = self.bundle.files | {_PROBE: Path(__file__).with_name("probe.c").read_bytes()}
+        for edit in sorted(edits, reverse=True):
+            files[edit.place.file] = _edited(files[edit.place.file], edit)
+        flags = [flag for name in variant for flag in self.settings.get(name, "").split()]
+        bundle = self.bundle._replace(
+            language=self.bundle.language._replace(sample=""),
+            files=files,
+            sources=(*self.bundle.sources, _PROBE),
+            flags=(*self.bundle.flags, *flags),
+        )
+        return worker.build(self.problem, bundle)
+
+    def command(self, program: Program, limits: Limits, **environment: str) -> Command:
+        command = program.command(limits, piped=self.problem.interactor is not None)
+        return command._replace(
+            environment=(*command.environment, *environment.items()), stderr_kept_bytes=_STDERR_BYTES
+        )
+
+    def replay(self, worker: Worker, program: Program, command: Command) -> Replay | None:
+        """A run that the host or the problem spoils tells nothing, and gives None."""
+        try:
+            return replay_case(worker, self.problem, program, self.case, command)
+        except (JudgeError, OSError):
+            return None
+
+    def replay_unchanged(self, limits: Limits) -> Replay | None:
+        try:
+            program = self.build(self.worker)
+        except BuildFailure:
+            return None
+        return self.replay(self.worker, program, self.command(program, limits))
+
+    def place(self, path: str, line: int | str) -> Place | None:
+        """Takes a file as a tool names it, and gives None unless it is one of the solution's own."""
+        path = os.path.normpath(path)
+        for name in sorted(self.own_files, key=len, reverse=True):
+            in_build_folder = os.path.isabs(path) and path.endswith(f"/{name}")
+            if path == name or (in_build_folder and not path.startswith("/usr/")):
+                return Place(name, int(line)) if int(line) else None
+        return None
+
+    def places(self, frames: Iterable[tuple[str, str]]) -> list[Place]:
+        """Keeps those frames of a stack, each a file and a line, that are in the solution's own code."""
+        found = [self.place(path, line) for path, line in frames]
+        return [place for place in found if place]
+
+    def lines_of(self, file: str) -> list[bytes]:
+        return self.bundle.files[file].splitlines()
+
+    def source_line(self, place: Place | None) -> str:
+        if not place:
+            return ""
+        return b"".join(self.lines_of(place.file)[place.line - 1 : place.line]).decode(errors="replace")
+
+    def mentions(self, pattern: str) -> bool:
+        return any(re.search(pattern.encode(), self.bundle.files[name]) for name in self.own_files)
+
+    def cause(self, kind: str, place: Place | None, message: str) -> Cause:
+        message = message[:_LONGEST_MESSAGE]
+        if not place:
+            return Cause(kind, self.case.name, None, None, message)
+        source_line = self.source_line(place).strip()[:_LONGEST_SOURCE_LINE]
+        return Cause(kind, self.case.name, place.file, place.line, message, source_line)
+
+
+def _edited(source: bytes, edit: Edit) -> bytes:
+    lines = source.splitlines(keepends=True)
+    index = edit.place.line - 1
+    if index < len(lines):
+        lines[index] = lines[index][: edit.start - 1] + edit.text.encode() + lines[index][edit.end - 1 :]
+    return b"".join(lines)

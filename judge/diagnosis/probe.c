@@ -1,0 +1,109 @@
+/* This is linked into the builds that look for a cause. It must be valid as C89 and as C++.
+ *
+ * JUDGE_PROBE=cpu reports the stack at each tick of CPU time, and at a crash. JUDGE_PROBE=SECONDS reports
+ * it once, after so long, with the output that has not been flushed. sampling.py reads the reports. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <execinfo.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GLIBC__
+/* These are std::cout and its flush(). Including <iostream> would treble the time of a build. */
+extern void *_ZSt4cout[] __attribute__((weak));
+void *_ZNSo5flushEv(void *) __attribute__((weak));
+#endif
+
+static void flush_output(void) {
+#ifdef __GLIBC__
+    if (_ZSt4cout && _ZNSo5flushEv && _ZSt4cout[0]) _ZNSo5flushEv(_ZSt4cout);
+#endif
+    fflush(stdout);
+}
+
+void __asan_on_error(void);
+void __asan_on_error(void) { flush_output(); }
+
+#ifdef __GLIBC__
+enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2, TICK_US = 4000 };
+static unsigned long stack_top;
+static long input_bytes;
+
+static void report(int number, siginfo_t *signal_info, void *context) {
+    static char text[100 + 20 * MOST_FRAMES];
+    void *frames[MOST_FRAMES];
+    struct rusage usage;
+    int count = backtrace(frames, MOST_FRAMES), length, i;
+    unsigned long reach = (unsigned long)(number == SIGSEGV ? signal_info->si_addr : context);
+    getrusage(RUSAGE_SELF, &usage);
+    length = sprintf(text, "\n@%s %ld %lu %d", number == SIGSEGV ? "crash" : "sample", usage.ru_maxrss,
+                     reach < stack_top ? stack_top - reach : 0, lseek(0, 0, SEEK_CUR) == input_bytes);
+    /* An outer frame holds the address after its call. */
+    for (i = HANDLER_FRAMES; i < count; i++)
+        length += sprintf(text + length, " %lx", (unsigned long)frames[i] - (i > HANDLER_FRAMES));
+    text[length] = '\n';
+    fwrite(text, 1, length + 1, stderr);
+    if (number == SIGALRM) {
+        fputs("@unflushed\n", stderr);
+        dup2(2, 1);
+        flush_output();
+    }
+    if (number != SIGPROF) _exit(1);
+}
+
+/* The unwinder allocates at its first use, which a handler must not. It does so again once a static
+ * program has registered its frames, which is after start_probe. */
+__attribute__((constructor)) static void prepare_unwinder(void) {
+    void *frame;
+    sigset_t ticks, before;
+    if (!stack_top) return;
+    sigfillset(&ticks);
+    sigprocmask(SIG_BLOCK, &ticks, &before);
+    backtrace(&frame, 1);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+__attribute__((constructor(101))) static void start_probe(void) {
+    static char crash_stack[1 << 16];
+    static struct sigaction action;
+    static struct itimerval timer;
+    static stack_t other_stack;
+    const char *mode = getenv("JUDGE_PROBE");
+    if (!mode) return;
+    stack_top = (unsigned long)__builtin_frame_address(0);
+    input_bytes = lseek(0, 0, SEEK_END);
+    lseek(0, 0, SEEK_SET);
+    prepare_unwinder();
+    action.sa_sigaction = report;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    sigfillset(&action.sa_mask);
+    if (*mode != 'c') {
+        sigaction(SIGALRM, &action, NULL);
+        alarm(atoi(mode));
+        return;
+    }
+    sigaction(SIGPROF, &action, NULL);
+    timer.it_interval.tv_usec = timer.it_value.tv_usec = TICK_US;
+    setitimer(ITIMER_PROF, &timer, NULL);
+    other_stack.ss_sp = crash_stack;
+    other_stack.ss_size = sizeof crash_stack;
+    sigaltstack(&other_stack, NULL);
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &action, NULL);
+}
+#endif
+
+#ifdef __cplusplus
+}
+#endif

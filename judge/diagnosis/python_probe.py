@@ -1,0 +1,72 @@
+"""This starts a Python solution, and reports its stack as probe.c does that of a C program.
+
+Its text is run by the solution's own interpreter. A handler written in Python runs only some lines after
+its signal, so the stacks come from faulthandler, which writes them at once.
+"""
+
+import faulthandler
+import io
+import os
+import resource
+import runpy
+import signal
+import sys
+
+_TICK_S = 0.005
+_MOST_EMPTY_READS = 1000
+
+
+class _Input(io.RawIOBase):
+    """Ends a program that keeps reading after the end of its input."""
+
+    empty_reads = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = os.read(0, len(buffer))
+        buffer[: len(data)] = data
+        self.empty_reads += not data
+        if self.empty_reads > _MOST_EMPTY_READS:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            faulthandler.dump_traceback(2, all_threads=False)
+            os.write(2, b"\n@ended\n")
+            os._exit(1)
+        return len(data)
+
+
+def _report_memory(*_: object) -> None:
+    os.write(2, b"\n@memory %d\n" % resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+
+
+def _report_wait(*_: object) -> None:
+    faulthandler.dump_traceback(2, all_threads=False)
+    os.write(2, b"\n@unflushed\n")
+    os.dup2(2, 1)
+    try:
+        sys.stdout.flush()
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    mode = os.environ.pop("JUDGE_PROBE")
+    if mode == "cpu":
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(_Input()), newline="\n")
+        signal.signal(signal.SIGPROF, _report_memory)
+        faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
+        signal.setitimer(signal.ITIMER_PROF, _TICK_S, _TICK_S)
+    else:
+        signal.signal(signal.SIGALRM, _report_wait)
+        signal.alarm(int(mode))
+    del sys.argv[0]
+    sys.path[0] = os.path.dirname(sys.argv[0])
+    try:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        _report_memory()

@@ -1,0 +1,81 @@
+"""Reading the stacks that probe.c and python_probe.py report."""
+
+import re
+import shutil
+from typing import NamedTuple
+
+from judge.diagnosis.investigation import Investigation, Place
+from judge.files.streams import read_all
+from judge.model.limits import GIB, KIB, Limits
+from judge.running.runs import Invocation
+from judge.toolchain.program import Program
+
+READS_INPUT = re.compile(r"\b(cin|scanf|getchar\w*|gets|stdin|input|readline)\b")
+
+_NATIVE = re.compile(r"^@(sample|crash) (\d+) (\d+) ([01])((?: [0-9a-f]+)*)$", re.MULTILINE)
+_PYTHON = re.compile(r"^@memory (\d+)$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE)
+_PYTHON_FRAME = re.compile(r'File "([^/"].*)", line (\d+)')
+_READING_FUNCTION = re.compile(r"scanf|getc|gets|getline|getdelim|uflow|underflow|istream|_ZNSi")
+_SYMBOLIZER_LIMITS = Limits(time_s=10, memory_bytes=GIB)
+
+
+class Sample(NamedTuple):
+    stack: list[Place]
+    """The frames in the solution's own code, from the innermost."""
+    memory_bytes: int = 0
+    stack_bytes: int = 0
+    is_crash: bool = False
+    reads_in_vain: bool = False
+    """Whether it was reading, though all of the input had been taken."""
+
+
+def python_samples(investigation: Investigation, stderr: str) -> list[Sample]:
+    samples: list[Sample] = []
+    unmeasured = 0
+    for match in _PYTHON.finditer(stderr):
+        if match[1] is None:
+            samples.append(Sample(investigation.places(_PYTHON_FRAME.findall(match[2]))))
+        elif unmeasured < len(samples):
+            # One long operation may span many ticks. What it took is put down to the first.
+            samples[unmeasured] = samples[unmeasured]._replace(memory_bytes=int(match[1]) * KIB)
+            unmeasured = len(samples)
+    return samples
+
+
+def native_samples(investigation: Investigation, program: Program, stderr: str) -> list[Sample]:
+    reports = _NATIVE.findall(stderr)
+    addresses = {address for *_, stack in reports for address in stack.split()}
+    frames = _symbolize(investigation, program, sorted(addresses))
+    places = {address: investigation.places(found.lines) for address, found in frames.items()}
+    samples = []
+    for event, memory_kib, stack_bytes, at_end, words in reports:
+        known = [address for address in words.split() if address in frames]
+        stack = [place for address in known for place in places[address]]
+        in_reader = any(_READING_FUNCTION.search(frames[address].functions) for address in known)
+        is_reading = in_reader and bool(stack and READS_INPUT.search(investigation.source_line(stack[0])))
+        in_vain = is_reading and at_end == "1"
+        samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), event == "crash", in_vain))
+    return samples
+
+
+class _Frames(NamedTuple):
+    """What lies at one address: a function, and those into which it was inlined."""
+
+    functions: str
+    lines: list[tuple[str, str]]
+
+
+def _symbolize(investigation: Investigation, program: Program, addresses: list[str]) -> dict[str, _Frames]:
+    tool = shutil.which("addr2line")
+    if not tool or not addresses:
+        return {}
+    command = program.command(_SYMBOLIZER_LIMITS)
+    command = command._replace(argv=(tool, "-aife", command.argv[0]), reads=(*command.reads, tool))
+    with investigation.worker.run(Invocation(command), "\n".join(addresses).encode()) as run:
+        text = read_all(run.stdout).decode(errors="replace")
+    frames = {}
+    for block in re.split(r"^0x0*(?=[0-9a-f])", text, flags=re.MULTILINE)[1:]:
+        address, *rows = block.splitlines()
+        lines = re.findall(r"^(.*):(\d+)(?: \(.*\))?$", "\n".join(rows[1::2]), re.MULTILINE)
+        frames[address] = _Frames(" ".join(rows[::2]), lines)
+    return frames

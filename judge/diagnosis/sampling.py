@@ -1,0 +1,186 @@
+"""Where the time or the memory goes, or what a program waits for, told from samples of its stack."""
+
+import signal
+from collections import Counter
+from math import ceil
+from pathlib import Path
+
+from judge.diagnosis.investigation import Investigation, Place
+from judge.diagnosis.samples import READS_INPUT, Sample, native_samples, python_samples
+from judge.judging.case import Replay
+from judge.model.cause import Cause
+from judge.model.errors import BuildFailure
+from judge.model.execution import OVERRUN
+from judge.model.limits import GIB, MIB, Limits, format_size, format_time
+from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
+from judge.running.worker import Worker
+from judge.toolchain.program import Program
+
+_SHORTEST_S, _LONGEST_S = 0.5, 3.0
+_FEWEST_SAMPLES = 10
+_LARGE_SHARE, _SHARE_WORTH_NAMING = 0.3, 0.1
+_DEEP_RECURSION_FRAMES = 10
+_REPORT_BYTES = 8 * MIB
+
+
+def only_waited(result: CaseResult) -> bool:
+    """Says whether the wall guard stopped a program that had used little of its time."""
+    return result.verdict is Verdict.TLE and result.time_s < result.limits.time_s / 2
+
+
+class Sampling:
+    def __init__(self, investigation: Investigation) -> None:
+        self._investigation = investigation
+        self._result = investigation.result
+        self._probe = investigation.settings.get("probe", "")
+        self._program: Program | None = None
+        self._replay: Replay | None = None
+        self._has_run = False
+
+    def run(self, worker: Worker) -> Replay | None:
+        if self._has_run:
+            return self._replay
+        self._has_run = True
+        investigation = self._investigation
+        try:
+            self._program = investigation.build(worker, ("sampled",) if self._probe == "c" else ())
+        except BuildFailure:
+            return None
+        mode = str(self._wait_s()) if only_waited(self._result) else "cpu"
+        command = investigation.command(self._program, self._limits(), JUDGE_PROBE=mode)
+        command = command._replace(stderr_kept_bytes=_REPORT_BYTES)
+        if self._probe == "python":
+            *python, script = command.argv
+            probe = Path(__file__).with_name("python_probe.py").read_text()
+            command = command._replace(argv=(*python, "-c", probe, script), warm=False, preload=())
+        self._replay = investigation.replay(worker, self._program, command)
+        return self._replay
+
+    def cause(self) -> Cause | None:
+        result = self._result
+        crashed = self._probe == "c" and result.verdict is Verdict.RE and result.status == -signal.SIGSEGV
+        is_slow = bool(self._probe) and result.verdict is Verdict.TLE
+        if not (crashed or is_slow or result.verdict is Verdict.MLE):
+            return self._waited_unseen()
+        replay = self.run(self._investigation.worker)
+        if not replay or not self._program:
+            return None
+        if self._probe == "c":
+            samples = native_samples(self._investigation, self._program, replay.stderr)
+        else:
+            samples = python_samples(self._investigation, replay.stderr)
+        if only_waited(result):
+            return self._waiting(replay, samples)
+        cause = self._full_stack(samples)
+        if result.verdict is Verdict.MLE:
+            return cause or self._memory(replay, samples)
+        if is_slow:
+            return cause or self._reading_in_vain(replay, samples) or self._slow_lines(replay, samples)
+        return cause
+
+    def _wait_s(self) -> int:
+        return ceil(1 + 2 * self._result.time_s - 0.2)
+
+    def _limits(self) -> Limits:
+        limits = self._result.limits
+        if only_waited(self._result):
+            return limits._replace(time_s=self._wait_s() + 1)
+        if self._result.verdict is Verdict.TLE:
+            return limits._replace(time_s=min(max(limits.time_s / 2, _SHORTEST_S), _LONGEST_S) / OVERRUN)
+        if self._result.verdict is Verdict.MLE:
+            # With more room, the program shows how much it wants.
+            memory_bytes = min(4 * limits.memory_bytes, limits.memory_bytes + GIB)
+            return limits._replace(time_s=min(limits.time_s + 1, _LONGEST_S), memory_bytes=memory_bytes)
+        return limits
+
+    def _waited_unseen(self) -> Cause | None:
+        """Of a language that has no probe, only so much is known."""
+        if not only_waited(self._result) or not self._investigation.problem.interactor:
+            return None
+        message = "It sits idle: it waits for input that does not come, or has not flushed its output."
+        return self._investigation.cause("waiting", None, message)
+
+    def _waiting(self, replay: Replay, samples: list[Sample]) -> Cause | None:
+        investigation = self._investigation
+        _, has_waited, unflushed = replay.stderr.rpartition("@unflushed\n")
+        if not has_waited or not samples or not samples[-1].stack:
+            return self._waited_unseen()
+        place = samples[-1].stack[0]
+        if not investigation.problem.interactor or not READS_INPUT.search(investigation.source_line(place)):
+            return investigation.cause("waiting", place, "It waits at this line, without computing anything.")
+        if not unflushed:
+            return investigation.cause(
+                "waiting", place, "It waits here for input that the interactor does not send."
+            )
+        advice = investigation.settings.get("flush", "a flush")
+        message = (
+            f"It waits here for a reply, but its own '{unflushed.strip()[:40]}' was never flushed, "
+            f"so the interactor has not seen it; print with {advice}."
+        )
+        return investigation.cause("flush", place, message)
+
+    def _full_stack(self, samples: list[Sample]) -> Cause | None:
+        limit = self._result.limits.memory_bytes
+        for sample in samples:
+            # An address much further down than the stack may grow is on another thread's, or is wild.
+            if not sample.stack or not limit * 0.9 < sample.stack_bytes < 16 * GIB:
+                continue
+            # The handler of a thread runs on that thread's stack, which is far from the first.
+            if not sample.is_crash and sample.stack_bytes > 2 * sample.memory_bytes:
+                continue
+            ((place, frames),) = Counter(sample.stack).most_common(1)
+            if frames >= _DEEP_RECURSION_FRAMES:
+                message = f"This call recurses so deeply that it fills the {format_size(limit)} of memory."
+                return self._investigation.cause("recursion", place, message)
+        return None
+
+    def _memory(self, replay: Replay, samples: list[Sample]) -> Cause | None:
+        limit = self._result.limits.memory_bytes
+        size = format_size(replay.execution.memory_bytes)
+        if replay.result.verdict is Verdict.MLE:
+            size = f"more than {format_size(self._limits().memory_bytes)}"
+        elif replay.execution.memory_bytes <= limit:
+            return None
+        elif replay.execution.exceeded:
+            size = f"at least {size}"
+        message = f"It takes {size} of memory, and the limit is {format_size(limit)}"
+        taken: Counter[Place] = Counter()
+        peak = 0
+        for sample in samples:
+            if sample.stack and sample.memory_bytes > peak:
+                taken[sample.stack[0]] += sample.memory_bytes - peak
+            peak = max(peak, sample.memory_bytes)
+        # A run that is stopped in the middle of one operation reports no more than its line.
+        if replay.execution.exceeded and samples and samples[-1].stack:
+            taken[samples[-1].stack[0]] += max(0, replay.execution.memory_bytes - peak)
+        for place, size_bytes in taken.most_common(1):
+            share = size_bytes / replay.execution.memory_bytes
+            if share >= _LARGE_SHARE:
+                message += f"; this line fills about {min(share, 1):.0%} of it."
+                return self._investigation.cause("memory", place, message)
+        return self._investigation.cause("memory", None, f"{message}.")
+
+    def _reading_in_vain(self, replay: Replay, samples: list[Sample]) -> Cause | None:
+        in_vain = [sample for sample in samples if sample.reads_in_vain]
+        if "\n@ended\n" in replay.stderr:
+            in_vain = samples[-1:]
+        elif len(in_vain) < max(_FEWEST_SAMPLES, _LARGE_SHARE * len(samples)):
+            return None
+        places = Counter(place for sample in in_vain for place in sample.stack[:1])
+        place = places.most_common(1)[0][0] if places else None
+        message = "It keeps trying to read here, but the input has ended or does not hold what it asks for."
+        return self._investigation.cause("waiting", place, message)
+
+    def _slow_lines(self, replay: Replay, samples: list[Sample]) -> Cause | None:
+        ticks = Counter(sample.stack[0] for sample in samples if sample.stack)
+        if ticks.total() < _FEWEST_SAMPLES:
+            return None
+        (place, most), *others = ticks.most_common(3)
+        span = format_time(round(replay.execution.cpu_s, 1))
+        message = f"This line takes {most / len(samples):.0%} of the first {span}"
+        for other, count in others:
+            if count >= _SHARE_WORTH_NAMING * len(samples):
+                where = f"line {other.line}" if other.file == place.file else f"{other.file}:{other.line}"
+                message += f", {where} takes {count / len(samples):.0%}"
+        return self._investigation.cause("slow", place, f"{message}.")

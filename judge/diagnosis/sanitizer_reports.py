@@ -1,0 +1,215 @@
+"""Turning what the sanitizers and the C++ library's checks report into a plain sentence."""
+
+import re
+from typing import NamedTuple
+
+from judge.diagnosis.investigation import Investigation, Place
+from judge.judging.case import Replay
+from judge.model.verdict import Verdict
+
+OPTIONS = {
+    "ASAN_OPTIONS": (
+        "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0:quarantine_size_mb=32:"
+        "malloc_context_size=16:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:"
+        "detect_stack_use_after_return=1:max_malloc_fill_size=1048576:"
+        "stack_trace_format='    #%n %s:%l %f'"
+    ),
+    # AddressSanitizer catches the abort, and prints the stack.
+    "UBSAN_OPTIONS": "abort_on_error=1:print_summary=0",
+}
+
+_FRAME = re.compile(r"^ +#\d+ (.*?):(\d+) (.*)", re.MULTILINE)
+_REPORT = re.compile(r"==\d+==ERROR: AddressSanitizer: ")
+_UNDEFINED = re.compile(r"^(?:.*?)([^\s:]+):(\d+):\d+: runtime error: (.*)", re.MULTILINE)
+_FLOAT_DIVISION = "division by zero"
+_TEXT_FUNCTIONS = re.compile(r"printf|puts|str[a-z]+")
+
+# Each row has a pattern, the kind of the cause, and its sentence. The first match is taken.
+_UNDEFINED_BEHAVIOUR = (
+    (
+        r"index (-?\d+) out of bounds for type '.*?\[(\d+)\]",
+        "index",
+        "Index {0} is outside an array of {1} elements.",
+    ),
+    (r"index (-?\d+) out of bounds", "index", "Index {0} is outside the array."),
+    (
+        r"signed integer overflow: (.*) cannot be represented in type '(.*?)'",
+        "overflow",
+        "{0} does not fit in the type {1}.",
+    ),
+    (
+        r"((?:negation|division) of .*) cannot be represented in type '(.*?)'",
+        "overflow",
+        "The {0} does not fit in the type {1}.",
+    ),
+    (
+        r"shift exponent (\d+) is too large for (\d+)-bit type '(.*?)'",
+        "overflow",
+        "It shifts by {0} bits, but the type {2} has only {1}.",
+    ),
+    (r"division by zero", "division", "It divides by zero."),
+    (r"null pointer", "null", "It uses a null pointer."),
+    (
+        r"reached the end of a value-returning function",
+        "return",
+        "This function reaches its end without a 'return', though it must give a value.",
+    ),
+)
+_ABORTS = (
+    (
+        r"out-of-bounds index (-?\d+), but container only holds (\d+) elements",
+        "index",
+        "Index {0} is outside a container of {1} elements.",
+    ),
+    (
+        r"\(which is (\d+)\) >=? [\w>()-]+ \(which is (\d+)\)",
+        "index",
+        "Index {0} is outside a container of {1} elements.",
+    ),
+    (r"Assertion '__(?:n|pos) <=? [\w>-]*size\(\)' failed", "index", "An index is outside its container."),
+    (
+        r"in an empty container|Assertion '![\w>-]*empty\(\)' failed",
+        "index",
+        "It takes an element from an empty container.",
+    ),
+    (
+        r"dereference a past-the-end iterator",
+        "index",
+        "It reads the element at end(), which is past the last one.",
+    ),
+    (
+        r"Error: attempt to (?:\w+ ){1,4}singular",
+        "freed",
+        "It uses an iterator that is no longer valid, or was never set.",
+    ),
+    (r"Error: (.*?)\. Objects involved", "undefined", "It breaks a rule of the C++ library: {0}."),
+    (r"Assertion [`'](.*?)' failed", "assertion", "The assertion '{0}' is false."),
+    (
+        r"throwing an instance of '(.*?)' what\(\): (.*)",
+        "exception",
+        "The program stops with the exception {0}: {1}.",
+    ),
+    (r"throwing an instance of '(.*?)'", "exception", "The program stops with the exception {0}."),
+)
+_BAD_ADDRESSES = (
+    (r"^heap-use-after-free", "freed", "It uses memory that has been freed{freed}."),
+    (r"^attempting double-free", "freed", "It frees memory that has already been freed{freed}."),
+    (r"^attempting free", "freed", "It frees memory that did not come from malloc or new."),
+    (
+        r"^stack-use-after",
+        "freed",
+        "It uses {object} after the end of the block or function that it belongs to.",
+    ),
+    (r"^[\w-]+-(?:overflow|underflow) on address", "index", "{subject} {access} {side} of {object}{advice}."),
+    (r"^SEGV(?s:.*)address points to the zero page", "null", "It uses a null pointer."),
+    (
+        r"^SEGV",
+        "undefined",
+        "It uses an address at which the program has no memory, or none that it may change.",
+    ),
+    (r"^FPE", "division", "It divides by zero."),
+    (r"^(\w+)-param-overlap", "undefined", "The source and the destination of {0} overlap."),
+    (
+        r"^(?:requested allocation size|allocator is out of memory)",
+        "memory",
+        "It asks for more memory than there is.",
+    ),
+)
+
+
+class Fault(NamedTuple):
+    kind: str
+    place: Place | None
+    message: str
+
+
+def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
+    """Only a fault that ended the run counts: one that follows an interactor's leaving does not."""
+    before, *reports = _REPORT.split(replay.stderr)
+    if replay.result.verdict is not Verdict.RE or not reports:
+        return None
+    report = reports[-1]
+    stack, _, rest = report.partition("\n\n")
+    place = _innermost(investigation, stack)
+    if not report.startswith("ABRT"):
+        return _first_match(_BAD_ADDRESSES, report, place, _details(investigation, stack, rest))
+    last_words = before[-4000:]
+    if "libsanitizer/ubsan" in stack or "__ubsan" in stack or "libubsan" in stack:
+        found = _UNDEFINED.findall(last_words)
+        if found:
+            path, line, words = found[-1]
+            place = investigation.place(path, line) or place
+            other = Fault("undefined", place, f"It does what the language leaves undefined: {words}.")
+            return _first_match(_UNDEFINED_BEHAVIOUR, words, place) or other
+    # The library breaks its messages into lines.
+    words = " ".join(last_words.partition("AddressSanitizer:DEADLYSIGNAL")[0].split())
+    return _first_match(_ABORTS, words, place) or Fault("assertion", place, "It calls abort().")
+
+
+def float_division(investigation: Investigation, replay: Replay) -> Fault | None:
+    """Dividing a real number by zero is allowed, so it counts only where the output shows what came of it."""
+    if replay.result.verdict is Verdict.WA and re.search(rb"\b(nan|inf)\b", replay.output):
+        for path, line, words in _UNDEFINED.findall(replay.stderr):
+            if words == _FLOAT_DIVISION and (place := investigation.place(path, line)):
+                return Fault(
+                    "division", place, "It divides by zero, which gives the 'nan' or 'inf' in the output."
+                )
+    return None
+
+
+def _first_match(
+    table: tuple[tuple[str, str, str], ...],
+    text: str,
+    place: Place | None,
+    details: dict[str, str] | None = None,
+) -> Fault | None:
+    for pattern, kind, sentence in table:
+        if match := re.search(pattern, text):
+            message = sentence.format(*match.groups(), **details or {})
+            return Fault(kind, place, _with_valid_range(message))
+    return None
+
+
+def _with_valid_range(message: str) -> str:
+    match = re.fullmatch(r"Index (-?\d+) is outside (an? \w+) of (\d+) elements\.", message)
+    if not match:
+        return message
+    index, noun, size = int(match[1]), match[2], int(match[3])
+    if index >= 1 << 63:
+        index -= 1 << 64  # A container takes a negative index for a huge one.
+    if size == 0:
+        return f"Index {index} is outside {noun} that is empty."
+    if size == 1:
+        return f"Index {index} is outside {noun} of 1 element, whose only index is 0."
+    return f"Index {index} is outside {noun} of {size} elements, whose indexes run from 0 to {size - 1}."
+
+
+def _innermost(investigation: Investigation, stack: str) -> Place | None:
+    places = investigation.places((path, line) for path, line, _ in _FRAME.findall(stack))
+    return places[0] if places else None
+
+
+def _details(investigation: Investigation, stack: str, rest: str) -> dict[str, str]:
+    """`stack` is that of a bad access, and `rest` describes the address."""
+    details = {"object": "an array", "freed": "", "subject": "It", "advice": ""}
+    details["access"] = "writes" if "WRITE of size" in stack else "reads"
+    is_before = re.search(r"underflows this variable|is located \d+ bytes (to the left|before)", rest)
+    details["side"] = "before the start" if is_before else "past the end"
+    named = re.search(r"'([\w:]+)'(?: \(line \d+\))? <== ", rest) or re.search(
+        r"global variable '([\w:]+)'", rest
+    )
+    origin = _innermost(investigation, rest.partition("\n\n")[0])
+    if named:
+        details["object"] = f"'{named[1]}'"
+    elif origin and (block := re.search(r"(\d+)-byte region", rest)):
+        details["object"] = f"the {block[1]} bytes that were allocated at line {origin.line}"
+        details["freed"] = f", at line {origin.line}"
+    for path, line, function in _FRAME.findall(stack):
+        if investigation.place(path, line):
+            break
+        # The outermost of the library's functions is the one that the solution called.
+        if called := re.fullmatch(r"(?:_*interceptor_)?(?:__isoc\d+_)?([a-z]+)", function):
+            details["subject"] = f"{called[1]}()"
+    if details["access"] == "reads" and not is_before and _TEXT_FUNCTIONS.search(details["subject"]):
+        details["advice"] = ": the text in it does not end with '\\0'"
+    return details

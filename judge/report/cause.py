@@ -1,0 +1,45 @@
+"""What follows the verdict of a failure: the dialogue, the smallest input, and the cause."""
+
+from collections.abc import Sequence
+
+from judge.model.cause import KINDS, Cause
+from judge.model.results import SolutionResult
+from judge.report.failure import dialogue_lines, explain, section
+from judge.report.text import Line, cut, escape_controls, wrap
+
+
+def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_case: str = "") -> list[Line]:
+    """The cause's case is named where it is not the `shown_case`."""
+    lines: list[Line] = []
+    if cause:
+        title: Line = [("Cause: ", "bold"), (KINDS.get(cause.kind, cause.kind), "bold yellow")]
+        if cause.file:
+            title += [(" · ", ""), (escape_controls(f"{cause.file}:{cause.line}"), "cyan")]
+        if shown_case and cause.case != shown_case:
+            title.append((f" · found on {escape_controls(cause.case)}", ""))
+        lines += [[], title, *_paragraph(cause.message, width, "")]
+        if cause.source_line:
+            gutter = f"  {cause.line} │ "
+            source = escape_controls(cause.source_line.expandtabs(4))
+            lines.append([(gutter, "dim"), (cut(source, 2 * width - len(gutter)), "bold")])
+    if warnings:
+        rows = [row for warning in warnings for row in wrap(warning, width - 4)]
+        lines += section("the compiler warns", [[(row, "dim")] for row in rows])
+    return lines
+
+
+def findings(result: SolutionResult, width: int, is_whole: bool = False) -> list[Line]:
+    failure, lines = result.explained_failure, []
+    if failure and failure.evidence:
+        lines += dialogue_lines(failure.evidence.dialogue, width, is_whole)
+    lines += cause_lines(result.cause, result.warnings, width, failure.name if failure else "")
+    if result.shrunk:
+        shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")
+        lines += [[], *explain(shrunk, width, detail="whole" if is_whole else "short")]
+    for note in result.notes:
+        lines += [[], *_paragraph(note, width, "yellow")]
+    return lines
+
+
+def _paragraph(text: str, width: int, style: str) -> list[Line]:
+    return [[(f"  {row}", style)] for row in wrap(text, width - 2)]
