@@ -58,10 +58,14 @@ def count_causes(standings: Standings) -> list[tuple[str, int]]:
 
 
 def reason_of(result: SolutionResult | CaseResult) -> str:
-    """A compiler leads with where it was; its reason is on the first line that calls itself an error."""
+    """A compiler leads with where it was; its reason is on the first line that tells of an error."""
     lines = result.message.strip().split("\n")
     if result.verdict is Verdict.CE:
-        lines = [line for line in lines if "error:" in line.lower()] or lines
+        for line in lines:
+            if missing := re.search(r"undefined reference to .*", line):
+                return missing[0]
+            if "error:" in line.lower():
+                return line.strip()
     return lines[0].strip()
 
 

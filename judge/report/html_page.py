@@ -7,7 +7,7 @@ from judge.classroom.mistakes import class_mistakes, count_causes
 from judge.classroom.standings import Standings
 from judge.model.results import BatchResult, SolutionResult
 from judge.report.findings import TITLES, conclusion, find
-from judge.report.mistakes import example_of, verdicts_of, who
+from judge.report.mistakes import verdicts_of, what_is_wrong, who
 from judge.report.page_data import PageData, address
 from judge.report.solution import figures
 from judge.report.student_words import mark_notes
@@ -20,7 +20,7 @@ _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
 def render_html(batch: BatchResult) -> bytes:
     scripts = ["solution.js", "navigation.js"]
     template = load_template(
-        "page", address, example_of, figures, mark_notes, verdicts_of, who, scripts=scripts
+        "page", address, figures, mark_notes, verdicts_of, what_is_wrong, who, scripts=scripts
     )
     standings, found = Standings(batch), find(batch)
     page = io.BytesIO()

@@ -30,13 +30,12 @@ def verdicts_of(mistake: Mistake) -> str:
     return escape_controls(f"{verdicts} on {cases}")
 
 
-def example_of(mistake: Mistake) -> str:
-    """Says what is wrong with the example, escaped."""
-    example = mistake.results[0]
-    if example.cause:
-        return one_line(example.cause.message)
-    reason = reason_of(example.explained_failure or example)
-    if example.verdict is Verdict.CE:
+def what_is_wrong(result: SolutionResult) -> str:
+    """Gives one line, escaped."""
+    if result.cause:
+        return one_line(result.cause.message)
+    reason = reason_of(result.explained_failure or result)
+    if result.verdict is Verdict.CE:
         reason = reason.partition(" error: ")[2] or reason
     return one_line(reason)
 
@@ -69,7 +68,8 @@ def _problem_block(problem: ProblemMistakes, width: int) -> list[Line]:
         words = verdicts_of(mistake) + ("" if mistake.has_one_reason else ", for various reasons")
         count = f"    {len(mistake.results):,} × "
         lines.append([(count, "bold"), (cut(words, width - len(count)), "")])
-        example = f"{escape_controls(who(mistake.results[0]))}: {example_of(mistake)}".removesuffix(": ")
+        first = mistake.results[0]
+        example = f"{escape_controls(who(first))}: {what_is_wrong(first)}".removesuffix(": ")
         indent = " " * len(count)
         room = width - len(indent)
         lines += [[(indent + cut(row, room), "dim")] for row in wrap(f"e.g. {example}", room)]
