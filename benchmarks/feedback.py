@@ -58,9 +58,10 @@ def main() -> None:
     )
     print("|---|--:|--:|--:|--:|--:|")
     for name, (without, with_it) in rows.items():
+        wall, cpu = with_it.wall_s / without.wall_s, with_it.cpu_s / without.cpu_s
         print(
-            f"| {name} | {without.wall_s:.1f} s | {with_it.wall_s:.1f} s | {with_it.wall_s / without.wall_s:.2f}"
-            f" | {with_it.cpu_s / without.cpu_s:.2f} | {with_it.memory_mib:.0f} MiB |"
+            f"| {name} | {without.wall_s:.1f} s | {with_it.wall_s:.1f} s | {wall:.2f} | {cpu:.2f}"
+            f" | {with_it.memory_mib:.0f} MiB |"
         )
 
 

@@ -11,9 +11,9 @@ def mark_notes(mark: Mark) -> list[str]:
     if mark.reason:
         notes.append(escape_controls(mark.reason))
     if mark.penalty:
-        notes.append(f"late: {format_score(mark.penalty)} off")
+        notes.append(f"handed in late, which cost {format_score(mark.penalty)}")
     elif mark.late:
-        notes.append("late")
+        notes.append("handed in late")
     if mark.by_hand:
         notes.append("marked by hand")
     return notes

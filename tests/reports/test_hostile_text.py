@@ -14,9 +14,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from judge.model.cause import Cause
+from judge.model.students import Mark, Student
 from judge.report.batch import batch_report
+from judge.report.feedback import FeedbackFiles
 from judge.report.github import render_annotations, render_step_summary
 from judge.report.gradebook import render_csv
+from judge.report.gradescope import render_gradescope
 from judge.report.html_page import render_html
 from judge.report.junit import render_junit
 from judge.report.text import escape_controls, plain
@@ -92,6 +96,27 @@ def test_page(batches, text):
     page = render_html(batches.filled_with(text)).decode()
     assert tags(page) == tags(render_html(batches.filled_with("plain")).decode())
     assert not LOG_COMMAND.search(page)
+
+
+def test_what_is_about_students(batches, tmp_path):
+    def pages(text):
+        batch = batches.filled_with(text)
+        result = batch.results[0]
+        result = result._replace(
+            cases=(result.cases[0]._replace(sample=True), result.cases[0]),
+            cause=Cause("index", text, text, 1, text, text),
+            **dict.fromkeys(("files", "warnings", "not_run"), (text,)),
+        )
+        marks = (Mark(text, None, None, text, late=True, reason=text),)
+        student = Student(text, unused=(text,), marks=marks, reason=text, feedback_name="s.html")
+        results = (result, result._replace(author="", solution="other"))
+        batch = batch._replace(results=results, students=(student,), not_on_roster=(text,), ambiguity=text)
+        FeedbackFiles(tmp_path).write(batch)
+        assert not LOG_COMMAND.search((render_gradescope(batch) + render_html(batch)).decode())
+        markup = (tmp_path / "s.html").read_text() + render_html(batch).decode()
+        return {tag: count for tag, count in tags(markup).items() if "data-sign" not in tag}
+
+    assert pages("".join(PIECES)) == pages("plain")
 
 
 @quick
