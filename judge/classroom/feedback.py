@@ -4,8 +4,10 @@ Feedback is built anew from the fields that are named here, and its renderers ge
 that is later added to a result stays hidden until it is added here too.
 """
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import PurePath
 from typing import NamedTuple
 
 from judge.classroom.standings import Standings
@@ -26,15 +28,16 @@ class Feedback(NamedTuple):
     file_name: str
     total: Fraction | None
     out_of: Fraction | None
-    by_hand: bool
-    reason: str
-    unused: tuple[str, ...]
     problems: list[ProblemFeedback]
+    by_hand: bool = False
+    reason: str = ""
+    unused: tuple[str, ...] = ()
 
 
 def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
     """Yields one student's at a time, so that a large class takes no more memory than a small one."""
-    for row in Standings(batch).authors:
+    standings = Standings(batch)
+    for row in standings.authors:
         student, problems = row.student, []
         for mark in student.marks:
             result = row.best(mark.problem)
@@ -52,6 +55,23 @@ def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
             unused=student.unused,
             problems=problems,
         )
+    taken = {student.feedback_name.casefold() for student in batch.students}
+    for result in standings.singles:
+        yield _of_single(result, taken)
+
+
+def _of_single(result: SolutionResult, taken: set[str]) -> Feedback:
+    """A solution whose owner is not known has a page to itself, named for its file."""
+    name = PurePath(result.solution).name
+    stem = re.sub(r"[^\w.-]+", "-", name)[:50].lstrip(".")
+    file_name, number = f"{stem}.html", 1
+    while file_name.casefold() in taken:
+        number += 1
+        file_name = f"{stem}-{number}.html"
+    taken.add(file_name.casefold())
+    mark = Mark(result.problem, result.score, result.max_score)
+    problems = [ProblemFeedback(mark, _visible_result(result), 1)]
+    return Feedback(name, file_name, result.score, result.max_score, problems)
 
 
 def _visible_mark(mark: Mark) -> Mark:

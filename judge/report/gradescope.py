@@ -12,16 +12,16 @@ from judge.model.verdict import Verdict
 from judge.report.findings import details
 from judge.report.page_data import MEANINGS
 from judge.report.student_words import mark_notes
-from judge.report.text import counted, escape_controls
+from judge.report.text import escape_controls
 
 Fields = dict[str, object]
 
 
 def render_gradescope(batch: BatchResult) -> bytes:
-    if len(batch.students) != 1:
-        found = counted(len(batch.students), "student")
-        raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {found}")
-    (feedback,) = class_feedback(batch)
+    everyone = list(class_feedback(batch))
+    if len(everyone) != 1:
+        raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(everyone):,}")
+    feedback = everyone[0]
     notes = [feedback.reason, feedback.unused and f"Not graded: {', '.join(feedback.unused)}"]
     document: Fields = {
         # The terminal's report quotes secret cases.

@@ -12,6 +12,7 @@ from judge.report.page_data import PageData, address
 from judge.report.solution import figures
 from judge.report.student_words import mark_notes
 from judge.report.templates import load_template
+from judge.report.text import counted
 
 _LEAST_SHARE, _MOST_SHARE = 0.001, 2.0
 _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
@@ -23,12 +24,15 @@ def render_html(batch: BatchResult) -> bytes:
         "page", address, figures, mark_notes, verdicts_of, what_is_wrong, who, scripts=scripts
     )
     standings, found = Standings(batch), find(batch)
+    facts = conclusion(batch, found)
+    if len(batch.students) > 1:
+        facts.append(counted(len(batch.students), "student"))
     page = io.BytesIO()
     template.stream(
         batch=batch,
         standings=standings,
         found=found,
-        conclusion=conclusion(batch, found),
+        conclusion=facts,
         data=PageData(batch, standings),
         ticks={label: _position(share) for label, share in _TICKS.items()},
         dot_position=_dot_position,

@@ -112,7 +112,8 @@ def test_what_is_about_students(batches, tmp_path):
         results = (result, result._replace(author="", solution="other"))
         batch = batch._replace(results=results, students=(student,), not_on_roster=(text,), ambiguity=text)
         FeedbackFiles(tmp_path).write(batch)
-        assert not LOG_COMMAND.search((render_gradescope(batch) + render_html(batch)).decode())
+        alone = render_gradescope(batch._replace(results=(result,)))
+        assert not LOG_COMMAND.search((alone + render_html(batch)).decode())
         markup = (tmp_path / "s.html").read_text() + render_html(batch).decode()
         return {tag: count for tag, count in tags(markup).items() if "data-sign" not in tag}
 
