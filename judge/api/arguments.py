@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from judge.files.cache import cache_folder
 from judge.model.errors import JudgeError
 from judge.running.pool import Pool
 from judge.toolchain.settings import find_settings_file, read_settings
@@ -38,4 +39,7 @@ def apply_settings(
 ) -> None:
     """Has the pool build solutions with judge.yaml, `-I` and `--flags`. Name the paths that are `graded`."""
     file = Path(config) if config else find_settings_file(graded)
-    pool.builder.settings = read_settings(file, listed(include), listed(flags), pool.builder.languages)
+    settings = read_settings(file, listed(include), listed(flags), pool.builder.languages)
+    # Hand-ins that came in an archive are unpacked in the cache.
+    private = frozenset(os.path.realpath(path) for path in (*graded, cache_folder()))
+    pool.builder.settings = settings._replace(private=private)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -13,27 +13,55 @@ from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem
 from judge.formats.native_programs import parse_checker
 from judge.model.errors import JudgeError
-from judge.model.problem import ProtocolProgram
+from judge.model.problem import Problem, ProtocolProgram
 from judge.model.source import Source
 from judge.report.screen import Screen
-from judge.toolchain.bundle import gather
+from judge.running.bundling import helper_bundle, solution_bundle
 from judge.toolchain.identity import Stamp, stamps
 from judge.toolchain.languages import Languages
+from judge.toolchain.settings import find_settings_file, read_settings
 
 _POLL_S = 0.15
 
 
 def watch(
-    problem: str, solution: Path, checker: str | None, screen: Screen, run: Callable[[], int]
+    problem: str,
+    solution: Path,
+    checker: str | None,
+    screen: Screen,
+    run: Callable[[], int],
+    include: Sequence[str] = (),
+    flags: Sequence[str] = (),
 ) -> NoReturn:
     location, languages = find_problem(problem), Languages()
     solution.stat()
     programs = [solution]
     if checker and isinstance(parsed := parse_checker(checker), ProtocolProgram):
         programs.append(parsed.source.path)
+
+    def look(loaded: Problem | None) -> list[Stamp]:
+        """The programs are gathered anew each time, so that a header that was missing is noticed too."""
+        paths, settings_file = [location, *programs], find_settings_file()
+        if settings_file:
+            paths.append(settings_file)
+        if loaded:
+            paths += loaded.named_paths
+            paths += [path for case in loaded.cases for path in (case.input, case.answer) if path]
+            paths += [path for each in loaded.data for path in each.rglob("*")]
+            # The run itself reports whatever cannot be read.
+            with suppress(JudgeError, OSError):
+                settings = read_settings(settings_file, include, flags, languages)
+                bundles = [solution_bundle(loaded, Source(solution), languages, settings)]
+                for source in [*map(Source, programs[1:]), *(each.source for each in loaded.referees)]:
+                    bundles.append(helper_bundle(loaded, source, languages, settings))
+                paths += [Path(path) for bundle in bundles for path in bundle.paths.values()]
+        return _stamps(paths, languages)
+
     while True:
-        paths = [location, *programs, *_files_in_use(location, programs, languages)]
-        before = _stamps(paths, languages)
+        loaded = None
+        with suppress(JudgeError, OSError):
+            loaded = load_problem(location)
+        before = look(loaded)
         if screen.is_terminal:
             screen.console.clear()
         try:
@@ -41,22 +69,9 @@ def watch(
         except (JudgeError, FileNotFoundError) as error:
             complain(error)
         screen.print([[], [("Watching for changes. Ctrl-C stops.", "dim")]])
-        while _stamps(paths, languages) == before:
+        while look(loaded) == before:
             time.sleep(_POLL_S)
         time.sleep(_POLL_S / 3)  # The editor may not have finished writing.
-
-
-def _files_in_use(problem: Path, programs: list[Path], languages: Languages) -> list[Path]:
-    """The run itself reports whatever cannot be read."""
-    paths: list[Path] = []
-    with suppress(JudgeError, OSError):
-        loaded = load_problem(problem)
-        paths += loaded.includes
-        paths += [path for case in loaded.cases for path in (case.input, case.answer) if path]
-    for program in programs:
-        with suppress(JudgeError, OSError):
-            paths += [program.parent / name for name in gather(Source(program), languages).files]
-    return paths
 
 
 def _stamps(paths: list[Path], languages: Languages) -> list[Stamp]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
+from judge.formats import native_homework
 from judge.formats.cases import find_cases
 from judge.formats.folder import SPEC_FILES, ProblemFolder
 from judge.formats.native_programs import (
@@ -22,13 +23,12 @@ from judge.model.scoring import Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
-from judge.toolchain.settings import read_flags
 
 FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *("flags",),
+    *native_homework.KEYS,
 )
 
 
@@ -65,7 +65,6 @@ def load(folder: ProblemFolder) -> Problem:
             limits.parse("output", parse_size, Limits().output_bytes),
         ),
         allowances=limits.read("languages", _read_allowances, dict[str, Allowance]()),
-        groups=spec.read("groups", lambda node: _read_groups(node, cases), None),
         reference=spec.read("reference", source, None),
         brute=spec.read("brute", source, None),
         generator=spec.read("generator", source, None),
@@ -73,15 +72,16 @@ def load(folder: ProblemFolder) -> Problem:
         includes=tuple(source(node).path for node in spec["include"].items()),
         known_solutions=read_known_solutions(spec["solutions"], folder.path),
         files=spec.read("files", read_files, NamedFiles()),
-        flags=spec.read(
-            "flags", lambda node: read_flags(node, Languages()), Problem._field_defaults["flags"]
-        ),
     )
     if "input" in spec:
         from judge.inputs.description import Description  # Problems without one save some milliseconds.
 
         problem = problem._replace(description=Description(spec["input"]))
-    return _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
+    problem = native_homework.with_homework_keys(_with_referees(problem, spec), spec)
+    return problem._replace(
+        groups=spec.read("groups", lambda node: _read_groups(node, problem.cases), None),
+        recipes=read_recipes(spec["generate"], problem),
+    )
 
 
 def _with_referees(problem: Problem, spec: Keys) -> Problem:
@@ -143,7 +143,8 @@ def _read_groups(node: Node, cases: tuple[Case, ...]) -> Group:
             group = Group(name, tuple(Slot(case, points) for case in members), points, "min")
         else:
             group = Group(name, tuple(Slot(case, points / len(members)) for case in members), points, "sum")
-        groups[name] = group._replace(needs=keys["needs"].texts())
+        patterns = keys["cases"].texts() if "cases" in keys else (name, f"{name}[-/]*")
+        groups[name] = group._replace(needs=keys["needs"].texts(), patterns=patterns)
     # Every case comes first, for no points, so that the first to fail gives the verdict.
     everything: list[Group | Slot] = [Slot(case.name, Fraction(0)) for case in cases]
     everything += groups.values()

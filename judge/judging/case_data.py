@@ -4,10 +4,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from judge.files.cleaning import clean_stream
+from judge.files.cleaning import clean_stream, read_clean
 from judge.files.digests import digest_files, digest_stream
 from judge.files.streams import copy_of, scratch_file
 from judge.model.problem import Case, Problem
+from judge.toolchain.collector import files_under
 
 
 class CaseData:
@@ -19,7 +20,7 @@ class CaseData:
         with ExitStack() as self._opened:
             self.raw_input = self._open(case.input)
             self.raw_answer = self._open(case.answer) if case.answer else self.keep(scratch_file())
-            self.extra_files = _read_folder(case.files) if case.files else {}
+            self.extra_files = data_files(problem) | (_read_folder(case.files) if case.files else {})
             self._opened = self._opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -49,6 +50,17 @@ class CaseData:
     def _open(self, path: Path) -> BinaryIO:
         file = self.keep(open(path, "rb", buffering=0))  # noqa: SIM115
         return self.keep(copy_of(file)) if self._snapshot else file
+
+
+def data_files(problem: Problem) -> dict[str, bytes]:
+    """Reads the problem's `data`, by the names that programs open. Text is cleaned as a case is."""
+    files: dict[str, bytes] = {}
+    for path in problem.data:
+        if path.is_dir():
+            files |= {f"{path.name}/{name}": read_clean(path / name) for name in files_under(str(path))}
+        else:
+            files[path.name] = read_clean(path)
+    return files
 
 
 def _read_folder(folder: Path) -> dict[str, bytes]:

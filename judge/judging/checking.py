@@ -67,6 +67,8 @@ class Checking:
 
     def check(self, output: BinaryIO) -> Outcome:
         outcome = Outcome(Ruling(Verdict.AC))
+        if self._problem.allows_prompts:
+            output = self._without_prompts(output)
         for checker in self._problem.checkers:
             if isinstance(checker, Comparison):
                 outcome = self._compare(checker, output)
@@ -76,8 +78,17 @@ class Checking:
                 break
         return outcome
 
-    def _ask(self, checker: ProtocolProgram, output: BinaryIO) -> Outcome:
+    def _without_prompts(self, output: BinaryIO) -> BinaryIO:
+        from judge.checkers.prompts import without_prompts  # Other problems save 3 ms without its patterns.
+
+        return self._data.keep(without_prompts(output, self._data.answer()))
+
+    def _answer(self) -> BinaryIO:
         answer = self._data.answer()
+        return self._without_prompts(answer) if self._problem.allows_prompts else answer
+
+    def _ask(self, checker: ProtocolProgram, output: BinaryIO) -> Outcome:
+        answer = self._answer()
         ruling = self.referee(checker, self._problem.helper_limits).check(self.input(), output, answer)
         if ruling.verdict is Verdict.WA:
             return Outcome(ruling, rows_beside(answer, output, ruling.message))
@@ -88,7 +99,10 @@ class Checking:
         if data.case.answer is None:
             raise data.case.no_answer()
         minds_spacing = comparison.name == "exact" or "space_change_sensitive" in flags
-        answer = data.raw_answer if not minds_spacing and is_clean(data.raw_answer) else data.answer()
+        serves_as_stored = (
+            not minds_spacing and not self._problem.allows_prompts and is_clean(data.raw_answer)
+        )
+        answer = data.raw_answer if serves_as_stored else self._answer()
         mismatch = find_mismatch(comparison.name, answer, output, comparison.tolerance, flags)
         if mismatch and minds_spacing:
             # The answer's own bytes are right, whatever cleaning makes of them.

@@ -52,7 +52,7 @@ def judge_on_cluster(
                 progress.solution_done(results[position])
                 continue
             if entry.problem.folder not in problems:
-                packed = PackedProblem(entry.problem, pool.builder.languages)
+                packed = PackedProblem(entry.problem, pool.builder)
                 # It goes as a task, not as scattered data, so that it outlives the worker that first held it.
                 problems[entry.problem.folder] = client.submit(_same, packed, key=f"problem-{packed.digest}")
             positions[client.submit(task.run, problems[entry.problem.folder], pure=False)] = position
@@ -127,6 +127,7 @@ class _Task:
 
     def __init__(self, entry: Entry, bundle: Bundle, sandbox: bool, refresh: bool) -> None:
         self._language = bundle.language.name
+        bundle = bundle._replace(paths={}, withheld=dict(bundle.withheld))
         self._bundle = {name: value for name, value in bundle._asdict().items() if name != "language"}
         self._entry = {
             name: value for name, value in entry._asdict().items() if name not in ("problem", "source")

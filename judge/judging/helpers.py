@@ -5,6 +5,7 @@ from typing import BinaryIO, NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT
 from judge.files.streams import read_all
+from judge.judging.case_data import data_files
 from judge.judging.interaction import interact
 from judge.judging.referee import Referee
 from judge.model.errors import JudgeError
@@ -13,7 +14,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Problem, ProtocolProgram, Recipe
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.runs import Invocation
+from judge.running.runs import FileContent, Invocation
 from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
@@ -44,7 +45,9 @@ def run_helper(
 ) -> HelperRun:
     """Runs a generator or a validator."""
     program = worker.helper(problem, source)
-    invocation = Invocation(program.command(problem.helper_limits), args, environment, program.own_files)
+    invocation = Invocation(
+        program.command(problem.helper_limits), args, environment, _files(problem, program)
+    )
     return _run(worker, source, program, invocation, stdin)
 
 
@@ -60,7 +63,7 @@ def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
 def run_oracle(worker: Worker, problem: Problem, oracle: Source, data: bytes, limits: Limits) -> HelperRun:
     """Runs a trusted solution, which may use the problem's named files or else the standard streams."""
     program = worker.helper(problem, oracle, solves=True)
-    files = program.own_files | ({problem.files.input: data} if problem.files.input else {})
+    files = _files(problem, program) | ({problem.files.input: data} if problem.files.input else {})
     invocation = Invocation(program.command(limits), files=files)
     return _run(worker, oracle, program, invocation, data, problem.files.output)
 
@@ -71,6 +74,10 @@ def make_answer(worker: Worker, problem: Problem, oracle: Source, data: bytes) -
     if problem.rules.interactor_makes_answers:
         return _written_by(problem.interactor, worker, problem, oracle, data)
     return b""
+
+
+def _files(problem: Problem, program: Program) -> dict[str, FileContent]:
+    return {**program.own_files, **data_files(problem)}
 
 
 def _run(
@@ -93,7 +100,7 @@ def _written_by(
 ) -> bytes:
     program = worker.helper(problem, oracle, solves=True)
     referee = Referee(worker, problem, interactor, problem.helper_limits, piped=True)
-    solution = Invocation(program.command(problem.helper_limits, piped=True), files=program.own_files)
+    solution = Invocation(program.command(problem.helper_limits, piped=True), files=_files(problem, program))
     execution, ruling, _ = interact(worker, solution, referee, {INPUT: data, ANSWER: b""})
     if ruling.verdict is not Verdict.AC or not execution.succeeded:
         raise JudgeError(f"{oracle.path} failed with the interactor, so no answer was made\n{ruling.message}")

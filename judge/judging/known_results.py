@@ -33,7 +33,8 @@ def rules_digest(worker: Worker, problem: Problem) -> str:
         else:
             referees.append(referee)
     limits = (problem.limits, sorted(problem.allowances.items()), problem.helper_limits)
-    return digest_of(code_digest(), referees, limits, problem.rules, problem.passes, problem.files)
+    rules = (problem.rules, problem.passes, problem.files, problem.allows_prompts)
+    return digest_of(code_digest(), referees, limits, rules)
 
 
 def case_key(case: Case, content_digest: str) -> str:

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, PROTOCOLS, Reply, Ruling
 from judge.files.streams import copy_of, open_written, read_at, scratch_file, size_of
+from judge.judging.case_data import data_files
 from judge.model.execution import Execution
 from judge.model.limits import KIB, Limits
 from judge.model.problem import Problem, ProtocolProgram
@@ -39,7 +40,11 @@ class Referee:
         self._program = worker.helper(problem, spec.source)
         self._command = self._program.command(limits, piped=piped)
         self._case_args = tuple(case_args)
-        self._first_files: dict[str, FileContent] = {**self._program.own_files, FEEDBACK: None}
+        self._first_files: dict[str, FileContent] = {
+            **self._program.own_files,
+            **data_files(problem),
+            FEEDBACK: None,
+        }
         if self._protocol.solution_file:
             self._first_files[self._protocol.solution_file] = solution.read_bytes() if solution else b""
 

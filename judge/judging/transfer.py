@@ -15,8 +15,8 @@ from judge.files.cache import FolderCache
 from judge.files.digests import digest_files
 from judge.model.problem import Problem
 from judge.model.source import Source
+from judge.running.builder import Builder
 from judge.running.bundling import helper_bundle
-from judge.toolchain.languages import Languages
 
 _PICKLE = "problem.pickle"
 
@@ -24,9 +24,9 @@ _PICKLE = "problem.pickle"
 class PackedProblem:
     """This is no tuple, since Dask looks inside those for tasks."""
 
-    def __init__(self, problem: Problem, languages: Languages) -> None:
+    def __init__(self, problem: Problem, builder: Builder) -> None:
         pickled = BytesIO()
-        packer = _Packer(pickled, problem, languages)
+        packer = _Packer(pickled, problem, builder)
         packer.dump(_for_judging(problem))
         self._files = packer.files | {_PICKLE: pickled.getvalue()}
         self.digest = digest_files(self._files)
@@ -55,11 +55,11 @@ def _for_judging(problem: Problem) -> Problem:
 
 
 class _Packer(pickle.Pickler):
-    def __init__(self, file: BytesIO, problem: Problem, languages: Languages) -> None:
+    def __init__(self, file: BytesIO, problem: Problem, builder: Builder) -> None:
         super().__init__(file)
         self.files: dict[str, bytes] = {}
         self._problem = problem
-        self._languages = languages
+        self._builder = builder
 
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, MappingProxyType):
@@ -70,9 +70,10 @@ class _Packer(pickle.Pickler):
         """Returns the place of a path or program in the pack and, for a program, how it is built."""
         if isinstance(value, Source):
             place = f"{len(self.files)}/{value.path.name}"
-            bundle = helper_bundle(self._problem, value, self._languages)
+            bundle = helper_bundle(self._problem, value, self._builder.languages, self._builder.settings)
             self.files |= {f"{place}/{name}": data for name, data in bundle.files.items()}
-            how = {"entry": bundle.entry, "scripts": value.scripts, "flags": bundle.flags}
+            how: dict[str, Any] = {"entry": bundle.entry, "scripts": value.scripts, "flags": bundle.flags}
+            how["include_paths"] = [folder for _, folder in bundle.search]
             return place, how | {"language": bundle.language.name}
         if not isinstance(value, Path):
             return None
@@ -92,4 +93,8 @@ class _Unpacker(pickle.Unpickler):
 
     def persistent_load(self, saved: tuple[str, dict[str, Any] | None]) -> Path | Source:
         place, program = saved
-        return Source(self._folder / place, **program) if program else self._folder / place
+        path = self._folder / place
+        if not program:
+            return path
+        program["include_paths"] = tuple(path / folder for folder in program["include_paths"])
+        return Source(path, **program)

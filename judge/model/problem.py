@@ -13,6 +13,9 @@ from judge.model.limits import MIB, Allowance, Limits
 from judge.model.scoring import Group
 from judge.model.source import Source
 
+EXPRESSION = Path("<expression>")
+"""This stands for the path of the driver that is built in. The file in its `includes`, if any, runs first."""
+
 
 class Recipe(NamedTuple):
     """How to make an input: run a generator with arguments, or else draw from the input description."""
@@ -197,8 +200,10 @@ class Problem(NamedTuple):
     @property
     def named_paths(self) -> list[Path]:
         """The programs, shared files and statement that its settings name."""
-        paths = [*(source.path for source in self.programs), self.statement, *self.includes]
-        return [path for path in paths if path]
+        paths = [*(source.path for source in self.programs), self.statement, *self.includes, *self.data]
+        for driver in self.drivers.values():
+            paths += [driver.path, *driver.includes]
+        return [path for path in paths if path and path != EXPRESSION]
 
     @property
     def solutions(self) -> list[KnownSolution]:

@@ -12,15 +12,11 @@ class Source(NamedTuple):
     entry: str | None = None
     """The file to start in a folder; by default `main.*`, `__main__.py` or the only source."""
     with_neighbours: bool = True
-    """Whether a file brings along the sources that it imports or includes from beside it."""
+    """Whether a file brings along the sources that it imports or includes from round it."""
     includes: tuple[Path, ...] = ()
     """Files and folders put beside the sources under their own names. They win a clash of names."""
     substitutions: tuple[tuple[str, str], ...] = ()
     """Text to replace in every source file, such as an ICPC package's `{{constants}}`."""
-    links_within: Path | None = None
-    """Where links among its files may lead; by default its own folder."""
-    withheld: frozenset[Path] = frozenset()
-    """Real paths in its folder that are no part of it."""
     scripts: bool = False
     """Whether a folder's own `build` and `run` scripts are used, as for ICPC validators."""
     files: tuple[tuple[str, Path], ...] = ()

@@ -3,6 +3,7 @@
 from __future__ import annotations  # pytest 6 lacks the names of these types.
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--judge-ignore", action="append", default=[], metavar="GLOB", help="leave these files out"
     )
+    group.addoption(
+        "--judge-include",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="look here too for headers and modules",
+    )
+    group.addoption("--judge-flags", action="append", default=[], metavar="TEXT", help="for the compiler")
+    group.addoption("--judge-config", metavar="FILE", help="read this in place of judge.yaml")
     parser.addini("judge_paths", "solutions to test along with the other tests", type="args")
 
 
@@ -33,8 +43,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def judge_check() -> Callable[..., SolutionResult]:
+def judge_check(pytestconfig: pytest.Config) -> Callable[..., SolutionResult]:
     """`judge.run`, but it fails the test, with the report, unless the verdict is the one to `expect`."""
     from judge.pytest_plugin.checking import check
 
-    return check
+    include, flags = pytestconfig.getoption("--judge-include"), pytestconfig.getoption("--judge-flags")
+    return partial(check, include=include, flags=flags)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from judge.api.arguments import apply_settings
 from judge.classroom.planning import plan_batch
 from judge.judging.batch import Entry, judge_entry
 from judge.model.errors import JudgeError, Unavailable, describe_error
@@ -53,6 +54,8 @@ class Solutions:
     def _collect(self, root: pytest.Session) -> Iterator[pytest.Collector]:
         config = root.config
         self._pool = pool = self._pool or Pool(jobs=1, private=self._paths)
+        include, flags = config.getoption("--judge-include"), config.getoption("--judge-flags")
+        apply_settings(pool, include, flags, self._paths, config.getoption("--judge-config"))
         plan = plan_batch(
             pool, self._paths, config.getoption("--judge-problem"), config.getoption("--judge-ignore")
         )

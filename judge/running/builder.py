@@ -21,13 +21,13 @@ from judge.model.source import Source
 from judge.running.bundling import TESTLIB, helper_bundle, solution_bundle
 from judge.running.runs import Invocation, Run
 from judge.sandbox.runner import Command
-from judge.toolchain.bundle import Bundle, sample_bundle
+from judge.toolchain.bundle import Bundle, notes_on, sample_bundle
 from judge.toolchain.dependencies import RECORD, BuildCache, make_record, read_record
 from judge.toolchain.identity import code_digest
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.precompiled import PrecompiledHeader
 from judge.toolchain.program import COMPILER_SAID, Program
-from judge.toolchain.settings import BuildSettings
+from judge.toolchain.settings import NO_SETTINGS
 from judge.toolchain.tools import Tools, fill
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
@@ -45,7 +45,7 @@ class Builder:
 
     def __init__(self, private: Iterable[Path], sandbox: bool) -> None:
         self.languages = Languages()
-        self.settings = BuildSettings()
+        self.settings = NO_SETTINGS
         """The user's include paths and flags. Set them before anything is built."""
         self._sandbox = sandbox
         self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
@@ -78,7 +78,8 @@ class Builder:
         """Names all that goes into a build."""
         # What was built unconfined may have read anything, so it never serves a confined run.
         setting = (code_digest(("running", "toolchain")), self._sandbox, self.tools(bundle.language).identity)
-        return digest_files(bundle.files, bundle.entry, bundle.sources, bundle.flags, setting)
+        how = (bundle.entry, bundle.sources, bundle.flags, bundle.search, dict(bundle.withheld))
+        return digest_files(bundle.files, how, setting)
 
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
@@ -131,7 +132,7 @@ class Builder:
             settings = self.settings._replace(flags=()) if problem.declared(source.path) else self.settings
             bundle = solution_bundle(problem, source, self.languages, settings)
         else:
-            bundle = helper_bundle(problem, source, self.languages)
+            bundle = helper_bundle(problem, source, self.languages, self.settings)
         try:
             return self.build(problem, bundle, run)
         except BuildFailure as failure:
@@ -168,6 +169,8 @@ class Builder:
         overridden = {flag.partition("=")[0] for flag in bundle.flags if flag.startswith("--")}
         template = [word for word in language.build if word.partition("=")[0] not in overridden]
         compiler, *args = fill(template, {**tools.placeholders, **values})
+        if bundle.search != (("-I", "."),) or "-I." not in args:
+            args[:0] = [f"{option}./{folder}" for option, folder in bundle.search]
         environment = {"PATH": tools.search_path, **language.build_environment}
         if language.dependency_variable:
             environment[language.dependency_variable] = RECORD
@@ -179,7 +182,7 @@ class Builder:
             record = make_record(compiled.folder, started_ns, header.record)
             if not compiled.execution.succeeded:
                 # A compiler that stops at a missing header lists nothing, and the header may yet appear.
-                raise _failure(compiled, record, bool(record) or not language.dependency_variable)
+                raise _failure(bundle, compiled, record, bool(record) or not language.dependency_variable)
         _keep(compiled.folder, target)
         if said := compiled.execution.stderr.replace(os.fsencode(compiled.folder) + b"/", b""):
             (target / COMPILER_SAID).write_bytes(said)
@@ -204,7 +207,7 @@ def _check_encodings(bundle: Bundle) -> None:
             raise BuildFailure(f"{name}:{line}: this line is not UTF-8 text; save the file as UTF-8")
 
 
-def _failure(compiled: Run, record: str, repeatable: bool) -> Exception:
+def _failure(bundle: Bundle, compiled: Run, record: str, repeatable: bool) -> Exception:
     execution = compiled.execution
     said = read_at(compiled.stdout, 0, 16 * KIB) + execution.stderr
     words = said.decode(errors="replace").replace(f"{compiled.folder}/", "")
@@ -216,6 +219,7 @@ def _failure(compiled: Run, record: str, repeatable: bool) -> Exception:
         if words.rstrip().endswith(fault) or f"{fault}\ncompilation terminated" in words:
             return JudgeError(f"the compiler could not work: {fault}")
     words = words.strip() or f"The compiler ended with status {execution.status}."
+    words = "\n".join([words, *notes_on(bundle.withheld, words)])
     return BuildFailure(words, repeatable and execution.status > 0, record)
 
 

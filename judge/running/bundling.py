@@ -1,14 +1,17 @@
-"""What a problem adds to the files of a program, and what it keeps from them."""
+"""What a problem and the user's settings add to the files of a program, and what they keep from them."""
 
 import os
 from pathlib import Path
 
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem
+from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
-from judge.toolchain.bundle import Bundle, gather
-from judge.toolchain.languages import Languages
-from judge.toolchain.settings import BuildSettings
+from judge.toolchain.bundle import Bundle, gather, supplied_bundle
+from judge.toolchain.collector import has_ending
+from judge.toolchain.drivers import choose_upload, expression_bundle, with_supplied
+from judge.toolchain.languages import Language, Languages
+from judge.toolchain.reach import DriverReach, ProblemReach, Reach
+from judge.toolchain.settings import NO_SETTINGS, BuildSettings
 
 TESTLIB = "testlib.h"
 
@@ -20,38 +23,83 @@ def solution_bundle(
     declared = problem.declared(source.path)
     if declared:
         source = _as_own(problem, declared._replace(language=source.language or declared.language))
-    elif source.path.is_dir() and problem.folder.resolve().is_relative_to(source.path.resolve()):
-        # Other judges' cases may have any name, so they are withheld by their paths.
-        withheld = {case.input.resolve() for case in problem.cases}
-        withheld |= {case.answer.resolve() for case in problem.cases if case.answer}
-        source = source._replace(withheld=frozenset(withheld))
-    bundle = gather(source, languages)
-    language = bundle.language.name
-    if not declared and problem.languages is not None and language not in problem.languages:
-        allowed = ", ".join(each.title for each in languages.all if each.name in problem.languages)
-        raise JudgeError(
-            f"{problem.name} takes solutions only in {allowed or 'languages that are not set up'}"
-        )
-    supplied = problem.solution_files.get(language, problem.solution_files.get("*"))
-    if supplied:
-        source = source._replace(language=source.language or language, includes=(*source.includes, *supplied))
-        bundle = gather(source, languages)
-    flags = (*bundle.flags, *settings.flags_for(bundle.language), *problem.flags.get(language, ()))
-    return bundle._replace(flags=flags)
+    source = source._replace(
+        language=source.language or _language_of_header(problem, source, languages),
+        include_paths=source.include_paths + settings.include_paths,
+    )
+    reach = ProblemReach(source, problem) if declared else Reach(source, problem, settings.private)
+
+    def flags_for(language: Language) -> tuple[str, ...]:
+        return (*settings.flags_for(language), *problem.flags.get(language.name, ()))
+
+    bundle = gather(source, languages, reach, flags_for)
+    language = bundle.language
+    driver = _driver_for(problem, bundle, languages)
+    if not declared:
+        _check_language(problem, language, bool(driver), languages)
+    supplied = driver
+    if paths := problem.solution_files.get(language.name, problem.solution_files.get("*")):
+        supplied = supplied or supplied_bundle(paths, language)
+    if not supplied:
+        return bundle
+    upload = bundle.entry
+    if supplied.entry and (source.files or source.path.is_dir()):
+        upload = choose_upload(bundle, supplied, problem.name)
+    return with_supplied(bundle, supplied, upload)
 
 
-def helper_bundle(problem: Problem, source: Source, languages: Languages) -> Bundle:
+def helper_bundle(
+    problem: Problem, source: Source, languages: Languages, settings: BuildSettings = NO_SETTINGS
+) -> Bundle:
     """Gathers a checker, generator or validator. Only the problem's own get its shared files."""
+    source = source._replace(include_paths=source.include_paths + settings.include_paths)
     if problem.declared(source.path):
-        return gather(_as_own(problem, source), languages)
-    return gather(source._replace(includes=(*source.includes, *_testlib_for(problem, source))), languages)
+        return gather(_as_own(problem, source), languages, ProblemReach(source, problem))
+    source = source._replace(includes=(*source.includes, *_testlib_for(problem, source)))
+    return gather(source, languages, Reach(source, problem, settings.private))
+
+
+def _driver_for(problem: Problem, solution: Bundle, languages: Languages) -> Bundle | None:
+    language = solution.language
+    driver = problem.drivers.get(language.name)
+    if not driver and problem.drivers and (twin := languages.of_file(solution.entry)):
+        driver = problem.drivers.get(twin.name)  # PyPy takes Python's.
+    if not driver:
+        return None
+    own = [solution.files[name] for name in solution.sources if name not in solution.supplied]
+    if problem.rules.driver_is_optional and any(map(language.syntax.has_main, own)):
+        return None
+    if driver.path == EXPRESSION:
+        return expression_bundle(language, *driver.includes)
+    # It gets only those of the shared files that it imports, since the submission can read them.
+    shared = tuple(path.parent for path in problem.includes)
+    driver = driver._replace(language=language.name, include_paths=driver.include_paths + shared)
+    return gather(driver, languages, DriverReach(driver, problem))
+
+
+def _check_language(problem: Problem, language: Language, has_driver: bool, languages: Languages) -> None:
+    allowed = problem.languages
+    if problem.drivers and not has_driver and not problem.rules.driver_is_optional:
+        allowed = frozenset(problem.drivers)
+    if allowed is not None and language.name not in allowed:
+        titles = ", ".join(each.title for each in languages.all if each.name in allowed)
+        raise JudgeError(
+            f"{problem.name} takes solutions only in {titles or 'languages that are not set up'}"
+        )
+
+
+def _language_of_header(problem: Problem, source: Source, languages: Languages) -> str | None:
+    """A class for a driver may be handed in as a header alone."""
+    for language in reversed(languages.all):
+        if language.name in problem.drivers and has_ending(
+            source.entry or source.path.name, language.headers
+        ):
+            return language.name
+    return None
 
 
 def _as_own(problem: Problem, source: Source) -> Source:
-    source = source._replace(includes=(*source.includes, *problem.includes, *_testlib_for(problem, source)))
-    if source.path.resolve().is_relative_to(problem.folder.resolve()):
-        return source._replace(links_within=problem.folder)
-    return source
+    return source._replace(includes=(*source.includes, *problem.includes, *_testlib_for(problem, source)))
 
 
 def _testlib_for(problem: Problem, source: Source) -> list[Path]:

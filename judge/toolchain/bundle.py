@@ -3,6 +3,9 @@
 import os
 import re
 from codecs import BOM_UTF8
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from judge.files.digests import digest_files, digest_of
@@ -10,7 +13,9 @@ from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.model.source import Source
 from judge.toolchain.collector import Collector, has_ending
+from judge.toolchain.imports import Imports
 from judge.toolchain.languages import EXECUTABLE, Language, Languages
+from judge.toolchain.reach import Reach
 
 _SCRIPTED = EXECUTABLE._replace(build=("./build",))
 # These start an ELF file, a script, and the two kinds of macOS binary.
@@ -26,10 +31,20 @@ class Bundle(NamedTuple):
     flags: tuple[str, ...] = ()
     supplied: frozenset[str] = frozenset()
     """The names of the files that are not the author's own: the problem's, or a library's."""
+    paths: Mapping[str, str] = MappingProxyType({})
+    """Where each file was read. One that the judge made up has no path."""
+    search: tuple[tuple[str, str], ...] = ()
+    """The folders in which a C compiler must look for headers, each after its option."""
+    withheld: Mapping[str, str] = MappingProxyType({})
+    """For each header or module that did not come along, a sentence that says why."""
+
+    @property
+    def own_files(self) -> list[str]:
+        return [name for name in self.files if name not in self.supplied]
 
     def content_digest(self) -> str:
-        """Names what the files hold, whatever they are called."""
-        return digest_of(sorted(digest_files({"": data}) for data in self.files.values()))
+        """Names what the author's files hold, whatever they are called."""
+        return digest_of(sorted(digest_files({"": self.files[name]}) for name in self.own_files))
 
     def installed_modules(self) -> list[str]:
         """Lists what a Python program imports from outside itself."""
@@ -39,6 +54,11 @@ class Bundle(NamedTuple):
         for name in self.files:
             modules.difference_update(name.removesuffix(".py").split("/"))
         return sorted(modules)
+
+
+def notes_on(withheld: Mapping[str, str], failure: str) -> list[str]:
+    """Says why each file that a failure names was withheld."""
+    return [note for name, note in withheld.items() if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", failure)]
 
 
 def is_entry(name: str, languages: Languages) -> bool:
@@ -56,41 +76,62 @@ def sample_bundle(language: Language) -> Bundle:
     return Bundle(language, name, {name: code}, (name,))
 
 
-def gather(source: Source, languages: Languages) -> Bundle:
-    path = source.path
-    if not source.files and not path.exists():
-        raise JudgeError(f"{path}: no such file or folder")
-    is_folder = path.is_dir()
-    collector = Collector(path, source.links_within or (path if is_folder else path.parent))
-    if source.files:
-        for name, file in source.files:
-            collector.add(file, name)
-    elif is_folder:
-        collector.add_folder(path, "", source.withheld)
-    else:
-        collector.add(path, path.name)
-    own = list(collector.files)
-    if source.scripts and is_folder and ("build" in own or "run" in own):
-        source = source._replace(entry="run")
-        language = _SCRIPTED if "build" in own else EXECUTABLE
+def gather(
+    source: Source,
+    languages: Languages,
+    reach: Reach | None = None,
+    flags_for: Callable[[Language], tuple[str, ...]] = lambda language: (),
+) -> Bundle:
+    """`flags_for` gives the flags that come after the source's own, once the language is known."""
+    collector = Collector(source, reach or Reach(source))
+    own = collector.add_own_files()
+    if source.scripts and source.path.is_dir() and ("build" in own or "run" in own):
+        language, entry = _SCRIPTED if "build" in own else EXECUTABLE, "run"
     else:
         language = _language_of(source, own, languages)
-    if source.with_neighbours and not is_folder and not source.files:
-        collector.add_imports(path.parent, path.name, language)
+        entry = source.entry or _find_entry(source, language, own)
     for extra in source.includes:
-        if extra.is_dir():
-            Collector(extra, extra, collector.files).add_folder(extra, f"{extra.name}/")
-        else:
-            collector.add(extra, extra.name)
-    files = {name: _prepared(data, source) for name, data in collector.files.items()}
+        collector.add_supplied(extra)
+    standard = language.standards.get((source.language or "").strip().lower(), "")
+    flags = (*standard.split(), *source.flags, *flags_for(language))
+    place = os.path.normpath(os.path.join(collector.base, entry))
     if language.name == EXECUTABLE.name:
-        return Bundle(language, source.entry or path.name, files, ())
-    return _arrange(source, language, files, own)
+        return _bundle_of(collector, language, place)
+    if place not in collector.files:
+        raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
+    imports = Imports(collector, language, place)
+    imports.add_all(flags)
+    search = tuple((option, collector.name_of(folder)) for option, folder in imports.search_options())
+    bundle = _bundle_of(collector, language, place)
+    return arranged(bundle._replace(flags=flags, search=search, withheld=imports.withheld))
+
+
+def supplied_bundle(paths: Sequence[Path], language: Language) -> Bundle:
+    """Gathers files that a problem adds to every solution. A main.* among them is the entry."""
+    source = Source(paths[0].parent)
+    collector = Collector(source, Reach(source))
+    for path in paths:
+        collector.add_supplied(path)
+    mains = [path.name for path in paths if _is_main(path.name) and has_ending(path.name, language.endings)]
+    bundle = _bundle_of(collector, language, collector.base)
+    return bundle._replace(entry=mains[0] if mains else "")
+
+
+def _bundle_of(collector: Collector, language: Language, entry: str) -> Bundle:
+    names = {place: collector.name_of(place) for place in collector.files}
+    return Bundle(
+        language,
+        collector.name_of(entry),
+        {names[place]: _prepared(data, collector.source) for place, data in collector.files.items()},
+        (),
+        supplied=frozenset(names[place] for place in collector.supplied),
+        paths={names[place]: path for place, path in collector.paths.items()},
+    )
 
 
 def _prepared(data: bytes, source: Source) -> bytes:
     data = data.removeprefix(BOM_UTF8)
-    if re.match(rb"#![^\n]*\r\n", data):
+    if data.startswith(b"#!") and re.match(rb"#![^\n]*\r\n", data):
         data = data.replace(b"\r\n", b"\n")
     for old, new in source.substitutions:
         data = data.replace(old.encode(), new.encode())
@@ -119,34 +160,37 @@ def _language_of(source: Source, names: list[str], languages: Languages) -> Lang
     raise JudgeError(f"{path}: unknown language. Use one of the endings {endings}, or give --language.")
 
 
-def _arrange(source: Source, language: Language, files: dict[str, bytes], own: list[str]) -> Bundle:
-    """Puts the sources in order, under the names that the compiler wants."""
-    sources = sorted((name for name in files if has_ending(name, language.endings)), key=natural_key)
-    entry = source.entry or _find_entry(source, sources, own)
-    if entry not in files:
-        raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
-    others = [name for name in language.syntax.to_compile(entry, sources, files) if name != entry]
-    compiled = []
-    for name in (entry, *others):
-        data = language.syntax.recoded(files.pop(name))
-        wanted = _name_for_compiler(name, data, language)
-        compiled.append(name if wanted in files else wanted)
-        files[compiled[-1]] = data
-    standard = language.standards.get((source.language or "").strip().lower(), "")
-    flags = (*standard.split(), *source.flags)
-    supplied = frozenset(extra.name for extra in source.includes)
-    return Bundle(language, compiled[0], files, tuple(compiled), flags, supplied)
-
-
-def _find_entry(source: Source, sources: list[str], own: list[str]) -> str:
-    """The problem may supply the file to start, with the solution as a part that it calls."""
+def _find_entry(source: Source, language: Language, own: list[str]) -> str:
+    if not source.path.is_dir() and len(own) == 1:
+        return own[0]
+    sources = sorted((name for name in own if has_ending(name, language.endings)), key=natural_key)
     mains = sorted(filter(_is_main, sources), key=lambda name: name.count("/"))
-    if source.files or source.path.is_dir():
-        candidates = [name for name in mains if name in own or "/" not in name]
-        candidates += [name for name in sources if name in own]
-    else:
-        candidates = [extra.name for extra in source.includes if extra.name in mains] + own
-    return candidates[0] if candidates else ""
+    return [*mains, *sources, ""][0]
+
+
+def arranged(bundle: Bundle, *also_used: str) -> Bundle:
+    """Puts the sources in order, under the names that the compiler wants."""
+    language, files, paths = bundle.language, dict(bundle.files), dict(bundle.paths)
+    sources = sorted((name for name in files if has_ending(name, language.endings)), key=natural_key)
+    used = [bundle.entry]
+    for start in (bundle.entry, *also_used):
+        used += language.syntax.to_compile(start, sources, files)
+    compiled, supplied = [], set(bundle.supplied)
+    for name in dict.fromkeys(used):
+        data = language.syntax.recoded(files[name])
+        wanted = _name_for_compiler(name, data, language)
+        if wanted not in files:
+            del files[name]
+            if name in paths:
+                paths[wanted] = paths.pop(name)
+            if name in supplied:
+                supplied ^= {name, wanted}
+            name = wanted
+        files[name] = data
+        compiled.append(name)
+    return bundle._replace(
+        entry=compiled[0], files=files, sources=tuple(compiled), supplied=frozenset(supplied), paths=paths
+    )
 
 
 def _name_for_compiler(name: str, data: bytes, language: Language) -> str:

@@ -1,14 +1,21 @@
-"""Reading the files of a program from disk: a folder whole, or a source with what it imports."""
+"""Reading the files of a program from disk, and naming them.
+
+Each file has a path, where it lies on the disk, and a place, where the compiler is to find it. Places are
+absolute until the end, so that `../lib/a.h` can climb above the solution's folder. Then each tree of
+places loses its leading folders, and what is left are the names.
+"""
 
 import os
-import re
 from collections.abc import Iterator
+from functools import cached_property
+from os.path import basename, join, normpath
 from pathlib import Path
 
-from judge.files.names import is_case_file, is_clutter
+from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
-from judge.toolchain.languages import Language
+from judge.model.source import Source
+from judge.toolchain.reach import Reach, is_under
 
 MOST_FILES = 2000
 LARGEST_BUNDLE = 128 * MIB
@@ -19,71 +26,100 @@ def has_ending(name: str, endings: tuple[str, ...]) -> bool:
     return ending in endings or ending.lower() in endings
 
 
+def files_under(folder: str) -> Iterator[str]:
+    """Yields their paths from the folder, in order and without clutter."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
+        for name in sorted(names):
+            if not is_clutter(name):
+                yield join(parent, name)[len(folder) :].lstrip("/")
+
+
 class Collector:
-    def __init__(self, program: Path, links_within: Path, files: dict[str, bytes] | None = None) -> None:
-        self.files = {} if files is None else files
-        self._program = program
-        self._links_within = links_within.resolve()
+    def __init__(self, source: Source, reach: Reach) -> None:
+        self.source = source
+        self.reach = reach
+        self.files: dict[str, bytes] = {}
+        self.paths: dict[str, str] = {}
+        self.supplied: set[str] = set()
+        """The places of what came from the problem or from an include path."""
+        self.base = reach.folder
+        """The place of the folder that holds its own files."""
+        if source.files and not source.path.is_dir():
+            self.base = normpath(join(self.base, "../" * (source.entry or "").count("/")))
+        self.tops = {self.base}
+        """The folders that the compiler must find, with all that is between them and the files."""
         self._room = LARGEST_BUNDLE
 
-    def add(self, path: Path, name: str) -> None:
+    def add_own_files(self) -> list[str]:
+        """Returns their names within its folder."""
+        path = self.source.path
+        if self.source.files:
+            for name, file in self.source.files:
+                self._add_file(file, name)
+        elif path.is_dir():
+            self._add_folder(path, "")
+        elif path.exists():
+            self._add_file(path, path.name)
+        else:
+            raise JudgeError(f"{path}: no such file or folder")
+        return [os.path.relpath(place, self.base) for place in self.files]
+
+    def add_supplied(self, path: Path) -> None:
+        """Puts a file or folder among its own, in place of any file of the same name."""
+        if path.is_dir():
+            self._add_folder(path, f"{path.name}/")
+        else:
+            self._add_file(path, path.name)
+        self.supplied.update(place for place in self.files if is_under(place, join(self.base, path.name)))
+
+    def read(self, path: str) -> bytes:
+        with open(path, "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > self._room:
+                raise self._too_large()
+            return file.readall()
+
+    def keep(self, place: str, path: str, data: bytes) -> None:
+        if len(self.files) >= MOST_FILES:
+            raise self._too_large()
+        self._room -= len(data)
+        self.files[place], self.paths[place] = data, path
+
+    def name_of(self, place: str) -> str:
+        """Ask only once every file has been added."""
+        for top, prefix in self._trees.items():
+            if is_under(place, top):
+                return (prefix + place[len(top) :].lstrip("/")).rstrip("/") or "."
+        raise AssertionError(f"{place} lies in no tree")
+
+    @cached_property
+    def _trees(self) -> dict[str, str]:
+        """The names in the program's own tree have no prefix. Those in another start with its folder."""
+        own = min(top for top in self.tops if is_under(self.base, top))
+        taken = {place[len(own) :].lstrip("/").split("/")[0] for place in self.files if is_under(place, own)}
+        trees = {own: ""}
+        for top in sorted(self.tops):
+            if not any(is_under(top, tree) for tree in trees):
+                name = basename(top).lstrip(".-")
+                while name in taken or not name:
+                    name += "_"
+                taken.add(name)
+                trees[top] = f"{name}/"
+        return trees
+
+    def _add_file(self, path: Path, name: str) -> None:
         if not path.is_file():
             raise JudgeError(f"{path} is not a regular file")
-        self._room -= path.stat().st_size
-        if self._room < 0 or len(self.files) >= MOST_FILES:
-            limit = f"{MOST_FILES} files and {format_size(LARGEST_BUNDLE)}"
-            raise JudgeError(f"{self._program} is too large for a program; the limit is {limit}")
-        self.files[name] = path.read_bytes()
+        self.keep(normpath(join(self.base, name)), str(path), self.read(str(path)))
 
-    def add_folder(self, folder: Path, prefix: str, withheld: frozenset[Path] = frozenset()) -> None:
-        for path in self._walk(folder):
-            if not withheld or path.resolve() not in withheld:
-                self.add(path, prefix + path.relative_to(folder).as_posix())
+    def _add_folder(self, folder: Path, prefix: str) -> None:
+        home = os.path.realpath(folder)
+        for name in files_under(home):
+            real = os.path.realpath(join(home, name))
+            is_inside = is_under(real, home) or self.reach.takes_any_file(real)
+            if is_inside and os.path.isfile(real) and not self.reach.is_case(real):
+                self._add_file(folder / name, prefix + name)
 
-    def add_imports(self, folder: Path, entry: str, language: Language) -> None:
-        pending = [entry]
-        for importer in pending:
-            for path in self._imported_by(folder, importer, language):
-                name = path.relative_to(folder).as_posix()
-                if name not in self.files and self._is_source(path, language.endings + language.headers):
-                    self.add(path, name)
-                    pending.append(name)
-                    if language.syntax.has_headers and has_ending(name, language.headers):
-                        pending += self._add_implementation(folder, name, language)
-
-    def _imported_by(self, folder: Path, importer: str, language: Language) -> Iterator[Path]:
-        for wanted in language.syntax.imports(self.files[importer].decode("utf-8-sig", "replace")):
-            base = "" if wanted.startswith("/") else os.path.dirname(importer)
-            relative = os.path.normpath(os.path.join(base, wanted.lstrip("/")))
-            if relative.split("/")[0] == ".." or not os.path.exists(folder / relative):
-                continue
-            if wanted.endswith("/"):
-                yield from self._walk(folder / relative)
-            else:
-                yield folder / relative
-
-    def _add_implementation(self, folder: Path, header: str, language: Language) -> list[str]:
-        """Adds the source that is named like a header, unless that is a program of its own."""
-        for ending in language.endings:
-            name = os.path.splitext(header)[0] + ending
-            if name not in self.files and self._is_source(folder / name, language.endings):
-                self.add(folder / name, name)
-                if not re.search(rb"\bmain\s*\(", self.files[name]):
-                    return [name]
-                del self.files[name]
-        return []
-
-    def _walk(self, folder: Path) -> Iterator[Path]:
-        for parent, folders, names in os.walk(folder):
-            folders[:] = sorted(name for name in folders if not is_clutter(name))
-            for name in sorted(names):
-                real = Path(os.path.realpath(Path(parent, name)))
-                if not is_clutter(name) and not is_case_file(real.name) and self._is_own(real):
-                    yield Path(parent, name)
-
-    def _is_source(self, path: Path, endings: tuple[str, ...]) -> bool:
-        real = Path(os.path.realpath(path))
-        return has_ending(real.name, endings) and self._is_own(real)
-
-    def _is_own(self, real: Path) -> bool:
-        return real.is_relative_to(self._links_within) and real.is_file()
+    def _too_large(self) -> JudgeError:
+        limit = f"{MOST_FILES} files and {format_size(LARGEST_BUNDLE)}"
+        return JudgeError(f"{self.source.path} is too large for a program; the limit is {limit}")

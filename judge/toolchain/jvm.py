@@ -9,7 +9,7 @@ _CONSTANT_BYTES = {5: 9, 6: 9, 7: 3, 8: 3, 15: 4, 16: 3, 19: 3, 20: 3}
 
 
 def main_class(folder: Path, entry: str) -> str:
-    """The built class with a `main` method; the one named like the entry file if there are several."""
+    """The built class with a `main` method; one from the entry file if there are several."""
     classes = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.class")}
     for jar in folder.glob("*.jar"):
         from zipfile import ZipFile  # Only Kotlin needs it, and it takes 5 ms.
@@ -19,9 +19,12 @@ def main_class(folder: Path, entry: str) -> str:
             classes |= {name: archive.read(name) for name in names if name.endswith(".class")}
     stem = os.path.splitext(os.path.basename(entry))[0].lower()
 
-    def rank(name: str) -> tuple[bool, bool, bool, str]:
+    def rank(name: str) -> tuple[bool, bool, bool, bool, str]:
         short = os.path.basename(name).lower().removesuffix(".class")
-        return short not in (stem, f"{stem}kt"), short != "main", "$" in short, name
+        # A class records the name of its source. A driver's `main` must win over a submission's.
+        source = os.fsencode(os.path.basename(entry))
+        is_from_entry = len(source).to_bytes(2) + source in classes[name]
+        return not is_from_entry, short not in (stem, f"{stem}kt"), short != "main", "$" in short, name
 
     startable = [name for name, data in classes.items() if _declares_main(data)]
     return min(startable, key=rank).removesuffix(".class").replace("/", ".") if startable else ""

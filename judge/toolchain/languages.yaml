@@ -2,7 +2,7 @@
 c:
   title: C
   endings: [.c]
-  headers: [.h, .inc]
+  headers: [.h, .inc, .inl, .def]
   imports: c
   tools: [gcc]
   package: gcc
@@ -10,6 +10,24 @@ c:
   standards: {c89: -std=gnu89, c90: -std=gnu90, c99: -std=gnu99, c11: -std=gnu11, c17: -std=gnu17, c23: -std=gnu2x}
   dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libc.a
+  investigate: &gcc
+    checked: >-
+      -Og -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-divide-by-zero
+      -fno-sanitize=vptr,alignment,nonnull-attribute,shift-base,vla-bound,object-size,pointer-overflow,bool,enum
+      -fno-sanitize-recover=all -fsanitize-recover=float-divide-by-zero
+      -Wno-error -Wformat -Wuninitialized -Wmaybe-uninitialized -Wreturn-type -Wparentheses -Wempty-body
+      -Wsequence-point -Wmisleading-indentation -Waddress -Wtautological-compare -Wbool-compare
+      -Wno-unused-result -fdiagnostics-plain-output -fdiagnostics-parseable-fixits -fdiagnostics-column-unit=byte
+    small_input: -D_GLIBCXX_DEBUG
+    large_input: -D_GLIBCXX_ASSERTIONS
+    patterned: -ftrivial-auto-var-init=pattern
+    zeroed: -ftrivial-auto-var-init=zero
+    # Valgrind cannot watch a static program, and naming a library keeps the build from being one.
+    valgrind: -O0 -g1 -Wno-error -lc
+    sampled: -g1 -no-pie -Wl,--eh-frame-hdr -fno-optimize-sibling-calls -Wno-error
+    package: libasan8 and libubsan1
+    probe: c
+    flush: fflush(stdout) after it
   run: "{folder}/program"
   sample: |
     #include <stdio.h>
@@ -18,7 +36,7 @@ cpp:
   title: C++
   aliases: [c++, cxx, cc]
   endings: [.cpp, .cc, .cxx, .c++, .C]
-  headers: [.h, .hpp, .hh, .hxx, .inc, .tcc, .ipp]
+  headers: [.h, .hpp, .hh, .hxx, .inc, .tcc, .ipp, .tpp, .inl, .def]
   imports: c
   tools: [g++]
   package: g++
@@ -32,12 +50,16 @@ cpp:
     c++17: -std=gnu++17
     c++20: -std=gnu++2a
     c++23: -std=gnu++2b
-  precompile: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -x c++-header {header} -o {output}"
+  precompile: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread {flags} -x c++-header {header} -o {output}"
   precompiled_header: bits/stdc++.h
   dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libstdc++.a
   run: "{folder}/program"
   exception: "^terminate called after throwing an instance of '(.+)'"
+  investigate:
+    <<: *gcc
+    report: "^terminate called after throwing"
+    flush: endl or fflush(stdout) after it
   sample: |
     #include <iostream>
     int main() { long a, b; std::cin >> a >> b; std::cout << a + b << "\n"; }
@@ -65,6 +87,12 @@ python: &python
   environment: {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0}
   exception: '^Traceback \(most recent call last\):\n(?: .*\n)+(\w.*)'
   thread_exception: '^Exception in thread .*:\nTraceback .*\n(?: .*\n)+(\w.*)'
+  investigate:
+    report: '^Traceback \(most recent call last\):\n(?: .*\n)+(\w.*)'
+    frame: '^  File "([^/"].*)", line (\d+)'
+    innermost: last
+    probe: python
+    flush: flush=True
   sample: |
     print(sum(map(int, input().split())))
 pypy:
@@ -95,6 +123,9 @@ java: &java
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
   exception: '^Exception in thread "[^"]*" (.+)'
   thread_exception: '^Exception in thread "[^"]*" (.+)'
+  investigate:
+    report: '^Exception in thread "[^"]*" (.+)'
+    frame: '^\tat [\w$.<>]+\((\S+):(\d+)\)'
   sample: |
     public class Sum {
         public static void main(String[] args) {
@@ -130,6 +161,9 @@ javascript:
   environment: {OPENSSL_CONF: /dev/null}
   out_of_memory: {status: -6, says: JavaScript heap out of memory}
   exception: '^(\w*Error\b.*)\n +at '
+  investigate:
+    report: '^(\w*Error\b.*)\n +at '
+    frame: '^ +at (?:.* \()?(?:file://)?([^()]+):(\d+):\d+\)?$'
   sample: |
     const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
     console.log(a + b);
@@ -145,6 +179,9 @@ rust:
   run: "{folder}/program"
   exception: "^thread '.*' .*(panicked at .*)"
   thread_exception: "^thread '(?!main').*' .*(panicked at .*)"
+  investigate:
+    report: "^thread '.*' .*panicked at (?:.*:\\d+:\\n)?(.*)"
+    frame: '([^\s]+):(\d+):\d+'
   sample: |
     fn main() {
         let mut line = String::new();
@@ -164,6 +201,9 @@ go:
   run: "{folder}/program"
   environment: {GOMEMLIMIT: "{heap_mib}MiB", GOMAXPROCS: 2}
   exception: "^(panic: .+)"
+  investigate:
+    report: "^(?:panic|fatal error): (.+)"
+    frame: '^\t(.+):(\d+)'
   sample: |
     package main
     import "fmt"

@@ -7,15 +7,19 @@ from judge.toolchain.bundle import Bundle
 from judge.toolchain.dependencies import BuildCache, read_record
 from judge.toolchain.tools import Tools, fill
 
+_NO_BEARING = ("-W", "-l", "-fdiagnostics-", "-ftrivial-auto-var-init=", "-no-pie")
+
 
 class PrecompiledHeader:
     def __init__(self, bundle: Bundle, tools: Tools) -> None:
         self._header = bundle.language.precompiled_header
-        self._command = fill(bundle.language.precompile, tools.placeholders)
+        flags = [flag for flag in bundle.flags if not flag.startswith(_NO_BEARING)]
+        self._command = fill(bundle.language.precompile, {**tools.placeholders, "flags": flags})
         self._key = digest_of(tools.installation_digest, self._command, self._header)
         self._variable = bundle.language.dependency_variable
         inclusion = f"<{self._header}>".encode()
         self._wanted = bool(self._command) and any(inclusion in data for data in bundle.files.values())
+        self._wanted &= not any(name.endswith(self._header) for name in bundle.files)
         self.folders: list[str] = []
         self.record = ""
         if self._wanted:

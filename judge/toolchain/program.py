@@ -15,7 +15,7 @@ from judge.model.limits import GIB, MIB, Limits
 from judge.model.verdict import Verdict
 from judge.sandbox.runner import Command
 from judge.toolchain import jvm
-from judge.toolchain.bundle import Bundle
+from judge.toolchain.bundle import Bundle, notes_on
 from judge.toolchain.tools import Tools, fill
 
 COMPILER_SAID = ".warnings"
@@ -42,6 +42,7 @@ class Program:
         self.own_files = _files_in(folder) if among_own_files else {}
         self._tools = tools
         self._flags = bundle.flags
+        self._withheld = bundle.withheld
         self._hidden = hidden
         self._modules = tuple(bundle.installed_modules())
         self._commands: dict[tuple[Limits, bool, bool], Command] = {}
@@ -75,7 +76,11 @@ class Program:
         if execution.succeeded:
             return None
         exception = self.language.exception_in(self.stderr_of(execution))
-        return failure_of(execution, limits, exception, self.ran_out_of_heap(execution))
+        failure = failure_of(execution, limits, exception, self.ran_out_of_heap(execution))
+        if failure and exception and (notes := notes_on(self._withheld, exception)):
+            verdict, message = failure
+            return verdict, " ".join([f"{message}.", *notes])
+        return failure
 
     def thread_failure(self, execution: Execution) -> tuple[Verdict, str] | None:
         """An uncaught exception ends only its thread, so the program may still exit with 0."""

@@ -32,9 +32,14 @@ class Flags(NamedTuple):
 class BuildSettings(NamedTuple):
     include_paths: tuple[Path, ...] = ()
     flags: tuple[Flags, ...] = ()
+    private: frozenset[str] = frozenset()
+    """Real paths, such as those of a class's work, that an include path above them does not open."""
 
     def flags_for(self, language: Language) -> list[str]:
         return [word for each in self.flags if each.suit(language) for word in each.words]
+
+
+NO_SETTINGS = BuildSettings()
 
 
 def find_settings_file(graded: Sequence[Path] = ()) -> Path | None:

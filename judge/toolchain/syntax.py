@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from importlib.util import decode_source
 
@@ -13,15 +14,33 @@ class Syntax:
 
     has_headers = False
     """Whether a header may have a source of the same name, which must be built too."""
+    also_included: tuple[str, ...] = ()
+    """The endings of another language's sources that it can include."""
     takes_c_flags = True
     """Whether its compiler may be one that knows such flags as `-DLOCAL`."""
 
     def imports(self, text: str) -> Iterable[str]:
         """Gives the paths that a source may be asking for, relative to that source.
 
-        A leading slash stands for the entry file's folder, and a trailing one for every source in a folder.
+        With a leading slash, a path is relative only to the entry's folder and the include paths. A trailing
+        one stands for every source in a folder.
         """
         return ()
+
+    def module_of(self, path: str) -> str:
+        """Gives the name by which a source asks for this path."""
+        return path.strip("/")
+
+    def may_lie(self, path: str, beside_entry: bool) -> bool:
+        """Tells whether a path is looked for in the entry's folder, or else in the include paths."""
+        return True
+
+    def search_folders(self, text: str, path: str, entry_folder: str) -> Iterable[str]:
+        """Gives the folders that the source at this path adds to the include paths."""
+        return ()
+
+    def has_main(self, data: bytes) -> bool:
+        return b"main" in data and bool(re.search(r"\bmain\s*\(", _code(data.decode(errors="replace"))))
 
     def modules(self, text: str) -> list[str]:
         """Gives the top-level modules that a source imports, where they may be installed ones."""
@@ -45,9 +64,21 @@ class Syntax:
 
 class C(Syntax):
     has_headers = True
+    also_included = (".c",)
 
     def imports(self, text: str) -> Iterable[str]:
-        return re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', text)
+        for match in re.finditer(r'#[ \t]*include[ \t]*(["<][^">\n]+|\w+)', text):
+            name, before = match[1], text[max(match.start() - 80, 0) : match.start()]
+            if before.rpartition("\n")[2].strip():
+                continue  # It is in a comment. A pattern that starts with ^ would be ten times as slow.
+            if name[0] in '"<' and name[1] != "/":
+                yield name[1:] if name[0] == '"' else f"/{name[1:]}"
+            elif name.isidentifier():
+                yield from re.findall(rf'#[ \t]*define[ \t]+{name}[ \t]+["<]([^">/\n][^">\n]*)', text)
+
+    def may_lie(self, path: str, beside_entry: bool) -> bool:
+        """What was built from queue.cpp, and lies beside it, is not <queue>."""
+        return not (beside_entry and path.startswith("/") and path[1:].isidentifier())
 
     def to_compile(self, entry: str, sources: list[str], files: Files) -> list[str]:
         """A source that another one includes must not be compiled a second time."""
@@ -56,8 +87,10 @@ class C(Syntax):
         included = set()
         for name, data in files.items():
             for wanted in self.imports(data.decode(errors="replace")):
-                included.add(os.path.normpath(os.path.join(os.path.dirname(name), wanted)))
-        return [name for name in sources if name not in included]
+                beside = os.path.normpath(os.path.join(os.path.dirname(name), wanted))
+                included.add(f"/{beside}" if beside in files else f"/{wanted.lstrip('/')}")
+        endings = tuple(included)
+        return [name for name in sources if not f"/{name}".endswith(endings)]
 
 
 class Python(Syntax):
@@ -65,7 +98,21 @@ class Python(Syntax):
 
     def imports(self, text: str) -> Iterable[str]:
         for name in self.modules(text):
-            yield from (f"{name}.py", f"/{name}.py", f"/{name}/")
+            yield from (f"/{name}.py", f"/{name}/")
+
+    def module_of(self, path: str) -> str:
+        return path.strip("/").removesuffix(".py")
+
+    def may_lie(self, path: str, beside_entry: bool) -> bool:
+        """A library's heapq.py, once it was put beside the entry, would hide Python's own."""
+        return beside_entry or self.module_of(path) not in sys.stdlib_module_names
+
+    def search_folders(self, text: str, path: str, entry_folder: str) -> Iterable[str]:
+        if not re.search(r"path\.(?:append|insert|extend)\b|sys\.path|addsitedir", text):
+            return ()
+        from judge.toolchain.python_paths import added_folders  # Other sources save 2 ms without `ast`.
+
+        return added_folders(text, path, entry_folder)
 
     def modules(self, text: str) -> list[str]:
         # What it imports by a computed name cannot be told, just as with importlib.
@@ -103,19 +150,22 @@ class Java(Syntax):
     takes_c_flags = False
 
     def imports(self, text: str) -> Iterable[str]:
-        code = _java_code(text)
+        code = _code(text)
         declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
         for name in sorted(set(re.findall(r"\b[A-Z]\w+", code)) - declared):
             yield f"{name}.java"
         for name in re.findall(r"\bimport\s+(?:static\s+)?(\w+)\.", code):
             yield f"/{name}/"
 
+    def module_of(self, path: str) -> str:
+        return path.strip("/").removesuffix(".java")
+
     def file_stem(self, stem: str, data: bytes) -> str:
         """javac wants a file to be named after its top-level public type."""
         depth = 0
         modifiers = r"(?:(?:final|abstract|strictfp|sealed)\s+)*"
         pattern = rf"[{{}}]|\bpublic\s+{modifiers}(?:class|interface|enum|record)\s+([\w$]+)"
-        for match in re.finditer(pattern, _java_code(data.decode(errors="replace"))):
+        for match in re.finditer(pattern, _code(data.decode(errors="replace"))):
             if not match[1]:
                 depth += 1 if match[0] == "{" else -1
             elif depth == 0:
@@ -159,8 +209,8 @@ class Go(Syntax):
         return _first_line_not_utf8(data)
 
 
-def _java_code(text: str) -> str:
-    """Blanks out comments and literals."""
+def _code(text: str) -> str:
+    """Blanks out the comments and literals of a language that is written like C."""
     return re.sub(r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'\\?.\'', " ", text)
 
 

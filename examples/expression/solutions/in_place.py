@@ -1,0 +1,3 @@
+def unique(items):
+    items[:] = dict.fromkeys(items)
+    return items

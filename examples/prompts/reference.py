@@ -1,0 +1,2 @@
+a, b = map(int, input().split())
+print("Smaller:", min(a, b))

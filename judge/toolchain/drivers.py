@@ -1,0 +1,147 @@
+"""Joining a solution to files that its problem supplies, which may hold the program that starts.
+
+They go beside the solution's entry, and win a clash of names. A driver cannot know what an upload is called,
+so where it asks for a module or header that nobody brought, a small file stands in for the upload.
+"""
+
+import os
+import re
+import site
+import sys
+from importlib.machinery import PathFinder
+from os.path import basename, dirname, join, normpath
+from pathlib import Path
+
+from judge.toolchain.bundle import Bundle, arranged
+from judge.toolchain.collector import has_ending
+from judge.toolchain.languages import Language
+
+SOLUTION = "solution"
+_MAIN = re.compile(rb"(?m)(?:^|(?<=[;}]))([ \t]*(?:(?:int|void|signed|auto|int32_t)\s+)?)main(?=\s*\()")
+# Only a function that is called main may leave out its return. Every line keeps its number.
+_NO_LONGER_MAIN = rb'_Pragma("GCC diagnostic ignored \\"-Wreturn-type\\"") \1own_main'
+_DEFINITION = r"\b(?:def|class|struct|fn|func|fun|function)\s+(\w+)|^\w[^\n(]*?\b(\w+)\s*\([^;(){}]*\)\s*\{"
+
+
+def expression_bundle(language: Language, setup: Path | None = None) -> Bundle:
+    """The `setup` runs before the submission, which then sees its names."""
+    driver = Path(__file__).with_name("expression_driver.py")
+    paths = {driver.name: driver, "expression_setup.py": setup}
+    files = {name: path.read_bytes() for name, path in paths.items() if path}
+    return Bundle(language, driver.name, files, (driver.name,))
+
+
+def choose_upload(solution: Bundle, driver: Bundle, problem_name: str) -> str:
+    """Finds, among the files of a folder, the one that the driver is meant to call."""
+    own = [name for name in solution.own_files if has_ending(name, solution.language.endings)]
+    if len(own) < 2:
+        return solution.entry
+    text = _text(driver, driver.entry)
+    called = set(re.findall(r"\w+", text)) - _defined_in(text) - {"main"}
+
+    def rank(name: str) -> tuple[bool, ...]:
+        stem = Path(name).stem.lower()
+        defines = not called.isdisjoint(_defined_in(_text(solution, name)))
+        is_entry = name == solution.entry
+        is_named = stem == problem_name.lower()
+        return stem == SOLUTION, defines, defines and is_entry, is_named, is_entry
+
+    return max(own, key=rank)
+
+
+def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
+    """`supplied` starts the program if it has an entry. `upload` is then the file that it calls."""
+    folder = dirname(upload)
+    theirs = {join(folder, name): data for name, data in supplied.files.items()}
+    entry = join(folder, supplied.entry) if supplied.entry else ""
+    files, paths = dict(solution.files), dict(solution.paths)
+    if entry and _is_in_the_way(upload, theirs, supplied):
+        renamed = "{}_{}".format(*os.path.splitext(upload))
+        files[renamed], paths[renamed], upload = files.pop(upload), paths.pop(upload), renamed
+    search = [(option, normpath(join(folder, name))) for option, name in supplied.search]
+    if dirname(entry or upload) != folder:
+        search.append(("-I", dirname(entry)))
+    joined = solution._replace(
+        entry=entry or upload,
+        files=files | theirs,
+        paths=paths | {join(folder, name): path for name, path in supplied.paths.items()},
+        supplied=solution.supplied.union(theirs),
+        search=(*solution.search, *search),
+        flags=supplied.flags + solution.flags,
+    )
+    if not entry:
+        return arranged(joined)
+    if joined.language.syntax.has_headers:
+        _link_c(joined, upload)
+    elif joined.language.imports == "python":
+        _link_python(joined, upload)
+    elif joined.language.imports == "java":
+        _link_java(joined)
+    else:
+        _link_by_name(joined, upload)
+    stand_ins = joined.files.keys() - files.keys()
+    return arranged(joined._replace(supplied=joined.supplied | stand_ins), upload)
+
+
+def _is_in_the_way(upload: str, theirs: dict[str, bytes], driver: Bundle) -> bool:
+    """An upload called random.py would hide that module from the driver."""
+    imported = driver.language.syntax.modules(_text(driver, driver.entry))
+    return upload in theirs or Path(upload).stem in sys.stdlib_module_names.intersection(imported)
+
+
+def _link_python(bundle: Bundle, upload: str) -> None:
+    """The stand-in runs the upload under its own name, which is what a traceback then shows."""
+    wanted = SOLUTION
+    imported = bundle.language.syntax.modules(_text(bundle, bundle.entry))
+    if SOLUTION not in imported:
+        known = {
+            Path(part).stem for name in bundle.files for part in name.split("/")
+        } | sys.stdlib_module_names
+        folders = [*site.getsitepackages(), site.getusersitepackages()]
+        lacking = [name for name in imported if name not in known and not PathFinder.find_spec(name, folders)]
+        wanted = lacking[0] if lacking else SOLUTION
+    code = (
+        f"__file__ = __import__('os').path.dirname(__file__) + {'/' + basename(upload)!a}\n"
+        "exec(compile(__loader__.get_data(__file__), __file__, 'exec'))\n"
+    )
+    bundle.files.setdefault(join(dirname(upload), f"{wanted}.py"), code.encode())
+
+
+def _link_c(bundle: Bundle, upload: str) -> None:
+    """The driver either includes the upload or is linked with it. The student's own `main` gives way."""
+    files, syntax = bundle.files, bundle.language.syntax
+    for name in bundle.own_files:
+        if name == upload:
+            files[name] = _MAIN.sub(_NO_LONGER_MAIN, files[name])
+        elif has_ending(name, bundle.language.endings) and syntax.has_main(files[name]):
+            del files[name]
+    folder = dirname(bundle.entry)
+    for wanted in syntax.imports(_text(bundle, bundle.entry)):
+        if os.path.splitext(wanted)[0].lower() == SOLUTION:
+            line = f'#include "{os.path.relpath(upload, folder or ".")}"\n'
+            files.setdefault(join(folder, wanted), os.fsencode(line))
+
+
+def _link_java(bundle: Bundle) -> None:
+    """An IDE puts a class in a package of its choosing, where a driver in none could not see it."""
+    driver = bundle.files[bundle.entry]
+    declaration = re.compile(rb"(?m)^[ \t]*package[ \t]+([\w.]+)[ \t]*;")
+    packages = {name for own in bundle.own_files for name in declaration.findall(bundle.files[own])}
+    if len(packages) == 1 and not re.search(rb"\b(?:import|package)\s+" + re.escape(packages.pop()), driver):
+        for name in bundle.own_files:
+            bundle.files[name] = declaration.sub(b"", bundle.files[name])
+
+
+def _link_by_name(bundle: Bundle, upload: str) -> None:
+    """This serves `require("./solution")` and `mod solution;`."""
+    name = SOLUTION + os.path.splitext(upload)[1]
+    if name in map(normpath, bundle.language.syntax.imports(_text(bundle, bundle.entry))):
+        bundle.files.setdefault(join(dirname(upload), name), bundle.files[upload])
+
+
+def _text(bundle: Bundle, name: str) -> str:
+    return bundle.files[name].decode(errors="replace")
+
+
+def _defined_in(text: str) -> set[str]:
+    return {keyworded or c_like for keyworded, c_like in re.findall(_DEFINITION, text, re.MULTILINE)}
