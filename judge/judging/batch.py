@@ -239,7 +239,7 @@ class _Task:
             self._finish(not_judged(entry, Verdict.CE, describe_error(error)))
             return
         self._language, self._digest = bundle.language.name, bundle.content_digest()
-        self._files = tuple(bundle.files)
+        self._files = tuple(bundle.own_files)
         known: dict[str, CaseResult] = {}
         try:
             if self._cache:
