@@ -75,6 +75,8 @@ class ProcfsTable(ProcessTable):
             return 0.0
 
     def size(self, pid: int) -> tuple[int, int, int]:
+        if self._borrows_memory(pid):
+            return 0, 0, 1
         status = _read(f"{_live_thread(pid)}/status")
         return _field(status, b"VmRSS") << 10, _field(status, b"VmHWM") << 10, _field(status, b"Threads")
 

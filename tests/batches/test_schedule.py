@@ -119,3 +119,11 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False
+
+
+@needs("gcc")
+def test_a_program_is_never_charged_its_spawner_s_memory(cli):
+    """With more jobs than cores, many a sample falls between the spawner's vfork and the exec."""
+    cli.write({f"p/{number}.{ending}": f"{number}\n" for number in range(150) for ending in ("in", "out")})
+    cli.write({"a.c": ECHO % ""})
+    assert cli.verdict("./p", "a.c", "-j12", "--memory-limit=5MiB") == "AC"
