@@ -25,6 +25,8 @@ _ENVIRONMENT = {
     # Numerical libraries otherwise start a thread for each core, and its time counts.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    # LeakSanitizer traces its own process, which the sandbox refuses.
+    "ASAN_OPTIONS": "detect_leaks=0",
 }
 
 
