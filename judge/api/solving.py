@@ -6,10 +6,12 @@ from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.formats.loading import load_problem
+from judge.formats.locating import find_problem, is_problem, problems_in_reach
 from judge.formats.native_programs import parse_checker
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import prepare
+from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, parse_size, parse_time
 from judge.model.progress import Progress, RunPlan
 from judge.model.results import SolutionResult
@@ -22,7 +24,7 @@ _EVIDENCE_BYTES, _LEAST_EVIDENCE_BYTES = 16 * MIB, 16 * KIB
 
 
 def run(
-    problem: PathName,
+    problem: PathName | None,
     solution: PathName,
     *,
     cases: str | Iterable[str] = (),
@@ -43,7 +45,8 @@ def run(
 ) -> SolutionResult:
     """As `judge run`. Limits are written as in a spec. Raises JudgeError where no verdict can be given.
 
-    With `whole_evidence` or `debug`, every case keeps its input, output and stderr, even if it passes.
+    A `problem` of None is found from the solution. With `whole_evidence` or `debug`, every case keeps its
+    input, output and stderr, even if it passes.
     """
     overrides = Overrides(
         parsed(parse_time, time_limit),
@@ -53,7 +56,7 @@ def run(
     progress, patterns = progress or Progress(), listed(cases)
     with open_pool(jobs, sandbox) as pool:
         apply_settings(pool, include, flags)
-        loaded = overrides.apply(load_problem(problem))
+        loaded = overrides.apply(load_problem(problem_of(solution) if problem is None else problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
         bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
         pool.builder.tools(bundle.language)
@@ -83,3 +86,25 @@ def run(
 
             result = with_shrunk_failure(pool, entry, result)
         return result
+
+
+def problem_of(solution: PathName) -> str:
+    """Finds a solution's problem as `grade` does, or else takes the cases beside it."""
+    from judge.classroom.submission_names import ProblemNames  # A run that names its problem saves 2 ms.
+
+    path, in_reach = Path(solution), problems_in_reach()
+    if not path.exists():
+        if os.fspath(solution) in in_reach:
+            raise JudgeError(f"name a solution too: judge run {solution} SOLUTION")
+        raise JudgeError(f"{solution}: no such file or folder")
+    if is_problem(path):
+        raise JudgeError(f"{solution} is a problem; name a solution too: judge run {solution} SOLUTION")
+    if name := ProblemNames(in_reach).of_file(path):
+        # A folder of that name in the current one would be taken for it.
+        return name if find_problem(name) == in_reach[name] else str(in_reach[name])
+    if is_problem(path.parent):
+        return os.path.join(path.parent, "")
+    raise JudgeError(
+        f"found no problem for {solution}, and no cases such as 1.in and 1.out beside it. "
+        f"Name one with 'judge run PROBLEM {solution}', or type an input with 'judge try {solution}'."
+    )

@@ -14,6 +14,7 @@ from judge.report.text import escaped_lines
 
 COMMANDS = {
     "run": "judge a solution on a problem",
+    "try": "run a solution on typed or piped input",
     "grade": "judge many submissions, and compare with a baseline",
     "merge": "join the JSON results of shards into one report",
     "list": "list the problems in reach",

@@ -21,7 +21,7 @@ _ROWS_ROUND_THE_TABLE = 7
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_problem(parser)
+    add_problem(parser, nargs="?", help="by default the one that the solution names, or lies beside")
     parser.add_argument("solution", metavar="SOLUTION", help="a source file, an executable or a folder")
     parser.add_argument("--case", action="append", default=[], metavar="GLOB", help="only these cases")
     parser.add_argument("-x", "--fail-fast", action="store_true", help="stop at the first failure")
@@ -43,9 +43,19 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = Outputs(options)
+    if options.problem is None:
+        options.problem = solving.problem_of(options.solution)
     if options.watch:
         run_again = partial(_run_once, options, outputs)
-        watch(options.problem, Path(options.solution), options.checker, outputs.screen, run_again)
+        watch(
+            options.problem,
+            Path(options.solution),
+            options.checker,
+            outputs.screen,
+            run_again,
+            options.include,
+            options.flags,
+        )
     return _run_once(options, outputs)
 
 

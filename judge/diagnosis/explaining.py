@@ -11,6 +11,7 @@ from judge.diagnosis.exceptions import uncaught_exception
 from judge.diagnosis.investigation import Investigation
 from judge.diagnosis.outputs import cause_in_output
 from judge.diagnosis.sampling import Sampling, only_waited
+from judge.diagnosis.sanitizer_reports import read_fault
 from judge.judging.batch import Entry
 from judge.judging.case import Replay
 from judge.model.cause import Cause, Explanation
@@ -114,6 +115,9 @@ def _find_cause(investigation: Investigation, replay: Replay | None, is_first: b
     in_output = cause_in_output(investigation, replay) if replay and verdict is Verdict.WA else None
     if in_output and in_output.kind in _WHOLE_CAUSES:
         return in_output
+    # The user's own flags may have switched the sanitizers on.
+    if replay and (fault := read_fault(investigation, replay)):
+        return investigation.cause(*fault)
     sampling = Sampling(investigation)
     if only_waited(investigation.result):
         return sampling.cause()

@@ -50,7 +50,7 @@ class Investigation:
         self.case = case
         self.result = result
         self.settings = bundle.language.investigate
-        self.own_files = [name for name in bundle.files if name not in bundle.supplied]
+        self.own_files = bundle.own_files
         self.warnings: list[str] = []
         self.notes: list[str] = []
         self._workers = workers

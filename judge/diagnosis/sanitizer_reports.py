@@ -11,16 +11,15 @@ OPTIONS = {
     "ASAN_OPTIONS": (
         "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0:quarantine_size_mb=32:"
         "malloc_context_size=16:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:"
-        "detect_stack_use_after_return=1:max_malloc_fill_size=1048576:"
-        "stack_trace_format='    #%n %s:%l %f'"
+        "detect_stack_use_after_return=1:max_malloc_fill_size=1048576"
     ),
     # AddressSanitizer catches the abort, and prints the stack.
     "UBSAN_OPTIONS": "abort_on_error=1:print_summary=0",
 }
 
-_FRAME = re.compile(r"^ +#\d+ (.*?):(\d+) (.*)", re.MULTILINE)
+_FRAME = re.compile(r"^ +#\d+ 0x\w+ in (.*?) (/.*?|\S+?):(\d+)(?::\d+)?$", re.MULTILINE)
 _REPORT = re.compile(r"==\d+==ERROR: AddressSanitizer: ")
-_UNDEFINED = re.compile(r"^(?:.*?)([^\s:]+):(\d+):\d+: runtime error: (.*)", re.MULTILINE)
+_UNDEFINED = re.compile(r"^(.*):(\d+):\d+: runtime error: (.*)", re.MULTILINE)
 _FLOAT_DIVISION = "division by zero"
 _TEXT_FUNCTIONS = re.compile(r"printf|puts|str[a-z]+")
 
@@ -125,24 +124,24 @@ class Fault(NamedTuple):
 
 def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
     """Only a fault that ended the run counts: one that follows an interactor's leaving does not."""
-    before, *reports = _REPORT.split(replay.stderr)
-    if replay.result.verdict is not Verdict.RE or not reports:
+    if replay.result.verdict is not Verdict.RE:
         return None
-    report = reports[-1]
-    stack, _, rest = report.partition("\n\n")
+    before, *reports = _REPORT.split(replay.stderr)
+    last_words = before.partition("AddressSanitizer:DEADLYSIGNAL")[0][-4000:].rstrip()
+    stack, _, rest = "".join(reports[-1:]).partition("\n\n")
     place = _innermost(investigation, stack)
-    if not report.startswith("ABRT"):
-        return _first_match(_BAD_ADDRESSES, report, place, _details(investigation, stack, rest))
-    last_words = before[-4000:]
-    if "libsanitizer/ubsan" in stack or "__ubsan" in stack or "libubsan" in stack:
-        found = _UNDEFINED.findall(last_words)
-        if found:
-            path, line, words = found[-1]
-            place = investigation.place(path, line) or place
-            other = Fault("undefined", place, f"It does what the language leaves undefined: {words}.")
-            return _first_match(_UNDEFINED_BEHAVIOUR, words, place) or other
+    if reports and not stack.startswith("ABRT"):
+        return _first_match(_BAD_ADDRESSES, stack, place, _details(investigation, stack, rest))
+    undefined = _UNDEFINED.findall(last_words if "ubsan" in stack else last_words.rpartition("\n")[2])
+    if undefined:
+        path, line, words = undefined[-1]
+        place = investigation.place(path, line) or place
+        other = Fault("undefined", place, f"It does what the language leaves undefined: {words}.")
+        return _first_match(_UNDEFINED_BEHAVIOUR, words, place) or other
+    if not reports:
+        return None
     # The library breaks its messages into lines.
-    words = " ".join(last_words.partition("AddressSanitizer:DEADLYSIGNAL")[0].split())
+    words = " ".join(last_words.split())
     return _first_match(_ABORTS, words, place) or Fault("assertion", place, "It calls abort().")
 
 
@@ -185,7 +184,7 @@ def _with_valid_range(message: str) -> str:
 
 
 def _innermost(investigation: Investigation, stack: str) -> Place | None:
-    places = investigation.places((path, line) for path, line, _ in _FRAME.findall(stack))
+    places = investigation.places((path, line) for _, path, line in _FRAME.findall(stack))
     return places[0] if places else None
 
 
@@ -204,7 +203,7 @@ def _details(investigation: Investigation, stack: str, rest: str) -> dict[str, s
     elif origin and (block := re.search(r"(\d+)-byte region", rest)):
         details["object"] = f"the {block[1]} bytes that were allocated at line {origin.line}"
         details["freed"] = f", at line {origin.line}"
-    for path, line, function in _FRAME.findall(stack):
+    for function, path, line in _FRAME.findall(stack):
         if investigation.place(path, line):
             break
         # The outermost of the library's functions is the one that the solution called.

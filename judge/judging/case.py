@@ -89,7 +89,7 @@ def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, 
         trial = _Trial(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
         result = trial.judge()
     execution = trial.executions[-1]
-    return Replay(result, execution, trial.output, program.stderr_of(execution), transcript.turns())
+    return Replay(result, execution, trial.output, trial.stderr(), transcript.turns())
 
 
 def excerpt_of(given: BinaryIO, most_bytes: int = _EXCERPT_BYTES) -> Evidence:
@@ -204,10 +204,9 @@ class _Trial:
         if ruling.verdict is Verdict.WA:
             ruling = ruling._replace(message=with_refusal(ruling.message, self.executions[-1]))
         if ruling.verdict is not Verdict.AC or self._kept_bytes:
+            stderr = self.stderr() if self._kept_bytes else _head_and_tail(self.stderr())
             evidence = excerpt_of(self._data.raw_input, self._kept_bytes or _EXCERPT_BYTES)
-            evidence = evidence._replace(
-                diff=outcome.diff, stderr=self._stderr(), output=as_text(self.output)
-            )
+            evidence = evidence._replace(diff=outcome.diff, stderr=stderr, output=as_text(self.output))
         return CaseResult(
             name=case.name,
             verdict=ruling.verdict,
@@ -223,13 +222,15 @@ class _Trial:
             status=self.executions[-1].status,
         )
 
-    def _stderr(self) -> str:
+    def stderr(self) -> str:
         stderr = self._program.stderr_of(self.executions[-1])
+        # AddressSanitizer ends with a table of its own bookkeeping, which would push its finding out of view.
+        stderr = stderr.partition("Shadow bytes around the buggy address:")[0]
         report = self._program.language.investigate.get("report")
         if self._was_rejected and report and self.executions[-1].status:
             # What the solution said was already wrong. Its crash only follows from the interactor's leaving.
             stderr = re.split(report, stderr, maxsplit=1, flags=re.MULTILINE)[0]
-        return stderr if self._kept_bytes else _head_and_tail(stderr)
+        return stderr
 
 
 def _head_and_tail(text: str) -> str:

@@ -17,7 +17,7 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
             title += [(" · ", ""), (escape_controls(f"{cause.file}:{cause.line}"), "cyan")]
         if shown_case and cause.case != shown_case:
             title.append((f" · found on {escape_controls(cause.case)}", ""))
-        lines += [[], title, *_paragraph(cause.message, width, "")]
+        lines += [[], title, *paragraph(cause.message, width, "")]
         if cause.source_line:
             gutter = f"  {cause.line} │ "
             source = escape_controls(cause.source_line.expandtabs(4))
@@ -37,9 +37,9 @@ def findings(result: SolutionResult, width: int, is_whole: bool = False) -> list
         shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")
         lines += [[], *explain(shrunk, width, detail="whole" if is_whole else "short")]
     for note in result.notes:
-        lines += [[], *_paragraph(note, width, "yellow")]
+        lines += [[], *paragraph(note, width, "yellow")]
     return lines
 
 
-def _paragraph(text: str, width: int, style: str) -> list[Line]:
+def paragraph(text: str, width: int, style: str) -> list[Line]:
     return [[(f"  {row}", style)] for row in wrap(text, width - 2)]

@@ -1,0 +1,53 @@
+"""The report of `judge try`."""
+
+from judge.model.limits import format_size, format_time
+from judge.model.results import Evidence
+from judge.model.tryout import Tryout
+from judge.model.verdict import Verdict
+from judge.report.cause import cause_lines, paragraph
+from judge.report.failure import dialogue_lines, section, side_by_side, stream_lines, whole_lines
+from judge.report.screen import VERDICT_STYLES
+from judge.report.solution import summary_line
+from judge.report.text import Line, escape_controls, escaped_lines
+
+
+def tryout_report(tryout: Tryout, keep: str, width: int) -> list[Line]:
+    """`keep` is the command that adds the input to the problem's cases."""
+    run, found = tryout.run, tryout.explanation
+    if not run:
+        return [*section("the compiler says", whole_lines(tryout.compile_error))[1:], [], _summary(tryout)]
+    evidence = run.evidence or Evidence()
+    lines = dialogue_lines(found.dialogue, width, is_whole=True)
+    if not lines:
+        lines = section("stdout", whole_lines(evidence.output) if evidence.output else [[("(empty)", "dim")]])
+    lines += stream_lines("stderr", evidence.stderr, width, is_whole=True)
+    if tryout.answer is not None:
+        lines += section("the reference's answer", whole_lines(tryout.answer))
+    if evidence.diff:
+        lines += [[], *side_by_side(evidence.diff, width)]
+
+    facts: list[Line] = []
+    if tryout.valid:
+        facts += paragraph("The input is valid.", width, "green")
+    for row in escaped_lines(tryout.unjudged) if tryout.unjudged else ():
+        facts += paragraph(row, width, "yellow")
+    for row in escaped_lines(run.message) if run.verdict is not Verdict.AC else ():
+        facts += paragraph(row, width, "")
+    if keep:
+        facts.append([("  keep it as a case: ", "dim"), (escape_controls(keep), "cyan")])
+    if facts:
+        lines += [[], *facts]
+    lines += [[], _summary(tryout), *cause_lines(found.cause, found.warnings, width)]
+    for note in found.notes:
+        lines += [[], *paragraph(note, width, "yellow")]
+    return lines[1:]
+
+
+def _summary(tryout: Tryout) -> Line:
+    verdict, run = tryout.verdict, tryout.run
+    facts = [f"{format_time(run.time_s)}, {format_size(run.memory_bytes)}"] if run else []
+    if verdict is None:
+        return [("Ended with status 0", "bold"), *((f" · {fact}", "") for fact in facts)]
+    return summary_line(
+        verdict is Verdict.AC, f"{verdict}  {verdict.meaning}", VERDICT_STYLES[verdict], facts
+    )
