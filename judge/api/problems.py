@@ -39,7 +39,7 @@ def show(
     except OSError as error:
         raise JudgeError(describe_error(error)) from error
     chosen = choose_cases(loaded, listed(cases))
-    if cases and any(case.recipe for case in chosen):
+    if cases and any(case.recipe or case.answer_sha256 for case in chosen):
         with open_pool(jobs, sandbox) as pool:
             chosen = complete_cases(pool, loaded, chosen)
     return loaded._replace(cases=chosen)

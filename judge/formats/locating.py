@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
 from judge.formats.cases import has_cases
-from judge.formats.registry import MARKERS
+from judge.formats.registry import MARKERS, is_library_checker_root
 from judge.model.errors import JudgeError, suggestion
 
 PROBLEMS_FOLDER = "problems"
@@ -49,11 +49,24 @@ def problems_in_reach() -> dict[str, Path]:
     """Returns them by name. A nearer problem hides a farther one."""
     found: dict[str, Path] = {}
     for folder in _problems_folders():
-        for path in sorted(list_folder(folder), key=lambda path: natural_key(path.name)):
+        for path in _candidates_in(folder):
             name = path.stem if path.suffix.lower() in ARCHIVE_ENDINGS else path.name
             if name not in found and is_problem(path):
                 found[name] = path
     return found
+
+
+def _candidates_in(folder: Path) -> list[Path]:
+    """Library Checker's repository stands for all its problems, which come after the folder's own."""
+    own, library = [], []
+    for path in sorted(list_folder(folder), key=lambda path: natural_key(path.name)):
+        if is_library_checker_root(path) and not os.path.exists(path / "info.toml"):
+            # Its category `test` holds the tests of its own tools.
+            infos = sorted(path.glob("*/*/info.toml"))
+            library += [info.parent for info in infos if info.parts[-3] != "test"]
+        else:
+            own.append(path)
+    return own + library
 
 
 def find_problem(name: str | os.PathLike[str]) -> Path:

@@ -3,7 +3,9 @@
 A format is a module with `load(folder: ProblemFolder) -> Problem`, and a row in FORMATS.
 """
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.formats import native
@@ -62,19 +64,23 @@ def _is_luogu(folder: ProblemFolder) -> bool:
     return _is_hydro(folder) and any("." in key for key in folder.config.mapping())
 
 
+def _is_library_checker(folder: ProblemFolder) -> bool:
+    return folder.has("info.toml") and not folder.has(*SPEC_FILES)
+
+
+def is_library_checker_root(path: Path) -> bool:
+    """The repository has the headers that all its problems share."""
+    return os.path.isfile(path / "common/random.h") and os.path.isfile(path / "common/testlib.h")
+
+
 # The first that claims a folder loads it. DOMjudge links to a statement that is built elsewhere.
 FORMATS = (
     Format("icpc.package", (*SPEC_FILES, "domjudge-problem.ini"), _is_icpc, unfollowed_link="problem.pdf"),
     Format("polygon", ("problem.xml",), _is_polygon),
+    Format("library_checker", ("info.toml",), _is_library_checker),
     Format("luogu", CONFIG_FILES, _is_luogu),
     Format("hydro", (*CONFIG_FILES, "testdata"), _is_hydro),
 )
 MARKERS = {marker for each in FORMATS for marker in each.markers}
 # The cases of these would pair up as a plain folder's do, and be judged by the wrong rules.
-UNSUPPORTED = {
-    "init.yml": "DMOJ",
-    "task.yaml": "CMS",
-    "problem.conf": "UOJ",
-    "data.yml": "SYZOJ",
-    "info.toml": "Library Checker",
-}
+UNSUPPORTED = {"init.yml": "DMOJ", "task.yaml": "CMS", "problem.conf": "UOJ", "data.yml": "SYZOJ"}

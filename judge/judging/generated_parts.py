@@ -5,11 +5,13 @@ These are kept in the cache by content, since nothing may be written into a pack
 
 import math
 from collections.abc import Callable
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from judge.files.cache import FolderCache
 from judge.files.cleaning import read_clean
-from judge.files.digests import digest_files, digest_of
+from judge.files.digests import digest_file, digest_of
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.case_data import CaseData
 from judge.judging.helpers import make_answer, make_input
@@ -17,6 +19,7 @@ from judge.judging.known_results import case_key, rules_digest
 from judge.judging.result_cache import ResultCache
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, TimeInference
+from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
 from judge.running.worker import Worker
@@ -25,31 +28,54 @@ from judge.toolchain.identity import code_digest
 
 def complete_cases(pool: Pool, problem: Problem, cases: tuple[Case, ...]) -> tuple[Case, ...]:
     """Makes the inputs and answers that these cases lack."""
+    # Neighbouring cases share their programs, so the workers would otherwise all wait for one build.
+    makers = [case.recipe.generator for case in cases if case.recipe]
+    makers += [problem.reference for case in cases if _lacks_answer(problem, case)]
+    sources = [source for source in dict.fromkeys(makers) if source]
+    pool.map(lambda worker, source: worker.helper(problem, source), sources)
     generated = FolderCache("generated")
     return tuple(pool.map(lambda worker, case: _complete(worker, problem, case, generated), cases))
 
 
+def _lacks_answer(problem: Problem, case: Case) -> bool:
+    return not case.answer and (problem.rules.interactor_makes_answers or not problem.interactor)
+
+
 def _complete(worker: Worker, problem: Problem, case: Case, generated: FolderCache) -> Case:
-    def kept(made_from: object, make: Callable[[], bytes]) -> Path:
-        key = digest_of(code_digest(), made_from)
-        return generated.get_or_make(key, lambda folder: (folder / "data").write_bytes(make())) / "data"
+    def kept(maker: Source, made_from: object, stated_sha256: str, make: Callable[[], bytes]) -> Path:
+        def fill(folder: Path) -> None:
+            data = make()
+            _check_hash(data, stated_sha256, f"{maker.path}: what it prints for {case.name}")
+            (folder / "data").write_bytes(data)
+
+        key = digest_of(code_digest(), worker.helper(problem, maker).digest, made_from, stated_sha256)
+        return generated.get_or_make(key, fill) / "data"
+
+    def answer_by(oracle: Source) -> bytes:
+        return make_answer(worker, problem, oracle, read_clean(case.input, final_newline=False))
 
     recipe, oracle = case.recipe, problem.reference
-    if recipe and recipe.generator and not case.input.exists():
-        generator = worker.helper(problem, recipe.generator).digest
-        case = case._replace(
-            input=kept((generator, recipe.args), lambda: make_input(worker, problem, recipe))
-        )
-    if not case.answer and (problem.rules.interactor_makes_answers or not problem.interactor):
+    if recipe and recipe.generator:
+        make = partial(make_input, worker, problem, recipe)
+        case = case._replace(input=kept(recipe.generator, recipe.args, case.input_sha256, make))
+    elif case.input_sha256:
+        _check_hash(read_clean(case.input, final_newline=False), case.input_sha256, str(case.input))
+    if _lacks_answer(problem, case):
         if not oracle:
             raise JudgeError(f"{case.input} has no answer, and there is no main solution to make one")
-        makers = [worker.helper(problem, oracle).digest]
+        made_from = [case.input_sha256 or digest_file(case.input), problem.files]
         if problem.interactor:
-            makers.append(worker.helper(problem, problem.interactor.source).digest)
-        data = read_clean(case.input, final_newline=False)
-        made_from = digest_files({"input": data}, makers, problem.files)
-        case = case._replace(answer=kept(made_from, lambda: make_answer(worker, problem, oracle, data)))
+            made_from.append(worker.helper(problem, problem.interactor.source).digest)
+        case = case._replace(answer=kept(oracle, made_from, case.answer_sha256, partial(answer_by, oracle)))
     return case._replace(recipe=None)
+
+
+def _check_hash(data: bytes, stated_sha256: str, what: str) -> None:
+    if stated_sha256 and sha256(data).hexdigest() != stated_sha256:
+        raise JudgeError(
+            f"{what} does not have the hash that the problem states, so it is not the problem's real data. "
+            "If you have changed the problem, bring its hash.json up to date."
+        )
 
 
 def inferred_time(pool: Pool, problem: Problem, rule: TimeInference, refresh: bool) -> float:

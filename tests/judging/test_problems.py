@@ -217,3 +217,11 @@ def test_an_all_group_earns_the_lowest_share_that_the_checker_gives(cli):
     cli.write(SUM_CASES | {"problem.yaml": spec, "half.py": half, "my.py": ADD}, "p")
     result = cli.result("p", "p/my.py")
     assert (result["verdict"], result["score"]) == ("WA", 30)
+
+
+def test_an_input_with_no_answer_blocks_only_the_runs_that_need_it(cli):
+    cli.write(SUM_CASES | {"new one.in": "5 5\n"}, "p")
+    cli.write({"a.py": ADD})
+    assert "judge try SOLUTION --input 'p/new one.in'" in cli("run", "p", "a.py", status=2).stderr
+    assert "has no answer" in cli("run", "p", "a.py", "--case", "new*", status=2).stderr
+    assert cli.verdict("p", "a.py", "--case", "1") == "AC"
