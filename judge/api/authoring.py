@@ -1,9 +1,10 @@
 """The setter's commands from Python. Each raises JudgeError where its command could not do its work."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from judge.api.arguments import PathName, listed, parsed
+from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.generating import generate_cases
@@ -45,6 +46,8 @@ def add(
     name: str | None = None,
     random: int | None = None,
     seed: int | None = None,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
     jobs: int | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
@@ -56,6 +59,7 @@ def add(
         raise JudgeError("--seed goes with --random")
     progress = progress or Progress()
     with open_pool(jobs, sandbox) as pool:
+        apply_settings(pool, include, flags)
         loaded = load_problem(problem)
         check_writable(loaded)
         if random:
@@ -69,12 +73,15 @@ def generate(
     problem: PathName,
     *,
     check: bool = False,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
     jobs: int | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
 ) -> list[GeneratedCase]:
     """This is `judge generate`."""
     with open_pool(jobs, sandbox) as pool:
+        apply_settings(pool, include, flags)
         return generate_cases(pool, load_problem(problem), progress or Progress(), only_check=check)
 
 
@@ -88,6 +95,9 @@ def stress(
     time: str | float | None = None,
     seed: int | None = None,
     save: bool = False,
+    explain: bool = True,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
     jobs: int | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
@@ -98,12 +108,15 @@ def stress(
     if runs is not None and runs < 1:
         raise JudgeError("runs must be at least 1")
     with open_pool(jobs, sandbox) as pool:
+        apply_settings(pool, include, flags)
         loaded = load_problem(problem)
         oracle = resolve_program(loaded, against)
         plan = SearchPlan(
             seed_or_fresh(seed), runs, parsed(parse_time, time), resolve_program(loaded, generator)
         )
-        return stress_solution(pool, loaded, Path(solution), oracle, plan, progress or Progress(), save)
+        return stress_solution(
+            pool, loaded, Path(solution), oracle, plan, progress or Progress(), save, explain
+        )
 
 
 def verify(
@@ -111,10 +124,13 @@ def verify(
     *,
     every_case: bool = False,
     cache: bool = True,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
     jobs: int | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
 ) -> Verification:
     """This is `judge verify` of one problem, and `every_case` is its `--all`."""
     with open_pool(jobs, sandbox) as pool:
+        apply_settings(pool, include, flags)
         return verify_problem(pool, load_problem(problem), progress or Progress(), every_case, not cache)

@@ -10,7 +10,7 @@ from judge.authoring.cases.generating import generate_cases
 from judge.files.atomic import atomic_folder
 from judge.files.names import is_clutter
 from judge.formats.folder import find_spec
-from judge.formats.locating import PROBLEMS_FOLDER, is_problem
+from judge.formats.locating import folder_for_new_problems, is_problem
 from judge.formats.native import load_native
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
@@ -26,14 +26,13 @@ _DEEPEST = 40
 
 def place_for(name: str) -> Path:
     """A bare name goes under `problems`, where the other commands find it. A path is taken as it is."""
-    path, here = Path(name), Path.cwd()
+    path = Path(name)
     if not name.isprintable() or not path.name.strip() or is_clutter(path.name) or path.name.startswith("-"):
         raise JudgeError(f"'{name}' cannot be the name of a problem; use letters, digits, '-' and '_'")
-    if os.sep not in name and here.name != PROBLEMS_FOLDER:
+    if os.sep not in name:
         if is_problem(path):
             raise JudgeError(f"{path} is already a problem; choose another name")
-        is_in_problem = here.parent.name == PROBLEMS_FOLDER and is_problem(here)
-        path = Path(".." if is_in_problem else PROBLEMS_FOLDER, name)
+        path = folder_for_new_problems() / name
     is_empty_folder = path.is_dir() and not path.is_symlink() and not os.listdir(path)
     if os.path.lexists(path) and not is_empty_folder:
         raise JudgeError(f"{path} already exists; choose another name")

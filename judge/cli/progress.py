@@ -34,4 +34,5 @@ def running(options: Namespace, is_shown: bool = True) -> Iterator[dict[str, Any
             logger.start()
             stack.callback(logger.join)
             stack.callback(finished.set)
-        yield {"jobs": options.jobs, "sandbox": not options.no_sandbox, "progress": progress}
+        settings = {name: getattr(options, name) for name in ("jobs", "include", "flags") if name in options}
+        yield settings | {"sandbox": not options.no_sandbox, "progress": progress}

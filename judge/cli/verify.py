@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import verify
 from judge.cli.dispatch import complain
-from judge.cli.options import add_problem, add_running
+from judge.cli.options import add_building, add_problem, add_running
 from judge.cli.outputs import Outputs, add_json
 from judge.cli.progress import running
 from judge.formats.loading import load_problem
@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="run every solution on every case, and tabulate")
     parser.add_argument("--no-cache", action="store_true", help="run again what has not changed")
     add_json(parser)
+    add_building(parser)
     add_running(parser)
 
 

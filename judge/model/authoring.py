@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from judge.model.cause import Explanation
 from judge.model.checks import Check, Status
 from judge.model.limits import Limits
 from judge.model.problem import Case
@@ -73,6 +74,7 @@ class StressResult(NamedTuple):
     found_by: str | None = None
     saved_as: str | None = None
     save_error: str | None = None
+    explanation: Explanation = Explanation()
 
 
 class SolutionRun(NamedTuple):

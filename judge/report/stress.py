@@ -8,7 +8,8 @@ from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.case_changes import ungrouped_warning, warning
-from judge.report.failure import explain, section, text_lines
+from judge.report.cause import cause_lines
+from judge.report.failure import dialogue_lines, explain, section, text_lines
 from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, solution_report
@@ -68,9 +69,10 @@ def _failed(
     if example.ran_out_of_time:
         progress += "; the time for it ran out"
 
-    lines = _explained(problem, example.shrunk, name, width)
+    lines = explained_trial(problem, example.shrunk, name, width)
+    lines += dialogue_lines(result.explanation.dialogue, width)
     if example.is_guess:
-        lines += section("before shrinking", _excerpt(example.found.input, width))
+        lines += section("before shrinking", excerpt_lines(example.found.input, width))
     lines += [[], *paragraph([("  found by   ", "dim")], result.found_by or "", width)]
     if example.tries:
         lines += paragraph([("  shrunk     ", "dim")], progress, width)
@@ -89,21 +91,24 @@ def _failed(
         (f"✗ {verdict}  {verdict.meaning}", VERDICT_STYLES[verdict]),
         (f" · in round {result.round:,}", ""),
     ]
-    return [*lines, [], summary]
+    lines += [[], summary, *cause_lines(result.explanation.cause, result.explanation.warnings, width)]
+    for note in result.explanation.notes:
+        lines += warning(note, width)
+    return lines
 
 
-def _explained(problem: Problem, trial: Trial, name: str, width: int) -> list[Line]:
+def explained_trial(problem: Problem, trial: Trial, name: str, width: int) -> list[Line]:
     pictures = []
     if problem.description and len(trial.input) < _LARGEST_DRAWN:
         pictures = problem.description.pictures(trial.input)
     lines = explain(trial.result._replace(name=name), width, pictures)
     if not trial.result.evidence:
-        lines += section("input", _excerpt(trial.input, width))
+        lines += section("input", excerpt_lines(trial.input, width))
     elif trial.answer is not None and not trial.result.evidence.diff:
-        lines += section("expected", _excerpt(trial.answer, width))
+        lines += section("expected", excerpt_lines(trial.answer, width))
     return lines
 
 
-def _excerpt(data: bytes, width: int) -> list[Line]:
+def excerpt_lines(data: bytes, width: int) -> list[Line]:
     text = data[:_EXCERPT_BYTES].decode(errors="replace")
     return text_lines(text, len(data), width, _EXCERPT_LINES, truncated=len(data) > _EXCERPT_BYTES)

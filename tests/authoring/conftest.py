@@ -47,6 +47,8 @@ def stress(cli):
     """The JSON of a stress test."""
 
     def run(*args, status=1):
-        return json.loads(cli("stress", *args, "--seed", 1, "--json", "-", status=status).stdout)
+        return json.loads(
+            cli("stress", *args, "--no-explain", "--seed", 1, "--json", "-", status=status).stdout
+        )
 
     return run

@@ -208,3 +208,23 @@ def test_the_api_returns_typed_results(cli, sums, extend):
     assert [(case.name, case.state) for case in authoring.generate(sums)] == [("r-1", "new")]
     assert len(authoring.new(cli.folder / "copy", original=sums).cases) == 4
     assert authoring.verify(cli.folder / "copy").status is Status.PASSED
+
+
+def test_two_programs_are_compared_with_no_problem(cli):
+    files = {"a.py": "print(input()[0])\n", "brute.py": "print(input())\n", "gen.py": "print(12)\n"}
+    cli.write(files)
+    way = "judge stress . a.cpp --against brute.py --generator gen.py"
+    for words in ([], ["a.py"], ["a.py", "brute.py"]):
+        assert way in cli("stress", *words, status=2).stderr
+    args = [".", "a.py", "--against", "brute.py", "--generator", "gen.py", "-I", ".", "--flags=-DLOCAL"]
+    shown = cli("stress", *args, status=1).stdout
+    assert "✗ WA" in shown
+    assert "-I . --flags=-DLOCAL" in shown
+
+
+def test_the_cause_of_the_failure_is_shown(cli, sums):
+    cli.write({"s.py": "a, b = map(int, input().split())\nprint(a + b + 0 // (a < 7))\n"})
+    done = cli("stress", sums, "s.py", "--seed", 1, "--json", "-", status=1)
+    cause = json.loads(done.stdout)["explanation"]["cause"]
+    assert (cause["file"], cause["line"]) == ("s.py", 2)
+    assert "Cause: " in done.stderr

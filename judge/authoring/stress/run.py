@@ -5,13 +5,16 @@ from pathlib import Path
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.new_cases import NewCase
+from judge.authoring.drafts import Drafts, with_answer
 from judge.authoring.random_inputs import check_has_random_inputs, describe_recipe, random_input
 from judge.authoring.stress.answer_files import check_needs_no_answer
 from judge.authoring.stress.differential import DifferentialTest, default_oracle
 from judge.authoring.stress.search import FailureSearch, SearchPlan
 from judge.authoring.stress.shrinking import shrink
+from judge.diagnosis.explaining import explain_case
 from judge.judging.prepare import build_referees, prepare
-from judge.model.authoring import StressResult
+from judge.model.authoring import StressResult, Trial
+from judge.model.cause import Explanation
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.problem import Problem
 from judge.model.progress import Progress
@@ -32,6 +35,7 @@ def stress_solution(
     plan: SearchPlan,
     progress: Progress,
     save: bool,
+    explain: bool,
 ) -> StressResult:
     if save:
         check_writable(problem)
@@ -61,6 +65,12 @@ def stress_solution(
         counterexample=example, round=first + 1, found_by=describe_recipe(search.recipe(first))
     )
 
+    if explain:
+        progress.begin("looking for the cause")
+        result = result._replace(
+            explanation=_explanation(pool, test.problem, Source(solution), example.shrunk)
+        )
+
     trial = example.smallest_valid
     if not save or trial.result.verdict is Verdict.JE:
         return result
@@ -70,6 +80,11 @@ def stress_solution(
     except JudgeError as error:
         return result._replace(save_error=str(error))
     return result._replace(saved_as=added.case.name)
+
+
+def _explanation(pool: Pool, problem: Problem, solution: Source, trial: Trial) -> Explanation:
+    case = with_answer(Drafts(pool, problem).new("", trial.input), trial.answer)
+    return explain_case(pool, problem, pool.worker.bundle(problem, solution), case, trial.result)
 
 
 def _built_test(pool: Pool, problem: Problem, solution: Source, oracle: Source | None) -> DifferentialTest:

@@ -3,8 +3,10 @@
 The description, or else the shrinker of plain text, proposes smaller inputs, and this module tries them.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import inf
 
 from judge.authoring.stress.differential import DifferentialTest, NoAnswer
 from judge.authoring.validity import run_validator
@@ -23,15 +25,23 @@ _SHORTEST_LIMIT_S = 0.1
 
 
 def shrink(
-    worker: Worker, test: DifferentialTest, found: Trial, progress: Progress, samples: Sequence[bytes] = ()
+    worker: Worker,
+    test: DifferentialTest,
+    found: Trial,
+    progress: Progress,
+    samples: Sequence[bytes] = (),
+    deadline: float = inf,
 ) -> Counterexample:
-    """Where the problem cannot tell what is valid, the input keeps the shape of the `samples`."""
+    """Where the problem cannot tell what is valid, the input keeps the shape of the `samples`.
+
+    No try starts after the `deadline`, which is on the monotonic clock.
+    """
     verdict = found.result.verdict
     if verdict is Verdict.JE:
         return Counterexample(found, found)
     can_vouch = bool(test.problem.description or test.problem.validators)
     shape = set() if can_vouch else shape_of(found.input).intersection(*map(shape_of, samples))
-    shrinker = _Shrinker(worker, test, found, shape, progress)
+    shrinker = _Shrinker(worker, test, found, shape, progress, deadline)
     is_finished = verdict is Verdict.TLE and shrinker.shrink_timeout()
     is_finished = is_finished or shrinker.shrink(shrinker.keep_if_it_fails)
     best, tries = shrinker.best, shrinker.tries
@@ -46,7 +56,13 @@ class _BudgetSpent(Exception):
 
 class _Shrinker:
     def __init__(
-        self, worker: Worker, test: DifferentialTest, found: Trial, shape: set[object], progress: Progress
+        self,
+        worker: Worker,
+        test: DifferentialTest,
+        found: Trial,
+        shape: set[object],
+        progress: Progress,
+        deadline: float,
     ) -> None:
         self.best = found
         self.tries = 0
@@ -54,13 +70,14 @@ class _Shrinker:
         self._test = test
         self._shape = shape
         self._progress = progress
+        self._deadline = deadline
         self._spent_s = 0.0
 
     def shrink(self, still_fails: Callable[[bytes], bool]) -> bool:
         """Return whether it got to the end within the budget."""
 
         def attempt(data: bytes) -> bool:
-            if self._spent_s > _BUDGET_S:
+            if self._spent_s > _BUDGET_S or time.monotonic() > self._deadline:
                 raise _BudgetSpent
             return (not self._shape or self._shape <= shape_of(data)) and still_fails(data)
 
