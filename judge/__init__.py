@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from judge.api.listening import listen
     from judge.api.problems import list_problems, show
     from judge.api.solving import run
+    from judge.api.trying import try_input
     from judge.model.errors import JudgeError
     from judge.model.progress import Progress
     from judge.model.results import BatchResult, CaseResult, SolutionResult
@@ -28,6 +29,7 @@ _NAMES_BY_MODULE = {
     "api.listening": ["listen"],
     "api.problems": ["list_problems", "show"],
     "api.solving": ["run"],
+    "api.trying": ["try_input"],
     "model.errors": ["JudgeError"],
     "model.progress": ["Progress"],
     "model.results": ["BatchResult", "CaseResult", "SolutionResult"],
@@ -35,7 +37,7 @@ _NAMES_BY_MODULE = {
     "model.version": ["__version__"],
 }
 __all__ = ["BatchResult", "CaseResult", "JudgeError", "Progress", "SolutionResult", "Verdict"]
-__all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show"]
+__all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show", "try_input"]
 __all__ += ["add", "export", "generate", "new", "stress", "verify"]
 
 
