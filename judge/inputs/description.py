@@ -3,29 +3,40 @@
 `judge run` reads a description but seldom uses it. Importing its tools late saves that command about 5 ms.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 
 from judge.files.yaml_nodes import Node
-from judge.inputs.items.control import Repeat, Require
+from judge.inputs.coverage import Coverage, bounds_of
+from judge.inputs.items.either import Either
 from judge.inputs.items.graphs import Graph, Tree
-from judge.inputs.items.lines import Line, String
+from judge.inputs.items.lines import String, Text, read_line
+from judge.inputs.items.repeats import Repeat
+from judge.inputs.items.require import Require
 from judge.inputs.items.spec import ItemClasses, SpecReader
-from judge.inputs.items.tables import Array, Grid, Permutation
-from judge.inputs.language.base import Part, all_parts
+from judge.inputs.items.tables import Array, Grid, Matrix, Permutation
+from judge.inputs.language.base import Item, Part, all_parts
 from judge.inputs.pictures import picture
 from judge.model.description import InvalidInput, Picture
 
 ITEMS: ItemClasses = {
-    "line": Line,
+    "line": read_line,
     "array": Array,
     "string": String,
+    "text": Text,
     "permutation": Permutation,
     "grid": Grid,
+    "matrix": Matrix,
     "tree": Tree,
     "graph": Graph,
     "repeat": Repeat,
+    "either": Either,
     "require": Require,
 }
+_MOST_REPEATS = 300
+_SEEDS_APART = 10**9
+_LARGEST_SMALL_SIZE = 31
+"""It shares no factor with the number of themes, so that each theme meets each size."""
 
 
 class Description:
@@ -34,7 +45,25 @@ class Description:
     def __init__(self, node: Node) -> None:
         self._spec = SpecReader(ITEMS)
         self._place = f"{node.file}:{node.line}"
-        self.items = self._spec.block(node)
+        self.items = self._common_items = self._spec.block(node)
+        self._group_limits: dict[str, tuple[Item, ...]] = {}
+        self._groups_of_case: dict[str, list[str]] = {}
+
+    def limit_group(self, group: str, node: Node, cases: Iterable[str]) -> None:
+        """The node holds one or more conditions, which are checked at the end of the input."""
+        self._group_limits[group] = tuple(Require(each, self._spec, group) for each in node.items())
+        for case in cases:
+            self._groups_of_case.setdefault(case, []).append(group)
+
+    def for_groups(self, groups: Iterable[str]) -> "Description":
+        limited = copy(self)
+        limited.items = self._common_items
+        for group in groups:
+            limited.items += self._group_limits.get(group, ())
+        return limited
+
+    def for_case(self, name: str) -> "Description":
+        return self.for_groups(self._groups_of_case.get(name, ()))
 
     def validate(self, data: bytes) -> None:
         self._read(data, keeps_parts=False)
@@ -44,10 +73,38 @@ class Description:
 
         return generate(self.items, seed, size, self._place)
 
+    def small_inputs(self, seed: int) -> Iterator[bytes]:
+        seen: set[bytes] = set()
+        number = repeats = 0
+        while repeats < _MOST_REPEATS:
+            data = self.generate(seed * _SEEDS_APART + number, 1 + number % _LARGEST_SMALL_SIZE)
+            number, repeats = number + 1, repeats + 1
+            if data not in seen:
+                seen.add(data)
+                repeats = 0
+                yield data
+
     def shrink(self, data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
         from judge.inputs.shrink.shrinker import shrink
 
         return shrink(data, self._read, still_fails)
+
+    def bounds(self) -> list[str]:
+        return _texts_of_bounds(self._common_items)
+
+    def group_bounds(self) -> dict[str, list[str]]:
+        return {group: _texts_of_bounds(limits) for group, limits in self._group_limits.items()}
+
+    def bounds_reached(self, data: bytes) -> set[str]:
+        return self._covered(data, only_bounds=True)
+
+    def features(self, data: bytes) -> set[str]:
+        return self._covered(data, only_bounds=False)
+
+    def _covered(self, data: bytes, only_bounds: bool) -> set[str]:
+        coverage = Coverage(self.items, only_bounds)
+        self._read(data, keeps_parts=False, coverage=coverage)
+        return coverage.found
 
     def pictures(self, data: bytes) -> list[Picture]:
         drawings = self._spec.drawings
@@ -70,9 +127,13 @@ class Description:
     def pickled(self) -> bytes:
         import pickle
 
-        return pickle.dumps(self.items, protocol=4)
+        return pickle.dumps((self._common_items, self._group_limits), protocol=4)
 
-    def _read(self, data: bytes, keeps_parts: bool = True) -> list[Part]:
+    def _read(self, data: bytes, keeps_parts: bool = True, coverage: Coverage | None = None) -> list[Part]:
         from judge.inputs.reader import Reader
 
-        return Reader(data, keeps_parts).read(self.items)
+        return Reader(data, keeps_parts, coverage.note if coverage else None).read(self.items)
+
+
+def _texts_of_bounds(items: tuple[Item, ...]) -> list[str]:
+    return list(dict.fromkeys(text for texts in bounds_of(items).values() for text in texts))

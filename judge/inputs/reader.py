@@ -7,8 +7,8 @@ goes token by token, and finds what is wrong and where.
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Optional
 
 from judge.inputs.language.base import BadToken, Item, Kind, Part, check_chars
 from judge.inputs.language.expressions import EvaluationError, Scope, new_scope
@@ -17,12 +17,15 @@ from judge.model.description import InvalidInput
 _NAMED_BYTES = {b" ": "a space", b"\t": "a tab", b"\r": "a carriage return", b"": "the end of the line"}
 _TO_COMMAS = bytes.maketrans(b" \n", b",,")
 _VISIBLE = bytes(range(33, 127))
+Watcher = Callable[[Item, Scope, Optional[Part]], None]
+"""It hears of each item that has been read. There is no part if a repeat was read by columns."""
 
 
 class Reader:
-    def __init__(self, data: bytes, keeps_parts: bool = False) -> None:
+    def __init__(self, data: bytes, keeps_parts: bool = False, watcher: Watcher | None = None) -> None:
         """Without `keeps_parts`, the parts may be incomplete."""
         self.keeps_parts = keeps_parts
+        self.watcher = watcher
         self.line = 0
         """The index of the next line."""
         self._lines = data.split(b"\n")
@@ -31,6 +34,16 @@ class Reader:
     @property
     def lines_left(self) -> int:
         return self._last - self.line + bool(self._lines[-1])
+
+    @property
+    def next_line(self) -> bytes:
+        return self._lines[self.line]
+
+    def lines_before(self, line: bytes) -> int:
+        try:
+            return self._lines.index(line, self.line) - self.line
+        except ValueError:
+            return 0
 
     def read(self, items: Sequence[Item]) -> list[Part]:
         try:
@@ -44,11 +57,35 @@ class Reader:
         return parts
 
     def block(self, items: Sequence[Item], scope: Scope) -> list[Part]:
-        return [item.read(self, scope) for item in items]
+        parts = []
+        for item in items:
+            parts.append(item.read(self, scope))
+            if self.watcher:
+                self.watcher(item, scope, parts[-1])
+        return parts
+
+    def note(self, item: Item, columns: Scope) -> None:
+        if self.watcher:
+            self.watcher(item, columns, None)
+
+    def piece(self, item: Item, start: int, width: int, scope: Scope) -> Part:
+        """Reads an item from so many tokens of the next line, as if they were a line of their own."""
+        tokens = self.next_line.split(b" ")
+        text = b" ".join(tokens[start : start + width])
+        # At the end of the input there is no line at all, and the refusal should say so.
+        reader = type(self)(text + b"\n" if self.lines_left else b"", self.keeps_parts, self.watcher)
+        try:
+            return reader.block([item], scope)[0]
+        except InvalidInput as error:
+            column = min(sum(map(len, tokens[:start])) + start + error.column - 1, len(self.next_line))
+            raise self.invalid(error.reason, self.line, column) from None
+
+    def end_after_pieces(self, count: int) -> None:
+        self.end_line(len(b" ".join(self.next_line.split(b" ")[:count])))
 
     def rows(self, rows: int, columns: int, kinds: Sequence[Kind], scope: Scope) -> list[Any]:
         """Reads the values row by row. The kinds take turns."""
-        values = self.parse_ahead(rows, columns, kinds)
+        values = self.parse(self.peek(rows), columns, kinds)
         if values is not None:
             step = len(kinds)
             by_kind = [values] if len(set(kinds)) == 1 else [values[start::step] for start in range(step)]
@@ -62,9 +99,9 @@ class Reader:
         half = rows // 2
         return self.rows(half, columns, kinds, scope) + self.rows(rows - half, columns, kinds, scope)
 
-    def parse_ahead(self, rows: int, columns: int, kinds: Sequence[Kind]) -> list[Any] | None:
-        """The values of the next rows, if all are well formed. Their limits are not checked."""
-        text = b"\n".join(self._peek(rows))
+    def parse(self, lines: list[bytes], columns: int, kinds: Sequence[Kind]) -> list[Any] | None:
+        """The values row by row, if all are well formed. Their limits are not checked."""
+        text, rows = b"\n".join(lines), len(lines)
         if not 0 < rows * columns <= len(text):
             return None
         if text.translate(None, _VISIBLE) + b"\n" != (b" " * (columns - 1) + b"\n") * rows:
@@ -84,31 +121,41 @@ class Reader:
             values[index :: len(kinds)] = column
         return values
 
-    def row(self, count: int, kinds: Sequence[Kind], scope: Scope, names: Sequence[str] = ()) -> list[Any]:
+    def row(
+        self,
+        count: int,
+        kinds: Sequence[Kind],
+        scope: Scope,
+        names: Sequence[str] = (),
+        gap: bytes = b" ",
+        index_name: str = "",
+    ) -> list[Any]:
         """Reads one line token by token. Values that have names enter the scope as they are read."""
         line = self._lines[self.line]
-        tokens = line.split(b" ")
+        tokens = line.split(gap)
         values, column = [], 0
         for index in range(count):
             kind = kinds[index % len(kinds)]
+            if index_name:
+                scope[index_name] = index + 1
             try:
                 if index == len(tokens) or not (line or self.lines_left):
                     raise BadToken(kind.expectation(scope), b"")
                 values.append(kind.read(tokens[index], scope))
             except BadToken as bad:
-                if line.startswith(b" ", column):
+                if line.startswith(gap, column):
                     bad.found = b" "
-                if names and names[index]:
+                if names and names[index].isidentifier():
                     bad.expected += f" for {names[index]}"
-                raise self._refusal(bad, min(column, len(line))) from None
+                raise self.refusal(bad, min(column, len(line))) from None
             if names:
                 scope[names[index]] = values[-1]
             column += len(tokens[index]) + 1
-        self._end_line(max(column - 1, 0))
+        self.end_line(max(column - 1, 0))
         return values
 
     def char_rows(self, rows: int, columns: int, chars: str) -> str:
-        lines = self._peek(rows)
+        lines = self.peek(rows)
         cells = b"".join(lines)
         if set(map(len, lines)) == {columns} and not cells.translate(None, chars.encode()):
             self.line += rows
@@ -120,8 +167,8 @@ class Reader:
                 if len(line) < columns:
                     raise BadToken(f"a row of length {columns}", b"", len(line))
             except BadToken as bad:
-                raise self._refusal(bad, 0) from None
-            self._end_line(columns)
+                raise self.refusal(bad, 0) from None
+            self.end_line(columns)
         return ""  # Only a grid of no rows comes this far.
 
     def invalid(self, reason: str, line: int, column: int = 0) -> InvalidInput:
@@ -134,17 +181,17 @@ class Reader:
         column = sum(len(token + gap) for token in tokens[:index])
         return self.invalid(f"expected {expected}, found {_shown(tokens[index].encode())}", line, column)
 
-    def _peek(self, rows: int) -> list[bytes]:
+    def peek(self, rows: int) -> list[bytes]:
         return self._lines[self.line : self.line + rows] if self.line + rows <= self._last else []
 
-    def _end_line(self, column: int) -> None:
+    def end_line(self, column: int) -> None:
         if rest := self._lines[self.line][column:]:
-            raise self._refusal(BadToken("the end of the line", rest.lstrip(b" ") or b" "), column)
+            raise self.refusal(BadToken("the end of the line", rest.lstrip(b" ") or b" "), column)
         if self.line == self._last:
             raise self.invalid("expected a line break, found the end of the input", self.line, column)
         self.line += 1
 
-    def _refusal(self, bad: BadToken, column: int) -> InvalidInput:
+    def refusal(self, bad: BadToken, column: int) -> InvalidInput:
         found = _shown(bad.found) + bad.remark if self.lines_left else "the end of the input"
         return self.invalid(f"expected {bad.expected}, found {found}", self.line, column + bad.offset)
 

@@ -1,6 +1,6 @@
 """What a description of a problem's input can do. `judge.inputs` implements it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 from judge.model.errors import JudgeError
@@ -27,12 +27,21 @@ class Tile(NamedTuple):
 Picture = list[list[Tile]]
 
 
+def series_size(position: int, count: int) -> int:
+    """A series starts with the smallest input and climbs, and its second half is at the limits."""
+    smaller = count - max(count // 2, 1)
+    return 100 * position // smaller if position < smaller else 100
+
+
 class InputDescription(Protocol):
     def validate(self, data: bytes) -> None:
         """Raises InvalidInput, with the line and column, unless the data is exactly as described."""
 
     def generate(self, seed: int, size: int) -> bytes:
-        """Makes a valid input, the same for the same arguments. Size runs from 1 (tiny) to 100."""
+        """Makes a valid input, the same for the same arguments. Size runs from 0 (the least) to 100."""
+
+    def small_inputs(self, seed: int) -> Iterator[bytes]:
+        """Yields different small inputs, for as long as it finds new ones."""
 
     def shrink(self, data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
         """Returns the smallest valid input found for which `still_fails` holds. The data must be valid."""
@@ -43,5 +52,23 @@ class InputDescription(Protocol):
     def check_styles(self) -> None:
         """Raises JudgeError for a style of drawing that rich does not know."""
 
+    def bounds(self) -> list[str]:
+        """Lists what some case should reach, such as `n = 1`, `r = l` and `sum(n) = 200000`."""
+
+    def bounds_reached(self, data: bytes) -> set[str]:
+        """It validates the data too. The result includes the bounds of the groups that have been added."""
+
+    def features(self, data: bytes) -> set[str]:
+        """Names what a valid input covers: its bounds, signs, and orders and ties such as `a = c < b`."""
+
+    def group_bounds(self) -> dict[str, list[str]]:
+        """Lists the bounds that each group's own limits set. A group with no limits is left out."""
+
+    def for_groups(self, groups: Iterable[str]) -> "InputDescription":
+        """Returns the description with the limits of these groups added."""
+
+    def for_case(self, name: str) -> "InputDescription":
+        """Returns the description with the limits of the groups of a case, stored or yet to be generated."""
+
     def pickled(self) -> bytes:
-        """Returns the items in the form that an exported validator loads."""
+        """Returns the items, and the groups' limits, in the form that an exported validator loads."""

@@ -1,8 +1,11 @@
+import re
 from collections import Counter
+from itertools import accumulate, islice
 
 import pytest
 from inputs.descriptions import SPECS, complaint, describe, numbers
 
+from judge.model.description import series_size
 from judge.model.errors import JudgeError
 
 
@@ -16,8 +19,8 @@ def test_inputs_are_valid_varied_and_repeatable(spec):
 
 
 def test_a_seed_gives_the_same_bytes_everywhere():
-    assert describe("mixed line").generate(3, 50) == b"1\n1 1.000000 z ADD\n"
-    assert describe("connected").generate(3, 12) == b"3 3\n2 1\n3 1\n2 3\n"
+    assert describe("mixed line").generate(3, 50) == b"4\n2 0.112061 byy ADD\n"
+    assert describe("connected").generate(3, 12) == b"4 4\n1 2\n1 3\n2 3\n3 4\n"
 
 
 def test_small_inputs_are_small_and_their_values_extreme():
@@ -80,3 +83,106 @@ def test_a_limit_on_a_sum_goes_to_one_long_round_as_often_as_to_many_short_ones(
     inputs = [numbers(description.generate(seed, 100)) for seed in range(100)]
     assert sum(lines[1] == [1000] for lines in inputs) >= 10
     assert sum(lines[0] == [100] for lines in inputs) >= 10
+
+
+def series(description, count, first_seed):
+    return [description.generate(first_seed + at, series_size(at, count)) for at in range(count)]
+
+
+each_seed = pytest.mark.parametrize("seed", range(1000, 1010))
+
+
+@each_seed
+def test_a_short_series_has_the_smallest_input_and_one_with_every_length_at_its_largest(seed):
+    description = describe("""
+        - line: {n: 1..300, q: 2..200}
+        - array: {length: n, values: 1..10^9}
+        - string: {length: 1..100, chars: a-z}
+        - repeat: {times: q, each: {line: {l: 1..n, r: l..n}}}""")
+    inputs = series(description, 5, seed)
+    assert inputs[0] == b"1 2\n1\na\n1 1\n1 1\n"
+    largest = {"n = 300", "q = 200", "len(the string) = 100"}
+    assert any(largest <= description.bounds_reached(data) for data in inputs)
+
+
+@each_seed
+def test_a_series_has_the_usual_arrays_and_trees_at_full_size(seed):
+    description = describe(
+        "[line: {n: 2..200}, array: {name: a, length: n, values: -999..999}, tree: {nodes: n}]"
+    )
+    features = [description.features(data) for data in series(description, 20, seed)]
+    at_full_size = set().union(*(each for each in features if "n = 200" in each))
+    assert at_full_size >= {
+        *(
+            "a ascends",
+            "a descends",
+            "a is a palindrome",
+            "a is all one value",
+            "a has ties",
+            "a = 999",
+            "a = -999",
+        ),
+        *("the graph has a node on every edge", "the graph has no node with over two edges"),
+    }
+
+
+@each_seed
+def test_a_series_defeats_the_usual_wrong_counts_of_subarrays(seed):
+    """Sums of k are counted. One program overflows, and another forgets the empty prefix."""
+    description = describe("[line: {n: 1..400, k: -10^15..10^15}, array: {length: n, values: -10^9..10^9}]")
+    answers, prefix_counts = [], []
+    for data in series(description, 20, seed):
+        (_, k), values = numbers(data)
+        seen, answer = Counter([0]), 0
+        for total in accumulate(values):
+            answer += seen[total - k]
+            seen[total] += 1
+        answers.append(answer)
+        prefix_counts.append(list(accumulate(values)).count(k))
+    assert max(answers) == 400 * 401 // 2 and max(prefix_counts) > 0 and len(set(answers)) >= 3
+
+
+@each_seed
+def test_a_series_has_a_large_star_with_many_different_queries(seed):
+    description = describe(SPECS["tree and pairs"].replace("10^5", "200"))
+
+    def is_such(lines):
+        degrees = Counter(node for edge in lines[1:200] for node in edge)
+        return (
+            lines[0] == [200, 200]
+            and max(degrees.values()) == 199
+            and len(set(map(tuple, lines[200:]))) > 150
+        )
+
+    assert any(is_such(numbers(data)) for data in series(description, 20, seed))
+
+
+def test_small_inputs_differ_and_soon_have_every_order_of_three_numbers():
+    description = describe("line: {a: -10^9..10^9, b: -10^9..10^9, c: -10^9..10^9}")
+    inputs = list(islice(description.small_inputs(7), 200))
+    features = set().union(*map(description.features, inputs))
+    assert len(set(inputs)) == 200 and features >= set(description.bounds())
+    assert len([each for each in features if re.fullmatch(r"[abc] . [abc] . [abc]", each)]) == 13
+    assert sorted(describe("line: {a: 1..3}").small_inputs(0)) == [b"1\n", b"2\n", b"3\n"]
+
+
+def test_bounds_and_those_that_an_input_reaches():
+    description = describe("""
+        - line: {n: 1..9}
+        - repeat: {times: n, each: {line: {op: {one_of: [A, B]}, l: 1..n - 1, s: {chars: ab, length: 1..3}}}}
+        - require: sum(l) <= 2 * n""")
+    assert description.bounds() == [
+        *(
+            "n = 1",
+            "n = 9",
+            "op = A",
+            "op = B",
+            "l = 1",
+            "l = n - 1",
+            "len(s) = 1",
+            "len(s) = 3",
+            "sum(l) = 2 * n",
+        )
+    ]
+    assert description.bounds_reached(b"2\nA 1 ab\nA 1 b\n") == {"op = A", "l = 1", "l = n - 1", "len(s) = 1"}
+    assert description.bounds_reached(b"4\n" + b"B 2 aaa\n" * 4) == {"op = B", "len(s) = 3", "sum(l) = 2 * n"}

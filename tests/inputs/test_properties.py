@@ -81,7 +81,12 @@ def invented_specs(draw):
     def kind():
         limits = pick(f"0..{number()}", f"{number()}..9", "-3..3")
         return pick(
-            limits, limits, f"{{real: {limits}}}", f"{{chars: ab, length: 0..{number()}}}", "{one_of: [4, 2]}"
+            limits,
+            limits,
+            f"{{real: {limits}}}",
+            f"{{chars: ab, length: 0..{number()}}}",
+            "{one_of: [4, 2]}",
+            "{pattern: '<A-B>-<08..12>'}",
         )
 
     def flags(*names):
@@ -89,9 +94,32 @@ def invented_specs(draw):
 
     def item(name, depth):
         form = pick(
-            "line", "line", "array", "grid", "string", "permutation", "graph", "tree", "repeat", "require"
+            *("line", "line", "array", "grid", "string", "permutation", "graph", "tree", "repeat", "repeat"),
+            *("require", "text", "matrix", "either", "indexed", "inline", "many lines"),
         )
-        if form == "line":
+        if form == "indexed":
+            return f"array: {{length: {number()}, index: {name}, values: {pick('1', name)}..{name} + {number()}}}"
+        if form == "many lines":
+            line = f"line: {{{name}: 1, {name}x: 0..{name}i + 9, {name}y: {kind()}}}"
+            each = pick(
+                line,
+                f"{line}, require: {name}x != 3",
+                f"either: [{line}, line: {{{name}: 2, {name}x: 0..99}}]",
+            )
+            more = pick("", ", distinct: true", ", until: 2 7")
+            return f"repeat: {{times: 35, index: {name}i{more}, each: [{each}]}}"
+        if form == "inline":
+            return (
+                f"line: {{{name}k: 0..3, {name}: {{length: {name}k, values: {kind()}}}, {name}z: {kind()}}}"
+            )
+        if form == "either":
+            text = f"[line: {{{name}: 1, {name}x: {kind()}}}, [line: {{{name}: 2..3}}, string: {{length: {name}, chars: a}}]]"
+            singles.append(name)
+        elif form == "text":
+            text = f"{{length: 0..{number()}, chars: ab{flags('any_spacing')}}}"
+        elif form == "matrix":
+            text = f"{{size: {number()}, values: {kind()}{flags('symmetric')}{pick('', ', diagonal: 0')}}}"
+        elif form == "line":
             text = f"{{{name}: {pick('0..5', f'1..{number()}')}, {name}x: {kind()}}}"
             singles.append(name)
         elif form == "array":
@@ -110,8 +138,10 @@ def invented_specs(draw):
             text = f"{{nodes: {number()}, weights: {kind()}}}"
         elif form == "repeat" and depth < 2:
             times, outer = number(), len(singles)
-            text = f"{{times: {times}, each: {block(name, depth + 1)}}}"
-            totals.extend(f"sum({inner})" for inner in singles[outer:])
+            singles.append(f"{name}i")
+            more = pick("", "", ", distinct: true", ", until: 0 0")
+            text = f"{{times: {times}, index: {name}i{more}, each: {block(name, depth + 1)}}}"
+            totals.extend(f"sum({inner})" for inner in singles[outer + 1 :])
             del singles[outer:]
         else:
             return f"require: {number()} {pick('<=', '>=', '!=', '==')} {number()}"
@@ -153,7 +183,7 @@ def test_where_everything_fails_an_input_becomes_tiny(spec):
     tiny = max(len(description.generate(seed, 1).split()) for seed in range(20))
     large = max((description.generate(seed, 30) for seed in range(5)), key=len)
     shrunk = description.shrink(large, lambda data: True)
-    assert len(shrunk) < len(large) and len(shrunk.split()) <= tiny
+    assert (len(shrunk), shrunk) < (len(large), large) and len(shrunk.split()) <= tiny
     assert len(shrink_text(large, lambda data: True)) <= 1
 
 
@@ -166,11 +196,12 @@ def test_any_description_generates_and_shrinks_valid_inputs(spec, seed, size):
     except JudgeError:
         reject()
     assert complaint(description, data) is None
+    assert description.bounds_reached(data) <= description.features(data) & set(description.bounds())
     check_shrinking(description, data, seed)
 
 
 class TokenByToken(Reader):
-    def parse_ahead(self, rows, columns, kinds):
+    def parse(self, lines, columns, kinds):
         return None
 
 

@@ -1,8 +1,8 @@
+import re
 import subprocess
 import sys
 
 import pytest
-from harness import ROOT
 from inputs.descriptions import complaint, describe
 
 from judge.model.description import Tile
@@ -47,6 +47,18 @@ from judge.model.errors import JudgeError
         ("require: sum(n) < 4", "sum needs an array"),
         ("require: 1 > 2", "never holds"),
         ("graph: {nodes: n, edges: n, acyclic: yes, loops: yes}", "cannot have loops"),
+        ("either: [line: {a: 1}]", "at least two forms"),
+        ("either: [line: {a: 1}, line: {a: 1..n}]", "must start with a fixed value"),
+        ("either: [line: {a: 1..2}, line: {a: 2}]", "an earlier form starts with 2 too"),
+        ("either: [line: {a: 1}, line: {a: {one_of: X}}]", "a number in one form and text in another"),
+        ("string: {length: 3, chars: 'a b'}", "use the item 'text'"),
+        ("line: {a: {pattern: 'HH:MM'}}", "as in '<00..23>:<00..59>'"),
+        ("line: {a: {pattern: '<1..12><1..31>'}}", "pad the number"),
+        ("array: {length: n, index: i, values: 1..i, sorted: true}", "not sorted or distinct"),
+        ("array: {length: i, index: i, values: 1..9}", "'i' is not defined"),
+        ("tree: {nodes: n, weights: 1..9, columns: {a: 1..9}}", "either 'weights'"),
+        ("matrix: {size: n, chars: ab, diagonal: c}", "one of the 'chars'"),
+        ("repeat: {times: n, each: {repeat: {times: 1..2, each: {line: {a: 1}}}}}", "needs 'until'"),
         ("repeat: {times: n, each: []}", "expected a list of items"),
         ("repeat: {times: n, each: [line: {a: 1}, array: {length: b, values: 1}]}", "'b' is not defined"),
     ],
@@ -94,12 +106,15 @@ def test_styles_are_checked_on_request():
 
 
 def test_reading_a_description_imports_nothing_heavy():
-    script = "import sys; from inputs.descriptions import describe; describe('board'); print(*sys.modules)"
-    loaded = set(
-        subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT / "tests").split()
-    )
-    assert "yaml" in loaded
-    assert not loaded & {"numpy", "rich", "random", "json", "pickle"}
+    script = """if True:
+        import sys
+        from judge.files.yaml_files import parse_yaml
+        node, before = parse_yaml(b"line: {n: 1..10^5}", "f"), set(sys.modules)
+        from judge.inputs.description import Description
+        Description(node)
+        print(*set(sys.modules) - before)"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert loaded and not [name for name in loaded if re.search("numpy|rich|generat|shrink", name)]
 
 
 def test_pictures():

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.authoring.export.files import plain_name, write_yaml
-from judge.files.cleaning import clean_copy
+from judge.files.cleaning import clean_copy, read_clean
 from judge.files.streams import save
+from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Comparison, Problem
 from judge.model.scoring import Group, Slot
@@ -21,6 +22,8 @@ class _Folder(NamedTuple):
     points: Fraction
     by_case: bool
     needs: tuple[str, ...] = ()
+    borrowed: frozenset[str] = frozenset()
+    """These cases are copies from the groups that it needs."""
 
 
 def write_data(problem: Problem, data: Path, notes: list[str]) -> int:
@@ -71,9 +74,11 @@ def _folders(root: Group) -> Iterator[_Folder]:
             raise JudgeError(f"'{group.name}' earns what its best case does, which cannot be exported")
         if group.combine == "min" and slots:
             # With the cases of the groups that it needs, it earns nothing unless they pass.
-            cases = [slot.case for need in needs for slot in groups[need].slots()]
-            cases += [slot.case for slot in slots]
-            yield _Folder(group.name, list(dict.fromkeys(cases)), min(slot.points for slot in slots), False)
+            borrowed = [slot.case for need in needs for slot in groups[need].slots()]
+            cases = list(dict.fromkeys(borrowed + [slot.case for slot in slots]))
+            yield _Folder(
+                group.name, cases, min(slot.points for slot in slots), False, (), frozenset(borrowed)
+            )
             continue
         for need in needs:
             if groups[need].combine != "min":
@@ -83,6 +88,21 @@ def _folders(root: Group) -> Iterator[_Folder]:
         for worth in dict.fromkeys(slot.points for slot in slots):
             alike = [slot.case for slot in slots if slot.points == worth]
             yield _Folder(group.name, alike, worth * len(alike), True, group.needs)
+
+
+def _validator_arguments(problem: Problem, part: _Folder) -> list[str]:
+    """They name the group's limits, unless the folder holds a needed group's case that goes beyond them."""
+    limited = list(problem.description.group_bounds()) if problem.description else []
+    if not problem.description or part.name not in limited:
+        return []
+    description = problem.description.for_groups([part.name])
+    try:
+        for case in problem.cases:
+            if case.name in part.borrowed:
+                description.validate(read_clean(case.input))
+    except InvalidInput:
+        return []
+    return ["--group", str(limited.index(part.name))]
 
 
 def _number(points: Fraction) -> int | float:
@@ -108,9 +128,14 @@ def _write_groups(problem: Problem, parts: list[_Folder], data: Path, notes: lis
         if needs := [folder_of[need] for need in part.needs if need in folder_of]:
             settings["require_pass"] = needs
             notes.append(f"judges that read only testdata.yaml will ignore the needs of '{part.name}'")
+        arguments = _validator_arguments(problem, part)
+        if arguments:
+            settings["input_validator_args"] = {"description": arguments}
         write_yaml(folder / "test_group.yaml", settings)
         flags = "first_error avg" if part.by_case else "first_error min"
         legacy = {"grader_flags": flags, "accept_score": points, "range": f"0 {points}"}
+        if arguments:
+            legacy["input_validator_flags"] = " ".join(arguments)
         write_yaml(folder / "testdata.yaml", legacy)
     if problem.referees:
         notes.append("a case that earns part of its points is accepted there, as a rejected one earns none")

@@ -59,6 +59,15 @@ def _check_exportable(problem: Problem) -> None:
     if any(problem.files):
         names = " and ".join(name for name in problem.files if name)
         raise JudgeError(f"{problem.name} uses named files ({names}); the format has only stdin and stdout")
+    uses = {
+        "driver": problem.drivers,
+        "flags": problem.flags,
+        "data": problem.data,
+        "prompts": problem.allows_prompts,
+    }
+    for key, is_used in uses.items():
+        if is_used:
+            raise JudgeError(f"{problem.name} has '{key}', which an ICPC package cannot express")
     if problem.solution_files:
         raise JudgeError(f"{problem.name} builds files with each solution, which cannot be exported")
 

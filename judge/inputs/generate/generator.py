@@ -2,25 +2,36 @@
 
 Items are generated from top to bottom, each steered towards the later requirements on its names. If one
 fails all the same, the generator goes back to an item that could mend it, and at last starts again.
+
+The seed picks a theme, which is one of the habits. At size 100 every length is at its largest and every name
+follows the theme, so ten consecutive seeds give each habit and each shape of tree at full size.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from math import isqrt
 
-from judge.inputs.generate.extremes import ExtremeRandom, reach
+from judge.inputs.generate.extremes import ORDERS, ExtremeRandom, Habit, reach
+from judge.inputs.generate.plan import MOST_VALUES, Plan, blank_word
 from judge.inputs.generate.random_graphs import random_edges
-from judge.inputs.generate.steering import Budget, Goals, Steering, goals_of, totals
-from judge.inputs.language.base import DeadEnd, Item, Part, all_items, write
-from judge.inputs.language.expressions import EvaluationError, Scope, aggregates_in, names_in, new_scope
+from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
+from judge.inputs.language.base import DeadEnd, Item, Part, write
+from judge.inputs.language.expressions import (
+    EvaluationError,
+    Expression,
+    Scope,
+    aggregates_in,
+    names_in,
+    new_scope,
+)
 from judge.inputs.language.graphs import Edge, GraphRules
 from judge.model.errors import JudgeError
 
-MOST_VALUES = 5_000_000
 _ITEM_COST = 3
 """An item counts as so many values, which bounds the time spent on many short lines."""
 _MOST_ATTEMPTS = 200
 _MOST_RETRIES = 20
-_FEW_ROUNDS_PERCENT = 50
 _MOST_WORK = 3 * MOST_VALUES
+_HABITS = list(Habit)
 
 
 class _TooLarge(Exception):
@@ -28,13 +39,17 @@ class _TooLarge(Exception):
 
 
 def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
+    plan = Plan(items)
     random = ExtremeRandom(f"{seed}/{size}")
-    size = min(max(size, 1), 100)
+    size = min(max(size, 0), 100)
+    theme: Habit | None = _HABITS[seed % len(_HABITS)] if size else Habit.LOWEST
+    if 0 < size < 100 and random.chance(50):
+        theme = None
     work, reason = 0, ""
     for attempt in range(_MOST_ATTEMPTS):
-        generator = Generator(items, random, size)
+        generator = Generator(plan, random, size, theme)
         try:
-            return write(generator.block(items, new_scope(), goals_of(items), MOST_VALUES))
+            return write(generator.block(items, new_scope(), plan.goals, MOST_VALUES))
         except DeadEnd as dead_end:
             reason = str(dead_end)
         except _TooLarge:
@@ -43,7 +58,9 @@ def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
         if work > _MOST_WORK:
             break
         # Most requirements are easier to meet in a small input, but some need a larger one.
-        size = max(size * 9 // 10, 1) if attempt < 30 else random.between(1, attempt // 4)
+        if theme is None:
+            size = max(size * 9 // 10, 1) if attempt < 30 else random.between(1, attempt // 4)
+        theme = None
     raise JudgeError(
         f"{place}: found no input that fits this description: {reason}. "
         "Check its bounds and requirements, or write a generator program."
@@ -51,48 +68,49 @@ def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
 
 
 class Generator:
-    """One attempt at one size."""
+    """One attempt at one size. Without a theme, each name has a habit of its own."""
 
-    def __init__(self, items: Sequence[Item], random: ExtremeRandom, size: int) -> None:
+    blank_word = staticmethod(blank_word)
+
+    def __init__(self, plan: Plan, random: ExtremeRandom, size: int, theme: Habit | None) -> None:
         self.random = random
-        self.length_names: set[str] = set()
+        self.length_names = plan.length_names
         self.longest = MOST_VALUES
         """No length in the current item goes above this, unless its lower bound does."""
         self.work = 0
+        self._plan = plan
         self._size = size
+        self._theme = theme
+        self._is_full = size == 100 and theme not in (Habit.MIXED, None)
+        self._habits: dict[str, Habit] = {}
+        self._setbacks = 0
+        """How often the current item has been tried in vain. Habits and exact lengths then give way."""
         self._kept = 0
         self._goals: Goals = {}
         self._shares: dict[str, int] = {}
-        self._round_counts: set[str] = set()
-        """These names count the rounds among which a limit on a sum is shared."""
-        summed: set[str] = set()
-        for item in reversed(list(all_items(items))):
-            item.add_length_names(self.length_names)
-            for total in aggregates_in(item.condition) if item.condition else ():
-                if total.operation == "sum":
-                    summed.update(total.names)
-            if summed.intersection(item.names) and any(inner.lengths for inner in item.inner):
-                self._round_counts.update(names_in(*item.lengths))
 
     def block(self, items: Sequence[Item], scope: Scope, goals: list[Goals], longest: int) -> list[Part]:
         """On a dead end, it goes back to an item that gave one of the names a value."""
         parts: list[Part] = []
         before: list[tuple[Scope, int]] = []
-        current, retries, first_work = scope, 0, self.work
+        current, retries, first_work, outer_setbacks = scope, 0, self.work, self._setbacks
+        stuck_at = -1
         while len(parts) < len(items):
             index = len(parts)
             before.append((current, self._kept))
             current, self.longest, self._goals = dict(current), longest, goals[index]
+            self._setbacks = outer_setbacks + (retries if index <= stuck_at else 0)
             try:
                 parts.append(self._item(items[index], current))
             except DeadEnd as dead_end:
                 culprits = [at for at in range(index) if set(items[at].names) & set(dead_end.names)]
-                retries += 1
-                if not culprits or retries > _MOST_RETRIES or self.work - first_work > MOST_VALUES // 5:
+                retries, stuck_at = retries + 1, index
+                if not culprits or retries > _MOST_RETRIES or self.work - first_work > MOST_VALUES // 2:
                     raise
                 index = culprits[-1] if retries % 3 else self.random.pick(culprits)
                 current, self._kept = before[index]
                 del parts[index:], before[index:]
+        self._setbacks = outer_setbacks
         scope.update(current)
         return parts
 
@@ -103,7 +121,18 @@ class Generator:
         except EvaluationError as error:
             raise DeadEnd(str(error), list(scope)) from None
 
-    def rounds(self, repeat: Item, times: int, scope: Scope) -> Iterator[tuple[list[Part], Scope]]:
+    def inner(
+        self, items: Sequence[Item], scope: Scope, names: Sequence[str], gathered: Sequence[str] = ()
+    ) -> list[Part]:
+        """Generates items inside the current one. The goals of its names hold for them too."""
+        goals = [goal for name in names for goal in self._goals.get(name, ())]
+        return self.block(
+            items, scope, goals_of(items, goals + self._goals_for_each(gathered, scope)), self.longest
+        )
+
+    def rounds(
+        self, repeat: Item, times: int, scope: Scope, admits: Callable[[list[Part]], bool]
+    ) -> Iterator[tuple[list[Part], Scope]]:
         """Generates the inner items so many times, and shares each limit on a sum among the rounds.
 
         Under `sum(n) <= 10`, the first of 3 rounds has the goal `n <= 3`. If it takes 2, the second has
@@ -111,30 +140,72 @@ class Generator:
         """
         if times * _ITEM_COST * len(repeat.inner) > MOST_VALUES:
             raise _TooLarge
-        conditions = [goal for name in repeat.names for goal in self._goals.get(name, ())]
-        sums = totals(conditions, "sum", repeat.names, scope)
-        budgets = [Budget(total, repeat, scope) for total in sums if total.can_be_shared]
-        goals = goals_of(repeat.inner, [budget.goal(is_last=False) for budget in budgets])
-        last_goals = goals_of(repeat.inner, [budget.goal(is_last=True) for budget in budgets])
+        budgets = [Budget(total, repeat, scope) for total in self._totals(repeat, scope)]
+        for_each = self._goals_for_each(repeat.names, scope)
+        goals = goals_of(repeat.inner, for_each + [budget.goal(is_last=False) for budget in budgets])
+        last_goals = goals_of(repeat.inner, for_each + [budget.goal(is_last=True) for budget in budgets])
         longest, outer_shares = self.longest // max(times, 1) // len(repeat.inner), self._shares
+        done, refusals, outer_setbacks = 0, 0, self._setbacks
+        first_is_long = bool(budgets) and self.habit() in (Habit.ENDS, Habit.MIXED)
         try:
-            for left in range(times, 0, -1):
-                round_scope, self._shares = dict(scope), {}
+            while done < times:
+                round_scope, self._shares = scope | {repeat.index: done + 1}, dict(outer_shares)
                 for budget in budgets:
-                    round_scope[budget.name] = budget.left // left
-                    self._shares |= dict.fromkeys(budget.term.names, budget.left // left)
-                yield (
-                    self.block(repeat.inner, round_scope, goals if left > 1 else last_goals, longest),
-                    round_scope,
+                    sharers = min(times, 2) if first_is_long and not done else times - done
+                    round_scope[budget.name] = share = budget.left // sharers
+                    self._shares |= dict.fromkeys(budget.term.names, share)
+                parts = self.block(
+                    repeat.inner, round_scope, goals if done < times - 1 else last_goals, longest
                 )
-                for budget in budgets:
-                    budget.spend(round_scope)
+                if admits(parts):
+                    done, refusals, self._setbacks = done + 1, 0, outer_setbacks
+                    yield parts, round_scope
+                    for budget in budgets:
+                        budget.spend(round_scope)
+                    continue
+                refusals, self._setbacks = refusals + 1, min(self._setbacks + 1, _MOST_RETRIES)
+                if refusals > 8 * done + 30:
+                    raise DeadEnd(f"there are not {times} rounds to choose from", list(scope))
         finally:
             self._shares = outer_shares
 
+    def has_totals(self, repeat: Item, scope: Scope) -> bool:
+        """Says whether the rounds share a limit on a sum."""
+        return bool(self._totals(repeat, scope))
+
+    def _totals(self, repeat: Item, scope: Scope) -> list[Total]:
+        conditions = [goal for name in repeat.names for goal in self._goals.get(name, ())]
+        return [total for total in totals(conditions, "sum", repeat.names, scope) if total.can_be_shared]
+
+    def _goals_for_each(self, names: Sequence[str], scope: Scope) -> list[Expression]:
+        """The goals on lists yet to be gathered that hold if they hold for each value, such as `n <= 10`."""
+        goals = [goal for name in names for goal in self._goals.get(name, ()) if not aggregates_in(goal)]
+        lists = {name for name in names_in(*goals) if name not in names and isinstance(scope.get(name), list)}
+        return [goal for goal in goals if lists.isdisjoint(goal.names)]
+
+    def columns(
+        self, line: Item, requirements: Sequence[Item], count: int, scope: Scope, is_redraw: bool
+    ) -> None:
+        """Puts a column of so many values in the scope for each name of a line that is repeated."""
+        outer_goals = self._goals
+        self._goals = goals_of([line, *requirements], self._goals_for_each(line.names, {}))[0]
+        try:
+            for name, kind in line.fields.items():
+                habit = self.habit() if len(line.fields) == 1 else self.habit_of_column()
+                scope[name] = kind.generate_many(
+                    self, name, count, scope, Habit.UNIFORM if is_redraw else habit
+                )
+        finally:
+            self._goals = outer_goals
+
     def steering(self, name: str, scope: Scope) -> Steering:
-        """Steers a name that the current item defines."""
-        return Steering(self.random, name, self._goals.get(name, ()), scope)
+        """Steers a name that the current item defines. A goal may name a value of another form of line."""
+        goals = [
+            goal
+            for goal in self._goals.get(name, ())
+            if all(each in scope or each == name for each in goal.names)
+        ]
+        return Steering(self.random, name, goals, scope)
 
     def spend(self, values: int) -> None:
         """An item calls this before it makes so many values."""
@@ -143,20 +214,52 @@ class Generator:
         self._kept += values
         self.work += values
 
+    def habit(self, in_place_of_order: Habit | None = None) -> Habit:
+        """The habit of a list. An order means little in a grid, or in one column among several."""
+        if self._setbacks:
+            return self.random.pick((Habit.UNIFORM, Habit.MIXED))
+        habit = self._theme or (Habit.MIXED if self.random.chance(60) else self.random.pick(_HABITS))
+        return in_place_of_order if in_place_of_order and habit in ORDERS else habit
+
+    def habit_of_grid(self) -> Habit:
+        return self.habit(Habit.MIXED)
+
+    def habit_of_column(self) -> Habit:
+        return self.habit(Habit.UNIFORM)
+
+    def habit_of(self, name: str) -> Habit:
+        """A single value keeps its habit in all rounds."""
+        habit = self.habit()
+        if self._is_full and name in self._plan.scales and not self._setbacks:
+            return Habit.HIGHEST
+        return habit if self._setbacks else self._habits.setdefault(name, habit)
+
     def length(self, low: int, high: int, name: str = "") -> int:
-        # Only a few rounds leave each a share large enough to reach its own limits.
-        if name in self._round_counts and self.random.chance(_FEW_ROUNDS_PERCENT):
-            return min(high, max(low, self.random.pick((1, 1, 1, 2, 3))))
         high = min(high, max(low, min(self.longest, self._shares.get(name, high))))
-        return self.random.length(low, low + reach(high - low, self._size))
+        slack = self.random.below(2**self._setbacks)
+        if self._size == 0:
+            return min(high, low + slack)
+        few_rounds = min(high, max(low, self._plan.few_rounds.get(name, high)))
+        if not self._is_full:
+            # Only a few rounds leave each a share large enough to reach its own limits.
+            if name in self._plan.few_rounds and self.random.chance(50):
+                high = min(high, few_rounds + self.random.pick((0, 0, 0, 1, 2)))
+            return self.random.length(low, low + reach(high - low, self._size))
+        # Lengths that share a limit cannot all be at their largest, so the themes take turns.
+        if self._theme is not Habit.SMALL:
+            high = few_rounds
+        if name in self._plan.rivals and self._theme in (Habit.SMALL, Habit.DESCENDING):
+            high = low if self._theme is Habit.SMALL else max(low, isqrt(high))
+        return max(low, high - slack)
 
-    def word(self, chars: str, length: int) -> str:
-        self.spend(length)
-        return self.random.word(chars, length)
+    def indices(self, count: int) -> list[int]:
+        self.spend(count)
+        return list(range(1, count + 1))
 
-    def blank_word(self, length: int) -> str:
-        """Stands in for a word while its length is being steered."""
-        return " " * min(length, MOST_VALUES)
+    def forms(self, forms: int, count: int) -> list[int]:
+        """Picks a form for each of so many lines. Most inputs have them all, and some nearly only one."""
+        is_lopsided = count > 1 and self.habit() in (Habit.EQUAL, Habit.MIXED)
+        return self.random.symbols(Habit.MIXED if is_lopsided else Habit.UNIFORM, range(forms), count)
 
     def edges(self, rules: GraphRules, nodes: int, count: int) -> list[Edge]:
-        return random_edges(self.random, rules, nodes, count)
+        return random_edges(self.random, self.habit(), rules, nodes, count)

@@ -3,7 +3,9 @@
 Nothing here has to succeed: the generator still checks every requirement, and tries again.
 """
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.inputs.generate.stable_random import StableRandom
@@ -17,7 +19,9 @@ from judge.inputs.language.expressions import (
     as_list,
     bound,
     combine,
+    elementwise,
     evaluate,
+    floor_times,
     holds,
     variable,
 )
@@ -34,7 +38,7 @@ def goals_of(items: Sequence[Item], at_end: Sequence[Expression] = ()) -> list[G
     defined: list[tuple[str, Goals]] = []
 
     def add(conditions: Sequence[Expression]) -> None:
-        for condition in conditions:
+        for condition in map(_for_each_value, conditions):
             for name, item_goals in reversed(defined):
                 if name in condition.names:
                     item_goals.setdefault(name, []).append(condition)
@@ -46,6 +50,22 @@ def goals_of(items: Sequence[Item], at_end: Sequence[Expression] = ()) -> list[G
         defined += [(name, goals[-1]) for name in item.names]
     add(at_end)
     return goals
+
+
+def _sides(goal: Expression) -> Iterator[tuple[Expression, str, Expression]]:
+    """Yields a comparison both ways round."""
+    if goal.operation in _MIRRORED:
+        left, right = goal.operands
+        yield left, goal.operation, right
+        yield right, _MIRRORED[goal.operation], left
+
+
+def _for_each_value(goal: Expression) -> Expression:
+    """`max(a) <= 9` says the same as `a <= 9`, which is easier to steer towards."""
+    for side, relation, limit in _sides(goal):
+        if (side.operation, relation[0]) in (("max", "<"), ("min", ">")) and not limit.names:
+            return combine(relation, side.operands[0], limit)
+    return goal
 
 
 class Total(NamedTuple):
@@ -71,13 +91,7 @@ class Total(NamedTuple):
 def totals(goals: Sequence[Expression], function: str, names: Sequence[str], scope: Scope) -> Iterator[Total]:
     """The goals that compare this aggregate with a single number that does not depend on the names."""
     for goal in goals:
-        if goal.operation not in _MIRRORED:
-            continue
-        left, right = goal.operands
-        for aggregate, relation, limit in (
-            (left, goal.operation, right),
-            (right, _MIRRORED[goal.operation], left),
-        ):
+        for aggregate, relation, limit in _sides(goal):
             is_fixed = aggregate.operation == function and set(names).isdisjoint(limit.names)
             if is_fixed and not isinstance(evaluate(limit, scope), list):
                 yield Total(aggregate, aggregate.operands[0], relation, limit)
@@ -91,7 +105,7 @@ class Budget:
         self.left = int(bound(total.limit, scope)) - (total.relation == "<")
         self.term = total.term
         self._is_exact = total.relation == "=="
-        lists = {name for item in repeat.inner if item.names_lists for name in item.names}
+        lists = {name for item in repeat.inner for name in item.list_names}
         self._spent = total.aggregate if lists.intersection(self.term.names) else self.term
 
     def goal(self, is_last: bool) -> Expression:
@@ -108,6 +122,39 @@ class Steering(NamedTuple):
     name: str
     goals: Sequence[Expression]
     scope: Scope
+
+    def narrow(
+        self, low: Any, high: Any, decimals: int = 0, count: int = 0, of_length: bool = False
+    ) -> tuple[Any, Any]:
+        """Moves the limits, in steps, to meet goals such as `n <= 10` and `a <= b`.
+
+        For a list of `count` values, a limit may be a list too. The range never becomes empty.
+        """
+        measure = combine("length", variable(self.name)) if of_length else variable(self.name)
+        scale = 10**decimals
+        for side, relation, other in (each for goal in self.goals for each in _sides(goal)):
+            if side != measure or self.name in other.names:
+                continue
+            with suppress(EvaluationError):
+                limit = evaluate(other, self.scope)
+                if isinstance(limit, list) and len(limit) != count:
+                    continue
+                below = elementwise(lambda value: floor_times(value, scale), limit)
+                above = elementwise(lambda value: -floor_times(-value, scale), limit)
+                if relation in (">=", "==", ">"):
+                    wanted = elementwise(operator.add, below, 1) if relation == ">" else above
+                    low = elementwise(_clamped, wanted, low, high)
+                if relation in ("<=", "==", "<"):
+                    wanted = elementwise(operator.sub, above, 1) if relation == "<" else below
+                    high = elementwise(_clamped, wanted, low, high)
+        return low, high
+
+    def allowed(self, options: Sequence[Any]) -> Sequence[Any]:
+        """The options of a list that goals such as `board != "#"` leave, or else all of them."""
+        goals = [goal for goal in self.goals if goal.names == (self.name,) and not aggregates_in(goal)]
+        return [
+            option for option in options if all(holds(goal, {self.name: option}) for goal in goals)
+        ] or options
 
     def choose(self, options: Sequence[Any]) -> Any:
         for option in self.random.shuffled(options):
@@ -132,8 +179,12 @@ class Steering(NamedTuple):
         """Changes a list's values, for goals such as `sum(a) <= 10^6` and `count(board == "S") == 1`."""
         if self.goals and kind.options:
             self._meet_counts(values, kind.options)
-        elif self.goals and kind.is_whole_range:
-            low, high = kind.steps(self.scope)
+        elif (
+            self.goals
+            and kind.is_whole_range
+            and not any(isinstance(evaluate(limit, self.scope), list) for limit in kind.limits)
+        ):
+            low, high = self.narrow(*kind.steps(self.scope))
             self._meet_sums(values, low, high)
             self._meet_counts(values, range(low, min(high, low + 1000) + 1))
 
@@ -173,6 +224,10 @@ class Steering(NamedTuple):
                 step = change * own_room // room if room else 0
                 values[index] += step
                 change, room = change - step, room - own_room
+
+
+def _clamped(value: int, low: int, high: int) -> int:
+    return min(max(value, low), high)
 
 
 def _nearest_meeting(

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from judge.inputs.items.values import Word
-from judge.inputs.language.base import Item, Kind, Part
-from judge.inputs.language.expressions import Scope
+from judge.inputs.items.tables import Array
+from judge.inputs.items.words import Sentence, Word
+from judge.inputs.language.base import Item, Kind, Part, lines_of
+from judge.inputs.language.expressions import Scope, count_of
 
 if TYPE_CHECKING:
     from judge.files.yaml_nodes import Node
@@ -16,14 +17,26 @@ if TYPE_CHECKING:
     from judge.inputs.shrink.editor import Editor
 
 
-class Line(Item):
-    names_lists = False
+_VISIBLE = "abcdefghijklmnopqrstuvwxyz" + "".join(map(chr, range(33, 127)))
 
+
+def read_line(node: Node, spec: SpecReader) -> Item:
+    if any(map(_is_array, node.mapping().values())):
+        return LineWithArrays(node, spec)
+    return Line(node, spec)
+
+
+def _is_array(node: Node) -> bool:
+    return isinstance(node.value, dict) and "values" in map(str.lower, node.value)
+
+
+class Line(Item):
     def __init__(self, node: Node, spec: SpecReader) -> None:
         self.fields = self._read_fields(node, spec)
         self.kinds = list(self.fields.values())
-        self.names = tuple(self.fields)
+        self.labels = tuple(self.fields)
         self.lengths = tuple(length for kind in self.kinds for length in kind.lengths)
+        self.names = tuple(filter(str.isidentifier, self.fields))
 
     def _read_fields(self, node: Node, spec: SpecReader) -> dict[str, Kind]:
         fields = {}
@@ -38,7 +51,7 @@ class Line(Item):
         return fields
 
     def read(self, reader: Reader, scope: Scope) -> Part:
-        return Part(self, 1, len(self.kinds), reader.row(len(self.kinds), self.kinds, scope, self.names))
+        return Part(self, 1, len(self.kinds), reader.row(len(self.kinds), self.kinds, scope, self.labels))
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         for name, kind in self.fields.items():
@@ -57,7 +70,7 @@ class Line(Item):
 
     def add_length_names(self, names: set[str]) -> None:
         # After `m: n..100`, what m makes longer n does too.
-        for name, kind in reversed(self.fields.items()):
+        for name, kind in reversed(list(self.fields.items())):
             if name in names and kind.is_number and kind.limits:
                 low, _ = kind.limits
                 names.update(low.names)
@@ -70,4 +83,53 @@ class String(Line):
     def _read_fields(self, node: Node, spec: SpecReader) -> dict[str, Kind]:
         keys = spec.keys(node, ("length", "chars"), ("name",))
         word = Word(spec.chars(keys["chars"]), spec.lengths(keys["length"]))
-        return {spec.define(keys.get("name"), word, is_list=False): word}
+        return {spec.label(keys, word, "string", is_list=False): word}
+
+
+class Text(Line):
+    """A line of words and spaces, taken as one value."""
+
+    def _read_fields(self, node: Node, spec: SpecReader) -> dict[str, Kind]:
+        keys = spec.keys(node, ("length",), ("chars", "name", "any_spacing"))
+        chars = spec.chars(keys["chars"], may_have_spaces=True) if "chars" in keys else _VISIBLE
+        text = Sentence(chars, spec.lengths(keys["length"]), spec.flag(keys, "any_spacing"))
+        return {spec.label(keys, text, "text", is_list=False): text}
+
+    def read(self, reader: Reader, scope: Scope) -> Part:
+        return Part(self, 1, 1, reader.row(1, self.kinds, scope, self.labels, gap=b"\n"))
+
+
+class LineWithArrays(Item):
+    """Each value or array is an item of its own. Their lines are joined into one."""
+
+    def __init__(self, node: Node, spec: SpecReader) -> None:
+        pieces: list[Item] = []
+        for name, value in node.mapping().items():
+            if _is_array(value):
+                pieces.append(
+                    Array(value._replace(value=value.mapping() | {"name": value._replace(value=name)}), spec)
+                )
+            else:
+                pieces.append(Line(value._replace(value={name: value}), spec))
+        self.inner = tuple(pieces)
+        self.names = tuple(node.mapping())
+        self.list_names = tuple(name for piece in pieces for name in piece.list_names)
+        self.lengths = tuple(length for piece in pieces for length in piece.lengths)
+
+    def read(self, reader: Reader, scope: Scope) -> Part:
+        parts, start = [], 0
+        for piece in self.inner:
+            width = count_of(piece.columns, scope) if isinstance(piece, Array) else 1
+            parts.append(reader.piece(piece, start, width, scope))
+            start += width
+        reader.end_after_pieces(start)
+        return Part.of_rounds(self, [parts])
+
+    def generate(self, generator: Generator, scope: Scope) -> Part:
+        return Part.of_rounds(self, [generator.inner(self.inner, scope, self.names)])
+
+    def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:
+        return Part.of_rounds(self, [editor.block(part.rounds[0], scope)])
+
+    def lines(self, part: Part) -> list[str]:
+        return [" ".join(piece for piece in lines_of(part.rounds[0]) if piece)]

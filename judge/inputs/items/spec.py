@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from judge.inputs.items.values import Choice, Range, Word
+from judge.inputs.items.numbers import Range
+from judge.inputs.items.patterns import Pattern
+from judge.inputs.items.words import Choice, Word
 from judge.inputs.language.base import Item, Kind
 from judge.inputs.language.expression_parser import CONDITION, KEYWORDS, NUMBER, TEXT, Type, parse_expression
-from judge.inputs.language.expressions import ONE, Expression, combine
+from judge.inputs.language.expressions import ONE, Expression, combine, constant
 from judge.model.description import Tile
 from judge.model.errors import suggestion
 
@@ -28,6 +31,7 @@ class SpecReader:
         self._classes = classes
         self._types: dict[str, Type] = {}
         self._reusable: set[str] = set()
+        self._nouns: list[str] = []
         self._item_count = 0
         self._depth = 0
         self._input_has_ended = False
@@ -57,7 +61,7 @@ class SpecReader:
 
     def read_to_end(self, node: Node) -> None:
         if self._depth > 1:
-            raise node.error("a range of times reads to the end, so it cannot be inside a repeat")
+            raise node.error("a range of times reads to the end, so inside another item it needs 'until'")
         self._input_has_ended = True
 
     def keys(self, node: Node, needed: Collection[str], optional: Collection[str] = ()) -> dict[str, Node]:
@@ -75,10 +79,44 @@ class SpecReader:
     def first(self, keys: dict[str, Node]) -> int:
         return keys["first"].integer(0, 1) if "first" in keys else 1
 
-    def define(self, node: Node | None, kind: Kind, is_list: bool = True) -> str:
-        """Returns the name, which is empty if none is given."""
-        if node is None:
-            return ""
+    def label(self, keys: dict[str, Node], kind: Kind, noun: str, is_list: bool = True) -> str:
+        """Defines the item's name. One that has none is known by its kind."""
+        if "name" in keys:
+            return self.define(keys["name"], kind, is_list)
+        return self.unnamed(noun)
+
+    def unnamed(self, noun: str) -> str:
+        self._nouns.append(noun)
+        number = self._nouns.count(noun)
+        return {1: f"the {noun}", 2: f"the second {noun}"}.get(number, f"{noun} number {number}")
+
+    @contextmanager
+    def index(self, keys: dict[str, Node]) -> Iterator[str]:
+        """Defines the name of the index, if there is one, for as long as the block lasts."""
+        name = self.define(keys["index"], Range(ONE, ONE), is_list=False) if "index" in keys else ""
+        yield name
+        self._types.pop(name, None)
+
+    def alternatives(self, node: Node) -> tuple[list[tuple[Item, ...]], tuple[str, ...]]:
+        """Reads blocks of which only one occurs. It also returns the names that are lists afterwards."""
+        if len(node.items()) < 2:
+            raise node.error("expected a list of at least two forms")
+        types, reusable = self._types, self._reusable
+        blocks = []
+        found: dict[str, list[Type]] = {}
+        for entry in node.items():
+            self._types, self._reusable = dict(types), set(reusable)
+            blocks.append(self.block(entry))
+            for name in dict.fromkeys(name for item in blocks[-1] for name in item.names):
+                found.setdefault(name, []).append(self._types[name])
+                if found[name][0].kind != self._types[name].kind:
+                    raise entry.error(f"'{name}' is a number in one form and text in another; rename one")
+        self._types, self._reusable = types, reusable - found.keys()
+        for name, each in found.items():
+            types[name] = Type(each[0].kind, len(each) < len(blocks) or any(one.is_list for one in each))
+        return blocks, tuple(name for name in found if types[name].is_list)
+
+    def define(self, node: Node, kind: Kind, is_list: bool = True) -> str:
         name = node.text()
         if not name.isidentifier() or name in KEYWORDS:
             raise node.error(f"{name!r} cannot be a name; use letters, digits and '_'")
@@ -101,20 +139,28 @@ class SpecReader:
             if "..." not in text and any(re.fullmatch(r"\s*-?\d*\.\d+\s*", end) for end in text.split("..")):
                 raise node.error(f"a plain range holds whole numbers; for reals write {{real: {text[:60]}}}")
             return self._range(node)
-        keys = node.mapping(("real", "decimals", "chars", "length", "one_of"))
+        keys = node.mapping(("real", "decimals", "chars", "length", "one_of", "pattern"))
+        if keys.keys() == {"pattern"}:
+            self.visible(keys["pattern"])
+            return keys["pattern"].parse(Pattern)
         if keys.keys() == {"real"}:
             return self._range(keys["real"], 6)
         if keys.keys() == {"real", "decimals"}:
             return self._range(keys["real"], keys["decimals"].integer(1, MOST_DECIMALS))
         if keys.keys() == {"one_of"}:
-            return _choice(keys["one_of"])
+            return self._choice(keys["one_of"])
         if keys.keys() == {"chars"}:
             return Word(self.chars(keys["chars"]), Range(ONE, ONE))
         if keys.keys() == {"chars", "length"}:
             # An empty word between two spaces could not be told from a stray space.
             low, high = self.lengths(keys["length"], least=1).limits
-            return Word(self.chars(keys["chars"]), Range(combine("greatest", low, 1), high))
-        raise node.error("expected 'real' with 'decimals', or 'chars' with 'length', or 'one_of'")
+            return Word(
+                self.chars(keys["chars"]),
+                Range(combine("greatest", low, 1) if low.names else constant(max(low.value, 1)), high),
+            )
+        raise node.error(
+            "expected 'real' with 'decimals', or 'chars' with 'length', or 'one_of', or 'pattern'"
+        )
 
     def _range(self, node: Node, decimals: int = 0) -> Range:
         ends = node.text().split("..")
@@ -145,14 +191,30 @@ class SpecReader:
     def condition(self, node: Node) -> Expression:
         return node.parse(lambda text: parse_expression(text, self._types, CONDITION))
 
-    def chars(self, node: Node) -> str:
+    def chars(self, node: Node, may_have_spaces: bool = False) -> str:
         """`a-z` is a range, and any other `-` stands for itself."""
         chars = ""
-        for piece in re.findall(r"[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z]|.", _visible(node)):
+        for piece in re.findall(
+            r"[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z]|.", self.visible(node, may_have_spaces)
+        ):
             if piece[0] > piece[-1]:
                 raise node.error(f"the range '{piece}' is empty")
             chars += "".join(map(chr, range(ord(piece[0]), ord(piece[-1]) + 1)))
         return "".join(dict.fromkeys(chars))
+
+    def visible(self, node: Node, may_have_spaces: bool = False) -> str:
+        text = node.text()
+        if not re.fullmatch(r"[!-~]+", text.replace(" ", "")):
+            raise node.error(f"expected ASCII letters, digits or punctuation, found {text[:60]!r}")
+        if " " in text and not may_have_spaces:
+            raise node.error(f"{text[:60]!r} has a space; for a line with spaces, use the item 'text'")
+        return text
+
+    def _choice(self, node: Node) -> Choice:
+        words = tuple(dict.fromkeys(map(self.visible, node.items())))
+        if not words:
+            raise node.error("'one_of' needs at least one word")
+        return Choice(tuple(map(int, words)) if all(map(_is_integer, words)) else words)
 
     def drawing(self, node: Node, kind: Kind) -> dict[str, Tile]:
         """The tiles by symbol. `draw: numbers` has none."""
@@ -185,20 +247,6 @@ def _check_count(node: Node, count: Expression, least: int) -> Expression:
 
 def _is_integer(text: str) -> bool:
     return re.fullmatch(r"0|-?[1-9][0-9]{0,98}", text) is not None
-
-
-def _visible(node: Node) -> str:
-    text = node.text()
-    if not re.fullmatch(r"[!-~]+", text):
-        raise node.error(f"expected ASCII letters, digits or punctuation with no space, found {text[:60]!r}")
-    return text
-
-
-def _choice(node: Node) -> Choice:
-    words = tuple(dict.fromkeys(map(_visible, node.items())))
-    if not words:
-        raise node.error("'one_of' needs at least one word")
-    return Choice(tuple(map(int, words)) if all(map(_is_integer, words)) else words)
 
 
 def _check_symbol(node: Node, symbol: str, kind: Kind) -> None:

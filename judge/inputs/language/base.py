@@ -6,7 +6,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from judge.inputs.language.expressions import Expression, Scope
@@ -17,8 +18,12 @@ class Item(ABC):
 
     names: tuple[str, ...] = ()
     """The names that it puts in the scope."""
-    names_lists = True
-    """Whether those stand for lists, and not for single values."""
+    list_names: tuple[str, ...] = ()
+    """Those of the names that stand for lists."""
+    fields: Mapping[str, Kind] = MappingProxyType({})
+    """The kinds of its own values, under the names or labels by which it puts them in the scope."""
+    index = ""
+    """The name of the number of a round or an element."""
     lengths: tuple[Expression, ...] = ()
     """The expressions that make its text longer as they grow."""
     needs: tuple[Expression, ...] = ()
@@ -26,6 +31,7 @@ class Item(ABC):
     condition: Expression | None = None
     """An item that has a condition has no text."""
     inner: tuple[Item, ...] = ()
+    is_grid = False
     gap = " "
     """What stands between two values of a row."""
 
@@ -41,6 +47,19 @@ class Item(ABC):
     def edit(self, editor: Any, part: Part, scope: Scope) -> Part:
         """Makes a copy of the part that fits the earlier values, which the editor may have changed."""
 
+    def lines(self, part: Part) -> list[str]:
+        tokens = list(map(written, part.values)) if self.gap else part.values
+        lines = [
+            self.gap.join(tokens[row * part.columns : (row + 1) * part.columns]) for row in range(part.rows)
+        ]
+        for parts in part.rounds:
+            lines += lines_of(parts)
+        return lines
+
+    def traits(self, part: Part) -> Iterator[str]:
+        """Yields features of the part that its values, taken as lists, do not show."""
+        return iter(())
+
     def add_length_names(self, names: set[str]) -> None:
         """Adds to the names that make the later items longer."""
         for length in self.lengths:
@@ -55,6 +74,8 @@ class Kind(ABC):
     limits: tuple[Expression, ...] = ()
     """The lower and upper bound of a number, or of a word's length."""
     lengths: tuple[Expression, ...] = ()
+    chars = ""
+    """The characters of a word."""
     options: tuple[Any, ...] = ()
     """Every value, the simplest first, if they are listed."""
 
@@ -79,7 +100,9 @@ class Kind(ABC):
         """A value that meets the later requirements on its name, if steering can find one."""
 
     @abstractmethod
-    def generate_many(self, generator: Any, count: int, scope: Scope, distinct: bool = False) -> list[Any]:
+    def generate_many(
+        self, generator: Any, name: str, count: int, scope: Scope, habit: Any, distinct: bool = False
+    ) -> list[Any]:
         """The list is too short if there are not enough distinct values."""
 
     @abstractmethod
@@ -107,6 +130,12 @@ class Part:
         self.values = values
         self.nodes = 0
         self.rounds: list[list[Part]] = []
+
+    @classmethod
+    def of_rounds(cls, item: Item, rounds: list[list[Part]]) -> Part:
+        part = cls(item, 0, 0, [])
+        part.rounds = rounds
+        return part
 
 
 class BadToken(Exception):
@@ -157,10 +186,9 @@ def written(value: Any) -> str:
     return str(value) if isinstance(value, (int, str)) else format(value, "f")
 
 
+def lines_of(parts: list[Part]) -> list[str]:
+    return [line for part in parts for line in part.item.lines(part)]
+
+
 def write(parts: list[Part]) -> bytes:
-    lines = []
-    for part in all_parts(parts):
-        tokens = list(map(written, part.values)) if part.item.gap else part.values
-        for row in range(part.rows):
-            lines.append(part.item.gap.join(tokens[row * part.columns : (row + 1) * part.columns]))
-    return "\n".join([*lines, ""]).encode()
+    return "\n".join([*lines_of(parts), ""]).encode()

@@ -15,7 +15,7 @@ _AGGREGATES = "latest aggregates"
 """A scope keeps these under this key, so that a repeat does not work out `max(a)` in each round."""
 
 Scope = dict[str, Any]
-"""Values by name, or under "" if they have none. An array, a grid or a finished repeat gives a flat list."""
+"""Values by name or label. An array, a grid or a name from a finished repeat is a flat list."""
 
 
 class EvaluationError(ValueError):
@@ -130,18 +130,27 @@ def evaluate(expression: Expression, scope: Scope) -> Any:
     if (operation == "and" and first is False) or (operation == "or" and first is True):
         return first
     values = [first] + [evaluate(operand, scope) for operand in expression.operands[1:]]
-    lengths = {len(value) for value in values if isinstance(value, list)}
-    if len(lengths) > 1:
-        raise EvaluationError("it combines lists of different lengths")
     try:
-        if lengths:
-            columns = [value if isinstance(value, list) else repeat(value) for value in values]
-            return list(map(OPERATIONS[operation], *columns))
-        return OPERATIONS[operation](*values)
+        return elementwise(OPERATIONS[operation], *values)
     except ArithmeticError:
         if operation in ("/", "//", "%") and 0 in as_list(values[1]):
             raise EvaluationError("it divides by zero") from None
         raise EvaluationError(f"'{operation}' has no result for these numbers") from None
+
+
+def elementwise(function: Callable[..., Any], *values: Any) -> Any:
+    lengths = {len(value) for value in values if isinstance(value, list)}
+    if not lengths:
+        return function(*values)
+    if len(lengths) > 1:
+        raise EvaluationError("it combines lists of different lengths")
+    return list(map(function, *(value if isinstance(value, list) else repeat(value) for value in values)))
+
+
+def floor_times(number: Any, scale: int) -> int:
+    """It is exact, where multiplying a Decimal would round."""
+    numerator, denominator = number.as_integer_ratio()
+    return int(numerator * scale // denominator)
 
 
 def _aggregate(expression: Expression, scope: Scope) -> Any:

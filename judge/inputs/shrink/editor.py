@@ -74,8 +74,8 @@ class Editor:
     def rounds(self, part: Part, cut: Cut, scope: Scope) -> Iterator[tuple[list[Part], Scope]]:
         self.repeat_axes.update([(part, 0)], self._axes_of(*part.item.lengths))
         outer_counts = self._counts
-        for parts in cut.apply(part.rounds):
-            round_scope, self._counts = dict(scope), dict(outer_counts)
+        for number, parts in enumerate(cut.apply(part.rounds), 1):
+            round_scope, self._counts = scope | {part.item.index: number}, dict(outer_counts)
             yield self.block(parts, round_scope), round_scope
         self._counts = outer_counts
 

@@ -135,8 +135,8 @@ class _Shrinker:
             return self._change(dict.fromkeys(places, candidate))
 
         if slot.options:
-            for option in slot.options[: slot.options.index(slot.value)][:8]:
-                if attempt(option):
+            for option in slot.options[:8]:
+                if option == slot.value or attempt(option):
                     break
         elif isinstance(slot.value, str):
             _simplify_word(slot.value, slot.simplest, attempt)
