@@ -14,7 +14,7 @@ from functools import partial
 
 from judge.diagnosis.compiler_warnings import CompilerWarning, read_warnings
 from judge.diagnosis.investigation import Edit, Investigation
-from judge.diagnosis.sanitizer_reports import OPTIONS, Fault, float_division, read_fault
+from judge.diagnosis.sanitizer_reports import OPTIONS, Fault, float_division, read_fault, short_scanf
 from judge.diagnosis.valgrind import first_uninitialised_use
 from judge.judging.case import Replay
 from judge.model.cause import Cause
@@ -59,8 +59,12 @@ class CheckedRuns:
         if not fault and zeroed and self._differ(patterned, zeroed):
             fault = self._uninitialised(patterned, zeroed, warnings)
         fault = fault or read_fault(investigation, patterned) or float_division(investigation, patterned)
-        if not fault and with_valgrind and investigation.result.verdict not in (Verdict.TLE, Verdict.MLE):
+        # Valgrind is too slow for a program that passes a limit under the checks too.
+        if not fault and with_valgrind and patterned.execution.exceeded in (None, "output"):
             fault = self._valgrinds_fault(warnings)
+        misread = short_scanf(investigation, patterned)
+        if fault and fault.kind == _UNSET and misread:
+            fault = fault._replace(message=f"{fault.message.removesuffix('.')}; {misread.message}")
         return investigation.cause(*fault) if fault else None
 
     def _run_once(self, fill: str, worker: Worker) -> Replay | None:
@@ -192,7 +196,7 @@ class CheckedRuns:
 def _unset_message(variable: str) -> str:
     if variable:
         return f"The variable '{variable}' is used before it has been given a value."
-    return "A value on this line comes from a variable or an array element that was never given one."
+    return "This line uses a variable or an array element that has not been given a value."
 
 
 def _format_message(warning: CompilerWarning) -> str:

@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #endif
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -34,6 +35,31 @@ static void flush_output(void) {
 
 void __asan_on_error(void);
 void __asan_on_error(void) { flush_output(); }
+
+#if defined(__GLIBC__) && defined(__SANITIZE_ADDRESS__)
+/* This stands in for scanf, under each of its names, and reports the first call that the input does not fit. */
+void __sanitizer_symbolize_pc(void *, const char *, char *, size_t);
+int checked_scanf(const char *, ...) __asm__("__isoc99_scanf");
+int scanf_of_c89(const char *, ...) __asm__("scanf") __attribute__((alias("__isoc99_scanf")));
+int scanf_of_c23(const char *, ...) __asm__("__isoc23_scanf") __attribute__((alias("__isoc99_scanf")));
+
+int checked_scanf(const char *format, ...) {
+    static char place[1000];
+    const char *at;
+    int wanted = 0, got;
+    va_list targets;
+    va_start(targets, format);
+    got = vscanf(format, targets);
+    va_end(targets);
+    for (at = format; *at; at++)
+        if (*at == '%' && at[1] && *++at != '%' && *at != '*' && *at != 'n') wanted++;
+    if (got < wanted && !*place && !feof(stdin)) {
+        __sanitizer_symbolize_pc(__builtin_return_address(0), "%s:%l", place, sizeof place);
+        fprintf(stderr, "\n@scanf %d %d %s\n", got, wanted, place);
+    }
+    return got;
+}
+#endif
 
 #ifdef __GLIBC__
 enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2, TICK_US = 4000 };

@@ -20,6 +20,7 @@ OPTIONS = {
 _FRAME = re.compile(r"^ +#\d+ 0x\w+ in (.*?) (/.*?|\S+?):(\d+)(?::\d+)?$", re.MULTILINE)
 _REPORT = re.compile(r"==\d+==ERROR: AddressSanitizer: ")
 _UNDEFINED = re.compile(r"^(.*):(\d+):\d+: runtime error: (.*)", re.MULTILINE)
+_SHORT_SCANF = re.compile(r"^@scanf (\d+) (\d+) (.*):(\d+)$", re.MULTILINE)
 _FLOAT_DIVISION = "division by zero"
 _TEXT_FUNCTIONS = re.compile(r"printf|puts|str[a-z]+")
 
@@ -156,6 +157,18 @@ def float_division(investigation: Investigation, replay: Replay) -> Fault | None
     return None
 
 
+def short_scanf(investigation: Investigation, replay: Replay) -> Fault | None:
+    """Finds a scanf that the input did not fit, where the program does not look at its result."""
+    match = _SHORT_SCANF.search(replay.stderr)
+    place = investigation.place(match[3], match[4]) if match else None
+    if not match or not place or not re.search(r"(^|[;{)])\s*scanf\s*\(", investigation.source_line(place)):
+        return None
+    got = "nothing" if match[1] == "0" else f"only {match[1]} of its {match[2]} values"
+    return Fault(
+        "format", place, f"scanf at line {place.line} reads {got}, as the input does not fit its format."
+    )
+
+
 def _first_match(
     table: tuple[tuple[str, str, str], ...],
     text: str,
@@ -207,7 +220,7 @@ def _details(investigation: Investigation, stack: str, rest: str) -> dict[str, s
         if investigation.place(path, line):
             break
         # The outermost of the library's functions is the one that the solution called.
-        if called := re.fullmatch(r"(?:_*interceptor_)?(?:__isoc\d+_)?([a-z]+)", function):
+        if called := re.fullmatch(r"(?:_*interceptor_|checked_)?(?:__isoc\d+_)?([a-z]+)", function):
             details["subject"] = f"{called[1]}()"
     if details["access"] == "reads" and not is_before and _TEXT_FUNCTIONS.search(details["subject"]):
         details["advice"] = ": the text in it does not end with '\\0'"

@@ -176,6 +176,14 @@ def test_valgrind_adds_the_line(cli):
 
 
 @needs("gcc")
+def test_a_scanf_that_the_input_does_not_fit_is_named(cli):
+    source = f'{C}int main() {{ int n, m;\nscanf("%d,%d", &n, &m);\nprintf("%d", n / m); // HERE\n}}'
+    check(
+        explained(cli, "a.c", source)["cause"], "a.c", source, "uninitialised", "line 6 reads only 1 of its 2"
+    )
+
+
+@needs("gcc")
 def test_warnings_stand_apart_from_the_cause(cli):
     result = explained(cli, "a.c", C_PROGRAMS["harmless.c"][0])
     assert any(warning.startswith("a.c:5: control reaches end") for warning in result["warnings"])
