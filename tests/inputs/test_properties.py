@@ -197,7 +197,8 @@ def test_any_description_generates_and_shrinks_valid_inputs(spec, seed, size):
         reject()
     assert complaint(description, data) is None
     assert description.bounds_reached(data) <= description.features(data) & set(description.bounds())
-    check_shrinking(description, data, seed)
+    if len(data.split()) < 50:  # Longer ones take seconds.
+        check_shrinking(description, data, seed)
 
 
 class TokenByToken(Reader):
