@@ -30,6 +30,7 @@ KEYS = (
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
     *native_homework.KEYS,
 )
+_GROUP_KEYS = ("cases", "points", "needs", "scoring", "require")
 
 
 def load_native(path: Path) -> Problem:
@@ -73,15 +74,28 @@ def load(folder: ProblemFolder) -> Problem:
         known_solutions=read_known_solutions(spec["solutions"], folder.path),
         files=spec.read("files", read_files, NamedFiles()),
     )
+    description = None
     if "input" in spec:
         from judge.inputs.description import Description  # Problems without one save some milliseconds.
 
-        problem = problem._replace(description=Description(spec["input"]))
+        description = Description(spec["input"])
     problem = native_homework.with_homework_keys(_with_referees(problem, spec), spec)
-    return problem._replace(
+    problem = problem._replace(description=description)
+    problem = problem._replace(
         groups=spec.read("groups", lambda node: _read_groups(node, problem.cases), None),
         recipes=read_recipes(spec["generate"], problem),
     )
+    for name, entry in spec["groups"].mapping().items():
+        keys = entry.mapping(_GROUP_KEYS)
+        if "require" in keys:
+            if not description:
+                raise keys["require"].error("a group's limits use the names in 'input', and there is none")
+            planned = [Case(each.name, folder.path / f"{each.name}.in", None) for each in problem.recipes]
+            members = _members(name, keys, CaseIndex(problem.cases)) | _members(
+                name, keys, CaseIndex(planned)
+            )
+            description.limit_group(name, keys["require"], members)
+    return problem
 
 
 def _with_referees(problem: Problem, spec: Keys) -> Problem:
@@ -124,17 +138,19 @@ def read_files(node: Node) -> NamedFiles:
     return files.checked(node.error)
 
 
+def _members(group: str, keys: Keys, index: CaseIndex) -> set[str]:
+    if "cases" in keys:
+        return {name for pattern in keys["cases"].texts() for name in index.matching(pattern)}
+    return {*index.starting(group), *index.starting(f"{group}[-/]*")}
+
+
 def _read_groups(node: Node, cases: tuple[Case, ...]) -> Group:
     index = CaseIndex(cases)
     position = {case.name: at for at, case in enumerate(cases)}
     groups: dict[str, Group] = {}
     for name, entry in node.mapping().items():
-        keys = entry.mapping(("cases", "points", "needs", "scoring"))
-        if "cases" in keys:
-            matches = [index.matching(pattern) for pattern in keys["cases"].texts()]
-        else:
-            matches = [index.starting(name), index.starting(f"{name}[-/]*")]
-        members = sorted(set().union(*matches), key=position.__getitem__)
+        keys = entry.mapping(_GROUP_KEYS)
+        members = sorted(_members(name, keys, index), key=position.__getitem__)
         points = keys.read("points", Node.fraction, Fraction(0))
         for need in keys["needs"].items():
             if need.text() not in groups:

@@ -57,7 +57,7 @@ def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
         return run_helper(worker, problem, recipe.generator, b"", recipe.args, size).checked_output()
     if not problem.description:
         raise JudgeError(f"{problem.name} has neither a generator nor a description of its input")
-    return problem.description.generate(recipe.seed, recipe.size)
+    return problem.description.for_case(recipe.name).generate(recipe.seed, recipe.size)
 
 
 def run_oracle(worker: Worker, problem: Problem, oracle: Source, data: bytes, limits: Limits) -> HelperRun:
