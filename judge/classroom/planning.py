@@ -1,12 +1,15 @@
 """From the paths that a user names to what must be judged."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
-from judge.classroom.submissions import find_submissions
+from judge.classroom.programs import Program
+from judge.classroom.submissions import Found, Search, find_submissions
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.judging.batch import Entry, not_judged
@@ -14,7 +17,7 @@ from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Problem
 from judge.model.results import Shard, SolutionResult
-from judge.model.source import Source
+from judge.model.scoring import score_cases
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
 
@@ -28,17 +31,28 @@ class BatchPlan(NamedTuple):
     unmatched: list[str]
     other_shards: dict[str, Callable[[], str]]
     """The submissions that are left to other shards, each with a way to get its digest."""
+    found: Found
+    unassigned: list[str]
+    """The submissions for problems that the assignment does not have."""
+    highest_scores: dict[str, Fraction | None]
+    """Those of the problems that were asked for, which count even if nobody tried them."""
 
     def notes(self) -> list[str]:
         notes = []
         for problem in {entry.problem.name: entry.problem for entry in self.entries}.values():
-            names = problem.groups.ungrouped_cases() if problem.groups else []
-            if len(names) > _NAMES_IN_A_NOTE:
-                names[_NAMES_IN_A_NOTE:] = [f"and {len(names) - _NAMES_IN_A_NOTE:,} more"]
-            if names:
-                listed = ", ".join(names)
+            if names := problem.groups.ungrouped_cases() if problem.groups else []:
+                listed = _listed(names)
                 notes.append(f"{problem.name} has cases that are in no group, so earn no points: {listed}")
+        if self.unassigned:
+            notes.append(
+                f"Not graded, as they are for problems outside the assignment: {_listed(self.unassigned)}"
+            )
         return notes
+
+
+def _listed(names: list[str]) -> str:
+    more = [f"and {len(names) - _NAMES_IN_A_NOTE:,} more"] if len(names) > _NAMES_IN_A_NOTE else []
+    return ", ".join(names[:_NAMES_IN_A_NOTE] + more)
 
 
 def plan_batch(
@@ -48,50 +62,58 @@ def plan_batch(
     ignore: Collection[str] = (),
     shard: Shard | None = None,
     refresh: bool = False,
+    layouts: Sequence[str] = (),
+    assigned: Mapping[str, Path] = MappingProxyType({}),
+    one_student: bool = False,
 ) -> BatchPlan:
-    """With a `problem`, every submission is for that one, and a fault in it is an error."""
-    folders = problems_in_reach()
-    ready: dict[str, Problem | str] = {}
+    """With a `problem`, every submission is for that one. A fault in it or an `assigned` one is an error."""
+    folders = problems_in_reach() | dict(assigned)
+    load = cache(load_problem)
+    asked = {
+        name: prepare(pool, load(folder)._replace(name=name), refresh) for name, folder in assigned.items()
+    }
     forced = None
     if problem:
         chosen = prepare(pool, load_problem(problem), refresh)
-        forced, ready[chosen.name], folders[chosen.name] = chosen.name, chosen, find_problem(problem)
-    load = cache(load_problem)
+        if assigned and chosen.name not in assigned:
+            raise JudgeError(f"the assignment has no problem '{chosen.name}'")
+        forced, asked[chosen.name], folders[chosen.name] = chosen.name, chosen, find_problem(problem)
 
-    def digest(name: str | None, source: Source) -> str:
+    @cache
+    def ready(name: str) -> Problem | str:
         try:
-            return pool.builder.bundle(load(folders[name]), source).content_digest() if name else ""
+            return asked.get(name) or prepare(pool, load(folders[name]), refresh)
+        except (JudgeError, OSError) as error:
+            return describe_error(error)
+
+    def digest(program: Program) -> str:
+        try:
+            if not program.problem:
+                return ""
+            return pool.builder.bundle(load(folders[program.problem]), program.source()).content_digest()
         except (JudgeError, OSError):
             return ""
 
-    plan = BatchPlan([], [], [], {})
+    search = Search(ignore, layouts, forced, assigned.keys(), one_student)
+    found = find_submissions(paths, folders, pool.builder.languages, search)
+    highest = {name: score_cases(each.groups, (), is_whole=False).max_score for name, each in asked.items()}
+    plan = BatchPlan([], [], [], {}, found, [], highest)
     part, parts = shard or (1, 1)
-    submissions = find_submissions(paths, folders, pool.builder.languages, ignore, forced)
-    for position, submission in enumerate(submissions):
-        path, label, name, author = submission.path, submission.label, submission.problem, submission.author
-        source = Source(path, with_neighbours=False)
+    for position, program in enumerate(found.programs):
         if position % parts != part - 1:
-            plan.other_shards[label] = partial(digest, name, source)
-            continue
-        if not name:
-            plan.unmatched.append(label)
-            continue
-        if name not in ready:
-            try:
-                ready[name] = prepare(pool, load(folders[name]), refresh)
-            except (JudgeError, OSError) as error:
-                ready[name] = describe_error(error)
-        problem_or_fault = ready[name]
-        if isinstance(problem_or_fault, str):
-            result = SolutionResult(
-                name, label, Verdict.JE, None, None, message=problem_or_fault, author=author
+            plan.other_shards[program.label] = partial(digest, program)
+        elif not program.problem:
+            plan.unmatched.append(program.label)
+        elif assigned and program.problem not in assigned:
+            plan.unassigned.append(program.label)
+        elif isinstance(loaded := ready(program.problem), str):
+            plan.refused.append(
+                SolutionResult(program.problem, program.label, Verdict.JE, None, None, message=loaded)
             )
-            plan.refused.append(result)
-            continue
-        entry = Entry(problem_or_fault, source, label, author)
-        if path.is_symlink() and path not in paths:
-            # It could lead to the reference, or to another student's work.
-            plan.refused.append(not_judged(entry, Verdict.CE, f"{label} is a link, not a file of its own"))
         else:
-            plan.entries.append(entry)
+            entry = Entry(loaded, program.source(), program.label)
+            if program.entry.fault:
+                plan.refused.append(not_judged(entry, Verdict.CE, program.entry.fault))
+            else:
+                plan.entries.append(entry)
     return plan

@@ -1,14 +1,14 @@
-"""Who solved what: which attempt counts, and the totals. Every report shows this one table."""
+"""Who solved what: the students' rows, and the solutions that are nobody's. Every report shows this table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from judge.classroom.marking import merit, with_marks
 from judge.files.names import natural_key
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.scoring import format_score
-from judge.model.students import Student
+from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
 
 
@@ -27,18 +27,24 @@ class Row(NamedTuple):
 
     @property
     def total(self) -> Fraction:
-        """It is only a lower bound while a result is `unscored`."""
-        return sum((result.score for result in self.counted if result.score), Fraction(0))
+        """It is only a lower bound where the student has no total."""
+        if self.student.total is not None:
+            return self.student.total
+        return sum((mark.points for mark in self.student.marks if mark.points), Fraction(0))
 
     @property
     def unscored(self) -> list[SolutionResult]:
+        if self.student.total is not None:
+            return []
         return [result for result in self.counted if result.score is None]
 
     @property
     def total_text(self) -> str:
-        if not self.unscored:
+        if self.student.total is not None:
             return format_score(self.total)
-        return f"{format_score(self.total)}+?" if self.total else "?"
+        if self.total:
+            return f"{format_score(self.total)}+?"
+        return "?" if self.unscored else "-"
 
     @property
     def solved(self) -> int:
@@ -50,41 +56,41 @@ class Standings:
         in_order = sorted(
             batch.results, key=lambda each: (natural_key(each.problem), natural_key(each.solution))
         )
-        self.by_problem: dict[str, list[SolutionResult]] = {}
-        by_author: dict[str, dict[str, list[SolutionResult]]] = defaultdict(dict)
+        by_author = defaultdict(list)
         for result in in_order:
-            self.by_problem.setdefault(result.problem, []).append(result)
-            if result.author:
-                attempts = by_author[result.author].setdefault(result.problem, [])
-                attempts.append(result)
-        self.problems = list(self.by_problem)
-        self.authors = [Row(name, by_author[name]) for name in sorted(by_author, key=natural_key)]
-        for row in self.authors:
-            for attempts in row.attempts.values():
-                attempts.sort(key=_merit, reverse=True)
-        self.singles = [result for result in in_order if not result.author]
+            by_author[result.author].append(result)
+        self.singles = by_author.pop("", [])
         """A solution that has no author is a row of its own."""
+        if not batch.students:
+            batch = _with_authors_as_students(batch, by_author)
+        marked = [mark.problem for student in batch.students[:1] for mark in student.marks]
+        self.problems = sorted({*marked, *(result.problem for result in in_order)}, key=natural_key)
+        self.by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in self.problems}
+        for result in in_order:
+            self.by_problem[result.problem].append(result)
+        self.authors = [_row(student, by_author[student.name]) for student in batch.students]
         self.absent = "not in this shard" if batch.shard else "missing"
         """What it means that an author has no attempt at a problem."""
-        self.max_total = _max_total(list(self.by_problem.values()))
+        self.max_total = batch.out_of
 
     def solvers(self, problem: str) -> int:
         counted = (row.best(problem) for row in self.authors)
         return sum(result.outcome == Verdict.AC for result in counted if result)
 
 
-def _max_total(problems: Sequence[list[SolutionResult]]) -> Fraction | None:
-    total = Fraction(0)
-    for results in problems:
-        bounds = [result.max_score for result in results if result.max_score is not None]
-        if not bounds:
-            return None
-        total += max(bounds)
-    return total
+def _with_authors_as_students(batch: BatchResult, by_author: dict[str, list[SolutionResult]]) -> BatchResult:
+    """Serves results that no gradebook has been through."""
+    students = []
+    for name in sorted(by_author, key=natural_key):
+        students.append(Student(name, attempts=tuple(Attempt(each.solution) for each in by_author[name])))
+    return with_marks(batch._replace(students=tuple(students)), {})
 
 
-def _merit(result: SolutionResult) -> tuple[bool, bool, Fraction, bool, int]:
-    score = result.score or Fraction(0)
-    has_full_marks = result.passed and result.max_score is not None and score >= result.max_score
-    # An attempt with no score might be the best, so only full marks come before it.
-    return has_full_marks, result.score is None, score, result.passed, result.accepted_cases
+def _row(student: Student, results: list[SolutionResult]) -> Row:
+    counted = {(mark.problem, mark.solution) for mark in student.marks}
+    attempts: dict[str, list[SolutionResult]] = {}
+    for result in results:
+        attempts.setdefault(result.problem, []).append(result)
+    for own in attempts.values():
+        own.sort(key=lambda each: ((each.problem, each.solution) in counted, merit(each)), reverse=True)
+    return Row(student.name, attempts, student)

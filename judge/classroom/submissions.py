@@ -1,177 +1,197 @@
 """Finding the submissions under some paths, and whose they are and for which problem."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
-from pathlib import Path, PurePath
+from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.classroom.submission_names import ProblemNames, authors
-from judge.files.archive import unpack
-from judge.files.names import is_case_file, is_clutter, natural_key
+from judge.classroom.hand_ins import HandIn, HandIns, version_of
+from judge.classroom.layout import Layout
+from judge.classroom.programs import Program, ProgramFinder, adopt_packages
+from judge.classroom.submission_names import ProblemNames
+from judge.classroom.walking import Item, Walk
+from judge.files.names import natural_key
 from judge.formats.locating import PROBLEMS_FOLDER
 from judge.model.errors import JudgeError
-from judge.model.limits import GIB, format_size
-from judge.model.source import Source
-from judge.toolchain.bundle import gather, is_entry
+from judge.model.students import Account, Attempt, Student
 from judge.toolchain.languages import Languages
 
 MOST_SUBMISSIONS = 100_000
-LARGEST_UNPACKED = 2 * GIB
-_DEEPEST = 30
-_DEEPEST_ZIPS = 2
-_NOT_WORK = ("node_modules", "venv")
-_NOT_CODE = (".md", ".pdf", ".tex", ".html", ".png", ".jpg", ".json", ".yaml", ".yml", ".csv", ".xml")
+_MOST_OF_ONE_HAND_IN = 200
+_MOST_UNUSED = 20
 
 
-class Submission(NamedTuple):
-    path: Path
-    label: str
-    problem: str | None
-    author: str
+class Search(NamedTuple):
+    """What the user said about how to read the paths."""
+
+    ignore: Collection[str] = ()
+    layouts: Sequence[str] = ()
+    forced: str | None = None
+    """Every submission is for this problem."""
+    assigned: Collection[str] = ()
+    """The assignment's problems. If there is just one, it takes whatever names no other."""
+    one_student: bool = False
+    """Whether the paths are one student's hand-in, unless their names show otherwise."""
 
 
-class _Found(NamedTuple):
-    path: Path
-    label: PurePath
-    parts: tuple[str, ...]
-    """Its place below the paths that were given."""
-    head: Path
-    """The file whose first lines may name the problem."""
+class Found(NamedTuple):
+    programs: list[Program]
+    """They are in natural order, and may have None for their problem."""
+    students: list[Student]
+    """There is one for each hand-in, so a person may be there several times."""
+    ambiguity: str
 
 
 def find_submissions(
-    paths: Sequence[Path],
-    problems: dict[str, Path],
-    languages: Languages,
-    ignore: Collection[str] = (),
-    forced: str | None = None,
-) -> list[Submission]:
-    """In natural order. Unless one is `forced` on all, a submission may have None for its problem."""
-    shelves = [folder.parent for folder in problems.values() if folder.parent.name == PROBLEMS_FOLDER]
+    paths: Sequence[Path], problems: dict[str, Path], languages: Languages, search: Search
+) -> Found:
     names = ProblemNames(problems)
-    finder = _Finder(languages, names, ignore, set(map(os.path.realpath, [*problems.values(), *shelves])))
-    folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
-    base = os.path.commonpath(folders)
-    found: dict[str, _Found] = {}
-    for path, folder in zip(paths, folders, strict=True):
-        path.stat()
-        parts = PurePath(os.path.relpath(folder, base)).parts
-        here = list(finder.given(path, parts))
-        if not here and not finder.ignored:
-            raise JudgeError(f"there is nothing to grade in {path}: no source file in a known language")
-        found |= {os.path.abspath(each.label): each for each in here}
-    if not found:
-        raise JudgeError("there is nothing to grade: --ignore covers every source file")
-    ordered = sorted(found.values(), key=lambda each: natural_key(str(each.label)))
+    layouts = [Layout(text, problems) for text in search.layouts]
+    shelves = [folder.parent for folder in problems.values() if folder.parent.name == PROBLEMS_FOLDER]
+    walk = Walk(paths, names, search.ignore, set(map(os.path.realpath, [*problems.values(), *shelves])))
+    sorter = HandIns(walk.items, layouts, names)
 
-    def problem_of(each: _Found) -> str | None:
-        parts = (*reversed(each.parts), each.label.parent.name, os.path.basename(base))
-        return forced or names.in_comment(each.head) or next(filter(None, map(names.in_name, parts)), None)
+    def programs_in(hand_in: HandIn) -> list[Program]:
+        programs = ProgramFinder(hand_in, languages, names, search.forced).programs()
+        return _within_limit(hand_in, programs)
 
-    matched = list(map(problem_of, ordered))
-    owners = authors([names.trail(each.parts, os.path.isdir(each.path)) for each in ordered], matched)
-    return [
-        Submission(each.path, str(each.label), problem, author)
-        for each, problem, author in zip(ordered, matched, owners, strict=True)
+    hand_ins = [(each, programs_in(each)) for each in adopt_packages(sorter.all, languages, names)]
+    if search.one_student and not layouts and _may_be_one_student(hand_ins):
+        files = {"/".join(item.root.above + item.parts): item for item in walk.items}
+        whole = HandIn(Account(paths[0].name, paths[0].name), files, is_stated=True)
+        hand_ins = [(whole, programs_in(whole))]
+    ambiguity = "" if layouts else walk.ambiguity or sorter.find_ambiguity(_plain_work(hand_ins, names))
+    hand_ins = _without_leftovers(hand_ins, search.assigned)
+    programs, students = [], []
+    has_students = any(each.account and (own or each.is_stated) for each, own in hand_ins)
+    holding_uploads = {item.label_at(depth) for item in walk.items for depth in range(item.upload_depth)}
+    entries = [program.entry for each, own in hand_ins if each.account for program in own]
+    around_students = {entry.label_at(depth) for entry in entries for depth in range(len(entry.parts))}
+    for hand_in, own in hand_ins:
+        if ambiguity and not hand_in.is_stated:
+            own = [_in_own_folder(program) for program in own]
+        if not hand_in.account:
+            own = [_apart_from(each, around_students) for each in own]
+        programs += own
+        # A folder of documents, beside solutions that have no owner or around an export, is no student.
+        if hand_in.account and (
+            own or hand_in.is_stated or (has_students and not _is_around(hand_in, holding_uploads))
+        ):
+            students.append(_student(hand_in.account, hand_in, own, sorter.attempts))
+    _check_amount(paths, walk, hand_ins, len(programs))
+    return Found(sorted(programs, key=lambda program: natural_key(program.label)), students, ambiguity)
+
+
+_Sorted = list[tuple[HandIn, list[Program]]]
+
+
+def _within_limit(hand_in: HandIn, programs: list[Program]) -> list[Program]:
+    """A copy of some library in a hand-in must not hold up the class."""
+    if not hand_in.is_stated or len(programs) <= _MOST_OF_ONE_HAND_IN:
+        return programs
+    first = programs[0]
+    fault = f"the hand-in has more than {_MOST_OF_ONE_HAND_IN} separate programs, which is the limit"
+    return [first._replace(files={first.name: first.entry._replace(kind="unreadable", fault=fault)})]
+
+
+def _may_be_one_student(hand_ins: _Sorted) -> bool:
+    answering = defaultdict(set)
+    for hand_in, programs in hand_ins:
+        if hand_in.is_stated:
+            return False
+        for program in programs:
+            if hand_in.account and program.names_problem:
+                answering[program.problem].add(hand_in.account.name)
+    return all(len(names) < 2 for names in answering.values())
+
+
+def _plain_work(hand_ins: _Sorted, names: ProblemNames) -> list[Item]:
+    work = []
+    for hand_in, programs in hand_ins:
+        if hand_in.account and not hand_in.is_stated:
+            work += [program.entry for program in programs]
+            for name, item in hand_in.files.items():
+                if name.lower().endswith((".pdf", ".docx")) and names.in_name(item.parts[-1]):
+                    work.append(item)
+    return work
+
+
+def _without_leftovers(hand_ins: _Sorted, assigned: Collection[str]) -> _Sorted:
+    """A source that matches no problem is passed over where its student has answered every problem."""
+    problems = set(assigned) or {each.problem for _, programs in hand_ins for each in programs} - {None}
+    answered: dict[Account | None, set[str | None]] = defaultdict(set)
+    for hand_in, programs in hand_ins:
+        answered[hand_in.account].update(program.problem for program in programs)
+    kept = []
+    for hand_in, programs in hand_ins:
+        if problems and problems <= answered[hand_in.account] and hand_in.account:
+            programs = [each for each in programs if each.problem or not (hand_in.is_stated or each.is_spare)]
+        if len(assigned) == 1 and not hand_in.problem:
+            programs = [each._replace(problem=each.problem or min(assigned)) for each in programs]
+        kept.append((hand_in, programs))
+    return kept
+
+
+def _in_own_folder(program: Program) -> Program:
+    """Where it is not known whose the folders are, a program takes nothing from those beside its own."""
+    files = {name: item for name, item in program.files.items() if name.startswith(program.project)}
+    return program._replace(files=files)
+
+
+def _apart_from(program: Program, folders: set[str]) -> Program:
+    """A stray `main.py` must not go by the name of the whole class's folder."""
+    return program._replace(label=program.entry.label) if program.label in folders else program
+
+
+def _is_around(hand_in: HandIn, folders: set[str]) -> bool:
+    return any(item.label_at(len(item.parts) - 1) in folders for item in hand_in.files.values())
+
+
+def _student(account: Account, hand_in: HandIn, programs: list[Program], orders: dict[Item, str]) -> Student:
+    attempts = []
+    for program in programs:
+        order = orders.get(program.entry, "")
+        attempt = Attempt(program.label, f"{order} {version_of(program.name)}".strip(), _time_in(order))
+        if upload := program.entry.upload:
+            is_late = any(item.upload and item.upload.late for item in program.files.values())
+            attempt = attempt._replace(order=upload.order or attempt.order, time=upload.time, late=is_late)
+        attempts.append(attempt)
+    used = {name for program in programs if program.problem for name in program.files}
+    unused = [
+        name for name, item in hand_in.files.items() if name not in used and item.kind != "empty folder"
     ]
+    unused = list(map(posixpath.basename, unused[:_MOST_UNUSED]))
+    # Under a layout, Moodle's number still finds the student in the worksheet and takes feedback back.
+    uploads = [item.upload.account for item in hand_in.files.values() if item.upload]
+    accounts = dict.fromkeys([account, *(each for each in uploads if each.site == "moodle")])
+    return Student(account.name, account.id, tuple(accounts), tuple(attempts), tuple(unused))
 
 
-class _Finder:
-    def __init__(
-        self, languages: Languages, names: ProblemNames, ignore: Collection[str], problem_folders: set[str]
-    ) -> None:
-        self.ignored = False
-        self._languages = languages
-        self._names = names
-        self._ignore = [pattern.removeprefix("./").rstrip("/") for pattern in ignore]
-        self._problem_folders = problem_folders
-        self._count = self._unpacked_bytes = 0
+def _time_in(attempt: str) -> str:
+    """A layout's `{attempt}` may be a date and time, such as 2027-01-15-23-59."""
+    if match := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)(?:\D(\d\d)\D?(\d\d)(?:\D?(\d\d))?)?", attempt):
+        with suppress(ValueError):
+            year, month, day, hour, minute, second = (int(number or 0) for number in match.groups())
+            return datetime(year, month, day, hour, minute, second).isoformat()
+    return ""
 
-    def given(self, path: Path, parts: tuple[str, ...]) -> Iterator[_Found]:
-        if self._is_ignored(path):
-            return
-        if path.is_dir():
-            yield from self._folder(path, path, parts, 0)
-        elif path.suffix.lower() == ".zip":
-            yield from self._folder(self._unpack(path), path, parts, 1)
-        else:
-            yield _Found(path, path, (*parts, path.name), path)
 
-    def _folder(self, folder: Path, label: PurePath, parts: tuple[str, ...], zips: int) -> Iterator[_Found]:
-        entries = [entry for entry in os.scandir(folder) if not is_clutter(entry.name)]
-        entries = [entry for entry in entries if not self._is_ignored(label / entry.name)]
-        sources = sorted(
-            entry.name
-            for entry in entries
-            if self._languages.of_file(entry.name) and not os.path.isdir(entry)
-        )
-        if head := next((name for name in sources if is_entry(name, self._languages)), None):
-            yield _Found(folder, label, parts, folder / head)
-            alone, entries = self._apart_from(folder, head, sources), []
-        else:
-            alone = sources + self._in_unknown_languages(entries, sources)
-        self._count += len(alone)
-        if self._count > MOST_SUBMISSIONS:
-            raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
-        yield from (_Found(folder / name, label / name, (*parts, name), folder / name) for name in alone)
-        for entry in entries:
-            is_inner = os.path.isdir(entry) or entry.name.lower().endswith(".zip")
-            if is_inner and entry.name not in _NOT_WORK and not self._is_problem(Path(entry.path)):
-                yield from self._inner(Path(entry.path), label / entry.name, (*parts, entry.name), zips)
-
-    def _inner(self, path: Path, label: PurePath, parts: tuple[str, ...], zips: int) -> list[_Found]:
-        """A folder or zip that cannot be searched must not stop the batch, so it stands as one submission."""
-        zips += not path.is_dir()
-        if not path.is_symlink() and len(parts) <= _DEEPEST and zips <= _DEEPEST_ZIPS:
-            try:
-                return list(self._folder(path if path.is_dir() else self._unpack(path), label, parts, zips))
-            except (JudgeError, OSError):
-                if self._count > MOST_SUBMISSIONS:
-                    raise
-        return [_Found(path, label, parts, path)]
-
-    def _apart_from(self, folder: Path, head: str, sources: list[str]) -> list[str]:
-        """The sources beside an entry file that name a problem themselves, and that it does not use."""
-        named = [
-            name
-            for name in sources
-            if name != head and self._names.in_name(name) not in (None, self._names.in_name(folder.name))
-        ]
-        with suppress(JudgeError, OSError):
-            used = gather(Source(folder / head), self._languages).files if named else {}
-            return [name for name in named if name not in used]
-        return named
-
-    def _in_unknown_languages(self, entries: list[os.DirEntry[str]], sources: list[str]) -> list[str]:
-        """Such as `sum.pas` or `sum.py.txt`, where it is all that was handed in for its problem."""
-        answered = {None, *map(self._names.in_name, sources)}
-        return [
-            entry.name
-            for entry in entries
-            if not (
-                os.path.isdir(entry)
-                or is_case_file(entry.name)
-                or entry.name.lower().endswith((".zip", *_NOT_CODE))
-            )
-            and self._names.in_name(entry.name) not in answered
-        ]
-
-    def _unpack(self, path: Path) -> Path:
-        if self._unpacked_bytes > LARGEST_UNPACKED:
-            raise JudgeError(
-                f"the zips unpack to more than {format_size(LARGEST_UNPACKED)}, which is the limit"
-            )
-        folder = unpack(path)
-        self._unpacked_bytes += sum(file.lstat().st_size for file in folder.rglob("*"))
-        return folder
-
-    def _is_problem(self, path: Path) -> bool:
-        return os.path.realpath(path) in self._problem_folders
-
-    def _is_ignored(self, label: PurePath) -> bool:
-        text = f"/{label}/"
-        found = any(fnmatchcase(text, f"*/{pattern.lstrip('/')}/*") for pattern in self._ignore)
-        self.ignored |= found
-        return found
+def _check_amount(paths: Sequence[Path], walk: Walk, hand_ins: _Sorted, count: int) -> None:
+    if count > MOST_SUBMISSIONS:
+        raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
+    filled = {
+        item.root.label for each, own in hand_ins if own or each.is_stated for item in each.files.values()
+    }
+    # Among several students' folders, an empty one is a row like any other.
+    if walk.ignored or (filled and any(each.account and not each.account.export for each, _ in hand_ins)):
+        paths = ()
+    for path in paths:
+        if str(path) not in filled and (path.is_dir() or str(path.parent) not in filled):
+            raise JudgeError(f"there is nothing to grade in {path}: no source file in a known language")
+    if not filled:
+        raise JudgeError("there is nothing to grade: --ignore covers every source file")

@@ -1,12 +1,17 @@
-"""What `grade` and `merge` share: the options for a baseline, and the report."""
+"""What `grade` and `merge` share: the options for marks and baselines, and the report."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from collections.abc import Sequence
+from pathlib import Path
 
 from judge.cli.options import filled
 from judge.cli.outputs import Outputs
+from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
 from judge.regression.baseline import DEFAULT_FILE
 from judge.report.batch import batch_report
+from judge.report.gradebook import changed_totals
+from judge.report.marks import marks_lines
 from judge.report.text import escape_controls
 
 
@@ -17,8 +22,41 @@ def add_baseline(parser: ArgumentParser) -> None:
     parser.add_argument("--update-baseline", action="store_true", help=f"write it (default: {DEFAULT_FILE})")
 
 
+def add_marking(parser: ArgumentParser) -> _ArgumentGroup:
+    group = parser.add_argument_group("students and marks")
+    group.add_argument("--assignment", type=filled, metavar="FILE", help="the problems, weights and rules")
+    group.add_argument(
+        "--roster",
+        type=filled,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="the course site's sheet, or a list of ids",
+    )
+    group.add_argument("--marks", type=filled, metavar="FILE", help="write the roster here, filled in")
+    group.add_argument("--column", type=filled, metavar="TITLE", help="the column that --marks fills")
+    return group
+
+
+def open_outputs(options: Namespace, inputs: Sequence[str] = ()) -> Outputs:
+    """No report may take the place of a file that is read, or of the marks."""
+    if options.marks == "-":
+        raise JudgeError("--marks wants a file, and cannot write to stdout")
+    others = [options.baseline or DEFAULT_FILE, *options.roster, options.assignment, options.marks, *inputs]
+    return Outputs(options, list(filter(None, others)))
+
+
+def needs_students(options: Namespace) -> bool:
+    return bool(options.csv or options.feedback or options.gradescope)
+
+
 def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
-    lines = batch_report(batch, outputs.screen.width)
+    if options.csv not in (None, "-") and Path(options.csv).is_file() and not (options.marks or batch.shard):
+        batch = batch._replace(mark_changes=changed_totals(Path(options.csv), batch))
+    *lines, summary = batch_report(batch, outputs.screen.width)
+    lines += [*marks_lines(batch, outputs.screen.width), summary]
+    if options.marks:
+        lines.append([(f"Wrote {escape_controls(options.marks)}.", "dim")])
     name = escape_controls(options.baseline or DEFAULT_FILE)
     if batch.baseline_updated:
         lines.append([(f"Wrote {name}.", "dim")])

@@ -2,22 +2,26 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.api.grading import grade
-from judge.cli.batches import add_baseline, report
-from judge.cli.options import add_problem, add_running, filled, valid
-from judge.cli.outputs import Outputs, add_outputs
+from judge.cli.batches import add_baseline, add_marking, needs_students, open_outputs, report
+from judge.cli.options import add_building, add_problem, add_running, filled, valid
+from judge.cli.outputs import add_outputs
 from judge.model.progress import Progress
 from judge.model.results import CaseResult, SolutionResult
-from judge.regression.baseline import DEFAULT_FILE
 from judge.regression.shards import parse_shard
 from judge.report.progress import progress_lines
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="a source file, a folder or a zip"
+        "paths", nargs="+", type=Path, metavar="PATH", help="a source file, a folder or an archive"
     )
     add_problem(parser, "--problem", type=filled, help="judge every submission on this problem")
     parser.add_argument("--ignore", action="append", default=[], metavar="GLOB", help="leave these files out")
+    parser.add_argument(
+        "--all", action="store_true", help="run every case, even once timeouts settle a score"
+    )
+    parser.add_argument("--explain", action="store_true", help="look for the cause of each failure")
+    add_building(parser, with_config=True)
     add_baseline(parser)
     parser.add_argument("--no-cache", action="store_true", help="run every case, even if its result is known")
     parser.add_argument("--shard", type=valid(parse_shard), metavar="I/N", help="only the I-th of N parts")
@@ -25,18 +29,43 @@ def configure(parser: ArgumentParser) -> None:
         "--scheduler", type=filled, metavar="ADDRESS", help="run on the workers of a Dask scheduler"
     )
     add_running(parser)
-    add_outputs(parser)
+    group = add_marking(parser)
+    group.add_argument(
+        "--layout",
+        type=filled,
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="who is who below PATH, as in '{problem}/{student}/{attempt}'",
+    )
+    group.add_argument(
+        "--collect", type=filled, metavar="DIR", help="write each student's sources in a folder"
+    )
+    add_outputs(parser, for_students=True)
 
 
 def run(options: Namespace) -> int:
-    outputs, progress = Outputs(options, [options.baseline or DEFAULT_FILE]), _SubmissionCount()
+    outputs, progress = open_outputs(options), _SubmissionCount()
     with outputs.screen.live(lambda: progress_lines(progress)):
         batch = grade(
             options.paths,
             problem=options.problem,
             ignore=options.ignore,
+            layout=options.layout,
+            assignment=options.assignment,
+            roster=options.roster,
+            marks=options.marks,
+            column=options.column,
+            collect=options.collect,
+            needs_students=needs_students(options),
+            one_student=bool(options.gradescope),
             baseline=options.baseline,
             update_baseline=options.update_baseline,
+            every_case=options.all,
+            explain=options.explain,
+            include=options.include,
+            flags=options.flags,
+            config=options.config,
             cache=not options.no_cache,
             shard=options.shard,
             scheduler=options.scheduler,

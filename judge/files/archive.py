@@ -1,18 +1,21 @@
-"""Unpacking strangers' zip files into the cache."""
+"""Unpacking strangers' zip and tar files into the cache."""
 
+import gzip
 import os
 import re
 import stat
+import tarfile
 import zlib
 from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
+from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from judge.files.cache import FolderCache
 from judge.files.digests import digest_stream
 from judge.files.links import link_leaving
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, describe_error
 from judge.model.limits import GIB, MIB, format_size
 
 LARGEST_CONTENT = 4 * GIB
@@ -20,38 +23,89 @@ MOST_ENTRIES = 250_000
 DEEPEST = 40
 _LONGEST_LINK = 4096
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+# A copy's number may stand between the two endings, as in `hw1.tar-1.gz`.
+_ARCHIVE = re.compile(r"(?is)(?P<stem>.+?)\.(?P<ending>zip|tgz|tar(?:[ ()\d-]*\.gz)?)")
 
 
-def unpack(zip_path: Path) -> Path:
-    """Returns the folder that holds the zip's content. It is shared, so nothing may be written into it."""
+def archive_stem(name: str) -> str | None:
+    """Gives the name without its ending, or None if it is no archive's."""
+    match = _ARCHIVE.fullmatch(name)
+    return match["stem"] if match else None
+
+
+def unpack(path: Path, largest: int = LARGEST_CONTENT) -> Path:
+    """Returns the folder that holds the content. It is shared, so nothing may be written into it."""
+    match = _ARCHIVE.fullmatch(path.name)
+    if match and match["ending"].lower() != "zip":
+        return _unpack_tar(path, largest)
     try:
-        with zip_path.open("rb") as file, ZipFile(file) as archive:
-            fill = partial(_fill, archive=archive, entries=_entries(archive, zip_path), zip_path=zip_path)
+        with path.open("rb") as file, ZipFile(file) as archive:
+            fill = partial(_fill, archive=archive, entries=_entries(archive, path, largest), zip_path=path)
             return FolderCache("archives").get_or_make(digest_stream(file), fill)
     except (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error) as error:
-        raise JudgeError(f"{zip_path} is damaged, or is not a zip file ({error})") from None
+        raise JudgeError(f"{path} is damaged, or is not a zip file ({error})") from None
 
 
-def _entries(archive: ZipFile, zip_path: Path) -> list[tuple[str, ZipInfo]]:
+def _unpack_tar(path: Path, largest: int) -> Path:
+    """Only folders and regular files are taken."""
+
+    def fill(folder: Path) -> None:
+        # It is decompressed first, since tarfile would read a header of any size into memory.
+        with gzip.open(path) if is_gzipped else path.open("rb") as packed, TemporaryFile(dir=folder) as plain:
+            while block := packed.read(MIB):
+                plain.write(block)
+                _check_size(path, 0, plain.tell(), largest)
+            plain.seek(0)
+            size = 0
+            with tarfile.open(fileobj=plain, mode="r:") as archive:
+                for count, member in enumerate(archive, 1):
+                    size += member.size
+                    _check_size(path, count, size, largest)
+                    name = _inner_path(member.name, path)
+                    if name and member.isfile() and (content := archive.extractfile(member)):
+                        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                        with (folder / name).open("wb") as copy:
+                            copyfileobj(content, copy, MIB)
+
+    with path.open("rb") as file:
+        is_gzipped = file.peek().startswith(b"\x1f\x8b")
+        digest = digest_stream(file)
+    try:
+        return FolderCache("archives").get_or_make(digest, fill)
+    except (tarfile.TarError, EOFError, OSError, ValueError, zlib.error) as error:
+        raise JudgeError(f"{path} is damaged, or is not a tar file ({describe_error(error)})") from None
+
+
+def _check_size(path: Path, entries: int, size: int, largest: int) -> None:
+    if entries > MOST_ENTRIES:
+        raise JudgeError(f"{path} has more than {MOST_ENTRIES:,} entries, which is the limit")
+    if size > largest:
+        raise JudgeError(f"{path} unpacks to more than {format_size(largest)}, the limit for an archive")
+
+
+def _inner_path(name: str, archive: Path) -> str:
+    """Checks an entry's name, and returns the path that it unpacks to. That is empty for clutter."""
+    name = name.replace("\\", "/")
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
+        raise JudgeError(f"{archive}: the entry '{name}' leaves the folder that it unpacks into")
+    if "__MACOSX" in parts:
+        return ""
+    if len(parts) > DEEPEST or any(len(os.fsencode(part)) > 255 for part in parts):
+        raise JudgeError(f"{archive}: '{name[:80]}' passes {DEEPEST} folders or 255 bytes to a name")
+    return "/".join(parts)
+
+
+def _entries(archive: ZipFile, zip_path: Path, largest: int) -> list[tuple[str, ZipInfo]]:
     """Checks each entry, and returns it with the path that it unpacks to."""
     listed = archive.infolist()
-    if len(listed) > MOST_ENTRIES:
-        raise JudgeError(f"{zip_path} has more than {MOST_ENTRIES:,} entries, which is the limit")
     # A header cannot understate: zipfile stops at the stated size, and the checksum then fails.
-    if sum(entry.file_size for entry in listed) > LARGEST_CONTENT:
-        raise JudgeError(
-            f"{zip_path} unpacks to more than {format_size(LARGEST_CONTENT)}, the limit for a zip"
-        )
+    _check_size(zip_path, len(listed), sum(entry.file_size for entry in listed), largest)
     entries = []
     for entry in listed:
-        name = _name(entry).replace("\\", "/")
-        parts = [part for part in name.split("/") if part not in ("", ".")]
-        if ".." in parts or re.match(r"/.|[A-Za-z]:/", name):
-            raise JudgeError(f"{zip_path}: the entry '{name}' leaves the folder that it unpacks into")
-        if not parts or "__MACOSX" in parts:
+        name = _inner_path(_name(entry), zip_path)
+        if not name:
             continue
-        if len(parts) > DEEPEST or any(len(os.fsencode(part)) > 255 for part in parts):
-            raise JudgeError(f"{zip_path}: '{name[:80]}' passes {DEEPEST} folders or 255 bytes to a name")
         if entry.flag_bits & _ENCRYPTED:
             raise JudgeError(f"{zip_path} is encrypted; unpack it, and name the folder instead")
         # For other methods zipfile does not bound what one read takes in memory.
@@ -59,7 +113,7 @@ def _entries(archive: ZipFile, zip_path: Path) -> list[tuple[str, ZipInfo]]:
             raise JudgeError(f"{zip_path} is not compressed with Deflate; unpack it, and name the folder")
         if entry.header_offset < 0:
             raise BadZipFile("its start is missing")
-        entries.append(("/".join(parts), entry))
+        entries.append((name, entry))
     return entries
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from judge.model.cause import Cause, Turn
 from judge.model.limits import Limits
-from judge.model.students import MarkChange, Student
+from judge.model.students import Assignment, MarkChange, Student
 from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
@@ -119,6 +119,11 @@ class SolutionResult(NamedTuple):
         return self.verdict is Verdict.AC and not self.failures
 
     @property
+    def is_no_program(self) -> bool:
+        """Whether it never came to a compiler, as a damaged zip does not. It earns no mark, not even 0."""
+        return self.verdict is Verdict.CE and not self.language
+
+    @property
     def outcome(self) -> str:
         """The verdict as tables show it, where AC is kept for a solution that passed every case."""
         if self.verdict is not Verdict.AC:
@@ -188,6 +193,7 @@ class BatchResult(NamedTuple):
     not_on_roster: tuple[str, ...] = ()
     """The students who handed something in, and the solutions of nobody, that the roster does not have."""
     mark_changes: tuple[MarkChange, ...] = ()
+    assignment: Assignment | None = None
 
     @property
     def passed(self) -> bool:
@@ -195,7 +201,11 @@ class BatchResult(NamedTuple):
         if self.broken:
             return False
         if self.changes is None:
-            return all(result.passed for result in self.results)
+            # A folder with no source in it need not be a student's, unless a site, layout or roster says so.
+            is_whole = self.shard or all(
+                each.attempts or each.by_hand or not each.id for each in self.students
+            )
+            return bool(is_whole) and all(result.passed for result in self.results)
         return self.baseline_updated or all(change.kind != "worse" for change in self.changes)
 
     @property

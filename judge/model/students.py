@@ -14,7 +14,7 @@ class Account(NamedTuple):
     """The site's number or user name, or what a layout calls the student."""
     site: Site = ""
     export: str = ""
-    """The folder or zip of a Moodle export, whose numbers hold in no other."""
+    """The folder or zip that it was found in. Moodle's numbers hold in no other."""
     attachment: str = ""
     """The number of one of their uploads to Canvas, which takes feedback back under it."""
 
@@ -29,6 +29,20 @@ class Attempt(NamedTuple):
     late: bool = False
     days_late: int | None = None
     """A day that has begun counts. It is None where the site does not say."""
+
+
+class Assignment(NamedTuple):
+    weights: dict[str, Fraction | None]
+    """What each problem is worth. None stands for the problem's own highest score."""
+    attempt: Literal["best", "last", "first"] = "best"
+    due: str = ""
+    """It is in ISO form."""
+    late_penalty: Fraction = Fraction(0)
+    """The share of its points that a late attempt loses."""
+    per_day: bool = False
+    days_late: dict[str, int] | None = None
+    marks: dict[str, dict[str, Fraction]] | None = None
+    """These two are set by hand, by a student's name or id. The problem "" stands for the total."""
 
 
 class Mark(NamedTuple):

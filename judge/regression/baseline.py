@@ -46,7 +46,10 @@ class Baseline:
         """Returns the batch with its changes. With no `paths`, it must account for every solution."""
         for result in batch.results:
             if result.cases and result.skipped:
-                raise JudgeError(f"{result.solution} was run on only some cases; a baseline needs them all")
+                raise JudgeError(
+                    f"{result.solution} was run on only some cases; a baseline needs them all, "
+                    "so grade with --all"
+                )
         if not self._updates or batch.broken:
             recorded = self._in_scope(batch, paths, other_shards or {})
             return batch._replace(changes=self._changes(batch.results, recorded))

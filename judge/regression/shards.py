@@ -30,7 +30,12 @@ def merge_batches(batches: dict[str, BatchResult]) -> BatchResult:
             results.append(result)
         unmatched.update(batch.unmatched)
         notes.update(batch.notes)
-    if not results:
+    if not results and not any(batch.students for batch in batches.values()):
         raise JudgeError("there are no results to merge")
     results.sort(key=lambda result: natural_key(result.solution))
-    return BatchResult(tuple(results), tuple(sorted(unmatched, key=natural_key)), notes=tuple(sorted(notes)))
+    return BatchResult(
+        tuple(results),
+        tuple(sorted(unmatched, key=natural_key)),
+        notes=tuple(sorted(notes)),
+        ambiguity=max(batch.ambiguity for batch in batches.values()),
+    )

@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from fractions import Fraction
+from pathlib import Path
 
 from judge.classroom.standings import Row, Standings
 from judge.model.results import UNFINISHED, BatchResult, SolutionResult
+from judge.model.students import Mark, MarkChange, Student
 from judge.model.verdict import Verdict
 from judge.report.text import escape_controls
 
@@ -22,25 +24,63 @@ def render_csv(batch: BatchResult) -> bytes:
     # Quoting all text keeps a name in one cell where the spreadsheet splits at semicolons too.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     columns = [_text(f"{problem} {what}") for what in ("score", "verdict") for problem in problems]
+    if batch.students:
+        columns += [*(_text(f"{problem} file") for problem in problems), "id", "note"]
     writer.writerow(["name", "total", "out of", "solved", *columns])
-    for row in standings.authors:
-        writer.writerow(_fields(row, problems, standings.max_total, standings.absent))
+    rows = [(row, standings.max_total, standings.absent) for row in standings.authors]
     for result in standings.singles:
-        row = Row(result.solution, {result.problem: [result]})
-        writer.writerow(_fields(row, problems, result.max_score, ""))
+        student = Student(
+            "", marks=(Mark(result.problem, result.score, result.max_score),), total=result.score
+        )
+        rows.append((Row(result.solution, {result.problem: [result]}, student), result.max_score, ""))
+    for row, max_total, absent in rows:
+        about = _about(row, problems) if batch.students else []
+        writer.writerow(_fields(row, problems, max_total, absent) + about)
     return text.getvalue().encode("utf-8-sig")
 
 
+def changed_totals(earlier: Path, batch: BatchResult) -> tuple[MarkChange, ...]:
+    """Compares the students' totals with those in the gradebook that is about to be replaced."""
+    with earlier.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        rows = csv.DictReader(file)
+        before = {row["name"]: row["total"] for row in rows} if "total" in (rows.fieldnames or ()) else {}
+    changes = []
+    for row in Standings(batch).authors:
+        total = str(_total(row))
+        if before.get(_text(row.name), total) != total:
+            changes.append(MarkChange(row.name, before[_text(row.name)] or "", total))
+    return tuple(changes)
+
+
+def _total(row: Row) -> str | float:
+    return _unknown(row.unscored[0]) if row.unscored else _number(row.student.total, "")
+
+
 def _fields(row: Row, problems: list[str], max_total: Fraction | None, absent: str) -> list[str | float]:
-    total = _number(row.total, "")
-    if row.unscored:
-        total = _unknown(row.unscored[0])
-    scores: list[str | float] = []
-    outcomes = []
-    for result in map(row.best, problems):
-        scores.append(_number(result.score, _unknown(result)) if result else "")
-        outcomes.append(result.outcome if result else absent)
-    return [_text(row.name), total, _number(max_total, ""), row.solved, *scores, *outcomes]
+    student = row.student
+    points = {mark.problem: mark.points for mark in student.marks}
+    scores, outcomes = [], []
+    for problem in problems:
+        result = row.best(problem)
+        scores.append(
+            _number(points.get(problem), _unknown(result) if result and result.score is None else "")
+        )
+        if result and not (result.is_no_program and student.name):
+            outcomes.append(result.outcome)
+        else:
+            outcomes.append("not graded" if result or (student.unused and not row.attempts) else absent)
+    return [_text(row.name), _total(row), _number(max_total, ""), row.solved, *scores, *outcomes]
+
+
+def _about(row: Row, problems: list[str]) -> list[str | float]:
+    """Gives the files that counted, the student's id, and what else a teacher should know."""
+    student = row.student
+    files = [result.solution if result else "" for result in map(row.best, problems)]
+    notes = [student.reason] if student.reason else [mark.reason for mark in student.marks if mark.reason]
+    notes += [f"{mark.problem} was late" for mark in student.marks if mark.late]
+    if student.by_hand or any(mark.by_hand for mark in student.marks):
+        notes.append("set by hand")
+    return [_text(cell) for cell in (*files, student.id, "; ".join(dict.fromkeys(notes)))]
 
 
 def _unknown(result: SolutionResult) -> str:

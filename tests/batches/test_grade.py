@@ -109,9 +109,9 @@ def test_a_course_site_s_zip(cli, names, authors):
 @pytest.mark.parametrize(
     "authors",
     [
-        {"cs_101_2024_fall/ann/sum.py": "ann", "cs_101_2024_fall/bob/sum.py": "bob"},
+        {"cs_101_2024_fall/ann/sum.py": "", "cs_101_2024_fall/bob/sum.py": ""},
         {"ann/hw1/sum.py": "ann", "ann/hw2/add_two.py": "ann", "bob/old/sum.py": "bob", "bob/sum.py": "bob"},
-        {"a/ann/sum.py": "a/ann", "a/bob/sum.py": "a/bob", "a/cy/add_two.py": "a/cy", "di/sum.py": "di"},
+        {"a/ann/sum.py": "", "a/bob/sum.py": "", "a/cy/add_two.py": "", "di/sum.py": ""},
         {"ann/sum/main.py": "ann", "bob/sum/other.py": "bob"},
     ],
 )

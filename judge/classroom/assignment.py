@@ -1,0 +1,104 @@
+"""Reading assignment.yaml: the problems and their weights, and the rules for marks."""
+
+import re
+from collections.abc import Collection
+from datetime import datetime, time
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.classroom.submission_names import ProblemNames
+from judge.files.archive import archive_stem
+from judge.files.yaml_files import read_yaml
+from judge.files.yaml_nodes import Node
+from judge.formats.locating import PROBLEMS_FOLDER, find_problem, is_problem
+from judge.model.errors import JudgeError, suggestion
+from judge.model.students import Assignment
+
+_KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks")
+
+
+class AssignmentFile(NamedTuple):
+    rules: Assignment
+    folders: dict[str, Path]
+    """Where its problems are, by name."""
+
+
+def read_assignment(path: Path, judged: Collection[str] = ()) -> AssignmentFile:
+    """A problem that has been `judged` already need not be on this machine."""
+    document = read_yaml(path)
+    keys = document.mapping(_KEYS)
+    weights: dict[str, Fraction | None] = {}
+    folders = {}
+    for name, node, weight in _listed_problems(keys["problems"]):
+        problem = ProblemNames(judged).exactly(Path(name).name)
+        if not problem:
+            folder = _find(name, node, path.parent)
+            problem = archive_stem(folder.name) or folder.resolve().name
+            folders[problem] = folder
+        if problem in weights:
+            raise node.error(f"'{problem}' is given twice; keep one")
+        weights[problem] = weight
+    if not weights:
+        raise document.error("name the problems, as in 'problems: {hw1: 40, hw2: 60}'")
+    share, per_day = keys.parse("late_penalty", _parse_penalty, (Fraction(0), False))
+    rules = Assignment(
+        weights,
+        attempt=keys.choice("attempt", ("best", "last", "first"), "best"),
+        due=keys.parse("due", _parse_due, ""),
+        late_penalty=share,
+        per_day=per_day,
+        days_late={name: node.integer(0, 1000) for name, node in keys["days_late"].mapping().items()},
+        marks={name: _marks(node, weights) for name, node in keys["marks"].mapping().items()},
+    )
+    return AssignmentFile(rules, folders)
+
+
+def _listed_problems(listed: Node) -> list[tuple[str, Node, Fraction | None]]:
+    problems: list[tuple[str, Node, Fraction | None]] = []
+    for item in listed.items():
+        if isinstance(item.value, str):
+            problems.append((item.value, item, None))
+            continue
+        for name, node in item.mapping().items():
+            problems.append((name, node, None if node.value is None else node.fraction()))
+    return problems
+
+
+def _find(name: str, node: Node, beside: Path) -> Path:
+    for folder in (beside / PROBLEMS_FOLDER / name, beside / name):
+        if is_problem(folder):
+            return folder
+    try:
+        return find_problem(name)
+    except JudgeError as error:
+        raise node.error(str(error)) from None
+
+
+def _parse_penalty(text: str) -> tuple[Fraction, bool]:
+    match = re.fullmatch(r"(?i)\s*(\d{1,3}(?:\.\d{1,4})?)\s*%\s*((?:per|a|/)\s*day)?\s*", text)
+    if not match or Fraction(match[1]) > 100:
+        raise ValueError(f"'{text}' is no penalty; write it as '20%' or '10% per day'")
+    return Fraction(match[1]) / 100, bool(match[2])
+
+
+def _parse_due(text: str) -> str:
+    text = text.strip()
+    try:
+        due = datetime.fromisoformat(re.sub(r"\s*UTC$", "Z", text))
+    except ValueError:
+        raise ValueError(f"'{text}' is no date; write it as 2027-01-15 23:59") from None
+    is_whole_day = ":" not in text
+    return (datetime.combine(due, time(23, 59, 59)) if is_whole_day else due).isoformat()
+
+
+def _marks(node: Node, problems: Collection[str]) -> dict[str, Fraction]:
+    if not isinstance(node.value, dict):
+        return {"": node.fraction()}
+    marks = {}
+    for name, points in node.value.items():
+        problem = ProblemNames(problems).exactly(name)
+        if not problem:
+            raise points.error(f"the assignment has no problem '{name}'. {suggestion(name, problems)}")
+        marks[problem] = points.fraction()
+    return marks

@@ -1,0 +1,127 @@
+"""What `grade` and `merge` both do about students: enrol them before judging, and mark them after it."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from judge.classroom.layout import ask_for_layout
+from judge.classroom.marking import by_student, with_marks
+from judge.classroom.marks_sheet import MarksSheet
+from judge.classroom.roster import Roster, time_in
+from judge.classroom.students import Enrolment, enrol
+from judge.classroom.submission_names import CANVAS, MOODLE
+from judge.files.atomic import write_atomically
+from judge.model.errors import JudgeError
+from judge.model.results import BatchResult, SolutionResult
+from judge.model.students import Account, Assignment, Attempt, Student
+
+
+class Gradebook:
+    def __init__(
+        self,
+        rosters: Sequence[Path],
+        assignment: Assignment | None,
+        marks: Path | None,
+        column: str | None,
+    ) -> None:
+        self._rosters = [Roster(path) for path in rosters]
+        self._assignment, self._marks, self._column = assignment, marks, column
+        self._sheet: MarksSheet | None = None
+        self._enrolment = Enrolment([], {}, [], "")
+        if marks and len(rosters) != 1:
+            raise JudgeError("--marks fills in the sheet that --roster names, so give exactly one --roster")
+        if marks and marks.exists() and marks.samefile(rosters[0]):
+            raise JudgeError(f"--marks would overwrite the roster, {marks}; name another file")
+        if assignment and assignment.due:
+            self._check_times()
+
+    def _check_times(self) -> None:
+        for roster in self._rosters:
+            for person in roster.people:
+                if person.time and not time_in(person.time):
+                    advice = "Write it as 2027-01-15 23:59, or take 'due' out of the assignment."
+                    raise roster.error(person.row, f"cannot tell the time '{person.time}'. {advice}")
+
+    def enrol(
+        self, hand_ins: Sequence[Student], problems: Mapping[str, str], ambiguity: str, needs_students: bool
+    ) -> None:
+        """`problems` gives the problem of each solution. This refuses all that it can before judging."""
+        enrolment = enrol(hand_ins, self._rosters, problems)
+        if ambiguity := ambiguity or enrolment.ambiguity:
+            enrolment = Enrolment([], {}, [], ambiguity)
+        if ambiguity and (needs_students or self._marks):
+            raise JudgeError(ambiguity)
+        if self._marks and not hand_ins:
+            raise no_students(problems)
+        if self._assignment:
+            by_student(self._assignment.marks, enrolment.students)
+            by_student(self._assignment.days_late, enrolment.students)
+        if self._marks:
+            titles = list(self._assignment.weights if self._assignment else sorted(set(problems.values())))
+            self._sheet = MarksSheet(self._rosters[0], self._marks, self._column, titles)
+        self._enrolment = enrolment
+
+    def mark(self, batch: BatchResult, untried: Mapping[str, Fraction | None]) -> BatchResult:
+        """Returns the batch with its students, and writes the sheet of marks."""
+        enrolment = self._enrolment
+        owners = {each.solution: student.name for student in enrolment.students for each in student.attempts}
+        results = tuple(result._replace(author=owners.get(result.solution, "")) for result in batch.results)
+        strays = [result.solution for result in results if not result.author]
+        batch = batch._replace(
+            results=results,
+            students=tuple(enrolment.students),
+            ambiguity=enrolment.ambiguity,
+            not_on_roster=(*enrolment.not_on_roster, *strays) if self._rosters and enrolment.students else (),
+            assignment=self._assignment,
+        )
+        batch = with_marks(batch, untried)
+        batch = batch._replace(notes=tuple(dict.fromkeys([*batch.notes, *self._notes(batch)])))
+        if not (self._sheet and self._marks):
+            return batch
+        students = {student.name: student for student in batch.students}
+        by_line = {line: students[name] for line, name in enrolment.by_line.items()}
+        data, changes = self._sheet.fill(by_line, batch.out_of)
+        write_atomically(self._marks, data)
+        return batch._replace(mark_changes=tuple(changes))
+
+    def _notes(self, batch: BatchResult) -> list[str]:
+        if not (self._assignment and self._assignment.late_penalty and batch.students):
+            return []
+        is_canvas = any(account.site == "canvas" for each in batch.students for account in each.accounts)
+        attempts = [attempt for student in batch.students for attempt in student.attempts]
+        if is_canvas or any(each.late or each.days_late is not None for each in attempts):
+            return []
+        if self._assignment.due or not any(each.time for each in attempts):
+            return ["Nobody was taken to be late, since nothing says when the work came. A --roster may."]
+        return [] if self._rosters else ["Nobody was taken to be late, since the assignment has no 'due'."]
+
+
+def no_students(solutions: Iterable[str]) -> JudgeError:
+    readings = {"{student}.*": "each file is named for its student", "{student}_*": "its first word is"}
+    example = min(solutions, default="a file")
+    return JudgeError(ask_for_layout(f"nothing says whose {example} is", readings))
+
+
+def hand_ins_of(batch: BatchResult) -> list[Student]:
+    """The first release wrote only an `author`, which two students could share. Their paths tell more."""
+    if batch.students:
+        return list(batch.students)
+    attempts = defaultdict(list)
+    for result in batch.results:
+        if result.author:
+            attempts[_account_in(result)].append(Attempt(result.solution))
+    return [Student(account.name, account.id, (account,), tuple(own)) for account, own in attempts.items()]
+
+
+def _account_in(result: SolutionResult) -> Account:
+    parts = result.solution.split(os.sep)
+    for depth, part in enumerate(parts):
+        export = os.sep.join(parts[:depth])
+        if match := re.fullmatch(MOODLE, part):
+            return Account(match["name"], match["id"] or "", "moodle", export)
+        if (match := re.fullmatch(CANVAS, part)) and match["name"] in result.author:
+            return Account(match["name"], match["id"], "canvas", export, match["attachment"] or "")
+    return Account(result.author)

@@ -1,0 +1,245 @@
+"""Finding the programs in a hand-in: the file that each starts from, the files it needs, and its problem."""
+
+import posixpath
+import re
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.classroom.hand_ins import HandIn
+from judge.classroom.layout import shared_length
+from judge.classroom.linking import Linker
+from judge.classroom.submission_names import ProblemNames
+from judge.classroom.walking import Item
+from judge.files.names import is_case_file, natural_key
+from judge.model.source import Source
+from judge.toolchain.bundle import is_entry
+from judge.toolchain.languages import Languages
+
+_GENERATED = re.compile(r"(?:^|/)(?:CMakeFiles/|(?:module|package)-info\.java$)")
+_ASIDE = re.compile(
+    r"(?:^|/)(?:(?i:tests?|build|cmake-build[^/]*|out|target|bin|obj|dist|scripts|tools|examples)/"
+    r"|(?:(?i:tests?_[^/]*|[^/]*_tests?)|[^/]+Tests?|conftest|setup|__init__)\.\w+$)"
+)
+_LIBRARIES = ("include", "lib")
+_NOT_CODE = re.compile(r"(?i)\.(?:md|pdf|tex|html|png|jpg|json|ya?ml|csv|xml|docx?|odt|class|o|iml|h|hpp)$")
+
+
+class Program(NamedTuple):
+    name: str
+    """The entry's name in the hand-in."""
+    files: dict[str, Item]
+    """The entry is among them."""
+    label: str
+    problem: str | None
+    is_spare: bool = False
+    """Whether it may be a mere leftover, should it match no problem."""
+    names_problem: bool = False
+    """Whether its entry is `main.*`, or names a problem."""
+    project: str = ""
+    """The folder of the hand-in that holds it."""
+
+    @property
+    def entry(self) -> Item:
+        return self.files[self.name]
+
+    def source(self) -> Source:
+        path = Path(self.entry.path)
+        if len(self.files) == 1 and posixpath.basename(self.name) == path.name:
+            return Source(path, with_neighbours=False)
+        files = tuple((self.short_name(name), Path(item.path)) for name, item in self.files.items())
+        return Source(path, entry=self.short_name(self.name), with_neighbours=False, files=files)
+
+    def short_name(self, name: str) -> str:
+        """Leaves out the folders that all its files share."""
+        shared = shared_length([each.split("/")[:-1] for each in self.files])
+        return "/".join(name.split("/")[shared:])
+
+
+class ProgramFinder:
+    def __init__(
+        self, hand_in: HandIn, languages: Languages, problems: ProblemNames, forced: str | None
+    ) -> None:
+        self._hand_in, self._files = hand_in, hand_in.files
+        self._languages, self._problems, self._forced = languages, problems, forced
+        self._aside = {name for name in self._files if _ASIDE.search(name) or _GENERATED.search(name)}
+        paths = {name: item.path for name, item in self._files.items() if item.is_file}
+        self._linker = Linker(paths, languages, self._aside)
+        self._sources = [name for name in paths if self._linker.language(name)]
+        self._mains = {name for name in self._sources if is_entry(name, languages)}
+        self._comment = cache(lambda name: problems.in_comment(Path(self._files[name].path)))
+        self._needs: dict[str, list[str]] = {}
+
+    def programs(self) -> list[Program]:
+        entries = self._of_student() if self._hand_in.account else self._of_nobody()
+        programs = [self._program(name) for name in entries]
+        return programs + self._not_sources(programs)
+
+    def _named(self, name: str) -> str | None:
+        """Gives the problem that the file itself names."""
+        return self._comment(name) or self._problems.in_name(posixpath.basename(name))
+
+    def _problem(self, name: str) -> str | None:
+        if self._forced:
+            return self._forced
+        if self._hand_in.problem:
+            return self._problems.in_name(self._hand_in.problem)
+        among_used = {self._named(each) for each in self._needs.get(name, ()) if each in self._sources} - {
+            None
+        }
+        item = self._files[name]
+        by_folder = self._problems.in_path((*item.root.hints, *item.parts, *name.split("/")))
+        if len(among_used) == 1 and not by_folder:
+            return self._named(name) or among_used.pop()
+        return self._named(name) or by_folder
+
+    def _of_nobody(self) -> list[str]:
+        """A source stands alone, since the others may be anyone's. Only `main.*` leads others."""
+        left_out = set()
+        for main in sorted(self._mains, key=lambda name: (name.count("/"), name)):
+            if main not in left_out:
+                self._needs[main] = self._with_data(main)
+                left_out.update(self._needs[main][1:])
+                project = self._linker.project(main)
+                for name in self._linker.below(project):
+                    inner = name.removeprefix(project)
+                    if (_ASIDE.search(inner) or _GENERATED.search(inner)) and not self._named(name):
+                        left_out.add(name)
+        return [name for name in self._sources if name not in left_out]
+
+    def _of_student(self) -> list[str]:
+        candidates = [name for name in self._sources if name not in self._aside]
+        answered = set(map(self._problem, candidates)) if self._aside else set()
+        for name in self._sources:
+            if name not in self._aside or _GENERATED.search(name):
+                continue
+            if self._comment(name) or (self._named(name) and self._problem(name) not in answered):
+                candidates.append(name)
+        candidates = candidates or [name for name in self._sources if not _GENERATED.search(name)]
+        users: dict[str, list[str]] = defaultdict(list)
+        for name in sorted(candidates, key=self._rank) if len(candidates) > 1 else candidates:
+            if name not in users or self._named(name) or name in self._mains:
+                self._needs[name] = self._with_data(name)
+                for used in self._needs[name][1:]:
+                    users[used].append(name)
+        entries = [name for name in self._needs if not any(self._leads(each, name) for each in users[name])]
+        if len(entries) < 2:
+            return entries or list(self._needs)[:1]
+        whole = [name for name in entries if self._named(name) or self._linker.can_start(name)]
+        if whole:
+            entries = [name for name in entries if name in whole or name in self._mains]
+        return [name for name in entries if not self._is_stray_main(name, whole)]
+
+    def _rank(self, name: str) -> tuple[object, ...]:
+        """The likelier entry comes first."""
+        cannot_start = not self._linker.can_start(name)
+        return (
+            cannot_start,
+            name not in self._mains,
+            not self._named(name),
+            name.count("/"),
+            natural_key(name),
+        )
+
+    def _with_data(self, entry: str) -> list[str]:
+        needed = self._linker.needed_by(entry)
+        if entry in self._mains:
+            needed += [name for name in self._linker.opened_by(needed) if not self._named(name)]
+        return needed
+
+    def _leads(self, user: str, used: str) -> bool:
+        """Tells whether a file that another uses is a mere part of that one's program."""
+        if user in self._needs[used] and self._rank(used) < self._rank(user):
+            return False
+        if not self._named(used):
+            return used not in self._mains or bool(self._named(user)) or user in self._mains
+        is_started_by_user = self._linker.can_start(user) and not self._linker.can_start(used)
+        return self._problem(user) == self._problem(used) and (user in self._mains or is_started_by_user)
+
+    def _is_stray_main(self, name: str, entries: list[str]) -> bool:
+        """An editor leaves a `main.py` in a new project, beside the file that is named for the problem."""
+        if name not in self._mains or self._named(name) or not (problem := self._problem(name)):
+            return False
+        project = self._linker.project(name)
+        for other in entries:
+            is_answer = self._named(other) == problem and self._linker.can_start(other)
+            own = self._linker.project(other)
+            is_beside = own == project or (
+                posixpath.dirname(own) == project and self._problems.exactly(posixpath.basename(own))
+            )
+            if is_answer and is_beside and other not in self._needs[name]:
+                return True
+        return False
+
+    def _program(self, name: str) -> Program:
+        item = self._files[name]
+        files = {each: self._files[each] for each in self._needs.get(name, [name])}
+        folder = posixpath.dirname(name)
+        label = item.label
+        # Baselines know a program that `main.*` leads by its folder.
+        is_main = item.kind == "file" and is_entry(item.parts[-1], self._languages)
+        if is_main and sum(posixpath.dirname(main) == folder for main in self._mains) == 1:
+            label = item.label_at(len(item.parts) - 1)
+        is_spare = any(name.startswith(posixpath.dirname(main)) for main in self._mains)
+        names_problem = name in self._mains or bool(self._named(name))
+        return Program(
+            name, files, label, self._problem(name), is_spare, names_problem, self._linker.project(name)
+        )
+
+    def _not_sources(self, programs: list[Program]) -> list[Program]:
+        """Such as a damaged zip or `sum.pas`, where it is all that was handed in for its problem."""
+
+        def place(name: str) -> str:
+            return "" if self._hand_in.account else posixpath.dirname(name)
+
+        answered = {(place(program.name), program.problem) for program in programs}
+        used = {name for program in programs for name in program.files}
+        found = []
+        for name, item in self._files.items():
+            if name in used or item.kind == "empty folder" or (item.is_file and self._linker.language(name)):
+                continue
+            problem, own_name = self._problem(name), posixpath.basename(name)
+            if item.kind == "file":
+                is_code = not (is_case_file(own_name) or _NOT_CODE.search(own_name))
+                is_wanted = is_code and name not in self._aside and bool(self._problems.in_name(own_name))
+                is_wanted = is_wanted and (place(name), problem) not in answered
+            elif self._hand_in.account and item.kind == "unreadable":
+                is_wanted = ("", problem) not in answered and bool(problem or not programs)
+            else:
+                is_wanted = not any(name.startswith(posixpath.dirname(main) + "/") for main in self._mains)
+            if is_wanted:
+                found.append(Program(name, {name: item}, item.label, problem))
+        return found
+
+
+def adopt_packages(hand_ins: list[HandIn], languages: Languages, problems: ProblemNames) -> list[HandIn]:
+    """Gives a `main.*` that has no owner the folders that it uses, which are then no students'."""
+
+    def may_be_package(hand_in: HandIn) -> bool:
+        sources = [posixpath.basename(name) for name in hand_in.files if languages.of_file(name)]
+        has_answer = any(is_entry(name, languages) or problems.in_name(name) for name in sources)
+        return bool(hand_in.account) and not hand_in.is_stated and not has_answer
+
+    adopted: set[Item] = set()
+    for nobody in hand_ins:
+        if nobody.account:
+            continue
+        mains = [name for name, item in nobody.files.items() if item.is_file and is_entry(name, languages)]
+        if not mains:
+            continue
+        root = nobody.files[mains[0]].root
+        packages = list(filter(may_be_package, hand_ins))
+        items = [item for each in (nobody, *packages) for item in each.files.values() if item.root == root]
+        linker = Linker({item.place: item.path for item in items if item.is_file}, languages)
+        used: set[str] = set()
+        for main in mains:
+            needed = linker.needed_by(main, only_named=True)
+            used.update(needed, linker.opened_by(needed))
+        for package in packages:
+            files = {item.place: item for item in package.files.values() if item.root == root}
+            folder = package.account.name if package.account else ""
+            if used.intersection(files) or folder in _LIBRARIES or _ASIDE.search(f"{folder}/"):
+                nobody.files.update(files)
+                adopted.update(files.values())
+    return [each for each in hand_ins if not each.account or not adopted.issuperset(each.files.values())]

@@ -1,0 +1,217 @@
+"""Reading the sheet that a teacher downloaded, or a plain list, also after a spreadsheet has saved it."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.model.errors import JudgeError
+from judge.model.limits import MIB, format_size
+from judge.model.students import Site
+
+LARGEST_SHEET = 32 * MIB
+_HEADER_WITHIN = 10
+_NUMBER_TITLES = ("username", "id", "student id", "identifier", "login", "user", "student number", "number")
+_ID_TITLES = (*_NUMBER_TITLES, "email", "email address", "e mail", "student", "name", "full name")
+_ALIAS_TITLES = (*_ID_TITLES, "sis user id", "sis login id", "id number", "roster identifier")
+_NAME_TITLES = ("full name", "name", "student", "roster identifier")
+_TIME_FORMATS = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
+_EXPECTED = (
+    "Expected Moodle's worksheet (Identifier, Grade, Maximum Grade), "
+    "Canvas's gradebook (Student, ID, Section), "
+    "GitHub Classroom's grades (github_username, student_repository_name, points_awarded), "
+    "a sheet with a column called id, username or email, or one id on each line."
+)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Person(NamedTuple):
+    row: Row
+    id: str
+    name: str
+    email: str
+    aliases: tuple[str, ...]
+    """Whatever else the sheet calls them, which a folder may be named for."""
+    teams: tuple[str, ...]
+    """The names of a group or repository, whose hand-in counts for each member."""
+    time: str
+    """When they handed in, as the sheet writes it."""
+    status: str
+
+
+class Roster:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text, self.encoding = _read_text(path)
+        self.delimiter, rows = _read_rows(path, text)
+        self.header, *self.rows = rows
+        self.titles = [_title(cell) for cell in self.header.cells]
+        self.site: Site = ""
+        if not _is_header(self.header.cells):
+            self._without_known_titles()
+        for row in self.rows:
+            if any(cell.strip() for cell in row.cells[len(self.titles) :]):
+                raise self.error(row, f"the row has more cells than the header's {len(self.titles)}")
+            row.cells[:] = (row.cells + [""] * len(self.titles))[: len(self.titles)]
+        self.people = self._people(self._recognise())
+
+    def error(self, row: Row, message: str) -> JudgeError:
+        return JudgeError(f"{self.path}:{row.line}: {message}")
+
+    def column(self, *titles: str) -> int | None:
+        for title in titles:
+            if title in self.titles:
+                return self.titles.index(title)
+        return None
+
+    def cell(self, row: Row, *titles: str) -> str:
+        column = self.column(*titles)
+        return "" if column is None else " ".join(row.cells[column].split())
+
+    def _without_known_titles(self) -> None:
+        if all(len(row.cells) == 1 for row in (self.header, *self.rows)):
+            self.rows.insert(0, self.header)
+            self.header, self.titles = Row(self.header.line, ["id"]), ["id"]
+            return
+        # Moodle translates its titles. Its maximum is the same in every row, and follows the grade.
+        columns = list(zip(*(row.cells for row in self.rows), strict=False))
+        same = [at for at, cells in enumerate(columns) if len(set(cells)) == 1 and number_in(cells[0])]
+        prefixes = {re.sub(r"\d+$", "", row.cells[0]) for row in self.rows if row.cells[0][-1:].isdigit()}
+        if len(prefixes) != 1 or len(min(prefixes)) < 5 or not same or len(self.titles) < 7 or same[-1] < 2:
+            raise self.error(self.header, f"these are not the columns of a roster. {_EXPECTED}")
+        self.titles[0], self.titles[same[-1] - 1 : same[-1] + 1] = "identifier", ["grade", "maximum grade"]
+        for at, cells in enumerate(columns[: same[-1]]):
+            if all("@" in cell for cell in cells):
+                self.titles[1], self.titles[at] = "full name", "email address"
+
+    def _recognise(self) -> str:
+        """Returns the title of the column of ids."""
+        titles = set(self.titles)
+        needed: tuple[str, ...] = ()
+        if titles & {"github username", "student repository name"}:
+            self.site, needed = "github", ("github username", "student repository name", "points awarded")
+        elif "identifier" in titles and titles & {
+            "maximum grade",
+            "grade can be changed",
+            "last modified (grade)",
+        }:
+            self.site, needed = "moodle", ("identifier", "grade", "maximum grade")
+        elif "student" in titles and (
+            titles & {"sis user id", "sis login id"} or {"id", "section"} <= titles
+        ):
+            self.site, needed = "canvas", ("id", "student", "section")
+        for title in needed:
+            if title not in titles:
+                raise self.error(self.header, f"there is no column '{title}'. {_EXPECTED}")
+        return needed[0] if needed else min(titles.intersection(_ID_TITLES), key=_ID_TITLES.index)
+
+    def _people(self, id_title: str) -> list[Person]:
+        people: dict[str, Person] = {}
+        for row in self.rows:
+            id = self.cell(row, id_title)
+            name = self.cell(row, *_NAME_TITLES)
+            is_heading = not id and (not name or name == "Points Possible" or row is self.rows[0])
+            if self.site == "canvas" and (is_heading or name == "Student, Test"):
+                continue
+            if self.site == "github":
+                id = id or name
+            if self.site == "moodle":
+                id = "".join(re.findall(r"\d+$", id))
+            if not id:
+                raise self.error(row, f"the row has no id in the column '{id_title}'")
+            if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
+                raise self.error(row, f"a spreadsheet has rounded the id to {id}; download the sheet again")
+            if id in people:
+                raise self.error(row, f"the id {id} is on line {people[id].row.line} too; keep one")
+            email = self.cell(row, "email address", "email", "e mail").casefold()
+            aliases = [self.cell(row, title) for title in _ALIAS_TITLES if title in self.titles]
+            teams = [self.cell(row, title) for title in ("group name", "student repository name")]
+            if self.site == "moodle":
+                teams = [self.cell(row, "group")]
+            people[id] = Person(
+                row,
+                id,
+                name or id,
+                email,
+                tuple(filter(None, [id, email.partition("@")[0], *aliases])),
+                tuple(filter(None, teams)),
+                self.cell(row, "last modified (submission)", "submission timestamp").strip("-"),
+                self.cell(row, "status"),
+            )
+        if not people:
+            raise self.error(self.header, f"the roster has no students. {_EXPECTED}")
+        return list(people.values())
+
+
+def number_in(cell: str) -> Fraction | None:
+    """Takes a point or a comma before the decimals."""
+    text = cell.strip().replace(",", ".")
+    return Fraction(text) if re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]{1,2}|\.[0-9]{4,15})?", text) else None
+
+
+def time_in(cell: str) -> datetime | None:
+    """A date whose day and month could be swapped is not read."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(re.sub(r" ?UTC$", "Z", cell).replace("/", "-"))
+    for form in _TIME_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(cell, form)
+    return None
+
+
+def _title(cell: str) -> str:
+    return " ".join(re.sub(r"[_-]", " ", cell).casefold().split())
+
+
+def _is_header(cells: list[str]) -> bool:
+    return any(_title(cell) in (*_ID_TITLES, "github username") for cell in cells)
+
+
+def _read_rows(path: Path, text: str) -> tuple[str, list[Row]]:
+    """Returns the delimiter, and the rows from the header on, without the empty ones."""
+    tables = {delimiter: _split(path, text, delimiter) for delimiter in ",;\t"}
+    for position in range(_HEADER_WITHIN):
+        for delimiter, rows in tables.items():
+            if position < len(rows) and _is_header(rows[position].cells):
+                return delimiter, rows[position:]
+    if not tables[","]:
+        raise JudgeError(f"{path}:1: the roster is empty. {_EXPECTED}")
+    delimiter = max(tables, key=lambda each: len(tables[each][0].cells) if tables[each] else 0)
+    return delimiter, tables[delimiter]
+
+
+def _read_text(path: Path) -> tuple[str, str]:
+    """Returns the text, and the encoding in which it is written back, so that no name changes a byte."""
+    from charset_normalizer import from_bytes  # It takes 25 ms, which only a roster needs.
+
+    with path.open("rb") as file:
+        data = file.read(LARGEST_SHEET + 1)
+    if len(data) > LARGEST_SHEET:
+        raise JudgeError(f"{path}: larger than {format_size(LARGEST_SHEET)}, the limit for a roster")
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=99).best()
+    if match is None or "\0" in str(match):
+        raise JudgeError(f"{path}:1: this is not CSV text; save it as 'CSV UTF-8'. {_EXPECTED}")
+    text = re.sub(r"\A\ufeff?(?:sep=.(?=[\r\n]))?", "", str(match))
+    return text, "utf-8-sig" if match.bom else match.encoding
+
+
+def _split(path: Path, text: str, delimiter: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    rows = []
+    line = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise JudgeError(f"{path}:{line}: not valid CSV: {error}") from None
+    return rows
