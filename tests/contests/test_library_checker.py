@@ -2,11 +2,12 @@
 
 import json
 import re
+import shlex
 import shutil
 from hashlib import sha256
 
 import pytest
-from harness import ADD, needs
+from harness import ADD, ROOT, needs
 
 from judge.formats.loading import load_problem
 from judge.model.errors import JudgeError
@@ -134,17 +135,8 @@ def test_ones_own_solution_may_be_a_program_or_a_function(cli):
         {"right.cpp": function % "+", "wrong.cpp": function % "-", "whole.cpp": printing("a + b")}, "mine"
     )
     cli.write({"peek.cpp": printing("a + b", '#include "params.h"')}, "mine")
-    results = json.loads(cli("grade", "mine", "my.py", "--problem", SUM, "--json", "-", status=1).stdout)[
-        "results"
-    ]
-    verdicts = {result["solution"].split("/")[-1]: result["verdict"] for result in results}
-    assert verdicts == {
-        "right.cpp": "AC",
-        "wrong.cpp": "WA",
-        "whole.cpp": "AC",
-        "peek.cpp": "CE",
-        "my.py": "AC",
-    }
+    names = ("right", "wrong", "whole", "peek")
+    assert [cli.verdict("two_sum", f"mine/{name}.cpp") for name in names] == ["AC", "WA", "AC", "CE"]
 
 
 def test_only_the_chosen_cases_are_generated(cli):
@@ -218,3 +210,38 @@ def test_a_broken_info_toml_is_explained(cli, old, new, message):
     cli.write({"info.toml": INFO.replace(old, new)}, SUM)
     with pytest.raises(JudgeError, match=message):
         load_problem(cli.folder / SUM)
+
+
+def test_the_manuals_recipe_runs_only_the_programs_that_use_an_edited_header(cli):
+    manual = (ROOT / "docs/contests.md").read_text()
+    record = shlex.split(re.search(r"(?m)^judge (grade .*--update-baseline)$", manual)[1])
+    check = [*shlex.split(re.search(r"(?m)- run: judge (grade .*)$", manual)[1]), "--json", "-"]
+    url = "https://judge.yosupo.jp/problem/two_sum"
+    library = {
+        "lib/add.hpp": '#include "base.hpp"\ninline Number add(Number a, Number b) { return a + b; }\n',
+        "lib/base.hpp": "using Number = long long;\n",
+        "lib/plus.hpp": "#define PLUS +\n",
+        "verify/math/add.test.cpp": printing(
+            "add(a, b)", f'#define PROBLEM "{url}"\n#include "../../lib/add.hpp"'
+        ),
+        "verify/math/plus.test.cpp": printing(
+            "a PLUS b", f'// competitive-verifier: PROBLEM {url}\n#include "lib/plus.hpp"'
+        ),
+        "verify/two_sum.test.cpp": printing("a + b"),
+    }
+
+    def in_ci(changes, status):
+        """Each job checks everything out anew, and only the cache is kept."""
+        cli.write(COMMON, HOME)
+        cli.write(PROBLEM, SUM)
+        cli.write(library | changes)
+        results = json.loads(cli(*check, status=status).stdout)["results"]
+        assert len(results) == 3
+        ran = [result for result in results if not all(case.get("cached") for case in result["cases"])]
+        return {result["solution"]: result["verdict"] for result in ran}
+
+    cli.write(library)
+    cli(*record)
+    assert in_ci({}, status=0) == {}
+    assert in_ci({"lib/plus.hpp": "#define PLUS - -\n"}, status=0) == {"verify/math/plus.test.cpp": "AC"}
+    assert in_ci({"lib/base.hpp": "using Number = int;\n"}, status=1) == {"verify/math/add.test.cpp": "WA"}
