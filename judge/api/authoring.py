@@ -8,6 +8,7 @@ from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.generating import generate_cases
+from judge.authoring.cases.groups import groups_by_name, within_groups
 from judge.authoring.cases.new_cases import random_cases, read_cases
 from judge.authoring.creating import copy_problem, create_problem, place_for
 from judge.authoring.random_inputs import seed_or_fresh
@@ -63,7 +64,9 @@ def add(
         loaded = load_problem(problem)
         check_writable(loaded)
         if random:
-            cases = random_cases(pool.worker, loaded, random, seed_or_fresh(seed), progress)
+            first_name = name if name and random == 1 else f"{name or 'random'}-1"
+            limited = within_groups(loaded, groups_by_name(loaded, [first_name])[first_name])
+            cases = random_cases(pool.worker, limited, random, seed_or_fresh(seed), progress)
         else:
             cases = read_cases(listed(files), answer)
         return add_cases(pool, loaded, cases, progress, name)

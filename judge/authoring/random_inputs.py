@@ -16,7 +16,8 @@ from judge.running.worker import Worker
 LARGEST_SEED = 10**9
 """With the rounds added, a seed still fits a generator's 32-bit integer."""
 _MOST_DRAWS = 200
-_SEEDS_APART = 10**19
+SEEDS_APART = 10**19 + 1
+"""The last digit of a seed picks the theme of its input, so another draw must change that too."""
 
 
 def seed_or_fresh(seed: int | None) -> int:
@@ -47,9 +48,10 @@ def describe_recipe(recipe: Recipe) -> str:
 def random_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
     """InvalidInput means that the description gave what a validator refuses, which is nobody's fault."""
     try:
-        data = make_input(worker, problem, recipe)
-        if recipe.generator:
-            return tidied(worker, problem, data)
+        if recipe.generator or not problem.description:
+            return tidied(worker, problem, make_input(worker, problem, recipe))
+        # The caller has put the limits of the input's groups into the description.
+        data = problem.description.generate(recipe.seed, recipe.size)
         for validator in problem.validators:
             run_validator(worker, problem, validator, data)
     except InvalidInput as error:
@@ -66,7 +68,7 @@ def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Contain
     repeated, reason = None, ""
     for attempt in range(_MOST_DRAWS):
         # Small sizes may hold nothing that is valid, or new.
-        size, seed = min(recipe.size + attempt // 2, 100), recipe.seed + attempt * _SEEDS_APART
+        size, seed = min(recipe.size + attempt // 2, 100), recipe.seed + attempt * SEEDS_APART
         try:
             data = random_input(worker, problem, recipe._replace(seed=seed, size=size))
         except InvalidInput as refusal:

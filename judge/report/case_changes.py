@@ -100,7 +100,11 @@ def generated_report(cases: Sequence[GeneratedCase], only_checked: bool, width: 
     if only_checked and rows:
         heading = ("✗ Generated cases: ", "bold red")
     lines = _first_rows([Column(), Column(), Column(style="dim")], rows, width, "  ")
-    return [*lines, [heading, (tally or "none", "")]]
+    lines.append([heading, (tally or "none", "")])
+    if only_checked and any(case.state in ("new", "changed", "dropped") for case in cases):
+        words = "'judge generate' renews them. Until then, the stored cases are judged as they are."
+        lines += paragraph([("  ", "")], words, width, "dim")
+    return lines
 
 
 def warning(words: str, width: int) -> list[Line]:

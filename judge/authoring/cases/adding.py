@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from judge.authoring.cases.answers import BruteForce, answered, check_same_answer
 from judge.authoring.cases.case_folder import CaseFolder, check_writable
+from judge.authoring.cases.groups import groups_by_name
 from judge.authoring.cases.naming import Names
 from judge.authoring.cases.new_cases import NewCase, cases_by_input
 from judge.authoring.drafts import Drafts
@@ -21,7 +22,12 @@ from judge.running.worker import Worker
 
 
 def add_cases(
-    pool: Pool, problem: Problem, cases: Sequence[NewCase], progress: Progress, name: str | None = None
+    pool: Pool,
+    problem: Problem,
+    cases: Sequence[NewCase],
+    progress: Progress,
+    name: str | None = None,
+    cross_checks: bool = True,
 ) -> list[AddedCase]:
     """With several cases, `name` starts a numbered series."""
     check_writable(problem)
@@ -45,6 +51,8 @@ def add_cases(
                 AddedCase(new.origin, draft, has_unchecked_spacing=_has_unchecked_spacing(problem, data))
             )
 
+    _check_limits_of_groups(problem, [each for each in added if not each.is_duplicate])
+
     def answer(worker: Worker, position: int) -> AddedCase:
         new, each = cases[position], added[position]
         with blaming(new.origin):
@@ -52,7 +60,8 @@ def add_cases(
                 check_same_answer(worker, problem, each.case, new.answer)
             else:
                 case = answered(worker, problem, each.case, new.answer)
-                each = each._replace(case=case, cross_check=brute.cross_check(worker, case))
+                cross_check = brute.cross_check(worker, case) if cross_checks else None
+                each = each._replace(case=case, cross_check=cross_check)
         progress.advance()
         return each
 
@@ -68,6 +77,14 @@ def blaming(origin: str) -> Iterator[None]:
         yield
     except JudgeError as error:
         raise JudgeError(f"{origin}: {error}\nNothing was written.") from None
+
+
+def _check_limits_of_groups(problem: Problem, added: Sequence[AddedCase]) -> None:
+    if problem.description and problem.description.group_bounds():
+        groups = groups_by_name(problem, [each.case.name for each in added])
+        for each in added:
+            with blaming(f"{each.origin}, as the case {each.case.name}"):
+                problem.description.for_groups(groups[each.case.name]).validate(each.case.input.read_bytes())
 
 
 def _has_unchecked_spacing(problem: Problem, data: bytes) -> bool:

@@ -5,14 +5,17 @@ recorded digest may be rewritten or removed, so a person's work is never lost.
 """
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.authoring.cases.adding import blaming
 from judge.authoring.cases.answers import answered
 from judge.authoring.cases.case_folder import CaseFolder, check_writable
+from judge.authoring.cases.groups import as_for_case
 from judge.authoring.drafts import Drafts
-from judge.authoring.random_inputs import digest, valid_input
+from judge.authoring.random_inputs import SEEDS_APART, digest, valid_input
 from judge.files.atomic import clear_dead_drafts, write_atomically
 from judge.files.cleaning import read_clean
 from judge.files.names import natural_key
@@ -26,6 +29,7 @@ from judge.running.pool import Pool
 from judge.running.worker import Worker
 
 _RECORD, _FORMAT = ".generated.json", 1
+_FEWEST_TO_VARY, _MOST_REDRAWS = 4, 12
 
 
 class _Digests(NamedTuple):
@@ -74,7 +78,7 @@ def _make(pool: Pool, problem: Problem, progress: Progress) -> list[Case]:
 
     def draft_of(worker: Worker, recipe: Recipe) -> Case:
         with blaming(recipe.name):
-            data = valid_input(worker, problem, recipe, seen)
+            data = valid_input(worker, as_for_case(problem, recipe.name), recipe, seen)
         progress.advance()
         return drafts.new(recipe.name, data)
 
@@ -92,7 +96,37 @@ def _make(pool: Pool, problem: Problem, progress: Progress) -> list[Case]:
             inputs[position] = draft_of(pool.worker, recipe)
         seen.add(digest(inputs[position].input.read_bytes()))
     progress.begin("answering", len(inputs))
-    return pool.map(answer, inputs)
+    cases = pool.map(answer, inputs)
+
+    def with_another_answer(worker: Worker, position: int) -> Case:
+        recipe, case = problem.recipes[position], cases[position]
+        for redraw in range(1, _MOST_REDRAWS + 1):
+            seed = recipe.seed + redraw * (1000 * SEEDS_APART + 1)
+            other = answer(worker, draft_of(worker, recipe._replace(seed=seed)))
+            if _digests(other.answer) != _digests(case.answer):
+                return other
+        return case
+
+    if positions := _with_too_common_answer(problem.recipes, cases):
+        progress.begin("looking for other answers")
+        for position, case in zip(positions, pool.map(with_another_answer, positions), strict=True):
+            if digest(case.input.read_bytes()) not in seen:
+                seen.add(digest(case.input.read_bytes()))
+                cases[position] = case
+    return cases
+
+
+def _with_too_common_answer(recipes: Sequence[Recipe], cases: Sequence[Case]) -> list[int]:
+    """Pick the cases to draw again, so that at most half share an answer. The least and largest stay."""
+    answers = {}
+    for position, case in enumerate(cases):
+        if case.answer and not recipes[position].generator:
+            answers[position] = _digests(case.answer)
+    if len(answers) < _FEWEST_TO_VARY:
+        return []
+    ((commonest, count),) = Counter(answers.values()).most_common(1)
+    movable = [at for at in answers if answers[at] == commonest and 0 < recipes[at].size < 100]
+    return movable[: max(count - len(answers) // 2, 0)]
 
 
 def _digests(*files: Path | None) -> _Digests:

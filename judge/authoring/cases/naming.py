@@ -9,7 +9,7 @@ from judge.model.problem import Problem
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
 _TELLING_NAME = re.compile(r"(?i)(?!(in|input|stdin|\d+)$)\w[\w-]{0,60}")
-_BY_ORIGIN = {"added-", "random-", "stress-"}
+_BY_ORIGIN = {"added-", "random-", "stress-", "harden-"}
 """These series say where a case came from, so a case from elsewhere does not continue them."""
 
 
@@ -35,7 +35,7 @@ class Names:
             return self._take(self._chosen)
         if self._chosen is not None:
             return self._next_in(f"{self._chosen}-")
-        if self._only_series is not None:
+        if self._only_series is not None and not case.keeps_series:
             return self._next_in(self._only_series)
         if _TELLING_NAME.fullmatch(case.suggested_name) and self._is_free(case.suggested_name):
             return self._take(case.suggested_name)

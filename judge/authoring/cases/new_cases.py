@@ -33,6 +33,8 @@ class NewCase(NamedTuple):
     suggested_name: str = ""
     series: str = "added"
     """It is called SERIES-N if it gets no better name."""
+    keeps_series: bool = False
+    """This says that no name is better, since the series puts it in its group."""
 
 
 def cases_by_input(problem: Problem) -> dict[bytes, Case]:

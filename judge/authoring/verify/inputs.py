@@ -1,5 +1,6 @@
 """Checking a problem's inputs: all there, all valid, no two the same, and each in a group."""
 
+from judge.authoring.cases.groups import as_for_case
 from judge.authoring.random_inputs import digest
 from judge.authoring.validity import validate
 from judge.authoring.verify.context import Context
@@ -22,7 +23,9 @@ def check_inputs(context: Context) -> Check:
         data = read_clean(case.input, problem.rules.adds_final_newline)
         key, complaint = digest_of(digest(data), case.validator_args), None
         try:
-            validate(worker, problem, data, () if approved.get(key) else validators, case)
+            validate(
+                worker, as_for_case(problem, case.name), data, () if approved.get(key) else validators, case
+            )
         except JudgeError as error:
             complaint = str(error)
         if validators:
@@ -44,7 +47,7 @@ def check_inputs(context: Context) -> Check:
             remarks.append(Remark(Status.WARNING, f"{case.name} has the same input as {twin}"))
     present = {case.name for case in problem.cases}
     if missing := [recipe.name for recipe in problem.recipes if recipe.name not in present]:
-        remarks.append(Remark(Status.FAILED, f"not generated: {_some(missing, 1)}. Run 'judge generate'."))
+        remarks.append(Remark(Status.FAILED, f"not generated: {some(missing, 1)}. Run 'judge generate'."))
 
     judges = [validator.source.path.name for validator in validators]
     if problem.description:
@@ -59,7 +62,7 @@ def check_inputs(context: Context) -> Check:
 
 def check_groups(context: Context) -> Check | None:
     if context.problem.groups and (names := context.problem.groups.ungrouped_cases()):
-        return Check("groups", Status.WARNING, f"in no group, and so worth no points: {_some(names, 5)}")
+        return Check("groups", Status.WARNING, f"in no group, and so worth no points: {some(names, 5)}")
     return None
 
 
@@ -89,7 +92,7 @@ def _usable_validators(context: Context) -> tuple[dict[Validator, str], list[Rem
     return usable, [built for built in builds.values() if isinstance(built, Remark)]
 
 
-def _some(names: list[str], most: int) -> str:
+def some(names: list[str], most: int) -> str:
     if len(names) > most:
         return f"{', '.join(names[:most])} and {len(names) - most:,} more"
     return ", ".join(names)

@@ -6,6 +6,7 @@ from judge.authoring.verify.checker import check_checker
 from judge.authoring.verify.context import Context
 from judge.authoring.verify.inputs import check_drawing, check_groups, check_inputs
 from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
+from judge.authoring.verify.strength import check_bounds, check_variety
 from judge.authoring.verify.timing import check_time_limit
 from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
@@ -17,8 +18,10 @@ from judge.running.pool import Pool
 
 CHECKS: list[Callable[[Context], Check | None]] = [
     check_inputs,
+    check_bounds,
     check_drawing,
     check_answers,
+    check_variety,
     check_solutions,
     check_checker,
     check_groups,

@@ -1,0 +1,67 @@
+"""The groups of cases that do not exist yet. A case's name decides its groups, and they may set limits."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from judge.model.description import InvalidInput
+from judge.model.problem import Case, Problem
+from judge.model.scoring import Group
+from judge.model.selection import CaseIndex
+
+
+def named_groups(problem: Problem) -> list[Group]:
+    members = problem.groups.members if problem.groups else ()
+    return [member for member in members if isinstance(member, Group)]
+
+
+def groups_by_name(problem: Problem, names: Sequence[str]) -> dict[str, list[str]]:
+    """Say which groups new cases with these names would be in."""
+    groups: dict[str, list[str]] = {name: [] for name in names}
+    index = CaseIndex([*problem.cases, *(Case(name, Path(name), None) for name in names)])
+    for group in named_groups(problem):
+        for name in {name for pattern in group.patterns for name in index.matching(pattern)} & groups.keys():
+            groups[name].append(group.name)
+    return groups
+
+
+def within_groups(problem: Problem, groups: Iterable[str]) -> Problem:
+    """Return the problem with the limits of these groups in its description."""
+    return problem._replace(description=problem.description and problem.description.for_groups(groups))
+
+
+def as_for_case(problem: Problem, name: str) -> Problem:
+    """The case is one that the problem has, or one that its spec generates."""
+    return problem._replace(description=problem.description and problem.description.for_case(name))
+
+
+class Places:
+    """This finds the group for an input that nobody has named."""
+
+    def __init__(self, problem: Problem, series: str) -> None:
+        self._problem = problem
+        self.series_of: dict[str, str] = {}
+        """Cases called SERIES-N are in the group. One that earns nothing or takes no new name is left out."""
+        self._all_groups: dict[str, list[str]] = {}
+        for group in named_groups(problem):
+            stems = [pattern.partition("*")[0] for pattern in group.patterns] if group.max_score else []
+            for stem in [f"{group.name}-", *stems]:
+                start = stem + series if stem[-1:] in ("", "-", "_", "/") else f"{stem}-{series}"
+                groups = groups_by_name(problem, [f"{start}-1"])[f"{start}-1"]
+                if stems and group.name in groups and group.name not in self.series_of:
+                    self.series_of[group.name], self._all_groups[group.name] = start, groups
+
+    def group_for(self, data: bytes) -> str | None:
+        """Return the first group whose limits it keeps, or else the last that states none.
+
+        A group that states none may still mean some, and by custom the last is the one that means the fewest.
+        """
+        description = self._problem.description
+        limited = description.group_bounds() if description else {}
+        others = [group for group in self.series_of if group not in limited]
+        for group in [*(group for group in self.series_of if group in limited), *others[-1:]]:
+            with suppress(InvalidInput):
+                if description and limited:
+                    description.for_groups(self._all_groups[group]).validate(data)
+                return group
+        return None

@@ -1,0 +1,67 @@
+"""Warning of weak cases: bounds that none reaches, and one answer that nearly all share."""
+
+from collections import Counter
+from contextlib import suppress
+
+from judge.authoring.cases.groups import named_groups
+from judge.authoring.random_inputs import digest
+from judge.authoring.verify.context import Context
+from judge.authoring.verify.inputs import some
+from judge.files.cleaning import read_clean
+from judge.model.checks import Check, Remark, Status, concluded
+from judge.model.description import InvalidInput
+from judge.model.problem import Problem
+
+_FEWEST_CASES, _NEARLY_ALL = 5, 0.8
+_LONGEST_ANSWER = 30
+_BOUNDS_NAMED = 8
+
+
+def check_bounds(context: Context) -> Check | None:
+    problem, description = context.problem, context.problem.description
+    if not description:
+        return None
+    context.progress.begin(f"{problem.name}: looking for bounds")
+    reached: dict[str, set[str]] = {}
+    for case in problem.cases:
+        # An invalid case is reported with the inputs.
+        with suppress(InvalidInput):
+            reached[case.name] = description.for_case(case.name).bounds_reached(read_clean(case.input))
+    scopes = {"no case": (description.bounds(), list(reached))}
+    group_bounds = description.group_bounds()
+    for group in named_groups(problem):
+        if group.name in group_bounds:
+            scopes[f"no case in {group.name}"] = (
+                group_bounds[group.name],
+                [each.case for each in group.slots()],
+            )
+    remarks, total, missed = [], 0, 0
+    for subject, (bounds, names) in scopes.items():
+        found = {bound for name in names for bound in reached.get(name, ())}
+        lacking = [bound for bound in bounds if bound not in found]
+        total, missed = total + len(bounds), missed + len(lacking)
+        if lacking:
+            remarks.append(Remark(Status.WARNING, f"{subject} has {some(lacking, _BOUNDS_NAMED)}"))
+    if remarks:
+        remarks.append(Remark(Status.PASSED, "'judge harden' adds cases that reach bounds"))
+    return concluded("bounds", f"{total - missed:,} of {total:,} reached", remarks)
+
+
+def check_variety(context: Context) -> Check | None:
+    problem = context.problem
+    answers = [case.answer for case in problem.cases if case.answer]
+    if len(answers) < _FEWEST_CASES or not _answers_are_results(problem):
+        return None
+    digests = [digest(read_clean(answer).strip()) for answer in answers]
+    ((commonest, count),) = Counter(digests).most_common(1)
+    if count <= _NEARLY_ALL * len(answers):
+        return None
+    text = read_clean(answers[digests.index(commonest)]).strip().decode(errors="replace")
+    if len(text) > _LONGEST_ANSWER or "\n" in text:
+        text = "the same"
+    return Check("variety", Status.WARNING, f"{count:,} of {len(answers):,} answers are {text or 'empty'}")
+
+
+def _answers_are_results(problem: Problem) -> bool:
+    """An interactor's answer files, and those of a checker in another judge's package, may be fillers."""
+    return not problem.is_interactive and (problem.rules.answers_are_outputs or not problem.referees)
