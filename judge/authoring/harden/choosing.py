@@ -1,0 +1,139 @@
+"""Picking a few inputs that catch and cover the most, and making each small.
+
+This is the greedy answer to set cover. The input with the most that is still wanted is taken, and shrunk for
+as long as it keeps all of that.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from judge.authoring.harden.clock import Clock
+from judge.authoring.harden.features import mere_words, most_varied
+from judge.authoring.harden.probes import Probe, Probes
+from judge.authoring.harden.suspects import BY_A_LIMIT, Suspect, judge_briefly
+from judge.inputs.shrink.text import shrink_text
+from judge.model.limits import MIB
+from judge.model.problem import Problem
+from judge.model.progress import Progress
+from judge.model.verdict import Verdict
+from judge.running.pool import Pool
+from judge.running.worker import Worker
+
+_SHORTLIST = 40
+_WORTH_OF_A_PROGRAM, _WORTH_OF_A_MUTANT, _WORTH_OF_A_BOUND = 10_000, 5, 2
+"""A feature is worth 1, and one that is a bound has this on top."""
+_SMALL_BYTES = 64
+_MOST_TRIES, _MOST_BYTES = 200, 8 * MIB
+"""Shrinking is bounded by these, which are the same on any machine."""
+
+
+class Choice(NamedTuple):
+    probe: Probe
+    catches: list[Suspect]
+    covers: frozenset[str]
+
+
+class _Enough(Exception):
+    pass
+
+
+class Chooser:
+    def __init__(
+        self, pool: Pool, problem: Problem, probes: Probes, clock: Clock, progress: Progress
+    ) -> None:
+        self._pool = pool
+        self._problem = problem
+        self._probes = probes
+        self._clock = clock
+        self._progress = progress
+        self._bounds = set(problem.description.bounds() if problem.description else ())
+
+    def choose(self, weak: Sequence[Suspect], covered: frozenset[str], most: int) -> list[Choice]:
+        probes = self._probes.all
+        features = _telling_features(probes)
+        covered |= mere_words(features)
+        shortlist = [probes[at] for at in most_varied(features, covered, _SHORTLIST)]
+        shortlist = list(dict.fromkeys([*shortlist, *(suspect.witness for suspect in weak)]))
+        self._progress.begin("choosing cases", len(weak))
+        failed = self._pool.map(lambda worker, suspect: self._failed_among(worker, suspect, shortlist), weak)
+        wanted = dict(zip(weak, failed, strict=True))
+        times_covered = Counter(covered)
+        chosen: list[Choice] = []
+        while probes and len(chosen) < most:
+            options = []
+            for probe, telling in zip(probes, features, strict=True):
+                catches = [suspect for suspect in wanted if probe in wanted[suspect]]
+                options.append(Choice(probe, catches, telling.difference(times_covered)))
+            best = max(options, key=lambda option: self._merit(option, times_covered))
+            if not best.catches and not best.covers:
+                break
+            chosen.append(best)
+            times_covered.update(best.covers if best.catches else features[probes.index(best.probe)])
+            for suspect in best.catches:
+                del wanted[suspect]
+        self._progress.begin("shrinking", len(chosen))
+        return self._pool.map(self._shrunk, chosen)
+
+    def _merit(self, option: Choice, times_covered: Counter[str]) -> tuple[int, int, bool, int]:
+        """Of equal worth, the best is small, has no zero to hide a missing value, and repeats the least."""
+        worth = len(option.covers) + _WORTH_OF_A_BOUND * len(option.covers & self._bounds)
+        for suspect in option.catches:
+            worth += _WORTH_OF_A_MUTANT if suspect.mutation else _WORTH_OF_A_PROGRAM
+        probe = option.probe
+        freshness = sum(1000 // (1 + times_covered[feature]) for feature in probe.features)
+        return worth, -max(probe.size, _SMALL_BYTES).bit_length(), not probe.has_zero, freshness
+
+    def _failed_among(self, worker: Worker, suspect: Suspect, shortlist: list[Probe]) -> set[Probe]:
+        failed = {suspect.witness}
+        passed = set(self._probes.all[: suspect.passed])
+        for probe in shortlist:
+            if probe not in passed | failed and not self._is_late() and self._fails(worker, suspect, probe):
+                failed.add(probe)
+        self._progress.advance()
+        return failed
+
+    def _fails(self, worker: Worker, suspect: Suspect, probe: Probe) -> bool:
+        """Each timeout would cost the whole limit, so only a failure of another kind is looked for."""
+        if suspect.failure.verdict in BY_A_LIMIT:
+            return False
+        usual_s = max(suspect.failure.time_s, probe.reference_s)
+        result = judge_briefly(worker, self._problem, suspect.program, probe.case, usual_s)
+        return result.verdict not in (Verdict.AC, Verdict.JE, *BY_A_LIMIT)
+
+    def _shrunk(self, worker: Worker, choice: Choice) -> Choice:
+        """An input that catches nothing stays as it is, since plainer values would only test less."""
+        problem, best = self._problem, choice.probe
+        tries = spent_bytes = 0
+
+        def keeps_all(data: bytes) -> bool:
+            nonlocal best, tries, spent_bytes
+            tries, spent_bytes = tries + 1, spent_bytes + len(data)
+            if tries > _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late():
+                raise _Enough
+            probe = self._probes.with_features(worker, data, choice.covers)
+            if not probe or (probe.answers_zero and not choice.probe.answers_zero):
+                return False
+            if not all(self._fails(worker, suspect, probe) for suspect in choice.catches):
+                return False
+            best = probe
+            return True
+
+        is_by_a_limit = any(suspect.failure.verdict in BY_A_LIMIT for suspect in choice.catches)
+        if choice.catches and not is_by_a_limit and (problem.description or problem.validators):
+            propose = problem.description.shrink if problem.description else shrink_text
+            with suppress(_Enough):
+                propose(best.case.input.read_bytes(), keeps_all)
+        self._progress.advance()
+        return choice._replace(probe=best)
+
+    def _is_late(self) -> bool:
+        self._clock.ran_out |= self._clock.is_up()
+        return self._clock.is_up()
+
+
+def _telling_features(probes: Sequence[Probe]) -> list[frozenset[str]]:
+    """Wrong programs print 0 by accident, so an input with that answer covers only what no other can."""
+    elsewhere = {feature for probe in probes if not probe.answers_zero for feature in probe.features}
+    return [probe.features - elsewhere if probe.answers_zero else probe.features for probe in probes]

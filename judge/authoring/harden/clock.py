@@ -1,0 +1,27 @@
+"""Sharing out the time that hardening was given."""
+
+from time import monotonic
+
+
+class Clock:
+    def __init__(self, total_s: float) -> None:
+        self.ran_out = False
+        """This says that work was left undone, so the outcome may depend on the machine's speed."""
+        self.started = monotonic()
+        self.end = self.started + total_s
+        self._total_s = total_s
+        self._step_end = self.end
+
+    def allow(self, share: float, until: float) -> None:
+        """Give the next step this share of the whole time, but nothing after the share `until`."""
+        self._step_end = min(monotonic() + share * self._total_s, self.started + until * self._total_s)
+
+    def is_up(self) -> bool:
+        return monotonic() >= self._step_end
+
+    def is_past(self, share: float) -> bool:
+        return monotonic() >= self.started + share * self._total_s
+
+    def has_room_for(self, seconds: float) -> bool:
+        """A run cannot be split, so it may pass the end of its step, but not that of the whole time."""
+        return monotonic() + seconds < self.end

@@ -1,0 +1,60 @@
+"""What sets one case apart from another. A feature is a phrase, such as "the answer is negative"."""
+
+import re
+from collections.abc import Sequence
+
+_ANSWER = "the answer"
+_WORD = f"{_ANSWER} says "
+_READ_BYTES = 1024
+_MOST_PLACES, _MOST_WORDS = 3, 8
+
+
+def answer_features(answer: bytes | None) -> frozenset[str]:
+    if answer is None:
+        return frozenset()
+    text = answer[:_READ_BYTES].decode(errors="replace")
+    features = {_WORD + word for word in re.findall(r"[^\W\d]+", text)}
+    if not text.strip():
+        features.add(f"{_ANSWER} is empty")
+    numbers = re.findall(r"-?[0-9]+(?:\.[0-9]+)?", text)
+    for place, number in enumerate(numbers, 1):
+        subject = _ANSWER
+        if len(numbers) > _MOST_PLACES:
+            subject = f"a number of {_ANSWER}"
+        elif len(numbers) > 1:
+            subject = f"number {place} of {_ANSWER}"
+        features.add(f"{subject} {_kind_of(number)}")
+    return frozenset(features)
+
+
+def _kind_of(number: str) -> str:
+    value = float(number)
+    if value in (-1, 0):
+        return f"is {int(value)}"
+    if re.match("0[0-9]", number):
+        return "has a leading zero"
+    if abs(value) >= 2**31:
+        return "needs over 32 bits"
+    return "is negative" if value < 0 else "is positive"
+
+
+def is_of_answer(feature: str) -> bool:
+    return _ANSWER in feature
+
+
+def mere_words(features: Sequence[frozenset[str]]) -> frozenset[str]:
+    """A few words, such as YES and NO, are kinds of answer. Where there are many, they are only data."""
+    words = frozenset(feature for each in features for feature in each if feature.startswith(_WORD))
+    return words if len(words) > _MOST_WORDS else frozenset()
+
+
+def most_varied(features: Sequence[frozenset[str]], covered: frozenset[str], most: int) -> list[int]:
+    """Pick sets, by their positions, so that each adds the most to those before it."""
+    picked: list[int] = []
+    while features and len(picked) < most:
+        gains = [len(each - covered) for each in features]
+        if not max(gains):
+            break
+        picked.append(gains.index(max(gains)))
+        covered |= features[picked[-1]]
+    return picked

@@ -1,0 +1,144 @@
+"""Finding out which suspects the problem's cases accept.
+
+Most mutants fall to the first small case, so building them would be nearly all the work. They are first run
+as parts of one schema, and only those that stand are built by themselves.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+
+from judge.authoring.harden.clock import Clock
+from judge.authoring.harden.families import Family
+from judge.authoring.harden.suspects import Original, State, Suspect, judge_briefly
+from judge.judging.batch import Entry, judge_entry
+from judge.judging.known_results import KnownResults
+from judge.model.errors import BuildFailure, JudgeError
+from judge.model.expectation import KnownSolution
+from judge.model.problem import Case, Problem
+from judge.model.progress import Progress
+from judge.model.verdict import Verdict
+from judge.running.pool import Pool
+from judge.running.worker import Worker
+from judge.toolchain.program import Program
+from judge.toolchain.tools import MissingTool
+
+_QUICK_S = 0.3
+"""Once a mutant has used so much CPU time, the rest of the cases are put off."""
+
+
+class Screening:
+    def __init__(
+        self, pool: Pool, problem: Problem, against: Sequence[Entry], seed: int, clock: Clock
+    ) -> None:
+        self._pool = pool
+        self._problem = problem
+        self._clock = clock
+        self._cases = sorted(problem.cases, key=lambda case: case.input.stat().st_size)
+
+        def family_of(worker: Worker, known: KnownSolution) -> Family | None:
+            try:
+                return Family(worker, problem, known, seed)
+            except MissingTool:
+                if known is reference:
+                    raise
+                return None
+
+        reference, *others = problem.solutions
+        accepted = [known for known in others if known.is_correct]
+        families = [family for family in pool.map(family_of, [reference, *accepted]) if family]
+        self.reference = families[0].original
+        self._known_code = {family.code for family in families}
+        self._tasks: dict[Suspect, Callable[[Worker, Suspect, KnownResults], None]] = {}
+        for entry in [*(Entry(problem, known.source, known.name) for known in accepted), *against]:
+            self._tasks[Suspect(entry.label)] = partial(self._screen_program, entry)
+        # The families take turns, so that each has had its share if the time runs out.
+        for number in range(max(len(family.suspects) for family in families)):
+            for family in families:
+                if number < len(family.suspects):
+                    self._tasks[family.suspects[number]] = partial(self._screen_mutant, family, number)
+        self.suspects = list(self._tasks)
+
+    def in_state(self, state: State) -> list[Suspect]:
+        return [suspect for suspect in self.suspects if suspect.state is state]
+
+    def run(self, progress: Progress) -> None:
+        """Screen those that wait, until the clock's step is over."""
+        waiting = self.in_state(State.WAITING)
+        progress.begin("trying mutants and programs on the cases", len(self.suspects))
+        progress.done = len(self.suspects) - len(waiting)
+
+        def screen(worker: Worker, suspect: Suspect) -> None:
+            if not self._clock.is_up():
+                self._tasks[suspect](worker, suspect, cache)
+                progress.advance()
+
+        with KnownResults(refresh=False) as cache:
+            self._pool.map(screen, waiting, self._problem.limits.memory_bytes)
+        for suspect in waiting:
+            if suspect.state is State.STANDING and suspect.code:
+                if suspect.code in self._known_code:
+                    suspect.state = State.VOID
+                self._known_code.add(suspect.code)
+
+    def passes_every_case(self, worker: Worker, suspect: Suspect) -> bool:
+        """This runs the plain mutant, since a schema could differ from it by undefined behaviour."""
+        if suspect.original:
+            suspect.unchecked = self._cases
+        self.finish(worker, suspect)
+        return suspect.state is State.STANDING and not suspect.unchecked
+
+    def finish(self, worker: Worker, suspect: Suspect) -> None:
+        """Run the cases that were put off, until the clock's step is over."""
+        if suspect.original:
+            self._run_cases(worker, suspect, suspect.program, suspect.original, suspect.unchecked, inf)
+
+    def _screen_program(self, entry: Entry, worker: Worker, suspect: Suspect, cache: KnownResults) -> None:
+        result = judge_entry(worker, entry._replace(problem=self._problem, fail_fast=True), cache)
+        if result.verdict is Verdict.JE:
+            suspect.state = State.UNJUDGED
+        elif not result.passed:
+            suspect.state = State.DEFEATED
+        else:
+            suspect.program = worker.build(self._problem, entry.bundle(worker))
+            suspect.state = State.STANDING
+
+    def _screen_mutant(
+        self, family: Family, number: int, worker: Worker, suspect: Suspect, _: KnownResults
+    ) -> None:
+        if family.unchanged and (part := family.in_schema(worker, number)):
+            self._run_cases(worker, suspect, part, family.unchanged, self._cases, _QUICK_S)
+            if suspect.state is State.DEFEATED:
+                return
+        try:
+            suspect.program = family.plain(worker, number)
+        except BuildFailure:
+            suspect.state = State.VOID
+            return
+        suspect.code = family.code_of(suspect.program)
+        if suspect.state is not State.STANDING:
+            self._run_cases(worker, suspect, suspect.program, family.original, self._cases, _QUICK_S)
+
+    def _run_cases(
+        self,
+        worker: Worker,
+        suspect: Suspect,
+        program: Program,
+        original: Original,
+        cases: Sequence[Case],
+        most_s: float,
+    ) -> None:
+        suspect.state, suspect.unchecked = State.STANDING, cases
+        while suspect.unchecked and most_s > 0 and not self._clock.is_up():
+            case, *suspect.unchecked = suspect.unchecked
+            own = original.result_on(worker, case)
+            if own.verdict is not Verdict.AC:
+                if original is self.reference:
+                    raise JudgeError(f"{suspect.name} gets {own.verdict} on {case.name}; see 'judge verify'")
+                suspect.state = State.UNJUDGED
+                return
+            result = judge_briefly(worker, self._problem, program, case, own.time_s)
+            if result.verdict is not Verdict.AC:
+                suspect.state = State.UNJUDGED if result.verdict is Verdict.JE else State.DEFEATED
+                return
+            most_s -= result.time_s

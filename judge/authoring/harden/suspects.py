@@ -1,0 +1,82 @@
+"""Programs that may be wrong, and the short limits under which they are tried."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from math import ceil, log
+from pathlib import Path
+
+from judge.authoring.harden.probes import Probe
+from judge.judging.case import judge_case
+from judge.model.hardening import Mutation
+from judge.model.limits import MIB, Limits
+from judge.model.problem import Case, Problem
+from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
+from judge.running.worker import Worker
+from judge.toolchain.program import Program
+
+_SHORTEST_S, _SLACK_S, _SLOWER = 0.05, 0.03, 4
+BY_A_LIMIT = (Verdict.TLE, Verdict.OLE)
+"""Under short limits these verdicts prove nothing."""
+
+
+class State(Enum):
+    WAITING = auto()
+    UNJUDGED = auto()
+    VOID = auto()
+    """It is a mutant that does not build, or that builds to the same code as another."""
+    DEFEATED = auto()
+    """A case that the problem already has defeats it."""
+    STANDING = auto()
+    WEAK = auto()
+    """It passes every case that the problem has, and fails its witness."""
+
+
+class Original:
+    """A mutant's limits follow from the time that this program, from which it was made, needs."""
+
+    def __init__(self, problem: Problem, program: Program) -> None:
+        self.program = program
+        self._problem = problem
+        self._results: dict[Path, CaseResult] = {}
+
+    def result_on(self, worker: Worker, case: Case) -> CaseResult:
+        if case.input not in self._results:
+            self._results[case.input] = judge_case(worker, self._problem, self.program, case, timed=False)
+        return self._results[case.input]
+
+
+class Suspect:
+    program: Program
+    """It has one once it is standing."""
+    witness: Probe
+    failure: CaseResult
+    """It has these two once it is weak."""
+
+    def __init__(self, name: str, mutation: Mutation | None = None, original: Original | None = None) -> None:
+        self.name = name
+        self.mutation = mutation
+        self.original = original
+        self.state = State.WAITING
+        self.code: str | None = None
+        """This names what the compiler made of it."""
+        self.unchecked: Sequence[Case] = ()
+        """These cases of the problem were put off, since they are slow and may not matter."""
+        self.passed = 0
+        """It has passed so many of the probes, which it takes in order."""
+
+
+def judge_briefly(
+    worker: Worker, problem: Problem, program: Program, case: Case, usual_s: float
+) -> CaseResult:
+    """Each new set of limits costs a process, so they go in powers of four."""
+    real = problem.limits_for(program.language.name, case)
+    time_s, output_bytes = _rounded_up(_SHORTEST_S, _SLOWER * usual_s + _SLACK_S), real.output_bytes
+    if case.answer and not problem.referees:
+        output_bytes = int(_rounded_up(MIB, 4 * case.answer.stat().st_size))
+    short = Limits(min(time_s, real.time_s), real.memory_bytes, min(output_bytes, real.output_bytes))
+    return judge_case(worker, problem, program, case, short, timed=False)
+
+
+def _rounded_up(start: float, wanted: float) -> float:
+    return start * (1 << 2 * ceil(log(max(wanted / start, 1), 4)))

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser, Namespace
+
+from judge.api.hardening import DEFAULT_MOST, harden
+from judge.authoring.random_inputs import LARGEST_SEED
+from judge.cli.options import add_building, add_problem, add_running, filled, valid, whole_number
+from judge.cli.outputs import Outputs, add_json
+from judge.cli.progress import running
+from judge.formats.loading import load_problem
+from judge.model.limits import parse_time
+from judge.report.hardening import hardening_report
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_problem(parser)
+    add = parser.add_argument
+    add(
+        "--against",
+        nargs="+",
+        action="extend",
+        default=[],
+        type=filled,
+        metavar="PATH",
+        help="try these programs too, such as a class's hand-ins",
+    )
+    add(
+        "--most",
+        type=whole_number(1, 1000),
+        default=DEFAULT_MOST,
+        metavar="N",
+        help=f"add at most so many cases (default: {DEFAULT_MOST})",
+    )
+    add("--time", type=valid(parse_time), metavar="60s", help="end by then (default: 60s)")
+    add("--seed", type=whole_number(0, LARGEST_SEED), metavar="N", help="repeat an earlier search")
+    add("--check", action="store_true", help="write nothing, and exit with 1 if a wrong program is accepted")
+    add_json(parser)
+    add_building(parser)
+    add_running(parser)
+
+
+def run(options: Namespace) -> int:
+    outputs = Outputs(options)
+    choices = {name: getattr(options, name) for name in ("against", "most", "time", "seed", "check")}
+    with running(options) as settings:
+        result = harden(options.problem, **choices, **settings)
+    outputs.write_json("harden", result)
+    outputs.screen.print(hardening_report(load_problem(options.problem), result, outputs.screen.width))
+    return int(bool(result.fault or (options.check and result.weaknesses)))

@@ -1,0 +1,139 @@
+"""The report of `judge harden`."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from judge.model.hardening import Fault, FoundCase, Hardening, Mutation, Tally, Weakness
+from judge.model.limits import format_size, format_time
+from judge.model.problem import Problem
+from judge.report.case_changes import ungrouped_warning, warning
+from judge.report.failure import text_lines
+from judge.report.progress import paragraph
+from judge.report.stress import explained_trial
+from judge.report.table import Column, table
+from judge.report.text import Line, Span, counted, cut, escape_controls
+
+_INPUT_LINES, _MUTANTS_OF_A_CASE, _FEATURES, _SURVIVORS = 4, 2, 4, 10
+_CONTEXT = 16
+"""A long line is shown from so many characters before its change."""
+
+
+def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Line]:
+    facts = f"seed {result.seed} · {counted(result.inputs, 'new input')} · {format_time(result.seconds)}"
+    columns = [Column(style="bold"), Column(cut_at="end"), Column(style="dim")]
+    lines = [*table(columns, [[problem.name, problem.title, facts]], width, indent=""), []]
+    if result.fault:
+        return lines + _fault(problem, result.fault, width)
+    for number, case in enumerate(result.cases, 1):
+        lines += [*_case(case, number, width), []]
+    if result.uncaught:
+        lines += [
+            [("  wrong, and left for lack of room", "bold"), ("  raise --most, or run it again", "dim")]
+        ]
+        lines += [*_weaknesses(result.uncaught, _SURVIVORS, width), []]
+    if result.survivors:
+        lines += [
+            [("  survivors", "bold"), ("  no input is known to defeat them, so they may be right", "dim")]
+        ]
+        lines += [*_diffs(result.survivors, _SURVIVORS, width), []]
+    lines += _tallies(result, width)
+    if result.too_slow:
+        words = f"{counted(result.too_slow, 'valid input')} left out, as the reference passes its limits"
+        lines += warning(words, width)
+    if result.ran_out_of_time:
+        lines += warning("the time ran out with work left; a longer --time may find more", width)
+    lines += ungrouped_warning(problem, [case.name for case in result.cases if case.name], width)
+    return [*lines, [], _conclusion(result)]
+
+
+def _fault(problem: Problem, fault: Fault, width: int) -> list[Line]:
+    example, words = fault.example, f"{fault.program} fails on a valid input"
+    lines = explained_trial(problem, example.smallest_valid, fault.program, width)
+    if fault.kind == "brute":
+        words = f"{fault.program} disagrees with the reference, whose answer is shown as expected"
+    return [*lines, [], *paragraph([("✗ ", "bold red")], f"{words}. No case was written.", width, "bold red")]
+
+
+def _case(case: FoundCase, number: int, width: int) -> list[Line]:
+    facts = format_size(case.input_bytes) + (f" · in the group {case.group}" if case.group else "")
+    title = escape_controls(case.name or f"input {number}")
+    lines: list[Line] = [[("  + ", "green"), (title, "bold"), (f"  {escape_controls(facts)}", "dim")]]
+    is_cut = len(case.excerpt) < case.input_bytes and case.excerpt.isascii()
+    for line in text_lines(case.excerpt, case.input_bytes, width - 2, _INPUT_LINES, is_cut):
+        lines.append([("    │ ", "dim"), *line])
+    if case.covers:
+        covers = "; ".join(case.covers[:_FEATURES])
+        if len(case.covers) > _FEATURES:
+            covers += f"; and {len(case.covers) - _FEATURES:,} more"
+        lines += paragraph([("    covers   ", "dim")], covers, width)
+    return lines + _weaknesses(case.catches, _MUTANTS_OF_A_CASE, width)
+
+
+def _weaknesses(weaknesses: Sequence[Weakness], most_mutants: int, width: int) -> list[Line]:
+    """Every program that somebody wrote is named."""
+    lines: list[Line] = []
+    for each in weaknesses:
+        if not each.mutation:
+            lines.append(
+                [
+                    ("    catches  ", "dim"),
+                    (escape_controls(each.program), "cyan"),
+                    (f"  {each.failure.verdict}", "red"),
+                ]
+            )
+    if mutations := sorted(each.mutation for each in weaknesses if each.mutation):
+        lines.append([("    catches  ", "dim"), (counted(len(mutations), "mutant"), "")])
+        lines += _diffs(mutations, most_mutants, width)
+    return lines
+
+
+def _diffs(mutations: Sequence[Mutation], most: int, width: int) -> list[Line]:
+    places = [
+        cut(escape_controls(f"{each.file}:{each.line}"), width // 3, keep_end=True)
+        for each in mutations[:most]
+    ]
+    indent = max(map(len, places))
+    lines: list[Line] = []
+    for place, mutation in zip(places, mutations, strict=False):
+        before, after = _around_change(mutation, width - indent - 8)
+        lines.append([(f"    {place:{indent}}  ", "dim"), (f"- {before}", "red")])
+        lines.append([(" " * (indent + 6), ""), (f"+ {after}", "green")])
+    if len(mutations) > most:
+        lines.append([(f"    … and {len(mutations) - most:,} more, which --json lists", "dim")])
+    return lines
+
+
+def _around_change(mutation: Mutation, width: int) -> list[str]:
+    sides = [mutation.before, mutation.after]
+    same = len(commonprefix(sides))  # noqa: RUF071
+    if same > max(width - 2 * _CONTEXT, _CONTEXT) and max(map(len, sides)) > width:
+        sides = ["…" + side[same - _CONTEXT :] for side in sides]
+    return [cut(escape_controls(side), width) for side in sides]
+
+
+def _tallies(result: Hardening, width: int) -> list[Line]:
+    rows: list[list[str | Span]] = []
+    for name, tally in (("mutants", result.mutants), ("programs", result.programs)):
+        if tally != Tally():
+            figures = [tally.tried, tally.defeated_before, tally.defeated_after]
+            rows.append(
+                [name, *(f"{figure:,}" for figure in figures), f"{tally.untried:,}" if tally.untried else ""]
+            )
+    titles = ("tried", "defeated before", "after", "not tried")
+    if not rows:
+        return warning("no mutant could be made: no solution is source code that can be changed", width)
+    return table([Column(style="bold"), *(Column(title, right=True) for title in titles)], rows, width)
+
+
+def _conclusion(result: Hardening) -> Line:
+    wrong = []
+    if programs := sum(not weakness.mutation for weakness in result.weaknesses):
+        wrong.append(counted(programs, "wrong program"))
+    if mutants := len(result.weaknesses) - programs:
+        wrong.append(counted(mutants, "wrong mutant"))
+    found = f"the cases accepted {' and '.join(wrong)}" if wrong else "no wrong program was found"
+    if any(case.name for case in result.cases):
+        return [(f"✓ Added {counted(len(result.cases), 'case')}", "bold green"), (f" · {found}", "")]
+    if wrong:
+        return [(f"✗ The cases accept {' and '.join(wrong)}", "bold red"), (" · nothing was written", "")]
+    return [("✓ No weakness found", "bold green"), (" · nothing was written", "")]

@@ -1,0 +1,209 @@
+"""`judge harden`, through the real command."""
+
+import json
+import signal
+
+import pytest
+from harness import eventually, needs
+
+SPEC = "input:\n  - line: {a: -2..2, b: -2..2}\n"
+LARGER = "a, b = map(int, input().split())\nif a < b:\n    a = b\nprint(a)\n"
+CASES = {"cases/1.in": "2 1\n", "cases/1.out": "2\n"}
+TOTAL_SPEC = "input:\n  - line: {n: 1..3}\n  - array: {length: n, values: {one_of: [1, 2, 1000000000]}}\n"
+TOTAL_CASES = {"cases/1.in": "2\n1 2\n", "cases/1.out": "3\n"}
+TOTALS = {
+    "reference.c": """\
+        #include <stdio.h>
+        int main(void) {
+            int n, x;
+            long long sum = 0;
+            scanf("%d", &n);
+            for (int i = 0; i < n; i++) { scanf("%d", &x); sum += x; }
+            printf("%lld\\n", sum);
+        }
+    """,
+    "reference.cpp": """\
+        #include <cstdio>
+        int main() {
+            int n, x;
+            long long sum = 0;
+            std::scanf("%d", &n);
+            while (n-- > 0) { std::scanf("%d", &x); sum += x; }
+            std::printf("%lld\\n", sum);
+        }
+    """,
+    "reference.java": """\
+        public class Total {
+            public static void main(String[] args) {
+                java.util.Scanner in = new java.util.Scanner(System.in);
+                long sum = 0;
+                for (int n = in.nextInt(); n > 0; n--) sum += in.nextInt();
+                System.out.println(sum);
+            }
+        }
+    """,
+    "reference.py": "input()\nprint(sum(map(int, input().split())))\n",
+}
+
+
+@pytest.fixture
+def larger(cli):
+    return cli.write({"problem.yaml": SPEC, "reference.py": LARGER, **CASES}, "larger")
+
+
+@pytest.fixture
+def harden(cli):
+    def run(*args, status=0):
+        return json.loads(
+            cli("harden", *args, "--seed", 1, "--time", 500, "--json", "-", status=status).stdout
+        )
+
+    return run
+
+
+def caught(result):
+    return [weakness for case in result["cases"] for weakness in case["catches"]]
+
+
+def test_it_adds_what_the_cases_miss_and_then_has_nothing_to_add(cli, larger, contents):
+    before = contents(larger)
+    checked = cli("harden", larger, "--seed", 1, "--time", 500, "--check", status=1).stdout
+    assert contents(larger) == before
+    assert "✗ The cases accept" in checked
+    survivors = checked.partition("survivors")[2]
+    assert "- if a < b:" in survivors
+    assert "+ if a <= b:" in survivors
+
+    assert "✓ Added" in cli("harden", larger, "--seed", 1, "--time", 500).stdout
+    assert "4 of 4 reached" in cli("verify", larger).stdout
+    hardened = contents(larger)
+    assert "No weakness found" in cli("harden", larger, "--seed", 1, "--time", 500).stdout
+    assert contents(larger) == hardened
+
+
+def test_a_seed_gives_the_same_cases_with_any_jobs(cli, harden, contents):
+    folders = [cli.write({"problem.yaml": SPEC, "reference.py": LARGER, **CASES}, name) for name in "ab"]
+    results = [harden(folder, "-j", jobs, "--most", 3) for folder, jobs in zip(folders, (1, 3), strict=True)]
+    assert contents(folders[0]) == contents(folders[1])
+    assert len(results[0]["cases"]) == 3
+    assert results[0]["mutants"] == results[1]["mutants"]
+    assert not results[0]["ran_out_of_time"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "reference.py",
+        pytest.param("reference.c", marks=needs("gcc")),
+        pytest.param("reference.cpp", marks=[needs("g++"), pytest.mark.slow]),
+        pytest.param("reference.java", marks=[needs("javac"), pytest.mark.slow]),
+    ],
+)
+def test_an_overflow_is_caught_in_each_language(cli, harden, name):
+    problem = cli.write({"problem.yaml": TOTAL_SPEC, name: TOTALS[name], **TOTAL_CASES}, "total")
+    result = harden(problem)
+    assert any(
+        "int sum" in each["mutation"]["after"] or "2**31" in each["mutation"]["after"]
+        for each in caught(result)
+    )
+    mutants = result["mutants"]
+    assert mutants["defeated_after"] == mutants["defeated_before"] + len(caught(result))
+    assert mutants["tried"] == mutants["defeated_after"] + len(result["survivors"])
+
+
+def test_against_names_each_accepted_program_that_is_wrong(cli, larger, harden):
+    read = "a, b = map(int, input().split())\n"
+    programs = {
+        "s01.py": read + "print(max(a, b))\n",
+        "s02.py": read + "print(max(a, b, 0))\n",
+        "s03.py": read + "print(max(a, b) if a != -2 else 1 // 0)\n",
+        "s04.py": read + "print(min(a, b))\n",
+        "s05.py": "def (\n",
+    }
+    cli.write(programs, "class")
+    result = harden(larger, "--against", "class")
+    wrong = {each["program"]: each["failure"]["verdict"] for each in caught(result) if not each["mutation"]}
+    assert wrong == {"class/s02.py": "WA", "class/s03.py": "RE"}
+    assert result["programs"] == {"tried": 5, "defeated_before": 2, "defeated_after": 4, "untried": 0}
+    graded = json.loads(cli("grade", "class", "--problem", larger, "--json", "-", status=1).stdout)
+    assert [each["solution"] for each in graded["results"] if each["verdict"] == "AC"] == ["class/s01.py"]
+
+
+def test_a_mutant_that_is_only_slower_is_no_weakness(cli, harden):
+    slow = "n = int(input())\nif n > 3:\n    list(iter(lambda: __import__('time').process_time() // .25, 1.))\nprint(n)\n"
+    files = {"problem.yaml": "input:\n  - line: {n: 1..3}\n", "reference.py": slow}
+    problem = cli.write(files | {"cases/1.in": "1\n", "cases/1.out": "1\n"}, "slow")
+    result = harden(problem, "--check")
+    assert caught(result) == []
+    assert "if n >= 3:" in [each["after"] for each in result["survivors"]]
+
+
+def test_new_cases_go_in_the_group_whose_limits_they_keep(cli, larger, harden, extend, verify):
+    extend(
+        larger,
+        "groups:\n  low: {points: 30, require: a <= -1, cases: low/}\n  any: {points: 70, cases: ['1', any-*]}",
+    )
+    cli.write({"cases/low/1.in": "-1 1\n", "cases/low/1.out": "1\n"}, "larger")
+    result = harden(larger)
+    assert {case["group"] for case in result["cases"]} == {"low", "any"}
+    for case in result["cases"]:
+        is_low = int(case["excerpt"].split()[0]) <= -1
+        assert case["name"].startswith("low/harden-" if is_low else "any-harden-")
+    checks = verify(larger)["checks"]
+    assert checks["bounds"]["status"] == checks["inputs"]["status"] == "passed"
+    assert "groups" not in checks
+
+
+@pytest.mark.parametrize(
+    ("files", "kind", "small"),
+    [
+        ({"reference.py": LARGER + "assert b < 2\n"}, "reference", ("0 2\n",)),
+        ({"brute.py": "print(max(0, *map(int, input().split())))\n"}, "brute", ("-1 -1\n",)),
+    ],
+)
+def test_a_doubtful_reference_is_the_finding(cli, larger, harden, contents, files, kind, small):
+    cli.write(files, "larger")
+    before = contents(larger)
+    fault = harden(larger, status=1)["fault"]
+    assert fault["kind"] == kind
+    assert fault["example"]["shrunk"]["input"] in small
+    assert "No case was written" in " ".join(cli("harden", larger, status=1).stdout.split())
+    assert contents(larger) == before
+
+
+def test_it_says_what_to_add(cli):
+    cli.write({"problem.yaml": SPEC, **CASES}, "a")
+    assert "Add a reference.py" in cli("harden", "a", status=2).stderr
+    cli.write({"reference.py": LARGER, **CASES}, "b")
+    assert "Describe its 'input'" in cli("harden", "b", status=2).stderr
+    cli.write({"problem.yaml": SPEC, "reference.py": LARGER, **CASES, "cases/1.out": "7\n"}, "c")
+    assert "reference.py gets WA on 1" in cli("harden", "c", status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_generator_and_a_validator_do_without_a_description(cli, harden):
+    files = {
+        "generator.py": "import sys\nprint(int(sys.argv[1]) % 5 + 1, int(sys.argv[1]) % 3 + 1)\n",
+        "validator.py": "a, b = map(int, input().split())\nassert a > 0 and b > 0\n",
+        "reference.py": LARGER,
+    }
+    result = harden(cli.write(files | CASES, "p"), "--check", status=1)
+    assert "1 2\n" in [case["excerpt"] for case in result["cases"]]
+
+
+def test_a_problem_with_no_cases_gets_its_first(cli, harden):
+    problem = cli.write(
+        {"problem.yaml": "input:\n  - line: {a: 1..2, b: 1..2}\n", "reference.py": LARGER}, "p"
+    )
+    assert harden(problem)["mutants"]["defeated_before"] == 0
+    cli("verify", problem)
+
+
+def test_an_interrupted_run_leaves_whole_cases(cli, larger):
+    process = cli.start("harden", larger, "--seed", 1)
+    eventually(lambda: (larger / "cases/2.out").exists() or process.poll() is not None, 120)
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=60)
+    inputs, answers = ({path.stem for path in larger.glob(f"cases/*.{end}")} for end in ("in", "out"))
+    assert inputs == answers
+    cli("verify", larger)
