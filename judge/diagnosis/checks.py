@@ -10,7 +10,7 @@ what the program does.
 
 import re
 import shutil
-from functools import partial
+from functools import cached_property, partial
 
 from judge.diagnosis.compiler_warnings import CompilerWarning, read_warnings
 from judge.diagnosis.investigation import Edit, Investigation
@@ -112,20 +112,31 @@ class CheckedRuns:
         if replay.execution.exceeded:
             return "stopped"
         status = replay.execution.status if self._investigation.result.verdict is Verdict.RE else 0
-        if self._investigation.problem.interactor:
-            return replay.result.verdict, replay.result.message
         return replay.output, status
 
     def _differ(self, first: Replay | None, second: Replay | None) -> bool:
         """Says whether two builds differ in what they do, and not only in their speed or their luck."""
-        if not first or not second or self._behaviour(first) == self._behaviour(second):
+        if not first or not second or self._investigation.mentions(_CHANCE):
+            return False
+        # An interactor may be random. What counts is who is the first to say something else.
+        for one, other in zip(first.dialogue, second.dialogue, strict=False):
+            if one != other:
+                return one.speaker == other.speaker == "solution"
+        if self._behaviour(first) == self._behaviour(second):
             return False
         if first.execution.exceeded or second.execution.exceeded:
             limits = self._limits()
             ended = second.execution if first.execution.exceeded else first.execution
             if ended.cpu_s > limits.time_s / 2 or ended.memory_bytes > limits.memory_bytes / 2:
                 return False
-        return not self._investigation.mentions(_CHANCE)
+        return self._is_steady
+
+    @cached_property
+    def _is_steady(self) -> bool:
+        """Says whether one build does the same twice. It may not, where addresses are random."""
+        worker = self._investigation.worker
+        first, again = self.run_patterned(worker), self._run("patterned", (), worker)
+        return bool(first and again and self._behaviour(first) == self._behaviour(again))
 
     def _first_to_matter(self, patterned: Replay, suspects: list[CompilerWarning]) -> CompilerWarning | None:
         """Returns the first warning whose repair changes what the program does."""

@@ -34,11 +34,12 @@ def debug_solution(pool: Pool, entry: Entry, result: SolutionResult) -> Solution
             return judged
         causes[judged.name] = cause
         evidence = judged.evidence or Evidence()
-        if replay and replay.result.verdict is Verdict.RE:
+        if replay and replay.result.verdict is Verdict.RE and (stopped := replay.result.evidence):
             # The checked build stops at the fault, and flushes what it has printed.
             kept = entry.evidence_bytes
-            output = replay.output[-kept:].decode(errors="replace")
-            evidence = evidence._replace(output=output, stderr=replay.stderr[-kept:], diff=())
+            evidence = evidence._replace(
+                output=stopped.output[-kept:], stderr=stopped.stderr[-kept:], diff=()
+            )
         where = f"{cause.file}:{cause.line}: " if cause.file else ""
         return judged._replace(
             verdict=Verdict.RE, message=where + cause.message, evidence=evidence, share=None, points=None

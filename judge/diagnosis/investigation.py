@@ -20,6 +20,7 @@ from judge.toolchain.program import Program
 
 _PROBE = "judge-probe.c"
 _LONGEST_MESSAGE = _LONGEST_SOURCE_LINE = 400
+_LONGEST_STDERR_LINE = 1000
 _STDERR_BYTES = 256 * KIB
 
 Experiment = Callable[[Worker], Replay | None]
@@ -86,9 +87,10 @@ class Investigation:
     def replay(self, worker: Worker, program: Program, command: Command) -> Replay | None:
         """A run that the host or the problem spoils tells nothing, and gives None."""
         try:
-            return replay_case(worker, self.problem, program, self.case, command)
+            replay = replay_case(worker, self.problem, program, self.case, command)
         except (JudgeError, OSError):
             return None
+        return replay._replace(stderr="\n".join(map(_shortened, replay.stderr.split("\n"))))
 
     def replay_unchanged(self, limits: Limits) -> Replay | None:
         try:
@@ -128,6 +130,13 @@ class Investigation:
             return Cause(kind, self.case.name, None, None, message)
         source_line = self.source_line(place).strip()[:_LONGEST_SOURCE_LINE]
         return Cause(kind, self.case.name, place.file, place.line, message, source_line)
+
+
+def _shortened(line: str) -> str:
+    """The program chooses what is in its stderr, and patterns would take too long over an endless line."""
+    if len(line) <= _LONGEST_STDERR_LINE:
+        return line
+    return f"{line[: _LONGEST_STDERR_LINE // 2]}…{line[-_LONGEST_STDERR_LINE // 2 :]}"
 
 
 def _edited(source: bytes, edit: Edit) -> bytes:

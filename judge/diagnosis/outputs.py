@@ -96,9 +96,7 @@ def _wrong_numbers(investigation: Investigation, answer: bytes, output: bytes) -
     want, have = (token.decode(errors="replace")[:60] for token in pairs[0])
     for bits in (64, 32):
         if all(_is_wrapped(*pair, bits) for pair in pairs):
-            message = (
-                f"The answer {want} does not fit in the {bits}-bit integer, and wrapped round to {have}."
-            )
+            message = f"The answer {want} does not fit in a {bits}-bit integer, and wrapped round to {have}."
             return investigation.cause("wrapped", None, message)
     if not all(_NUMBER.fullmatch(token) for pair in pairs for token in pair):
         return None

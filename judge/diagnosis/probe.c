@@ -14,6 +14,7 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <execinfo.h>
+#include <ucontext.h>
 #endif
 
 #ifdef __cplusplus
@@ -63,17 +64,28 @@ int checked_scanf(const char *format, ...) {
 
 #ifdef __GLIBC__
 enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2, TICK_US = 4000 };
-static unsigned long stack_top;
+static __thread unsigned long stack_top; /* Only the first thread has one. */
 static long input_bytes;
+
+static unsigned long stack_pointer(void *context) {
+#if defined(__x86_64__)
+    return ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+    return ((ucontext_t *)context)->uc_mcontext.sp;
+#else
+    return stack_top;
+#endif
+}
 
 static void report(int number, siginfo_t *signal_info, void *context) {
     static char text[100 + 20 * MOST_FRAMES];
     void *frames[MOST_FRAMES];
     struct rusage usage;
     int count = backtrace(frames, MOST_FRAMES), length, i;
-    unsigned long reach = (unsigned long)(number == SIGSEGV ? signal_info->si_addr : context);
+    unsigned long reach = stack_pointer(context);
+    (void)signal_info;
     getrusage(RUSAGE_SELF, &usage);
-    length = sprintf(text, "\n@%s %ld %lu %d", number == SIGSEGV ? "crash" : "sample", usage.ru_maxrss,
+    length = sprintf(text, "\n@sample %ld %lu %d", usage.ru_maxrss,
                      reach < stack_top ? stack_top - reach : 0, lseek(0, 0, SEEK_CUR) == input_bytes);
     /* An outer frame holds the address after its call. */
     for (i = HANDLER_FRAMES; i < count; i++)

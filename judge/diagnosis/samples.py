@@ -12,8 +12,8 @@ from judge.toolchain.program import Program
 
 READS_INPUT = re.compile(r"\b(cin|scanf|getchar\w*|gets|stdin|input|readline)\b")
 
-_NATIVE = re.compile(r"^@(sample|crash) (\d+) (\d+) ([01])((?: [0-9a-f]+)*)$", re.MULTILINE)
-_PYTHON = re.compile(r"^@memory (\d+)$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE)
+_NATIVE = re.compile(r"^@sample (\d{1,15}) (\d{1,15}) ([01])((?: [0-9a-f]+)*)$", re.MULTILINE)
+_PYTHON = re.compile(r"^@memory (\d{1,15})$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE)
 _PYTHON_FRAME = re.compile(r'File "([^/"].*)", line (\d+)')
 _READING_FUNCTION = re.compile(r"scanf|getc|gets|getline|getdelim|uflow|underflow|istream|_ZNSi")
 _SYMBOLIZER_LIMITS = Limits(time_s=10, memory_bytes=GIB)
@@ -24,7 +24,6 @@ class Sample(NamedTuple):
     """The frames in the solution's own code, from the innermost."""
     memory_bytes: int = 0
     stack_bytes: int = 0
-    is_crash: bool = False
     reads_in_vain: bool = False
     """Whether it was reading, though all of the input had been taken."""
 
@@ -48,13 +47,13 @@ def native_samples(investigation: Investigation, program: Program, stderr: str) 
     frames = _symbolize(investigation, program, sorted(addresses))
     places = {address: investigation.places(found.lines) for address, found in frames.items()}
     samples = []
-    for event, memory_kib, stack_bytes, at_end, words in reports:
+    for memory_kib, stack_bytes, at_end, words in reports:
         known = [address for address in words.split() if address in frames]
         stack = [place for address in known for place in places[address]]
         in_reader = any(_READING_FUNCTION.search(frames[address].functions) for address in known)
         is_reading = in_reader and bool(stack and READS_INPUT.search(investigation.source_line(stack[0])))
         in_vain = is_reading and at_end == "1"
-        samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), event == "crash", in_vain))
+        samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), in_vain))
     return samples
 
 

@@ -2,7 +2,6 @@
 
 import signal
 from collections import Counter
-from math import ceil
 from pathlib import Path
 
 from judge.diagnosis.investigation import Investigation, Place
@@ -80,7 +79,7 @@ class Sampling:
         return cause
 
     def _wait_s(self) -> int:
-        return ceil(1 + 2 * self._result.time_s - 0.2)
+        return 1 + round(2 * self._result.time_s)
 
     def _limits(self) -> Limits:
         limits = self._result.limits
@@ -122,18 +121,18 @@ class Sampling:
 
     def _full_stack(self, samples: list[Sample]) -> Cause | None:
         limit = self._result.limits.memory_bytes
-        for sample in samples:
-            # An address much further down than the stack may grow is on another thread's, or is wild.
-            if not sample.stack or not limit * 0.9 < sample.stack_bytes < 16 * GIB:
-                continue
-            # The handler of a thread runs on that thread's stack, which is far from the first.
-            if not sample.is_crash and sample.stack_bytes > 2 * sample.memory_bytes:
-                continue
-            ((place, frames),) = Counter(sample.stack).most_common(1)
-            if frames >= _DEEP_RECURSION_FRAMES:
-                message = f"This call recurses so deeply that it fills the {format_size(limit)} of memory."
-                return self._investigation.cause("recursion", place, message)
-        return None
+        full = [sample for sample in samples if sample.stack and sample.stack_bytes > limit * 0.9]
+        if not full:
+            return None
+        ((place, frames),) = Counter(full[0].stack).most_common(1)
+        if frames >= _DEEP_RECURSION_FRAMES:
+            message = f"This call recurses so deeply that it fills the {format_size(limit)} of memory."
+            return self._investigation.cause("recursion", place, message)
+        if self._result.verdict is not Verdict.RE:
+            return None
+        size = format_size(full[-1].stack_bytes)
+        message = f"The local arrays in use here take {size}, and the limit is {format_size(limit)}."
+        return self._investigation.cause("memory", full[-1].stack[0], message)
 
     def _memory(self, replay: Replay, samples: list[Sample]) -> Cause | None:
         limit = self._result.limits.memory_bytes

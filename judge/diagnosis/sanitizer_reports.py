@@ -100,7 +100,11 @@ _BAD_ADDRESSES = (
         "freed",
         "It uses {object} after the end of the block or function that it belongs to.",
     ),
-    (r"^[\w-]+-(?:overflow|underflow) on address", "index", "{subject} {access} {side} of {object}{advice}."),
+    (
+        r"^(?:[\w-]+-buffer|container)-(?:overflow|underflow) on address",
+        "index",
+        "{subject} {access} {side} of {object}{advice}.",
+    ),
     (r"^SEGV(?s:.*)address points to the zero page", "null", "It uses a null pointer."),
     (
         r"^SEGV",

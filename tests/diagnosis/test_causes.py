@@ -45,6 +45,7 @@ C_PROGRAMS = {
     "slow.c": (c("for (;;) {\nfor (int i = 1; i < 9999; i++) s += a[0] % i; // HERE\nif (s == -1) break; }"), "slow", "% of the first"),
     "ended.c": (c("while (getchar() != '.') // HERE\ns++;"), "waiting", "input has ended"),
     "memory.c": (c("memset(big, n, sizeof big); // HERE\ns = big[a[0] % 7];", "char big[100 << 20];"), "memory", "limit is 48 MiB"),
+    "local.c": (c("s = f(n);", "__attribute__((noinline)) int f(int n) { volatile char t[99 << 20]; t[n] = 1; return t[3]; } // HERE"), "memory", "local arrays in use here take 99 MiB"),
     "prompt.c": (c('printf("Sum: "); // HERE\ns = a[0] + a[1] + a[2];'), "prompt", "'Sum:'"),
     # These have faults of logic alone, whatever the compiler suspects.
     "logic.c": (c("s = a[0];"), None, ""),

@@ -38,6 +38,15 @@ def test_a_passing_run_imports_no_diagnosis(cli):
     assert "judge.judging.case" in imports and "judge.diagnosis" not in imports
 
 
+@needs("g++")
+@pytest.mark.slow
+def test_the_picture_in_the_readme_shows_what_is_printed(cli):
+    shown = cli(
+        "run", "examples/groups", "examples/off_by_one.cpp", "--case", "pos*", status=1, cwd=ROOT
+    ).stdout
+    assert "Cause: An index out of range · off_by_one.cpp:13\n  Index 20 is outside a container" in shown
+
+
 def test_a_cause_stays_text(cli):
     cli.write(SUM_CASES | {"a.py": b"raise ValueError('\x1b[2J')"})
     shown = cli("run", ".", "a.py", status=1).stdout
