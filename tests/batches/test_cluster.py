@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from harness import ADD, SUM_CASES, eventually
+from harness import ADD, SUM_CASES, eventually, needs
 
 pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -110,3 +110,32 @@ def test_a_server_that_is_no_such_scheduler_is_a_clear_error(cli):
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"tcp://127.0.0.1:{server.getsockname()[1]}"
         assert "cannot use a Dask scheduler" in cli("grade", "c", "--scheduler", address, status=2).stderr
+
+
+@needs("gcc")
+def test_a_driver_data_flags_prompts_and_a_library_reach_the_workers(cli, cluster):
+    address, _ = cluster
+    files = {
+        "problem.yaml": "driver: [d.c, d.py]\ndata: [two.txt]\nflags: {c: -DONE=1}\nprompts: true\nchecker: c.c",
+        "d.py": "import solution\nprint('Well?', solution.value())",
+        "d.c": '#include <stdio.h>\nint value(void);\nint main(void) { printf("Well? %d\\n", value()); }',
+        "c.c": "#include <same.h>\nint main(int n, char **v) { return differ(v[2], v[3]); }",
+        "two.txt": "2",
+        "1.in": "",
+        "1.out": "3",
+    }
+    cli.write(files, "problems/sum")
+    library = {
+        "lib/same.h": '#include <stdio.h>\n#define differ(a, b) getc(fopen(a, "r")) != getc(fopen(b, "r"))\n',
+        "lib/two.h": "#define TWO 2\n",
+        "lib/one.py": "ONE = 1",
+    }
+    hand_ins = {
+        "c/s01/sum.py": "from one import ONE\ndef value(): return ONE + int(open('two.txt').read())",
+        "c/s02/sum.c": "#include <two.h>\nint value(void) { return ONE + TWO; }",
+    }
+    cli.write(library | hand_ins)
+    args = ("grade", "c", "-I", "lib", "--scheduler", address, "--json", "-")
+    assert [row[1] for row in verdicts(cli(*args).stdout)] == ["AC", "AC"]
+    cli.write({"lib/two.h": "#define TWO 5\n", "problems/sum/two.txt": "5"})
+    assert [row[1] for row in verdicts(cli(*args, status=1).stdout)] == ["WA", "WA"]
