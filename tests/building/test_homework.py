@@ -133,7 +133,8 @@ def test_an_expression_is_run_among_the_submission_s_names(cli):
 
 def test_data_is_clean_and_fresh_for_each_case_and_the_cache_follows_it(cli):
     files = {"input.txt": b"\xef\xbb\xbf0\r\n", "more/deep/zero": "0\n"}
-    set_problem(cli, "data: [input.txt, more]", files)
+    cases = {f"case{name}": text for name, text in SUM_CASES.items()}
+    cli.write(cases | files | {"problem.yaml": "data: [input.txt, more]"}, "p")
     code = """
         extra = int(open("input.txt", "rb").read().replace(b"\\r", b"9")) + int(open("more/deep/zero").read())
         open("input.txt", "w").write("5")
@@ -254,7 +255,7 @@ def test_prompts_are_wrong_until_the_problem_allows_them_with_any_checker(cli):
             "driver", "smaller.py", "21 14\n", "7\n", marks=[needs("javac"), needs("g++"), pytest.mark.slow]
         ),
         ("expression", "sorts.py", "unique([2, 2, 1])\n", "[2, 1]\n"),
-        ("data", "counts_line_break.py", "1\n", "9\n"),
+        ("data", "counts_line_break.py", "4\n", "6\n"),
         pytest.param("flags", "c99_comment.c", "2 1\n", "2\n", marks=needs("gcc")),
         ("prompts", "prints_both.py", "2 1\n", "Smaller: 1\n"),
     ],

@@ -103,12 +103,12 @@ def test_what_is_withheld_is_named_and_never_shown(cli, path, reason):
     cli.write(
         {"problems/p/problem.yaml": "include: [../../shared]", "other/problem.yaml": "", "shared/x.h": ""}
     )
-    cli.write({path: "MARKER", "abc/a.c": program(f'#include "../{path}"', '#include "link.h"')})
-    (cli.folder / "abc/link.h").symlink_to(f"../{path}")
+    cli.write({path: "MARKER", "abc/a.c": program(f'#include "../{path}"', '#include "alias.h"')})
+    (cli.folder / "abc/alias.h").symlink_to(f"../{path}")
     message = cli.result("p", "abc/a.c")["message"]
     assert (reason in message, "MARKER" in message) == (True, False), message
-    cli.write({"abc/a.c": program('#include "link.h"')})
-    assert "withheld link.h" in cli.result("p", "abc/a.c")["message"]
+    cli.write({"abc/a.c": program('#include "alias.h"')})
+    assert "withheld alias.h" in cli.result("p", "abc/a.c")["message"]
 
 
 def test_a_problem_s_own_program_includes_anything_inside_it_and_nothing_round_it(cli):
