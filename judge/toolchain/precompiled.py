@@ -1,5 +1,6 @@
 """The precompiled form of a header that contest programs include and that takes most of their build."""
 
+import re
 import sys
 
 from judge.files.digests import digest_of
@@ -7,6 +8,10 @@ from judge.toolchain.bundle import Bundle
 from judge.toolchain.dependencies import BuildCache, read_record
 from judge.toolchain.tools import Tools, fill
 
+# The header is compiled outside the sandbox, so a stranger's flags must name no file and no program.
+_SAFE_FLAG = re.compile(
+    r"-(?:O\w*|g\d?|ansi|pedantic|[DU]\w+(?:=\w*)?|(?:std|m|f(?!plugin|dump|prof))[\w+=,.-]+)"
+)
 _NO_BEARING = ("-W", "-l", "-fdiagnostics-", "-ftrivial-auto-var-init=", "-no-pie")
 
 
@@ -19,6 +24,7 @@ class PrecompiledHeader:
         self._variable = bundle.language.dependency_variable
         inclusion = f"<{self._header}>".encode()
         self._wanted = bool(self._command) and any(inclusion in data for data in bundle.files.values())
+        self._wanted &= all(map(_SAFE_FLAG.fullmatch, flags))
         self._wanted &= not any(name.endswith(self._header) for name in bundle.files)
         self.folders: list[str] = []
         self.record = ""
