@@ -256,8 +256,8 @@ def test_prompts_are_wrong_until_the_problem_allows_them_with_any_checker(cli):
         ),
         ("expression", "sorts.py", "unique([2, 2, 1])\n", "[2, 1]\n"),
         ("data", "counts_line_break.py", "4\n", "6\n"),
-        pytest.param("flags", "c99_comment.c", "2 1\n", "2\n", marks=needs("gcc")),
-        ("prompts", "prints_both.py", "2 1\n", "Smaller: 1\n"),
+        pytest.param("flags", "c99_comment.c", "72 31\n", "72\n", marks=needs("gcc")),
+        ("prompts", "prints_both.py", "72 31\n", "Smaller: 31\n"),
     ],
 )
 def test_an_example_is_verified_and_takes_new_cases(cli, name, wrong, typed, answer):
