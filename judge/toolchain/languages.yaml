@@ -16,7 +16,7 @@ c:
       -fno-sanitize=vptr,alignment,nonnull-attribute,shift-base,vla-bound,object-size,pointer-overflow,bool,enum
       -fno-sanitize-recover=all -fsanitize-recover=float-divide-by-zero
       -Wno-error -Wformat -Wuninitialized -Wmaybe-uninitialized -Wreturn-type -Wparentheses -Wempty-body
-      -Wsequence-point -Wmisleading-indentation -Waddress -Wtautological-compare -Wbool-compare
+      -Wsequence-point -Waddress -Wtautological-compare -Wbool-compare
       -Wno-unused-result -fdiagnostics-plain-output -fdiagnostics-parseable-fixits -fdiagnostics-column-unit=byte
     small_input: -D_GLIBCXX_DEBUG
     large_input: -D_GLIBCXX_ASSERTIONS
@@ -181,7 +181,7 @@ rust:
   thread_exception: "^thread '(?!main').*' .*(panicked at .*)"
   investigate:
     report: "^thread '.*' .*panicked at (?:.*:\\d+:\\n)?(.*)"
-    frame: '([^\s]+):(\d+):\d+'
+    frame: ' (\S+):(\d+):\d+'
   sample: |
     fn main() {
         let mut line = String::new();

@@ -229,9 +229,12 @@ def test_a_bad_setting_is_named_with_its_line(cli, spec, words):
 )
 def test_only_prompts_are_passed_over(answer, output, is_right):
     def cut(text):
-        with scratch_file(text.encode()) as file, scratch_file(answer.encode()) as stored:
-            with without_prompts(file, stored) as rest:
-                return read_all(rest)
+        with (
+            scratch_file(text.encode()) as file,
+            scratch_file(answer.encode()) as stored,
+            without_prompts(file, stored) as rest,
+        ):
+            return read_all(rest)
 
     assert (cut(output) == cut(answer)) == is_right
 
