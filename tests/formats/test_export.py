@@ -149,6 +149,25 @@ def test_groups_keep_their_scores(cli, groups, score):
     assert ours["score"] == score
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("needs_large", "is_checked"), [("", True), (", needs: large", False)])
+def test_a_groups_limits_hold_for_its_generated_cases_and_in_the_package(cli, needs_large, is_checked):
+    """A folder that holds copies of a needed group's larger cases cannot be held to its own limits."""
+    spec = f"""
+        input: [line: {{a: 1..1000, b: 1..1000}}]
+        generate: {{large: {{count: 6}}, small: {{count: 4}}}}
+        groups: {{large: {{points: 70}}, small: {{points: 30, require: a + b <= 9{needs_large}}}}}
+    """
+    problem = cli.write({"problem.yaml": spec, "reference.py": ADD}, "p")
+    cli("generate", "p")
+    assert [int(path.read_text()) <= 9 for path in problem.glob("cases/small-*.out")] == [True] * 4
+    cli("export", "p", "out")
+    max((cli.folder / "out/data/secret/2-small").glob("*-small-*.in")).write_text("5 5\n")
+    report = " ".join(cli("verify", "out", status=None).stdout.split())
+    assert ("expected a + b <= 9 in the group small, found a = 5, b = 5" in report) == is_checked
+    assert report.count("description refuses it") == is_checked
+
+
 def test_another_judges_problem_is_exported(cli):
     cli.write(SUM_CASES | {"3.in": "2 2", "3.out": "4", "config.yaml": "time: 1s"}, "p")
     cli.write({"my.py": SMALL_ONLY})
@@ -168,7 +187,11 @@ def test_nothing_is_overwritten_or_left_half_written(cli):
     for target in ("full", "file"):
         assert "nothing was written" in cli("export", "p", target, status=2).stderr
     assert "export to out/eattrees" in cli("export", "p", "out/eat_trees", status=2).stderr
-    for spec, words in {"files: sum": "named files", "checker: c.py": "imports numpy"}.items():
+    for spec, words in {
+        "files: sum": "named files",
+        "flags: {c: -ansi}": "'flags'",
+        "checker: c.py": "imports numpy",
+    }.items():
         cli.write({"problem.yaml": spec, "c.py": "import numpy"}, "p")
         assert words in cli("export", "p", "new", status=2).stderr
     assert sorted(path.name for path in cli.folder.iterdir()) == ["file", "full", "p"]

@@ -253,8 +253,8 @@ FORMATS = {
 SPECS |= {name: spec for name, (spec, *_) in FORMATS.items() if spec not in SPECS.values()}
 
 
-def describe_format(name):
-    description = describe(FORMATS[name][0])
+def describe_format(name, longest="10^5"):
+    description = describe(FORMATS[name][0].replace("10^5", longest))
     if name == "limits of a group":
         description.limit_group("small", parse_yaml(b"n <= 10 and a <= 100", "problem.yaml"), ["small-1"])
     return description.for_case("small-1")

@@ -35,13 +35,13 @@ def test_it_is_generated_and_shrunk(name):
 @pytest.mark.slow
 @each_format
 def test_a_series_of_twenty_reaches_every_bound(name):
-    description = describe_format(name)
+    description = describe_format(name, longest="10^4")
     reached = set().union(
         *(description.bounds_reached(description.generate(seed, 100)) for seed in range(10))
     )
     for seed in range(10):
         reached |= description.bounds_reached(description.generate(seed, 10 * seed))
-    out_of_reach = {"n = 100000", "a = 1000000000"} if name == "limits of a group" else set()
+    out_of_reach = {"n = 10000", "a = 1000000000"} if name == "limits of a group" else set()
     assert set(description.bounds()) - reached == out_of_reach
 
 
