@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from judge.api.doctor import doctor
     from judge.api.export import export
     from judge.api.grading import grade, merge
+    from judge.api.hardening import harden
     from judge.api.listening import listen
     from judge.api.problems import list_problems, show
     from judge.api.solving import run
@@ -26,6 +27,7 @@ _NAMES_BY_MODULE = {
     "api.doctor": ["doctor"],
     "api.export": ["export"],
     "api.grading": ["grade", "merge"],
+    "api.hardening": ["harden"],
     "api.listening": ["listen"],
     "api.problems": ["list_problems", "show"],
     "api.solving": ["run"],
@@ -38,7 +40,7 @@ _NAMES_BY_MODULE = {
 }
 __all__ = ["BatchResult", "CaseResult", "JudgeError", "Progress", "SolutionResult", "Verdict"]
 __all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show", "try_input"]
-__all__ += ["add", "export", "generate", "new", "stress", "verify"]
+__all__ += ["add", "export", "generate", "harden", "new", "stress", "verify"]
 
 
 def __getattr__(name: str) -> object:

@@ -25,6 +25,7 @@ COMMANDS = {
     "generate": "rebuild the cases that a problem's spec lists",
     "stress": "find a small input on which a solution fails",
     "verify": "check that problems are sound",
+    "harden": "find what a problem's cases miss, and add it",
     "export": "write a problem as an ICPC package",
     "doctor": "try the toolchains and the sandbox",
     "completion": "print the script that completes commands in a shell",
