@@ -10,6 +10,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from judge.classroom.standings import Standings
+from judge.model.cause import KINDS
 from judge.model.results import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 
@@ -54,7 +55,8 @@ def class_mistakes(standings: Standings) -> list[ProblemMistakes]:
 def count_causes(standings: Standings) -> list[tuple[str, int]]:
     """Says how many solutions fail for each kind of cause, the commonest first."""
     counted = [result for results in _counted(standings).values() for result in results]
-    return Counter(result.cause.kind for result in counted if result.cause).most_common()
+    kinds = Counter(result.cause.kind for result in counted if result.cause)
+    return [(KINDS.get(kind, kind), count) for kind, count in kinds.most_common()]
 
 
 def reason_of(result: SolutionResult | CaseResult) -> str:
@@ -103,7 +105,8 @@ def _mistakes(failing: Sequence[SolutionResult]) -> list[Mistake]:
 
 def _shared_reason(result: SolutionResult) -> str:
     """Leaves out what differs between two students' programs: places and names."""
-    if result.cause:
+    # The case's message tells one exception from another, which the kind of cause does not.
+    if result.cause and result.cause.kind != "exception":
         return result.cause.kind
     if case := result.explained_failure:
         return reason_of(case)

@@ -7,7 +7,8 @@ from judge.classroom.mistakes import reason_of
 from judge.model.cause import Cause
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
-from judge.report.failure import explain
+from judge.report.cause import cause_lines
+from judge.report.failure import Detail, dialogue_lines, explain
 from judge.report.text import counted, cut, escape_controls, escaped_lines, plain
 
 Kind = Literal["broken", "unmatched", "worse", "accepted", "failed", "slower", "better", "known"]
@@ -105,20 +106,19 @@ def place_of(cause: Cause) -> str:
     return escape_controls(", ".join(part for part in parts if part))
 
 
-def details(result: SolutionResult | None, case: CaseResult | None) -> str:
+def details(result: SolutionResult | None, case: CaseResult | None, detail: Detail = "short") -> str:
     """Explains a failure in plain text, which is escaped. The cause leads, since a long text may be cut."""
-    parts = []
-    if result and result.cause and (not case or case.name == result.cause.case):
-        parts.append(_excerpt(f"Cause: {result.cause.message}\n  {place_of(result.cause)}"))
-        if result.cause.source_line:
-            parts[-1] += "\n" + _excerpt(f"  │ {result.cause.source_line.strip()}")
-    if case:
-        parts.append(plain(explain(case, _DETAIL_WIDTH)).removesuffix("\n"))
-    elif result and result.message:
-        parts.append(_excerpt(result.message))
-    if result and result.warnings and case is result.explained_failure:
-        parts.append(_excerpt("\n".join(["The compiler warns:", *result.warnings])))
-    return "\n\n".join(parts)
+    if not result:
+        return ""
+    if not case:
+        return _excerpt(result.message) if result.message else ""
+    is_chief = case is result.explained_failure
+    cause = result.cause if result.cause and (is_chief or result.cause.case == case.name) else None
+    lines = cause_lines(cause, result.warnings if is_chief else (), _DETAIL_WIDTH, case.name)
+    lines += [[], *explain(case, _DETAIL_WIDTH, detail=detail)]
+    if case.evidence:
+        lines += dialogue_lines(case.evidence.dialogue, _DETAIL_WIDTH, detail == "whole")
+    return plain(lines).strip("\n")
 
 
 def _excerpt(text: str) -> str:

@@ -70,7 +70,7 @@ def _summary(result: SolutionResult) -> list[str]:
 def _case_text(result: SolutionResult, case: CaseResult) -> str:
     text = case.verdict.meaning
     if case.sample and case.verdict is not Verdict.AC:
-        text = details(result, case)
+        text = details(result, case, "whole")
     if case.earned is not None:
         text += f"\nPoints: {format_score(case.earned, case.worth or None)}"
     return text

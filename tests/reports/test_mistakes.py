@@ -78,7 +78,7 @@ def test_a_cause_is_at_its_file_and_line(batches, solution, files, path):
     annotation = render_annotations(batch)
     assert re.match(rf"::error file={path},title=[^,]*,line=12::.*does not fit.*total \+= x;", annotation)
     text = ElementTree.fromstring(render_junit(batch)).find(".//failure").text
-    assert re.search(r"(?s)does not fit.*line 12.*total \+= x;.*Wrong answer on 1.*unused x", text)
+    assert re.search(r"(?s):12.*does not fit.*total \+= x;.*unused x.*Wrong answer on 1", text)
 
 
 def test_causes_are_counted_over_the_class(batches):
