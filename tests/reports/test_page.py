@@ -277,3 +277,28 @@ def test_mistakes_and_causes(show, batches):
     open_solution(page, ".mistakes li a", "a/p.py")
     assert page.each(".cause > *") == ["The sum does not fit.", "p.c, line 12, on case 1", "total += x;"]
     assert page.each(".warnings") == ["p.c:3: unused x"]
+
+
+def test_every_student_has_a_row_and_a_page_that_fit_a_phone(cli, browser, phone):
+    cli.write(
+        {"sample.in": "1 " * 500, "sample.out": "7" * 200, "secret.in": "", "secret.out": "3"}, "problems/add"
+    )
+    uploads = {
+        "s01_LATE_7001_801_add.py": "print(3)",
+        "s02_7002_802_add.pdf": "%PDF",
+        "s03_7003_803_add.py": "(",
+    }
+    cli.write(uploads, "class")
+    cli("grade", "class", "--html=out.html", "--feedback=out", status=None)
+    browser.open(cli.folder / "out.html")
+    assert authors(browser) == ["s01", "s02", "s03"] and browser.each("#matrix td small") == ["late"]
+    assert "add.pdf" in browser.find("main").text and browser.fits_its_window()
+    open_solution(browser, "#matrix tbody a", "class/s01_LATE_7001_801_add.py")
+    assert "add.py" in browser.each(".files")[0]
+    pages = sorted((cli.folder / "out").iterdir())
+    assert len(pages) == 3
+    for page in reversed(pages):
+        browser.open(page)
+        assert browser.fits_its_window() and browser.complaints() == []
+        assert [url for url in browser.requests() if url != "data:,"] == [page.as_uri()]
+    assert browser.find(".diff").is_displayed()
