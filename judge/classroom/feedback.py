@@ -41,6 +41,8 @@ def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
         student, problems = row.student, []
         for mark in student.marks:
             result = row.best(mark.problem)
+            if result and result.is_no_program:
+                result = None  # The mark has the reason, without the paths of the teacher's machine.
             attempts = len(row.attempts.get(mark.problem, ()))
             problems.append(
                 ProblemFeedback(_visible_mark(mark), result and _visible_result(result), attempts)

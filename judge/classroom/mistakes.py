@@ -75,7 +75,8 @@ def _counted(standings: Standings) -> dict[str, list[SolutionResult]]:
     """Of a student's attempts at a problem, only the one that counts is taken."""
     by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in standings.problems}
     for result in [*(result for row in standings.authors for result in row.counted), *standings.singles]:
-        by_problem[result.problem].append(result)
+        if not result.is_no_program:
+            by_problem[result.problem].append(result)
     return by_problem
 
 

@@ -135,6 +135,9 @@ def conclusion(batch: BatchResult, found: dict[Kind, list[Finding]]) -> list[str
         facts.append(f"{counted(len(found['broken']), 'solution')} could not be judged")
     if "unmatched" in found:
         facts.append(f"{counted(len(found['unmatched']), 'file')} matched no problem")
+    unmarked = sum(student.total is None for student in batch.students)
+    if unmarked and not batch.shard:
+        facts.append(f"{counted(unmarked, 'student')} with no mark")
     if "worse" in found:
         facts.append(f"{counted(len(found['worse']), 'solution')} got worse")
     elif "accepted" in found:

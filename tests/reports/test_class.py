@@ -9,12 +9,13 @@ from harness import ADD, ROOT, SUM_CASES
 
 def test_gradebook(graded_class):
     assert (graded_class.folder / "out.csv").read_bytes().decode().split("\r\n") == [
-        '\ufeff"name","total","out of","solved","add score","echo score","add verdict","echo verdict"',
-        '"endless",0,200,0,0,"","TLE","missing"',
-        '"right",200,200,2,100,100,"AC","AC"',
-        '"twice",100,200,1,100,"","AC","missing"',
-        '"unbuildable",100,200,1,0,100,"CE","AC"',
-        '"wrong",0,200,0,0,0,"WA","WA"',
+        '\ufeff"name","total","out of","solved","add score","echo score","add verdict","echo verdict",'
+        '"add file","echo file","id","note"',
+        '"endless",0,200,0,0,"","TLE","missing","class/endless/add.py","","",""',
+        '"right",200,200,2,100,100,"AC","AC","class/right/add.py","class/right/echo.py","",""',
+        '"twice",100,200,1,100,"","AC","missing","class/twice/add/second.py","","",""',
+        '"unbuildable",100,200,1,0,100,"CE","AC","class/unbuildable/add.py","class/unbuildable/echo.py","",""',
+        '"wrong",0,200,0,0,0,"WA","WA","class/wrong/add.py","class/wrong/echo.py","",""',
         "",
     ]
 

@@ -18,7 +18,7 @@ from judge.model.results import (
     GroupResult,
     SolutionResult,
 )
-from judge.model.students import MarkChange, Student
+from judge.model.students import Assignment, MarkChange, Student
 from judge.model.verdict import Verdict
 from judge.report.json_results import read_json, render_json
 
@@ -39,6 +39,7 @@ BATCH = BATCH._replace(
     ambiguity="?",
     not_on_roster=("a",),
     mark_changes=(MarkChange("a", "1", "2"),),
+    assignment=Assignment({"p": THIRD}, "last", "2027-01-15", THIRD, True, {"a": 1}, {"a": {"": THIRD}}),
 )
 
 RELEASED = """{"format": 1, "unmatched": [], "results": [

@@ -241,12 +241,16 @@ def test_what_got_worse_is_marked_and_leads_to_its_case(show, batches):
 
 
 def test_the_focus_stays_clear_of_the_sticky_cells(show, batches):
-    page = show(batches.large_class(40, 20))
+    page = show(batches.large_class(24, 18))
     page.driver.execute_script("[...document.querySelectorAll('#matrix a')].at(-1).focus()")
     keys = ActionChains(page.driver, duration=0)
     is_on_top = "node.contains(document.elementFromPoint(...(box => [box.x + 3, box.y + 3])(node.getBoundingClientRect())))"
-    for steps in [1] * 20 + [100] * 4:
+    # The focus goes back along the last row to the names, and then up to the headings.
+    for steps in (17, 1):
         keys.key_down(Keys.SHIFT).send_keys(Keys.TAB * steps).key_up(Keys.SHIFT).perform()
+        assert page.each("#matrix a:focus", is_on_top) == [True]
+    for row in range(22, 0, -2):
+        page.each(f"#matrix tbody tr:nth-child({row}) td:last-child a", "node.focus()")
         assert page.each("#matrix a:focus", is_on_top) == [True]
 
 

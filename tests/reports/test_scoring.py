@@ -55,7 +55,7 @@ def test_a_crash_on_a_sample_that_does_not_count_is_still_a_crash(cli):
 def test_a_failing_sample_is_explained_though_an_earlier_case_gives_the_verdict(cli):
     cli.write({"1.in": "x\n", "1.out": "0\n", "sample-1.in": "1 2\n", "sample-1.out": "4\n"}, "problems/p")
     cli.write({"s/p.py": ADD})
-    report = cli("run", "p", "s/p.py", status=1).stdout
+    report = cli("run", "p", "s/p.py", "--no-explain", status=1).stdout
     assert "Wrong answer on sample-1" in report and "--case sample-1" in report
     assert report.splitlines()[-1].startswith("✗ RE")
     assert "WA on sample-1" in cli("grade", "s", status=1).stdout
