@@ -143,6 +143,7 @@ class Batches:
             max_score and Fraction(max_score),
             cases,
             author=author,
+            language=fields.pop("language", "python"),
             **fields,
         )
 

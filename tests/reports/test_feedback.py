@@ -91,6 +91,7 @@ def pages_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.html")}
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_no_route_leads_from_a_secret_case_to_a_student(cli):
     cli.write(ECHO, "problems/echo")
