@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.classroom.layout import ask_for_layout
-from judge.classroom.marking import by_student, with_marks
+from judge.classroom.marking import check_assignment, with_marks
 from judge.classroom.marks_sheet import MarksSheet
 from judge.classroom.roster import Roster, time_in
 from judge.classroom.students import Enrolment, enrol
@@ -57,8 +57,7 @@ class Gradebook:
         if self._marks and not hand_ins:
             raise no_students(problems)
         if self._assignment:
-            by_student(self._assignment.marks, enrolment.students)
-            by_student(self._assignment.days_late, enrolment.students)
+            check_assignment(self._assignment, enrolment.students)
         if self._marks:
             titles = list(self._assignment.weights if self._assignment else sorted(set(problems.values())))
             self._sheet = MarksSheet(self._rosters[0], self._marks, self._column, titles)

@@ -124,7 +124,7 @@ class HandIns:
             people = [inner for inner in inside if not all(map(self._is_no_person, inner))]
             for inner in people:
                 others = [other for other in inside if _diverge(inner, other, self._is_no_person)]
-                if others or inner[0] in by_top.keys() - {top} or top.lower() == "late":
+                if others or (inner[0] != top and inner[0] in by_top) or top.lower() == "late":
                     return self._readings(inside[inner], inner, others[:1], by_top)
         return ""
 

@@ -38,7 +38,7 @@ class Linker:
         self._parts = cache(self._find_parts)
         self._below: dict[str, list[str]] = defaultdict(list)
         for name in sorted(paths, key=lambda name: (name.count("/"), name)):
-            for folder in _folders_of(name):
+            for folder in folders_of(name):
                 self._below[folder].append(name)
 
     def can_start(self, name: str) -> bool:
@@ -69,10 +69,11 @@ class Linker:
         if not language or len(self._paths) == 1:
             return [entry]
         project = None if only_named else self.project(entry)
+        roots = [posixpath.dirname(entry), self.project(entry)]
         pending = [entry]
         while pending:
             for name in pending:
-                for used in self._imported_by(name, language, project):
+                for used in self._imported_by(name, language, roots, project):
                     if used not in needed:
                         needed[used] = None
                         pending.append(used)
@@ -80,10 +81,12 @@ class Linker:
             needed |= dict.fromkeys(pending)
         return list(needed)
 
-    def _imported_by(self, importer: str, language: Language, project: str | None) -> Iterator[str]:
+    def _imported_by(
+        self, importer: str, language: Language, roots: list[str], project: str | None
+    ) -> Iterator[str]:
         endings = language.endings + language.headers
         for wanted in language.syntax.imports(self._text(importer)):
-            found = self._at_path(importer, wanted)
+            found = self._at_path(wanted, roots if wanted.startswith("/") else [posixpath.dirname(importer)])
             if not found and project is not None and language.imports in _LINKED_BY_NAME:
                 found = self._anywhere(wanted, project)
             for name in found:
@@ -94,9 +97,8 @@ class Linker:
             found = [stem + ending for ending in language.endings if stem + ending in self._paths]
             yield from [name for name in found if not self.can_start(name)][:1]
 
-    def _at_path(self, importer: str, wanted: str) -> list[str]:
-        folders = _folders_of(importer)
-        for folder in folders if wanted.startswith("/") else folders[:1]:
+    def _at_path(self, wanted: str, folders: list[str]) -> list[str]:
+        for folder in folders:
             name = posixpath.normpath(posixpath.join(folder, wanted.strip("/")))
             if wanted.endswith("/") and name in self._below:
                 return [each for each in self._below[name] if not each.endswith("Test.java")]
@@ -113,8 +115,10 @@ class Linker:
 
     def _linked(self, needed: list[str], language: Language, project: str) -> list[str]:
         """Gives sources without a `main` that the program needs, though it does not import them."""
+        if language.imports in (*_SCRIPTED, "rust"):
+            return []
         parts = [name for name in self._parts(project, language.name) if name not in needed]
-        if not parts or language.imports in (*_SCRIPTED, "rust"):
+        if not parts:
             return []
         if language.imports not in _LINKED_BY_NAME:
             is_main = posixpath.basename(needed[0]).lower().startswith("main.")
@@ -184,7 +188,7 @@ class Linker:
         return ""
 
 
-def _folders_of(name: str) -> list[str]:
+def folders_of(name: str) -> list[str]:
     """Lists the folders that hold a file, from the nearest to the hand-in's own, which is empty."""
     parts = name.split("/")
     return ["/".join(parts[:depth]) for depth in reversed(range(len(parts)))]

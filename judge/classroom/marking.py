@@ -12,6 +12,7 @@ from judge.classroom.students import alias_key
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError, suggestion
 from judge.model.results import BatchResult, SolutionResult
+from judge.model.scoring import format_score
 from judge.model.students import Assignment, Attempt, Mark, Student
 from judge.model.verdict import Verdict
 
@@ -54,13 +55,19 @@ def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> Ba
     judged = defaultdict(list)
     for result in batch.results:
         judged[result.solution].append(result)
-    marks, days = by_student(rules.marks, batch.students), by_student(rules.days_late, batch.students)
+    marks, days = _by_student(rules.marks, batch.students), _by_student(rules.days_late, batch.students)
     students = []
     for student in batch.students:
         attempts = [_with_lateness(each, rules, days.get(student.name)) for each in student.attempts]
         own = [_Judged(attempt, result) for attempt in attempts for result in judged[attempt.solution]]
         student = student._replace(attempts=tuple(dict.fromkeys(each.attempt for each in own)))
-        student = _marked(student, own, rules, marks.get(student.name, {}))
+        by_hand = marks.get(student.name, {})
+        for problem, points in by_hand.items():
+            most = weights.get(problem, out_of)
+            if most is not None and points > most:
+                given = f"the assignment gives {student.name} {format_score(points)}"
+                raise JudgeError(f"{given}, which is more than the {format_score(most)} that can be earned")
+        student = _marked(student, own, rules, by_hand)
         if batch.shard and not own:
             student = student._replace(reason="not in this shard")
         students.append(student)
@@ -70,7 +77,16 @@ def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> Ba
     )
 
 
-def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
+def check_assignment(rules: Assignment, students: Sequence[Student]) -> None:
+    """Refuses what cannot be applied to these students."""
+    _by_student(rules.marks, students)
+    _by_student(rules.days_late, students)
+    for student in students:
+        for attempt in student.attempts:
+            _with_lateness(attempt, rules, None)
+
+
+def _by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
     """Turns the keys, which are names or ids as the teacher typed them, into students' names."""
     if not values or not students:
         return {}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
@@ -94,7 +95,14 @@ def plan_batch(
         except (JudgeError, OSError):
             return ""
 
-    search = Search(ignore, layouts, forced, assigned.keys(), one_student)
+    @cache
+    def has_driver(name: str) -> bool:
+        with suppress(JudgeError, OSError):
+            loaded = load(folders[name])
+            return bool(loaded.drivers or loaded.solution_files)
+        return False
+
+    search = Search(has_driver, ignore, layouts, forced, assigned.keys(), one_student)
     found = find_submissions(paths, folders, pool.builder.languages, search)
     highest = {name: score_cases(each.groups, (), is_whole=False).max_score for name, each in asked.items()}
     plan = BatchPlan([], [], [], {}, found, [], highest)

@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.classroom.hand_ins import HandIn
 from judge.classroom.layout import shared_length
-from judge.classroom.linking import Linker
+from judge.classroom.linking import Linker, folders_of
 from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item
 from judge.files.names import is_case_file, natural_key
@@ -19,9 +20,10 @@ from judge.toolchain.languages import Languages
 
 _GENERATED = re.compile(r"(?:^|/)(?:CMakeFiles/|(?:module|package)-info\.java$)")
 _ASIDE = re.compile(
-    r"(?:^|/)(?:(?i:tests?|build|cmake-build[^/]*|out|target|bin|obj|dist|scripts|tools|examples)/"
+    r"(?:^|/)(?:(?i:tests?|build|cmake-build[^/]*|out|target|obj|dist|scripts|tools|examples)/"
     r"|(?:(?i:tests?_[^/]*|[^/]*_tests?)|[^/]+Tests?|conftest|setup|__init__)\.\w+$)"
 )
+_TEST = re.compile(r"(?i)(?:^|/)tests?/")
 _LIBRARIES = ("include", "lib")
 _NOT_CODE = re.compile(r"(?i)\.(?:md|pdf|tex|html|png|jpg|json|ya?ml|csv|xml|docx?|odt|class|o|iml|h|hpp)$")
 
@@ -57,18 +59,29 @@ class Program(NamedTuple):
         return "/".join(name.split("/")[shared:])
 
 
+class Rules(NamedTuple):
+    languages: Languages
+    problems: ProblemNames
+    forced: str | None
+    has_driver: Callable[[str], bool]
+    """Tells whether a problem brings its own `main`."""
+
+
 class ProgramFinder:
-    def __init__(
-        self, hand_in: HandIn, languages: Languages, problems: ProblemNames, forced: str | None
-    ) -> None:
+    def __init__(self, hand_in: HandIn, rules: Rules) -> None:
         self._hand_in, self._files = hand_in, hand_in.files
-        self._languages, self._problems, self._forced = languages, problems, forced
-        self._aside = {name for name in self._files if _ASIDE.search(name) or _GENERATED.search(name)}
+        self._languages, self._problems, self._forced, self._has_driver = rules
+        self._aside = {
+            name
+            for name, item in self._files.items()
+            if item.kind != "given file" and (_ASIDE.search(name) or _GENERATED.search(name))
+        }
         paths = {name: item.path for name, item in self._files.items() if item.is_file}
-        self._linker = Linker(paths, languages, self._aside)
+        self._linker = Linker(paths, self._languages, self._aside)
         self._sources = [name for name in paths if self._linker.language(name)]
-        self._mains = {name for name in self._sources if is_entry(name, languages)}
-        self._comment = cache(lambda name: problems.in_comment(Path(self._files[name].path)))
+        self._mains = {name for name in self._sources if is_entry(name, self._languages)}
+        self._main_folders = Counter(map(posixpath.dirname, self._mains))
+        self._comment = cache(lambda name: self._problems.in_comment(Path(self._files[name].path)))
         self._needs: dict[str, list[str]] = {}
 
     def programs(self) -> list[Program]:
@@ -85,14 +98,13 @@ class ProgramFinder:
             return self._forced
         if self._hand_in.problem:
             return self._problems.in_name(self._hand_in.problem)
-        among_used = {self._named(each) for each in self._needs.get(name, ()) if each in self._sources} - {
-            None
-        }
         item = self._files[name]
-        by_folder = self._problems.in_path((*item.root.hints, *item.parts, *name.split("/")))
-        if len(among_used) == 1 and not by_folder:
-            return self._named(name) or among_used.pop()
-        return self._named(name) or by_folder
+        way = (*item.root.hints, *item.parts, *name.split("/"))
+        if problem := self._named(name) or self._problems.in_path(way):
+            return problem
+        used = filter(self._linker.language, self._needs.get(name, ()))
+        among_used = set(filter(None, map(self._named, used)))
+        return among_used.pop() if len(among_used) == 1 else None
 
     def _of_nobody(self) -> list[str]:
         """A source stands alone, since the others may be anyone's. Only `main.*` leads others."""
@@ -109,14 +121,7 @@ class ProgramFinder:
         return [name for name in self._sources if name not in left_out]
 
     def _of_student(self) -> list[str]:
-        candidates = [name for name in self._sources if name not in self._aside]
-        answered = set(map(self._problem, candidates)) if self._aside else set()
-        for name in self._sources:
-            if name not in self._aside or _GENERATED.search(name):
-                continue
-            if self._comment(name) or (self._named(name) and self._problem(name) not in answered):
-                candidates.append(name)
-        candidates = candidates or [name for name in self._sources if not _GENERATED.search(name)]
+        candidates = self._candidates()
         users: dict[str, list[str]] = defaultdict(list)
         for name in sorted(candidates, key=self._rank) if len(candidates) > 1 else candidates:
             if name not in users or self._named(name) or name in self._mains:
@@ -126,10 +131,22 @@ class ProgramFinder:
         entries = [name for name in self._needs if not any(self._leads(each, name) for each in users[name])]
         if len(entries) < 2:
             return entries or list(self._needs)[:1]
-        whole = [name for name in entries if self._named(name) or self._linker.can_start(name)]
-        if whole:
-            entries = [name for name in entries if name in whole or name in self._mains]
-        return [name for name in entries if not self._is_stray_main(name, whole)]
+        by_place = defaultdict(list)
+        for name in entries:
+            by_place[self._place(name)].append(name)
+        return [name for name in entries if not self._is_leftover(name, by_place[self._place(name)])]
+
+    def _candidates(self) -> list[str]:
+        """Tests and build folders count only where nothing else answers their problem."""
+        candidates = [name for name in self._sources if name not in self._aside]
+        aside = [name for name in self._sources if name in self._aside and not _GENERATED.search(name)]
+        answered = set(map(self._problem, candidates)) if aside else set()
+        for name in aside:
+            is_unanswered = self._problem(name) not in answered and (self._problem(name) or not answered)
+            is_test = self._hand_in.is_stated and _TEST.search(name) and not self._named(name)
+            if self._comment(name) or (is_unanswered and not is_test):
+                candidates.append(name)
+        return candidates
 
     def _rank(self, name: str) -> tuple[object, ...]:
         """The likelier entry comes first."""
@@ -157,34 +174,45 @@ class ProgramFinder:
         is_started_by_user = self._linker.can_start(user) and not self._linker.can_start(used)
         return self._problem(user) == self._problem(used) and (user in self._mains or is_started_by_user)
 
-    def _is_stray_main(self, name: str, entries: list[str]) -> bool:
-        """An editor leaves a `main.py` in a new project, beside the file that is named for the problem."""
-        if name not in self._mains or self._named(name) or not (problem := self._problem(name)):
-            return False
+    def _place(self, name: str) -> tuple[str, str | None]:
+        """Entries with the same place lie side by side, and are for one problem."""
         project = self._linker.project(name)
-        for other in entries:
-            is_answer = self._named(other) == problem and self._linker.can_start(other)
-            own = self._linker.project(other)
-            is_beside = own == project or (
-                posixpath.dirname(own) == project and self._problems.exactly(posixpath.basename(own))
-            )
-            if is_answer and is_beside and other not in self._needs[name]:
+        if self._problems.exactly(posixpath.basename(project)):
+            project = posixpath.dirname(project)
+        return project, self._problem(name)
+
+    def _is_leftover(self, name: str, beside: list[str]) -> bool:
+        """Such as the `main.py` that an editor puts in a new project, or an old copy of a helper."""
+        problem = self._problem(name)
+        if self._named(name) or self._files[name].kind == "given file":
+            return False
+        if name not in self._mains and self._linker.can_start(name):
+            return False
+        is_driven = bool(problem and self._has_driver(problem))
+        for other in beside:
+            is_named = bool(problem) and self._named(other) == problem
+            if name not in self._mains:
+                if is_named or (self._linker.can_start(other) and not is_driven):
+                    return True
+            elif is_named and other not in self._needs[name] and (is_driven or self._linker.can_start(other)):
                 return True
         return False
 
     def _program(self, name: str) -> Program:
         item = self._files[name]
-        files = {each: self._files[each] for each in self._needs.get(name, [name])}
-        folder = posixpath.dirname(name)
         label = item.label
         # Baselines know a program that `main.*` leads by its folder.
         is_main = item.kind == "file" and is_entry(item.parts[-1], self._languages)
-        if is_main and sum(posixpath.dirname(main) == folder for main in self._mains) == 1:
+        if is_main and self._main_folders[posixpath.dirname(name)] == 1:
             label = item.label_at(len(item.parts) - 1)
-        is_spare = any(name.startswith(posixpath.dirname(main)) for main in self._mains)
-        names_problem = name in self._mains or bool(self._named(name))
         return Program(
-            name, files, label, self._problem(name), is_spare, names_problem, self._linker.project(name)
+            name,
+            {each: self._files[each] for each in self._needs.get(name, [name])},
+            label,
+            self._problem(name),
+            is_spare=any(folder in self._main_folders for folder in folders_of(name)),
+            names_problem=name in self._mains or bool(self._named(name)),
+            project=self._linker.project(name),
         )
 
     def _not_sources(self, programs: list[Program]) -> list[Program]:
@@ -207,7 +235,7 @@ class ProgramFinder:
             elif self._hand_in.account and item.kind == "unreadable":
                 is_wanted = ("", problem) not in answered and bool(problem or not programs)
             else:
-                is_wanted = not any(name.startswith(posixpath.dirname(main) + "/") for main in self._mains)
+                is_wanted = not any(folder in self._main_folders for folder in folders_of(name)[:-1])
             if is_wanted:
                 found.append(Program(name, {name: item}, item.label, problem))
         return found

@@ -55,8 +55,10 @@ class Roster:
         self.header, *self.rows = rows
         self.titles = [_title(cell) for cell in self.header.cells]
         self.site: Site = ""
-        if not _is_header(self.header.cells):
-            self._without_known_titles()
+        if "maximum grade" not in self.titles and (grade := _grade_in_worksheet(self.rows)):
+            self._name_moodle_columns(grade)
+        elif not _is_header(self.header.cells):
+            self._take_for_list()
         for row in self.rows:
             if any(cell.strip() for cell in row.cells[len(self.titles) :]):
                 raise self.error(row, f"the row has more cells than the header's {len(self.titles)}")
@@ -76,21 +78,17 @@ class Roster:
         column = self.column(*titles)
         return "" if column is None else " ".join(row.cells[column].split())
 
-    def _without_known_titles(self) -> None:
-        if all(len(row.cells) == 1 for row in (self.header, *self.rows)):
-            self.rows.insert(0, self.header)
-            self.header, self.titles = Row(self.header.line, ["id"]), ["id"]
-            return
-        # Moodle translates its titles. Its maximum is the same in every row, and follows the grade.
-        columns = list(zip(*(row.cells for row in self.rows), strict=False))
-        same = [at for at, cells in enumerate(columns) if len(set(cells)) == 1 and number_in(cells[0])]
-        prefixes = {re.sub(r"\d+$", "", row.cells[0]) for row in self.rows if row.cells[0][-1:].isdigit()}
-        if len(prefixes) != 1 or len(min(prefixes)) < 5 or not same or len(self.titles) < 7 or same[-1] < 2:
+    def _take_for_list(self) -> None:
+        if any(cell.strip() for row in (self.header, *self.rows) for cell in row.cells[1:]):
             raise self.error(self.header, f"these are not the columns of a roster. {_EXPECTED}")
-        self.titles[0], self.titles[same[-1] - 1 : same[-1] + 1] = "identifier", ["grade", "maximum grade"]
-        for at, cells in enumerate(columns[: same[-1]]):
-            if all("@" in cell for cell in cells):
-                self.titles[1], self.titles[at] = "full name", "email address"
+        self.rows.insert(0, self.header)
+        self.header, self.titles = Row(self.header.line, ["id"]), ["id"]
+
+    def _name_moodle_columns(self, grade: int) -> None:
+        self.titles[0], self.titles[grade : grade + 2] = "identifier", ["grade", "maximum grade"]
+        for position, cell in enumerate(self.rows[0].cells[:grade]):
+            if "@" in cell:
+                self.titles[1], self.titles[position] = "full name", "email address"
 
     def _recognise(self) -> str:
         """Returns the title of the column of ids."""
@@ -167,6 +165,20 @@ def time_in(cell: str) -> datetime | None:
     return None
 
 
+def _grade_in_worksheet(rows: list[Row]) -> int | None:
+    """Moodle translates its titles. Each row starts with one word and a number, and has the same maximum."""
+    starts = {re.sub(r"\d+$", "#", row.cells[0].strip()) for row in rows}
+    columns = list(zip(*(row.cells for row in rows), strict=False))
+    if len(starts) != 1 or not re.fullmatch(r"\D{5,}#", starts.pop()):
+        return None
+    # The grade comes before the maximum, and at least a flag and two dates come after it.
+    for position in reversed(range(3, len(columns) - 3)):
+        has_grades = all(not cell or number_in(cell) is not None for cell in columns[position - 1])
+        if has_grades and len(set(columns[position])) == 1 and number_in(columns[position][0]):
+            return position - 1
+    return None
+
+
 def _title(cell: str) -> str:
     return " ".join(re.sub(r"[_-]", " ", cell).casefold().split())
 
@@ -181,7 +193,8 @@ def _read_rows(path: Path, text: str) -> tuple[str, list[Row]]:
     for position in range(_HEADER_WITHIN):
         for delimiter, rows in tables.items():
             if position < len(rows) and _is_header(rows[position].cells):
-                return delimiter, rows[position:]
+                # A quote that is never closed would swallow the students below it.
+                return delimiter, _split(path, text, delimiter, strict=True)[position:]
     if not tables[","]:
         raise JudgeError(f"{path}:1: the roster is empty. {_EXPECTED}")
     delimiter = max(tables, key=lambda each: len(tables[each][0].cells) if tables[each] else 0)
@@ -203,8 +216,8 @@ def _read_text(path: Path) -> tuple[str, str]:
     return text, "utf-8-sig" if match.bom else match.encoding
 
 
-def _split(path: Path, text: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+def _split(path: Path, text: str, delimiter: str, strict: bool = False) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=strict)
     rows = []
     line = 1
     try:

@@ -7,13 +7,14 @@ Canvas's names, and Blackboard's do not show where the assignment's name ends.
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from judge.classroom.layout import ask_for_layout, shared_length
 from judge.classroom.submission_names import BLACKBOARD, CANVAS, CANVAS_ANONYMOUS, MOODLE, ProblemNames
+from judge.files.archive import archive_stem
 from judge.model.students import Account
 
 _RECEIPT_BYTES = 4096
@@ -118,8 +119,14 @@ def _canvas(folder: str, label: str, names: Sequence[str], problems: ProblemName
         if match and not os.path.isdir(os.path.join(folder, name)):
             by_id[match["id"]].append(match)
     matches = [match for own in by_id.values() for match in own]
-    # In a student's own folder, `lab_1_2_sum.py` is just a name.
-    if not matches or not (is_top or len({match["name"] for match in matches}) > 1 or _is_long(matches[0])):
+    if len({match["name"] + match["id"] for match in matches}) < 2:
+        # Such a name may be a student's own choice, in their folder, or that of the whole export.
+        folder_name = os.path.basename(label)
+        is_shared = is_top or folder_name.lower() == "late" or problems.in_name(folder_name)
+        is_export = len(names) == 1 and archive_stem(names[0]) and not problems.in_name(names[0])
+        if not matches or not is_shared or is_export:
+            return Export({})
+    elif not is_top and len({match["name"] for match in matches}) < 2 and not _is_long(matches[0]):
         return Export({})
     if ambiguity := _not_like_canvas(label, list(by_id.values())):
         return Export({}, ambiguity)
@@ -138,6 +145,19 @@ def _canvas(folder: str, label: str, names: Sequence[str], problems: ProblemName
             account = Account(shown, number, "canvas", label, match["attachment"] or "")
             uploads[match[0]] = Upload(account, name, account.attachment, late=bool(match["late"]))
     return Export(uploads)
+
+
+def doubt_about(uploads: Iterable[Upload]) -> str:
+    """Canvas's form, with one id in every folder and the same file in two, is rather a course's number."""
+    own = {upload for upload in uploads if upload.account.site == "canvas"}
+    if len({upload.account.id for upload in own}) != 1 or len({upload.name for upload in own}) == len(own):
+        return ""
+    account = min(own).account
+    readings = {
+        "*_*_{student}_*": f"{account.attachment} is a student",
+        "*_{student}_*_*": f"{account.id} is",
+    }
+    return ask_for_layout(f"the names in {account.export} may or may not be Canvas's", readings)
 
 
 def _is_long(match: re.Match[str]) -> bool:

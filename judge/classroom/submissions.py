@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from judge.classroom.hand_ins import HandIn, HandIns, version_of
 from judge.classroom.layout import Layout
-from judge.classroom.programs import Program, ProgramFinder, adopt_packages
+from judge.classroom.linking import folders_of
+from judge.classroom.programs import Program, ProgramFinder, Rules, adopt_packages
 from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item, Walk
 from judge.files.names import natural_key
@@ -27,8 +28,9 @@ _MOST_UNUSED = 20
 
 
 class Search(NamedTuple):
-    """What the user said about how to read the paths."""
+    """How to read the paths."""
 
+    has_driver: Callable[[str], bool]
     ignore: Collection[str] = ()
     layouts: Sequence[str] = ()
     forced: str | None = None
@@ -57,7 +59,9 @@ def find_submissions(
     sorter = HandIns(walk.items, layouts, names)
 
     def programs_in(hand_in: HandIn) -> list[Program]:
-        programs = ProgramFinder(hand_in, languages, names, search.forced).programs()
+        programs = ProgramFinder(
+            hand_in, Rules(languages, names, search.forced, search.has_driver)
+        ).programs()
         return _within_limit(hand_in, programs)
 
     hand_ins = [(each, programs_in(each)) for each in adopt_packages(sorter.all, languages, names)]
@@ -115,8 +119,10 @@ def _plain_work(hand_ins: _Sorted, names: ProblemNames) -> list[Item]:
     for hand_in, programs in hand_ins:
         if hand_in.account and not hand_in.is_stated:
             work += [program.entry for program in programs]
+            built = {name for program in programs if program.name.count("/") == 0 for name in program.files}
             for name, item in hand_in.files.items():
-                if name.lower().endswith((".pdf", ".docx")) and names.in_name(item.parts[-1]):
+                is_handed_in = name in built or name.lower().endswith((".pdf", ".docx"))
+                if is_handed_in and names.in_name(item.parts[-1]):
                     work.append(item)
     return work
 
@@ -139,7 +145,7 @@ def _without_leftovers(hand_ins: _Sorted, assigned: Collection[str]) -> _Sorted:
 
 def _in_own_folder(program: Program) -> Program:
     """Where it is not known whose the folders are, a program takes nothing from those beside its own."""
-    files = {name: item for name, item in program.files.items() if name.startswith(program.project)}
+    files = {name: item for name, item in program.files.items() if program.project in folders_of(name)}
     return program._replace(files=files)
 
 

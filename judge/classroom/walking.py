@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import Literal, NamedTuple
 
-from judge.classroom.sites import Upload, read_export
+from judge.classroom.sites import Upload, doubt_about, read_export
 from judge.classroom.submission_names import ProblemNames
 from judge.files.archive import LARGEST_CONTENT, archive_stem, unpack
 from judge.files.names import is_clutter
@@ -79,11 +79,15 @@ class Walk:
         self._room = LARGEST_UNPACKED
         self._given(paths)
         self.items = list({os.path.abspath(item.label): item for item in self.items}.values())
+        self.ambiguity = self.ambiguity or doubt_about(item.upload for item in self.items if item.upload)
 
     def _given(self, paths: Sequence[Path]) -> None:
         folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
         base = os.path.commonpath(folders)
         files: dict[Root, list[str]] = {}
+        # A shell may have spelled out the files of an export, among which are the students' own archives.
+        names = [path.name for path in paths if not path.is_dir()]
+        uploads = read_export(base, "", names, self._problems, is_top=False).uploads
         for path, folder in zip(paths, folders, strict=True):
             path.stat()
             if self._is_ignored(str(path)):
@@ -92,7 +96,7 @@ class Walk:
             root = Root(str(path), above, (os.path.basename(base), *above))
             if path.is_dir():
                 self._folder(Item(root, (), str(path)), 0)
-            elif archive_stem(path.name) and not self._is_upload(path):
+            elif archive_stem(path.name) and path.name not in uploads:
                 content = unpack(path)
                 inside = [each for each in content.iterdir() if not is_clutter(each.name)]
                 is_wrapped = len(inside) == 1 and inside[0].is_dir() and len(os.listdir(inside[0])) > 1
@@ -102,9 +106,6 @@ class Walk:
                 files.setdefault(root._replace(label=str(path.parent)), []).append(path.name)
         for root, names in files.items():
             self._entries(Item(root, (), root.label, "given file"), names, 0)
-
-    def _is_upload(self, path: Path) -> bool:
-        return bool(read_export(str(path.parent), "", [path.name], self._problems, is_top=False).uploads)
 
     def _folder(self, folder: Item, archives: int) -> None:
         names = sorted(os.listdir(folder.path))

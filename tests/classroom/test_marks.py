@@ -1,0 +1,256 @@
+"""Rosters, assignments, and the sheet of marks."""
+
+import csv
+import io
+
+import pytest
+from harness import ADD
+
+WRONG = "print(0)\n"
+WORKSHEET = """\
+Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
+"Last modified (submission)","Last modified (grade)","Feedback comments"
+"Participant 101","Sé One",s01@example.org,"Submitted for grading",,20.00,Yes,"Friday, 15 January 2027, 11:00 PM",-,
+"Participant 102",=s02,s02@example.org,"Submitted for grading",,20.00,Yes,"Friday, 15 January 2027, 9:00 AM",-,Mine
+"Participant 103",s03,s03@example.org,"Submitted for grading - 1 day 2 hours late",,20.00,Yes,\
+"Sunday, 17 January 2027, 2:00 AM",-,
+"Participant 104",s04,s04@example.org,"Submitted for grading",,20.00,Yes,"Friday, 15 January 2027, 9:00 AM",-,
+"Participant 105",Sé Five,s05@example.org,"No submission",,20.00,Yes,-,-,
+"""
+GRADEBOOK = """\
+Student,ID,SIS User ID,Section,Essay (11),HW1 (12),Current Score
+,,,,Manual Posting,,
+    Points Possible,,,,5.00,10.00,(read only)
+"One, S",7001,007,A,4.5,,90
+"One, S",7002,008,A,3,,60
+"Three, S",7003,009,A,,EX,
+"Four, S",7004,010,A,,6,
+"Student, Test",7999,,A,,,
+"""
+MOODLE = ["moodle.zip", "--problem", "hw1", "--roster", "roster.csv", "--marks", "marks.csv"]
+
+
+@pytest.fixture(autouse=True)
+def moodle(cli, course):
+    files = {"Sé One_101": ADD, "=s02_102": "print(", "s03_103": ADD, "s09_109": ADD}
+    files = {f"{name}_assignsubmission_file/hw1.py": text for name, text in files.items()}
+    course.export("moodle.zip", files | {"s04_104_assignsubmission_file/hw1.pdf": ""})
+    cli.write({"roster.csv": WORKSHEET})
+
+
+def column(rows, title):
+    return [row[rows[0].index(title)] for row in rows[1:]]
+
+
+def listed(report, title):
+    return [
+        " ".join(line.split()) for line in report.partition(f"{title}\n")[2].partition("\n\n")[0].splitlines()
+    ]
+
+
+def test_moodle_s_worksheet_comes_back_filled_in(cli, course):
+    report = cli("grade", *MOODLE, status=1).stdout
+    expected = course.sheet("roster.csv")
+    for row, grade in zip(expected[1:], ["20", "0", "20", "", ""], strict=True):
+        row[4] = grade
+    expected[2][1] = "'=s02"
+    expected[1][9] = expected[3][9] = "Autograded: hw1 100/100"
+    assert course.sheet("marks.csv") == expected
+    assert (cli.folder / "roster.csv").read_text() == WORKSHEET
+    assert listed(report, "No mark") == [
+        "s04 no program to grade was found in hw1.pdf",
+        "Sé Five nothing was handed in",
+    ]
+    assert listed(report, "Not on the roster") == ["s09 has no line in the sheet"]
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "encoding", "start", "written"),
+    [
+        (";", "cp1252", "sep=;\r\n", "cp1252"),
+        ("\t", "utf-16", "", "utf-8-sig"),
+        (",", "utf-8-sig", "Marks,,\n,,\n", "utf-8-sig"),
+    ],
+)
+def test_a_sheet_that_a_spreadsheet_saved_gives_the_same(cli, course, delimiter, encoding, start, written):
+    text = io.StringIO()
+    rows = [[cell.replace("20.00", "20,00") for cell in row] for row in course.sheet("roster.csv")]
+    csv.writer(text, delimiter=delimiter).writerows(
+        [[title.upper() for title in rows[0]], *rows[1:], [""] * 10]
+    )
+    cli.write({"roster.csv": (start + text.getvalue()).encode(encoding)})
+    assert "Sé Five" in cli("grade", *MOODLE, status=1).stdout
+    marks = course.sheet("marks.csv", written)
+    assert (column(marks, "GRADE"), marks[1][1]) == (["20", "0", "20", "", ""], "Sé One")
+
+
+def test_a_translated_worksheet(cli, course):
+    header = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Geändert,Kommentar\n"
+    cli.write({"roster.csv": header + WORKSHEET.partition("\n")[2].replace("Participant ", "Teilnehmer/in")})
+    cli("grade", *MOODLE, status=1)
+    assert column(course.sheet("marks.csv"), "Bewertung") == ["20", "0", "20", "", ""]
+
+
+def test_a_team_s_mark_goes_to_each_member(cli, course):
+    course.export("moodle.zip", {"Team A_103_assignsubmission_file/hw1.py": ADD})
+    rows = "Participant 101,Team A,,5\nParticipant 102,Team A,,5\nParticipant 103,Team B,,5\n"
+    cli.write({"roster.csv": "Identifier,Group,Grade,Maximum Grade\n" + rows})
+    cli("grade", *MOODLE, status=1)
+    assert column(course.sheet("marks.csv"), "Grade") == ["5", "5", ""]
+
+
+def test_canvas_s_gradebook(cli, course):
+    files = {"ones_7002_8802_hw1.py": ADD, "ones_7001_8801_hw1.py": WRONG, "threes_7003_8803_hw1.py": ADD}
+    course.export("c.zip", files)
+    cli.write({"roster.csv": GRADEBOOK})
+    options = ["c.zip", "--roster", "roster.csv", "--marks", "marks.csv"]
+    assert list(course.rows(*options)) == ["Four, S", "ones (7001)", "ones (7002)", "threes"]
+    expected = course.sheet("roster.csv")
+    expected[3][5], expected[4][5] = "0", "10"
+    assert course.sheet("marks.csv") == expected
+    assert "roster.csv:1: name the column" in cli("grade", *options, "--problem", "hw2", status=2).stderr
+    cli("grade", *options, "--problem", "hw2", "--column", "essay", status=1)
+    assert column(course.sheet("marks.csv"), "Essay (11)")[2:5] == ["0", "5", "5"]
+
+
+def test_classroom_s_grades(cli, course):
+    cli.write({"hw1-s01/hw1.py": ADD, "hw1-pair/hw1.py": ADD}, "hw1-submissions")
+    cli.write(
+        {
+            "roster.csv": """\
+            github_username,roster_identifier,student_repository_name,submission_timestamp,points_awarded,points_available
+            s01,1,hw1-s01,2027-01-15 23:30:00 UTC,0,10
+            s02,2,hw1-pair,2027-01-15 10:00:00 UTC,0,10
+            s03,3,hw1-pair,2027-01-15 10:00:00 UTC,0,10
+            s04,4,hw1-s04,,0,10
+            """,
+            "a.yaml": "problems: [hw1]\ndue: 2027-01-15 23:59+01:00\nlate_penalty: 25%",
+        }
+    )
+    options = ["hw1-submissions", "--roster", "roster.csv", "--marks", "marks.csv", "--assignment", "a.yaml"]
+    cli("grade", *options, status=1)
+    assert column(course.sheet("marks.csv"), "points_awarded") == ["7.5", "10", "10", ""]
+    cli.write({"a.yaml": "problems: [hw1]\ndue: 2027-01-15 23:59"})
+    assert "'due' needs one" in cli("grade", *options, status=2).stderr
+
+
+def test_a_plain_list_and_a_judge_error(cli, course):
+    cli.write({"007/hw1.py": ADD, "S02/hw1.py": ADD, "S02/hw2.py": ADD, "s03/hw1.py": WRONG}, "c")
+    cli.write({"problems/hw2/checker.py": "1 / 0", "list.txt": b"\xef\xbb\xbf7\r\n\r\n s02 \r\ns03\r\ns04"})
+    report = cli("grade", "c", "--roster", "list.txt", "--marks", "marks.csv", status=2).stdout
+    assert course.sheet("marks.csv") == [
+        ["id", "mark"],
+        ["7", "100"],
+        [" s02 ", ""],
+        ["s03", "0"],
+        ["s04", ""],
+    ]
+    assert listed(report, "No mark") == ["S02 hw2 could not be judged", "s04 nothing was handed in"]
+
+
+@pytest.mark.parametrize(
+    ("roster", "message"),
+    [
+        ("colour,size\nred,1\n", "roster.csv:1: these are not the columns of a roster. Expected Moodle's"),
+        (WORKSHEET.replace(",Grade,", ",Other,"), "roster.csv:1: there is no column 'grade'"),
+        (
+            WORKSHEET.replace("Participant 102", "Participant 101"),
+            "roster.csv:3: the id 101 is on line 2 too",
+        ),
+        (WORKSHEET.replace("20.00", "high"), "roster.csv:2: the highest mark is 'high'"),
+        (
+            WORKSHEET.replace("Mine", '"Mine').rpartition('"Participant 103')[0] + "x\ny\n",
+            "roster.csv:3: not valid CSV",
+        ),
+        ("id,name\n2.02701E+11,s\n", "roster.csv:2: a spreadsheet has rounded the id"),
+        ("id,name\n,s\n", "roster.csv:2: the row has no id"),
+        (b"PK\x03\x04\x00\x00", "save it as 'CSV UTF-8'"),
+        ("\n", "the roster is empty"),
+    ],
+)
+def test_a_roster_that_is_not_understood(cli, roster, message):
+    cli.write({"roster.csv": roster})
+    assert message in cli("grade", *MOODLE, status=2).stderr
+    assert not (cli.folder / "marks.csv").exists()
+
+
+def test_nothing_of_the_teacher_s_is_overwritten(cli):
+    cli.write({"notes.txt": "mine\n"})
+    (cli.folder / "link.csv").symlink_to("roster.csv")
+    for options in (
+        ["--marks", "link.csv"],
+        ["--marks", "notes.txt"],
+        ["--csv", "roster.csv"],
+        ["--csv", "marks.csv"],
+    ):
+        assert "would overwrite" in cli("grade", *MOODLE, *options, status=2).stderr
+    assert [(cli.folder / name).read_text() for name in ("roster.csv", "notes.txt")] == [WORKSHEET, "mine\n"]
+
+
+def test_an_assignment_and_a_regrade(cli, course):
+    rules = "problems: {hw1: 30, hw2: 10}\nlate_penalty: 10% per day\n"
+    cli.write({"a.yaml": rules})
+    options = ["moodle.zip", "--assignment", "a.yaml", *MOODLE[3:]]
+    rows = course.rows(*options)
+    assert [(row["total"], row["out of"]) for row in (rows["Sé One"], rows["s03"])] == [
+        ("30", "40"),
+        ("24", "40"),
+    ]
+    assert column(course.sheet("marks.csv"), "Grade") == ["15", "0", "12", "", ""]
+    cli.write(
+        {"a.yaml": rules + "due: 2027-01-15 22:00\ndays_late: {103: 0}\nmarks: {s04: 20, '=s02': {hw2: 4}}"}
+    )
+    report = cli("grade", *options, status=1).stdout
+    assert listed(report, "Changed marks") == [
+        "Sé One 15 → 13.5",
+        "=s02 0 → 2",
+        "s03 12 → 15",
+        "s04 none → 10",
+    ]
+    assert "Changed marks" not in cli("grade", *options, status=1).stdout
+
+
+def test_which_attempt_counts(cli, course):
+    attempts = {"2027-01-14": WRONG, "2027-01-16-09-00": ADD, "2027-01-17-09-00": "print("}
+    cli.write({f"c/s01/{time}/a.py": text for time, text in attempts.items()})
+    counted = []
+    for attempt in ("first", "best", "last"):
+        cli.write({"a.yaml": f"problems: hw1\nattempt: {attempt}\ndue: 2027-01-15\nlate_penalty: 20%"})
+        options = ["c", "--layout", "{student}/{attempt}", "--assignment", "a.yaml", "--csv", "g.csv"]
+        report = cli("grade", *options, status=1).stdout
+        counted.append((column(course.sheet("g.csv"), "hw1 verdict"), listed(report, "Changed marks")))
+    assert counted == [(["WA"], []), (["AC"], ["s01 0 → 80"]), (["CE"], ["s01 80 → 0"])]
+
+
+def test_days_of_lateness_are_not_guessed(cli, course):
+    course.export("c.zip", {"s01_LATE_7001_8801_hw1.py": ADD, "s02_LATE_7002_8802_hw1.py": ADD})
+    cli.write({"a.yaml": "problems: hw1\nlate_penalty: 10% per day\ndays_late: {7002: 3}"})
+    assert course.totals("c.zip", "--assignment", "a.yaml") == {"s01": "", "s02": "70"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("problems: [hw1, hw3]", "a.yaml:1: no problem called 'hw3'"),
+        ("problems: hw1\nlate_penalty: 10", "a.yaml:2: '10' is no penalty"),
+        ("problems: hw1\ndue: 01/02/2027", "a.yaml:2: '01/02/2027' is no date"),
+        ("problems: hw1\nmarks: {s33: 1}", "'s33', who is not among the students"),
+        ("problems: hw1\nmarks: {s03: 101}", "more than"),
+        ("attempt: best", "name the problems"),
+    ],
+)
+def test_a_bad_assignment(cli, text, message):
+    cli.write({"a.yaml": text})
+    assert message in cli("grade", "moodle.zip", "--assignment", "a.yaml", status=2).stderr
+
+
+def test_shards_merge_into_the_same_marks(cli, course):
+    cli.write({"a.yaml": "problems: [hw1, hw2]\nlate_penalty: 50%"})
+    options = ["moodle.zip", "--assignment", "a.yaml"]
+    whole = course.rows(*options, "--roster", "roster.csv", "--marks", "whole.csv")
+    for part in (1, 2):
+        cli("grade", *options, "--shard", f"{part}/2", "--json", f"{part}.json", status=None)
+    assert course.rows("1.json", "2.json", *MOODLE[3:], command="merge") == whole
+    assert course.sheet("marks.csv") == course.sheet("whole.csv")
+    assert whole["s03"]["total"] == "50"
+    assert "shard" in cli("grade", *MOODLE, "--shard", "1/2", status=2).stderr

@@ -1,0 +1,260 @@
+"""Every student has exactly one row, and where the names do not say who is who, the judge asks."""
+
+import json
+import random
+import re
+import shlex
+
+import pytest
+from harness import ADD
+
+WRONG = "print(0)\n"
+
+
+def layouts_in(message):
+    return [shlex.split(line) for line in re.findall(r"(?m)^  (--layout .*?)  +if ", message)]
+
+
+def test_those_with_no_program_have_a_row_that_says_why(cli, course):
+    course.export(
+        "moodle.zip",
+        {
+            "s01_101_assignsubmission_file/hw1.py": ADD,
+            "s02_102_assignsubmission_file/Untitled1.ipynb": "{}",
+            "s03_103_assignsubmission_file/work.tar.gz": course.tarred({"w/hw1.py": ADD}),
+            "s04_104_assignsubmission_file/solution.txt": ADD,
+            "s05_105_assignsubmission_file/hw1.pdf": "%PDF",
+            "s06_106_assignsubmission_file/hw1.zip": "damaged",
+            "s07_107_assignsubmission_onlinetext/onlinetext.html": ADD,
+            ". s08_108_assignsubmission_file/hw1.py": ADD,
+            "s09_109_assignsubmission_file/hw1.tar.gz": course.tarred({"hw1.py": ADD})[:40],
+            "s10_110_assignsubmission_file/hw1.tgz": course.tarred({"../hw1.py": ADD}),
+            "s11_111_assignsubmission_file/": "",
+            "s12_112_assignsubmission_file_hw1.rb": "puts 3",
+        },
+    )
+    rows = course.rows("moodle.zip", "--problem", "hw1", status=1)
+    assert {name for name, row in rows.items() if row["total"] == "100"} == {"s01", "s03", ". s08"}
+    reasons = {"s02": "Untitled1.ipynb", "s04": "solution.txt", "s05": "hw1.pdf", "s06": "hw1.zip is damaged"}
+    reasons |= {
+        "s07": "onlinetext",
+        "s09": "damaged",
+        "s10": "leaves",
+        "s11": "nothing",
+        "s12": "unknown lang",
+    }
+    assert len(rows) == 3 + len(reasons)
+    for name, reason in reasons.items():
+        assert (rows[name]["total"], reason in rows[name]["note"]) == ("", True), rows[name]
+        assert "/" not in rows[name]["note"].replace("../", "")
+
+
+def test_a_huge_hand_in_costs_only_its_student(cli, course):
+    lie = bytearray(course.zipped({"hw1.py": ADD}))
+    size = lie.index(b"PK\x01\x02") + 24
+    lie[size : size + 4] = (1 << 30).to_bytes(4, "little")
+    many = {f"s02_102_assignsubmission_file/p{number}.py": "" for number in range(201)}
+    hand_ins = {"s01_101_assignsubmission_file/a.zip": bytes(lie), "s03_103_assignsubmission_file/a.py": ADD}
+    course.export("c.zip", hand_ins | many)
+    rows = course.rows("c.zip", "--problem", "hw1", status=1)
+    assert [row["total"] for row in rows.values()] == ["", "", "100"]
+    assert "256 MiB" in rows["s01"]["note"]
+    assert "200 separate programs" in rows["s02"]["note"]
+
+
+def test_canvas_s_names(cli, course):
+    names = ["anon_aB3xZ_88001_hw1.py", "LATE_anon_Qw9rT_88002_hw1-1.py", "s03_42_88003_hw1.py"]
+    course.export("c.zip", dict.fromkeys([*names, "s04_7004_88004_hw1 (1)-1.py", "s05_LATE_7_8_hw1.py"], ADD))
+    rows = course.rows("c.zip", status=0)
+    assert [(row["id"], row["total"], row["note"]) for row in rows.values()] == [
+        ("aB3xZ", "100", ""),
+        ("Qw9rT", "100", "hw1 was late"),
+        ("42", "100", ""),
+        ("7004", "100", ""),
+        ("7", "100", "hw1 was late"),
+    ]
+
+
+def test_the_gradebook_says_which_file_counted(cli, course):
+    cli.write({"class/s01/hw1.py": ADD, "class/s01/hw1 (2).py": WRONG})
+    assert course.rows("class")["s01"]["hw1 file"] == "class/s01/hw1.py"
+
+
+def test_blackboard_s_user_names_may_hold_underscores(cli, course):
+    time = "attempt_2027-01-01-10-00-00"
+    files = {f"HW1_a_s01_{time}_hw1.py": ADD, f"HW1_b_s01_{time}_hw1.py": WRONG}
+    course.export("three.zip", files | {f"HW1_s02_{time}_hw1.py": WRONG})
+    assert course.totals("three.zip") == {"a_s01": "100", "b_s01": "0", "s02": "0"}
+    course.export("receipt.zip", files | {f"HW1_a_s01_{time}.txt": "Name: A (a_s01)\r\n"})
+    assert course.totals("receipt.zip") == {"a_s01": "100", "b_s01": "0"}
+    course.export("two.zip", files)
+    readings = layouts_in(cli("grade", "two.zip", "--csv", "-", status=2).stderr)
+    assert [course.totals("two.zip", *each) for each in readings] == [
+        {"a_s01": "100", "b_s01": "0"},
+        {"s01": "100"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("paths", "readings"),
+    [
+        (["a/x/hw1.py", "a/y/hw1.py"], [["a"], ["x", "y"]]),
+        (["a/x/hw1.py", "a/y/hw1.pdf"], [["a"], ["x", "y"]]),
+        (["hw1/a/x/p.py", "hw1/b/x/p.py", "hw1/b/y/p.py"], [["a", "b"], ["x", "y"], ["a/x", "b/x", "b/y"]]),
+        (["s1/hw1.py", "more/s2/hw1.py", "more/s3/hw2.py"], [["more", "s1"], ["s1", "s2", "s3"]]),
+        (["s1/hw1.py", "late/s1/hw2.py"], [["late", "s1"], ["s1"]]),
+        (["CS_101_2001_hw1.py", "CS_101_2002_hw1.py"], [["2001", "2002"], ["101"]]),
+        (["a_2027_1_hw1.py", "b_2027_1_hw1.py"], [["a", "b"], ["2027"]]),
+    ],
+)
+def test_each_reading_that_is_offered_works(cli, course, paths, readings):
+    cli.write(dict.fromkeys(paths, ADD), "class")
+    offered = layouts_in(cli("grade", "class", "--csv", "-", status=2).stderr)
+    assert [list(course.rows("class", *each)) for each in offered] == readings
+
+
+def test_what_needs_students_stops_before_judging_and_the_rest_goes_on(cli, course):
+    cli.write({"class/a/x/hw1.py": ADD, "class/a/y/hw1.py": ADD, "list": "x\ny\n"})
+    before = set(cli.folder.iterdir())
+    for options in (["--feedback", "f"], ["--collect", "c"], ["--roster", "list", "--marks", "m"]):
+        assert "--layout" in cli("grade", "class", *options, "--json", "j", status=2).stderr
+    assert set(cli.folder.iterdir()) == before
+    shown = cli("grade", "class", "--json", "j", "--junit", "x", "--html", "h", "--update-baseline").stdout
+    assert "class/a/x/hw1.py" in shown
+    assert "'*/{student}'" in shown
+    assert "--layout" in cli("merge", "j", "--csv", "-", status=2).stderr
+    cli("merge", "j", "--baseline", "judge-baseline.json")
+
+
+@pytest.mark.parametrize(
+    ("layout", "message"),
+    [
+        ("{problem}", "has no {student}"),
+        ("{studnet}", "Did you mean '{student}'"),
+        ("x/{student}", "s01/hw1.py"),
+    ],
+)
+def test_a_bad_layout(cli, course, layout, message):
+    cli.write({"class/s01/hw1.py": ADD})
+    assert message in cli("grade", "class", "--layout", layout, status=2).stderr
+
+
+def test_a_layout_names_files_and_attempts(cli, course):
+    files = {"CS_101_s_1_hw1.py": "import util", "CS_101_s2_HW2.py": WRONG, "CS_101_s3_hw1.pdf": ""}
+    cli.write(files, "flat")
+    totals = course.totals("flat", "--layout", "CS_101_{student}_{problem}.*")
+    assert totals == {"s2": "0", "s3": "", "s_1": "0"}
+    cli.write({"s1-1-main.py": "import util", "s1-1-util.py": ADD, "s2-1-main.py": "import util"}, "parts")
+    totals = course.totals("parts", "--problem", "hw1", "--layout", "{student}-{attempt}-*")
+    assert totals == {"s1": "100", "s2": "0"}
+
+
+def test_a_folder_of_late_uploads_is_no_student(cli, course):
+    late = ["late/s03_103_assignsubmission_file/hw1.py", "late/s04_104_assignsubmission_file/hw2.py"]
+    cli.write(dict.fromkeys(["s01/hw1.py", "late/notes.md", *late], ADD), "class")
+    assert list(course.rows("class")) == ["s01", "s03", "s04"]
+
+
+def test_a_student_s_own_names_are_not_taken_for_canvas_s(cli, course):
+    files = {"s01/cs_101_20271_hw1.py": ADD, "s02/cs_101_20272_hw1.py": WRONG}
+    cli.write(files, "class")
+    course.export("cs_101_2027_fall.zip", files)
+    for path in ("class", "cs_101_2027_fall.zip"):
+        assert course.totals(path) == {"s01": "100", "s02": "0"}
+    assert "--layout" in cli("grade", "class/s01", "class/s02", "--csv", "-", status=2).stderr
+
+
+def test_a_repository_is_one_student(cli, course):
+    for name in ("s01", "s02"):
+        files = {"hw1.py": ADD, "README.md": "", "scripts/fmt.py": "", "tests/test_hw1.py": ""}
+        cli.write(files, f"hw1-submissions/hw1-{name}")
+    for options in ([], ["--problem", "hw1"]):
+        assert course.totals("hw1-submissions", *options, status=0) == {"s01": "100", "s02": "100"}
+
+
+def test_canvas_s_ids_join_exports_and_part_namesakes(cli, course):
+    course.export("1.zip", {"samename_7001_88001_hw1.py": ADD, "s03_7003_88003_hw1.py": ADD})
+    course.export("2.zip", {"samename_7002_99002_hw2.py": ADD, "s03_7003_99003_hw2.py": ADD})
+    expected = {"s03": "200", "samename (7001)": "100", "samename (7002)": "100"}
+    assert course.totals("1.zip", "2.zip") == expected
+    for name in "12":
+        cli("grade", f"{name}.zip", "--json", f"{name}.json")
+    assert course.totals("1.json", "2.json", command="merge") == expected
+    for name in "12":
+        released = json.loads((cli.folder / f"{name}.json").read_text())
+        del released["students"], released["out_of"]
+        cli.write({f"{name}.json": json.dumps(released)})
+    assert course.totals("1.json", "2.json", command="merge") == expected
+
+
+def test_moodle_s_exports_are_joined_through_their_worksheets(cli, course):
+    for week in (1, 2):
+        course.export(
+            f"{week}.zip", {f"S_{week}0{each}_assignsubmission_file/hw{week}.py": ADD for each in (1, 2)}
+        )
+        lines = [f"Participant {week}0{each},S,{(each + week) % 2}@example.org,,100" for each in (1, 2)]
+        cli.write(
+            {f"{week}.csv": "\n".join(["Identifier,Full name,Email address,Grade,Maximum Grade", *lines])}
+        )
+        cli("grade", f"{week}.zip", "--json", f"{week}.json")
+    for command, paths in (("grade", ["1.zip", "2.zip"]), ("merge", ["1.json", "2.json"])):
+        assert "--roster" in cli(command, *paths, "--csv", "-", status=2).stderr
+        rows = course.rows(*paths, "--roster", "1.csv", "--roster", "2.csv", command=command)
+        assert [(row["id"], row["hw2 file"][:11]) for row in rows.values()] == [
+            ("101", "2.zip/S_202"),
+            ("102", "2.zip/S_201"),
+        ]
+
+
+def test_one_name_in_two_sections_is_not_merged(cli, course):
+    course.export("a.zip", {"s01/hw1.py": ADD, "s02/hw1.py": ADD})
+    course.export("b.zip", {"s01/hw1.py": WRONG, "s03/hw1.py": ADD})
+    assert "s01 answers one problem in both" in cli("grade", "a.zip", "b.zip", "--csv", "-", status=2).stderr
+
+
+PLACES = {
+    "moodle": "{name}_{id}_assignsubmission_file/{file}",
+    "moodle, flat": "{name}_{id}_assignsubmission_file_{file}",
+    "canvas": "{word}_{late}{id}_{attachment}_{file}",
+    "blackboard": "Home_work_u_{id}_attempt_2027-01-15-10-00-00_{file}",
+    "github": "hw1-submissions/hw1-u-{id}/{file}",
+    "folders": "{name} {id}/{file}",
+}
+
+
+@pytest.mark.parametrize("site", PLACES)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_messy_class_has_exactly_its_students(cli, course, site, seed):
+    dice = random.Random(f"{site} {seed}")
+    files, expected = {}, {}
+    for id in map(str, dice.sample(range(100, 999), 14)):
+        answer = dice.choice([ADD, ADD, WRONG])
+        mark = "100" if answer == ADD else "0"
+        project = {
+            "p/main.py": "import util",
+            "p/util.py": answer,
+            "p/tests/test_a.py": "",
+            "p/.git/x.py": "",
+        }
+        hand_in, expected[id] = dice.choice(
+            [
+                ({dice.choice(["hw1.py", "HW1.PY", "hw1 (1).py", "my_1_2_try.py"]): answer}, mark),
+                ({"main.py": "import util", "util.py": answer, "notes.txt": ""}, mark),
+                ({"main.py": "import util"}, "0"),
+                ({"main.py": "print('Hi')", "hw1.py": answer}, mark),
+                ({"work.zip": course.zipped(project)}, mark),
+                ({"work.tar.gz": course.tarred(project)}, mark),
+                ({dice.choice(["hw1.pdf", "hw1.zip", "hw1.py.txt", "a.ipynb"]): "?"}, ""),
+            ]
+        )
+        name = dice.choice(["S One", "S One", "学生 二", "s-3", "=S4", "Émile O'S"])
+        fields = {"name": name, "word": re.sub(r"\W", "", name.lower()), "late": dice.choice(["", "LATE_"])}
+        if site == "blackboard":
+            files[f"Home_work_u_{id}_attempt_2027-01-15-10-00-00.txt"] = f"Name: {name} (u_{id})"
+        for file, content in hand_in.items():
+            files[PLACES[site].format(id=id, attachment=9000 + len(files), file=file, **fields)] = content
+    course.export("export.zip", dict(dice.sample(list(files.items()), len(files))))
+    rows = course.rows("export.zip", "--problem", "hw1", "--feedback", "pages")
+    assert len(rows) == len(expected) == len(list((cli.folder / "pages").rglob("*.html")))
+    assert {(row["id"] or name)[-3:]: row["total"] for name, row in rows.items()} == expected
+    assert all(row["note"] for row in rows.values() if not row["total"])
