@@ -240,6 +240,10 @@ def test_gradescope(autograde):
     ]
 
 
+def test_gradescope_takes_two_folders_for_one_student(autograde):
+    assert autograde({"old/add.py": "print(3)", "new/add.py": ADD})["score"] == 10
+
+
 def test_gradescope_says_what_is_wrong_with_an_upload(autograde):
     results = autograde({"add.pdf": "%PDF"})
     assert results["score"] == 0 and "add.pdf" in results["output"]
