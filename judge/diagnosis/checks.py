@@ -198,7 +198,7 @@ class CheckedRuns:
             return None
         if use.in_text:
             return Fault(
-                _UNSET, use.place, "It uses a text that does not end with '\\0', or was never filled in."
+                _UNSET, use.place, "A text on this line has no '\\0' at its end, or was never filled in."
             )
         names = {each.variable for each in warnings if each.place == use.place and each.variable}
         return Fault(_UNSET, use.place, _unset_message(names.pop() if len(names) == 1 else ""))

@@ -1,7 +1,8 @@
 /* This is linked into the builds that look for a cause. It must be valid as C89 and as C++.
  *
  * JUDGE_PROBE=cpu reports the stack at each tick of CPU time, and at a crash. JUDGE_PROBE=SECONDS reports
- * it once, after so long, with the output that has not been flushed. sampling.py reads the reports. */
+ * it once, after so long, with the output that has not been flushed. samples.py reads the reports.
+ * JUDGE_PROBE=unbuffered only turns off the buffer of stdout. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -119,6 +120,10 @@ __attribute__((constructor(101))) static void start_probe(void) {
     static stack_t other_stack;
     const char *mode = getenv("JUDGE_PROBE");
     if (!mode) return;
+    if (*mode == 'u') {
+        setvbuf(stdout, NULL, _IONBF, 0);
+        return;
+    }
     stack_top = (unsigned long)__builtin_frame_address(0);
     input_bytes = lseek(0, 0, SEEK_END);
     lseek(0, 0, SEEK_SET);

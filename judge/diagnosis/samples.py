@@ -26,6 +26,7 @@ class Sample(NamedTuple):
     stack_bytes: int = 0
     reads_in_vain: bool = False
     """Whether it was reading, though all of the input had been taken."""
+    addresses: str = ""
 
 
 def python_samples(investigation: Investigation, stderr: str) -> list[Sample]:
@@ -53,7 +54,7 @@ def native_samples(investigation: Investigation, program: Program, stderr: str) 
         in_reader = any(_READING_FUNCTION.search(frames[address].functions) for address in known)
         is_reading = in_reader and bool(stack and READS_INPUT.search(investigation.source_line(stack[0])))
         in_vain = is_reading and at_end == "1"
-        samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), in_vain))
+        samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), in_vain, words))
     return samples
 
 

@@ -36,6 +36,7 @@ class Sampling:
         self._program: Program | None = None
         self._replay: Replay | None = None
         self._has_run = False
+        self._variant: tuple[str, ...] = ("sampled",) if self._probe == "c" else ()
 
     def run(self, worker: Worker) -> Replay | None:
         if self._has_run:
@@ -43,7 +44,7 @@ class Sampling:
         self._has_run = True
         investigation = self._investigation
         try:
-            self._program = investigation.build(worker, ("sampled",) if self._probe == "c" else ())
+            self._program = investigation.build(worker, self._variant)
         except BuildFailure:
             return None
         mode = str(self._wait_s()) if only_waited(self._result) else "cpu"
@@ -71,6 +72,11 @@ class Sampling:
             samples = python_samples(self._investigation, replay.stderr)
         if only_waited(result):
             return self._waiting(replay, samples)
+        if is_slow and self._variant == ("sampled",) and len({each.addresses for each in samples}) == 1:
+            # The optimiser has made a loop into one jump, which has the line of whatever came before it.
+            # Valgrind's flags turn the optimiser off.
+            self._variant, self._has_run = ("sampled", "valgrind"), False
+            return self.cause()
         cause = self._full_stack(samples)
         if result.verdict is Verdict.MLE:
             return cause or self._memory(replay, samples)
@@ -177,9 +183,11 @@ class Sampling:
             return None
         (place, most), *others = ticks.most_common(3)
         span = format_time(round(replay.execution.cpu_s, 1))
-        message = f"This line takes {most / len(samples):.0%} of the first {span}"
+        message = (
+            f"In its first {span}, the program spends {most / len(samples):.0%} of its time on this line"
+        )
         for other, count in others:
             if count >= _SHARE_WORTH_NAMING * len(samples):
                 where = f"line {other.line}" if other.file == place.file else f"{other.file}:{other.line}"
-                message += f", {where} takes {count / len(samples):.0%}"
+                message += f", {count / len(samples):.0%} on {where}"
         return self._investigation.cause("slow", place, f"{message}.")

@@ -207,25 +207,43 @@ def _innermost(investigation: Investigation, stack: str) -> Place | None:
 
 def _details(investigation: Investigation, stack: str, rest: str) -> dict[str, str]:
     """`stack` is that of a bad access, and `rest` describes the address."""
-    details = {"object": "an array", "freed": "", "subject": "It", "advice": ""}
-    details["access"] = "writes" if "WRITE of size" in stack else "reads"
     is_before = re.search(r"underflows this variable|is located \d+ bytes (to the left|before)", rest)
-    details["side"] = "before the start" if is_before else "past the end"
-    named = re.search(r"'([\w:]+)'(?: \(line \d+\))? <== ", rest) or re.search(
-        r"global variable '([\w:]+)'", rest
-    )
+    is_write = "WRITE of size" in stack
     origin = _innermost(investigation, rest.partition("\n\n")[0])
-    if named:
-        details["object"] = f"'{named[1]}'"
-    elif origin and (block := re.search(r"(\d+)-byte region", rest)):
-        details["object"] = f"the {block[1]} bytes that were allocated at line {origin.line}"
-        details["freed"] = f", at line {origin.line}"
+    called = _library_function(investigation, stack)
+    # The compiler may have called puts in place of printf.
+    is_written = bool(called) and called in investigation.source_line(_innermost(investigation, stack))
+    lacks_end = not is_write and not is_before and _TEXT_FUNCTIONS.search(called)
+    return {
+        "subject": f"{called}()" if is_written else "It",
+        "access": "writes" if is_write else "reads",
+        "side": "before the start" if is_before else "past the end",
+        "object": _object(rest, origin),
+        "freed": f", at line {origin.line}" if origin else "",
+        "advice": ", because the text in it has no '\\0' at its end" if lacks_end else "",
+    }
+
+
+def _object(description: str, origin: Place | None) -> str:
+    if local := re.search(r"\[(\d+), (\d+)\) '([\w:]+)'(?: \(line \d+\))? <== ", description):
+        return f"'{local[3]}' ({_bytes(int(local[2]) - int(local[1]))})"
+    if static := re.search(r"global variable '([\w:]+)'.* of size (\d+)", description):
+        return f"'{static[1]}' ({_bytes(int(static[2]))})"
+    if origin and (block := re.search(r"(\d+)-byte region", description)):
+        return f"the {_bytes(int(block[1]))} allocated at line {origin.line}"
+    return "an array"
+
+
+def _bytes(count: int) -> str:
+    return "1 byte" if count == 1 else f"{count:,} bytes"
+
+
+def _library_function(investigation: Investigation, stack: str) -> str:
+    """Names the function of the C library that the solution called, if the fault is inside one."""
+    name = ""
     for function, path, line in _FRAME.findall(stack):
         if investigation.place(path, line):
             break
-        # The outermost of the library's functions is the one that the solution called.
-        if called := re.fullmatch(r"(?:_*interceptor_|checked_)?(?:__isoc\d+_)?([a-z]+)", function):
-            details["subject"] = f"{called[1]}()"
-    if details["access"] == "reads" and not is_before and _TEXT_FUNCTIONS.search(details["subject"]):
-        details["advice"] = ": the text in it does not end with '\\0'"
-    return details
+        if match := re.fullmatch(r"(?:_*interceptor_|checked_)?(?:__isoc\d+_)?([a-z]+)", function):
+            name = match[1]
+    return name

@@ -35,7 +35,8 @@ def first_uninitialised_use(investigation: Investigation, valgrind: str) -> Use 
     except BuildFailure:
         return None
     limits = result.limits._replace(time_s=_TIME_S, memory_bytes=2 * result.limits.memory_bytes + 256 * MIB)
-    command = investigation.command(program, limits)
+    # An unset byte that is printed is noticed only as it leaves the buffer.
+    command = investigation.command(program, limits, JUDGE_PROBE="unbuffered")
     home = os.path.dirname(os.path.dirname(os.path.realpath(valgrind)))
     reads = [
         os.path.join(home, part) for part in ("bin", "lib", "libexec") if home != os.path.expanduser("~")

@@ -30,6 +30,7 @@ C_PROGRAMS = {
     "array.c": (c("s = a[n]; // HERE"), "index", "Index 3 is outside an array of 3 elements"),
     "heap.c": (c("int *p = calloc(n, 4);\np[n] = 1; // HERE\ns = p[n - 1];"), "index", "writes past the end of the 12 bytes"),
     "copy.c": (c('char t[4];\nsprintf(t, "%lld", a[0]); // HERE\nputs(t);'), "index", "sprintf() writes past the end of 't'"),
+    "text.c": (c('char t[9]; t[0] = n;\nprintf("%s\\n", t); // HERE'), "uninitialised", "It reads past the end of 't' (9 bytes), because"),
     "freed.c": (c("int *p = calloc(n, 4);\nfree(p);\ns = p[0]; // HERE"), "freed", "freed, at line 9"),
     "null.c": (c("int *p = n > 5 ? &n : NULL; int *volatile q = p;\ns = *q; // HERE"), "null", "null pointer"),
     "overflow.c": (c("int t = a[0], u = a[1];\ns = t + u; // HERE"), "overflow", "1000000000 + 2000000000 does not fit"),
@@ -42,7 +43,8 @@ C_PROGRAMS = {
     "argument.c": (c('printf("%d %d", n); // HERE'), "format", "expects a matching"),
     "recursion.c": (c("s = f(n);", "int f(int n) { volatile int v = n;\nreturn n ? f(n + 1) ^ v : 0; // HERE\n}"), "recursion", "48 MiB"),
     "assert.c": (c("assert(n > 5); // HERE"), "assertion", "'n > 5'"),
-    "slow.c": (c("for (;;) {\nfor (int i = 1; i < 9999; i++) s += a[0] % i; // HERE\nif (s == -1) break; }"), "slow", "% of the first"),
+    "slow.c": (c("for (;;) {\nfor (int i = 1; i < 9999; i++) s += a[0] % i; // HERE\nif (s == -1) break; }"), "slow", "% of its time"),
+    "empty-loop.c": (c('scanf("%d", &n);\nfor (unsigned i = 0; i != 1; i += 2) {} // HERE'), "slow", "% of its time"),
     "ended.c": (c("while (getchar() != '.') // HERE\ns++;"), "waiting", "input has ended"),
     "memory.c": (c("memset(big, n, sizeof big); // HERE\ns = big[a[0] % 7];", "char big[100 << 20];"), "memory", "limit is 48 MiB"),
     "local.c": (c("s = f(n);", "__attribute__((noinline)) int f(int n) { volatile char t[99 << 20]; t[n] = 1; return t[3]; } // HERE"), "memory", "local arrays in use here take 99 MiB"),
@@ -65,7 +67,7 @@ PYTHON_PROGRAMS = {
     "chained.py": ("try:\n    1 / 0\nexcept Exception:\n    [][1] # HERE\n", "exception", "IndexError: list index out of range"),
     "thread.py": ("import threading\ndef main():\n    {}[1] # HERE\nthreading.Thread(target=main).start()\n", "exception", "KeyError: 1"),
     "deep.py": ("def f(n):\n    return f(n + 1) # HERE\nf(0)\n", "recursion", "RecursionError"),
-    "slow.py": ("a = list(range(99999))\nwhile True:\n    b = -1 in a # HERE\n    c = 1\n", "slow", "% of the first"),
+    "slow.py": ("a = list(range(99999))\nwhile True:\n    b = -1 in a # HERE\n    c = 1\n", "slow", "% of its time"),
     "ended.py": ("import sys\nwhile True:\n    line = sys.stdin.readline() # HERE\n", "waiting", "input has ended"),
     "sleeps.py": ("import time\ntime.sleep(20) # HERE\n", "waiting", "without computing"),
     "memory.py": ("a = 1\nb = [a] * 12_000_000 # HERE\nc = 2\nprint(c)\n", "memory", "limit is 48 MiB"),
@@ -173,7 +175,11 @@ def test_the_compiler_alone_finds_uninitialised_values(cli, without_valgrind):
 
 @needs("valgrind")
 def test_valgrind_adds_the_line(cli):
-    check(explained(cli, "a.c", UNSET_ELEMENT)["cause"], "a.c", UNSET_ELEMENT, "uninitialised", "never given")
+    check(
+        explained(cli, "a.c", UNSET_ELEMENT)["cause"], "a.c", UNSET_ELEMENT, "uninitialised", "not been given"
+    )
+    printed = c("char t[4]; t[n] = 1;\nputchar(t[n - 1]); // HERE")
+    check(explained(cli, "b.c", printed)["cause"], "b.c", printed, "uninitialised", "not been given")
 
 
 @needs("gcc")
