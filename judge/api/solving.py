@@ -14,9 +14,10 @@ from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, parse_size, parse_time
 from judge.model.progress import Progress, RunPlan
-from judge.model.results import SolutionResult
+from judge.model.results import CaseResult, Evidence, SolutionResult
 from judge.model.selection import choose_cases
 from judge.model.source import Source
+from judge.model.verdict import Verdict
 from judge.running.pool import open_pool
 
 # The cases of a run share this much room for each of their streams.
@@ -45,8 +46,8 @@ def run(
 ) -> SolutionResult:
     """As `judge run`. Limits are written as in a spec. Raises JudgeError where no verdict can be given.
 
-    A `problem` of None is found from the solution. With `whole_evidence` or `debug`, every case keeps its
-    input, output and stderr, even if it passes.
+    A `problem` of None is found from the solution. With `whole_evidence` or `debug`, a failure keeps
+    all of its input, output and stderr, and one of the named `cases` keeps its stderr even if it passes.
     """
     overrides = Overrides(
         parsed(parse_time, time_limit),
@@ -75,6 +76,9 @@ def run(
             from judge.diagnosis.debugging import debug_solution
 
             result = debug_solution(pool, entry, result)
+        if entry.evidence_bytes:
+            shows_stderr = bool(patterns) or debug
+            result = result._replace(cases=tuple(_trimmed(case, shows_stderr) for case in result.cases))
         if result.failures and (explain or shrink):
             progress.judged(result)
         if result.failures and explain:
@@ -86,6 +90,14 @@ def run(
 
             result = with_shrunk_failure(pool, entry, result)
         return result
+
+
+def _trimmed(case: CaseResult, keeps_stderr: bool) -> CaseResult:
+    """Of a case that passes, only stderr is of any interest."""
+    if case.verdict is not Verdict.AC or not case.evidence:
+        return case
+    stderr = case.evidence.stderr
+    return case._replace(evidence=Evidence(stderr=stderr) if keeps_stderr and stderr else None)
 
 
 def problem_of(solution: PathName) -> str:

@@ -31,6 +31,7 @@ from judge.toolchain.program import Program
 KEPT_OUTPUT_BYTES = 16 * MIB
 _EXCERPT_BYTES = 2 * KIB
 _LONGEST_MESSAGE = 2000
+# These exceptions come of reading after the interactor has left.
 _END_OF_INPUT = r"EOF|NoSuchElement"
 _TOO_BUSY = "twice the machine was too busy or paused to give the program its time; try again when it is idle"
 

@@ -145,7 +145,8 @@ def solution_report(
     if result.groups:
         lines += [*_group_table(result, width), []]
     for case in result.cases:
-        if detail != "short" and case.evidence and case is not result.explained_failure:
+        is_shown = detail == "stderr" or case.verdict is Verdict.AC
+        if is_shown and case.evidence and case is not result.explained_failure:
             stderr = stream_lines(
                 f"stderr of {escape_controls(case.name)}", case.evidence.stderr, width, True
             )

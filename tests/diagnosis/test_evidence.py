@@ -74,7 +74,7 @@ def test_case_shows_all_of_stderr_and_all_shows_everything(cli):
     noisy = "import sys\nfor i in range(4000):\n    print('step', i, file=sys.stderr)\n"
     cli.write({"1.in": "".join(f"row {i}\n" for i in range(999)), "1.out": "3\n"}, "p")
     cli.write({"right.py": f"{noisy}print(3)", "wrong.py": f"{noisy}print(4, *range(500), sep='\\n')"})
-    assert "step" not in cli("run", "p", "right.py").stdout
+    assert "step" not in cli("run", "p", "right.py", "--all").stdout
     assert cli("run", "p", "right.py", "--case", "1").stdout.count("│ step") == 4000
     assert cli("run", "p", "wrong.py", status=1).stdout.count("│ step") < 20
     shown = cli("run", "p", "wrong.py", "--case", "1", status=1).stdout
