@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, listed, parsed
+from judge.classroom.submission_names import ProblemNames
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, is_problem, problems_in_reach
 from judge.formats.native_programs import parse_checker
@@ -71,7 +72,7 @@ def run(
             entry = entry._replace(evidence_bytes=max(_EVIDENCE_BYTES // len(chosen), _LEAST_EVIDENCE_BYTES))
         (result,) = judge_entries(pool, [entry], progress)
 
-        # These imports are late, since a passing run saves 20 ms without them.
+        # These imports are late, since a passing run saves over 10 ms without them.
         if debug:
             from judge.diagnosis.debugging import debug_solution
 
@@ -102,8 +103,6 @@ def _trimmed(case: CaseResult, keeps_stderr: bool) -> CaseResult:
 
 def problem_of(solution: PathName) -> str:
     """Finds a solution's problem as `grade` does, or else takes the cases beside it."""
-    from judge.classroom.submission_names import ProblemNames  # A run that names its problem saves 2 ms.
-
     path, in_reach = Path(solution), problems_in_reach()
     if not path.exists():
         if os.fspath(solution) in in_reach:

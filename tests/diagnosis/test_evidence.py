@@ -8,7 +8,6 @@ from harness import ADD, ROOT, SUM_CASES, needs
 
 import judge
 
-GUESSING = ROOT / "examples/interactor"
 LUCKY = """\
     #include <stdio.h>
     int v[2], w[9];
@@ -93,9 +92,16 @@ def test_shrink_reduces_the_failing_case(cli):
     assert "no 'input' description" in cli("run", "bare", "a.py", "--shrink", status=1).stdout
 
 
-def test_an_interactive_failure_shows_the_dialogue_and_no_consequences(cli):
+@pytest.fixture
+def guessing(cli):
+    interactor = (ROOT / "examples/interactor/interactor.py").read_text()
+    spec = "format: 1\ninteractor: {program: i.py, protocol: plain}\n"
+    return cli.write({"problem.yaml": spec, "i.py": interactor, "cases/1.in": "1000 900\n"}, "p")
+
+
+def test_an_interactive_failure_shows_the_dialogue_and_no_consequences(cli, guessing):
     cli.write({"a.py": "input()\nwhile True:\n    print(1, flush=True)\n    input()\n"})
-    shown = cli("run", GUESSING, "a.py", "--case", "random-1", status=1).stdout
+    shown = cli("run", guessing, "a.py", status=1).stdout
     assert "│ interactor  1000\n  │ solution    1\n  │ interactor  higher\n" in shown
     assert shown.count("│ interactor  higher") == 10
     assert "EOFError" not in shown and "Cause" not in shown
@@ -120,9 +126,9 @@ def test_a_long_dialogue_is_cut_in_the_middle(cli):
         pytest.param("a.cpp", "#include <iostream>\nusing namespace std; int main() { ios::sync_with_stdio(0); cin.tie(0); int n; cin >> n; cout << 500;\ncin >> n; }", "flush", marks=needs("g++")),
     ],
 )  # fmt: skip
-def test_a_deadlock_is_told_from_a_forgotten_flush(cli, name, source, kind):
+def test_a_deadlock_is_told_from_a_forgotten_flush(cli, guessing, name, source, kind):
     cli.write({name: source})
-    cause = cli.result(GUESSING, name, "--case", "random-1", "--time-limit", "300ms")["cause"]
+    cause = cli.result(guessing, name, "--time-limit", "300ms")["cause"]
     assert (cause["kind"], cause["line"]) == (kind, 3)
     assert ("'500'" in cause["message"]) == (kind == "flush")
 
