@@ -12,7 +12,7 @@ from typing import NamedTuple
 from judge.authoring.cases.groups import Places, named_groups
 from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.harden.clock import Clock
-from judge.authoring.harden.features import answer_features, most_varied
+from judge.authoring.harden.features import answer_features, details, most_varied
 from judge.authoring.random_inputs import digest, random_input, random_recipe
 from judge.authoring.validity import run_validator
 from judge.files.cleaning import read_clean
@@ -82,9 +82,10 @@ class Candidates:
                 groups.setdefault(slot.case, []).append(group.name)
         features: set[str] = set()
         for case in self._problem.cases:
-            features |= answer_features(read_clean(case.answer) if case.answer else None)
+            data, answer = read_clean(case.input), read_clean(case.answer) if case.answer else None
+            features |= answer_features(answer) | details(data, answer)
             with suppress(InvalidInput):
-                features |= self._features(read_clean(case.input), groups.get(case.name, []))
+                features |= self._features(data, groups.get(case.name, []))
         return frozenset(features)
 
     def _features(self, data: bytes, groups: list[str]) -> frozenset[str]:
@@ -120,5 +121,6 @@ class Candidates:
 def _most_varied_first(description: InputDescription, seed: int) -> Iterator[bytes]:
     inputs = description.small_inputs(seed)
     surveyed = list(islice(inputs, _SURVEYED))
-    leading = most_varied([frozenset(description.features(data)) for data in surveyed], frozenset(), _LEADING)
+    features = [details(data, None).union(description.features(data)) for data in surveyed]
+    leading = most_varied(features, frozenset(), _LEADING)
     yield from chain(dict.fromkeys([*(surveyed[at] for at in leading), *surveyed]), inputs)

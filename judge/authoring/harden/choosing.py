@@ -68,22 +68,27 @@ class Chooser:
                 options.append(Choice(probe, catches, telling.difference(times_covered)))
             best = max(options, key=lambda option: self._merit(option, times_covered))
             if not best.catches and not best.covers:
-                break
+                best = best._replace(covers=best.probe.details.difference(times_covered))
+                if not best.covers:
+                    break
             chosen.append(best)
-            times_covered.update(best.covers if best.catches else features[probes.index(best.probe)])
+            # Shrinking keeps only what an input was taken for.
+            kept = features[probes.index(best.probe)] | best.probe.details
+            times_covered.update(best.covers if best.catches else kept)
             for suspect in best.catches:
                 del wanted[suspect]
         self._progress.begin("shrinking", len(chosen))
         return self._pool.map(self._shrunk, chosen)
 
-    def _merit(self, option: Choice, times_covered: Counter[str]) -> tuple[int, int, bool, int]:
-        """Of equal worth, the best is small, has no zero to hide a missing value, and repeats the least."""
+    def _merit(self, option: Choice, times_covered: Counter[str]) -> tuple[int, ...]:
+        """Ties go to new details, a small size, no zero to hide a missing value, and the fewest repeats."""
         worth = len(option.covers) + _WORTH_OF_A_BOUND * len(option.covers & self._bounds)
         for suspect in option.catches:
             worth += _WORTH_OF_A_MUTANT if suspect.mutation else _WORTH_OF_A_PROGRAM
         probe = option.probe
         freshness = sum(1000 // (1 + times_covered[feature]) for feature in probe.features)
-        return worth, -max(probe.size, _SMALL_BYTES).bit_length(), not probe.has_zero, freshness
+        new_details = len(probe.details.difference(times_covered))
+        return worth, new_details, -max(probe.size, _SMALL_BYTES).bit_length(), not probe.has_zero, freshness
 
     def _failed_among(self, worker: Worker, suspect: Suspect, shortlist: list[Probe]) -> set[Probe]:
         failed = {suspect.witness}

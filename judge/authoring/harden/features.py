@@ -6,7 +6,8 @@ from collections.abc import Sequence
 _ANSWER = "the answer"
 _WORD = f"{_ANSWER} says "
 _READ_BYTES = 1024
-_MOST_PLACES, _MOST_WORDS = 3, 8
+_MOST_PLACES, _MOST_WORDS, _MOST_DIGITS = 3, 8, 19
+_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
 def answer_features(answer: bytes | None) -> frozenset[str]:
@@ -16,7 +17,7 @@ def answer_features(answer: bytes | None) -> frozenset[str]:
     features = {_WORD + word for word in re.findall(r"[^\W\d]+", text)}
     if not text.strip():
         features.add(f"{_ANSWER} is empty")
-    numbers = re.findall(r"-?[0-9]+(?:\.[0-9]+)?", text)
+    numbers = _NUMBER.findall(text)
     for place, number in enumerate(numbers, 1):
         subject = _ANSWER
         if len(numbers) > _MOST_PLACES:
@@ -25,6 +26,25 @@ def answer_features(answer: bytes | None) -> frozenset[str]:
             subject = f"number {place} of {_ANSWER}"
         features.add(f"{subject} {_kind_of(number)}")
     return frozenset(features)
+
+
+def details(data: bytes, answer: bytes | None) -> frozenset[str]:
+    """Where there are only a few numbers there are few features, and these finer ones use the room left."""
+    found = set()
+    for name, text in (("the input", data), (_ANSWER, answer or b"")):
+        numbers = _NUMBER.findall(text[:_READ_BYTES].decode(errors="replace"))
+        if len(numbers) > _MOST_PLACES:
+            continue
+        if len(numbers) > 1:
+            signs = ["0" if float(number) == 0 else "x" for number in numbers]
+            found.add(f"{name} has its zeros as in ({', '.join(signs)})")
+        for place, number in enumerate(numbers, 1):
+            subject = f"number {place} of {name}" if len(numbers) > 1 else name
+            if number.isdecimal() and len(digits := number.lstrip("0")) <= _MOST_DIGITS:
+                found.add(f"{subject} has {len(digits)} digits" if digits[1:] else f"{subject} is below 10")
+                if digits == "10":
+                    found.add(f"{subject} is 10")
+    return frozenset(found)
 
 
 def _kind_of(number: str) -> str:

@@ -8,7 +8,7 @@ from judge.authoring.cases.answers import BruteForce
 from judge.authoring.drafts import Drafts, with_answer
 from judge.authoring.harden.candidates import Candidate, Candidates
 from judge.authoring.harden.clock import Clock
-from judge.authoring.harden.features import answer_features, is_of_answer
+from judge.authoring.harden.features import answer_features, details, is_of_answer
 from judge.judging.case import judge_case
 from judge.judging.helpers import run_oracle
 from judge.model.errors import JudgeError
@@ -28,6 +28,7 @@ class Probe(NamedTuple):
     has_zero: bool
     answers_zero: bool
     features: frozenset[str]
+    details: frozenset[str]
     group: str | None
     reference_s: float
 
@@ -114,6 +115,7 @@ class Probes:
             bool(_ZERO.search(data)),
             answers_zero,
             candidate.features | answer_features(answer),
+            details(data, answer),
             candidate.group,
             time_s,
         )
