@@ -138,6 +138,10 @@ class HandIns:
         others: list[tuple[str, ...]],
         by_top: dict[str, dict[tuple[str, ...], Item]],
     ) -> str:
+        """Offers a layout for each folder that may be the student's, down to where the two examples part.
+
+        Where only some first folders have others inside, each gets a layout, and one more takes the rest.
+        """
         way, trail, above = self._way(item), self._trail(item), len(item.root.above)
         levels = 1 + shared_length([inner, *others]) if others else 1
         all_inner = [each for inside in by_top.values() for each in inside]

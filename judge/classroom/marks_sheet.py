@@ -14,7 +14,7 @@ from judge.model.scoring import format_score
 from judge.model.students import MarkChange, Student
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?![0-9.,]*\s*$)")
-_CANVAS_COLUMN = re.compile(r"(.+?)\s*\(\d+\)\s*")
+_CANVAS_COLUMN = re.compile(r"(.+?)\s*[(（]\d+[)）]\s*")
 _BLACKBOARD_COLUMN = re.compile(r"(.+?)\s*\[Total Pts: ([\d.,]+).*")
 _OUR_COMMENT = "Autograded: "
 
@@ -65,7 +65,7 @@ class MarksSheet:
         if match := _BLACKBOARD_COLUMN.fullmatch(self._header[self._column]):
             text = match[2]
         for each in roster.rows[:3] if roster.site == "canvas" else ():
-            if "points possible" in each.cells[0].lower():
+            if roster.cell(each, "student").lower() == "points possible":
                 row, text = each, "".join(each.cells[self._column : self._column + 1]).strip()
         if (text or roster.site == "moodle") and number_in(text) is None:
             raise roster.error(row, f"the highest mark is '{text}'; expected a number such as 100 or 12.5")
@@ -101,9 +101,7 @@ class MarksSheet:
             before = self._before.get(person.id, "")
             if is_regrade and _value(before) != _value(mark):
                 changes.append(MarkChange(student.name, before, mark))
-            if comments is not None and cells[comments].strip().startswith(_OUR_COMMENT) == bool(
-                cells[comments].strip()
-            ):
+            if comments is not None and _may_replace(cells[comments]):
                 cells[comments] = _comment(student)
         text = io.StringIO()
         writer = csv.writer(text, delimiter=delimiter)
@@ -134,6 +132,10 @@ class MarksSheet:
 def _value(cell: str) -> Fraction | str:
     number = number_in(cell)
     return cell if number is None else number
+
+
+def _may_replace(comment: str) -> bool:
+    return not comment.strip() or comment.startswith(_OUR_COMMENT)
 
 
 def _comment(student: Student) -> str:

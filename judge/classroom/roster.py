@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
@@ -114,9 +115,9 @@ class Roster:
     def _people(self, id_title: str) -> list[Person]:
         people: dict[str, Person] = {}
         for row in self.rows:
-            id = self.cell(row, id_title)
+            id = re.sub(r"^(\d+)[.,]0+$", r"\1", self.cell(row, id_title))
             name = self.cell(row, *_NAME_TITLES)
-            is_heading = not id and (not name or name == "Points Possible" or row is self.rows[0])
+            is_heading = not id and (not name or name.lower() == "points possible" or row is self.rows[0])
             if self.site == "canvas" and (is_heading or name == "Student, Test"):
                 continue
             if self.site == "github":
@@ -150,7 +151,7 @@ class Roster:
 
 
 def number_in(cell: str) -> Fraction | None:
-    """Takes a point or a comma before the decimals."""
+    """Takes a point or a comma before the decimals, but not three of them, which could be thousands."""
     text = cell.strip().replace(",", ".")
     return Fraction(text) if re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]{1,2}|\.[0-9]{4,15})?", text) else None
 
@@ -180,7 +181,7 @@ def _grade_in_worksheet(rows: list[Row]) -> int | None:
 
 
 def _title(cell: str) -> str:
-    return " ".join(re.sub(r"[_-]", " ", cell).casefold().split())
+    return " ".join(re.sub(r"[_-]", " ", unicodedata.normalize("NFKC", cell)).casefold().split())
 
 
 def _is_header(cells: list[str]) -> bool:

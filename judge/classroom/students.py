@@ -108,7 +108,10 @@ class _Index:
                 for team in set(map(alias_key, person.teams)):
                     self._teams[team].append(entry)
         numbers = defaultdict(set)
+        self._spellings: dict[str, set[str]] = defaultdict(set)
         for account in accounts:
+            spelling = account.id or account.name
+            self._spellings[alias_key(spelling)].add(spelling)
             if account.site in ("moodle", "canvas"):
                 export = account.export if account.site == "moodle" else ""
                 numbers[alias_key(account.name), export].add(account.id)
@@ -138,9 +141,11 @@ class _Index:
             if not entries and name not in self._namesakes:
                 entries = [each for each in self._aliases.get(name, ()) if each.roster.site != account.site]
             return self._one_person(entries)
-        entries = self._aliases.get(alias_key(account.id) or name, [])
-        exact = [entry for entry in entries if entry.person.id == (account.id or account.name)]
-        return self._one_person(exact or entries)
+        spelling = account.id or account.name
+        entries = self._aliases.get(alias_key(spelling), [])
+        exact = [entry for entry in entries if entry.person.id == spelling]
+        # The folders `s-1` and `S_1` are two students, however alike they look to a roster.
+        return self._one_person(exact if exact or len(self._spellings[alias_key(spelling)]) > 1 else entries)
 
     def _one_person(self, entries: list[_Entry]) -> list[_Entry]:
         return entries if len(set(map(self.key, entries))) == 1 else []

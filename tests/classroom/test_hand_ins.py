@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from harness import ADD, needs
 
 MAIN_C = """#include <stdio.h>
@@ -106,6 +107,7 @@ def test_a_source_without_main_is_a_solution_where_it_may_be(cli, course):
     assert len(course.json("c/s01/hw1/f.c", "c/s01/hw1/w.c", "hw1.py")["results"]) == 3
 
 
+@pytest.mark.slow
 @needs("javac")
 def test_java(cli, course):
     main = "package app;\nimport algo.Add;\n" + MAIN_JAVA.format("Main")

@@ -113,6 +113,13 @@ def test_canvas_s_gradebook(cli, course):
     assert column(course.sheet("marks.csv"), "Essay (11)")[2:5] == ["0", "5", "5"]
 
 
+def test_a_gradebook_whose_columns_were_moved_and_formatted(cli, course):
+    course.export("c.zip", {"ones_7001_8801_hw1.py": ADD})
+    cli.write({"roster.csv": 'HW1 (12);Section;ID;Student\n12,5;;;Points Possible\n;A;7001,0;"One, S"\n'})
+    cli("grade", "c.zip", *MOODLE[3:])
+    assert course.sheet("marks.csv", delimiter=";")[2] == ["12.5", "A", "7001,0", "One, S"]
+
+
 def test_classroom_s_grades(cli, course):
     cli.write({"hw1-s01/hw1.py": ADD, "hw1-pair/hw1.py": ADD}, "hw1-submissions")
     cli.write(
@@ -132,6 +139,12 @@ def test_classroom_s_grades(cli, course):
     assert column(course.sheet("marks.csv"), "points_awarded") == ["7.5", "10", "10", ""]
     cli.write({"a.yaml": "problems: [hw1]\ndue: 2027-01-15 23:59"})
     assert "'due' needs one" in cli("grade", *options, status=2).stderr
+
+
+def test_a_roster_does_not_join_folders_that_look_alike(cli, course):
+    cli.write({"c/7/hw1.py": WRONG, "c/007/hw1.py": ADD, "list.txt": "7\n"})
+    assert course.totals("c", "--roster", "list.txt", "--marks", "marks.csv") == {"'007": "100", "7": "0"}
+    assert course.sheet("marks.csv")[1] == ["7", "0"]
 
 
 def test_a_plain_list_and_a_judge_error(cli, course):
