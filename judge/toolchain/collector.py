@@ -22,8 +22,7 @@ LARGEST_BUNDLE = 128 * MIB
 
 
 def has_ending(name: str, endings: tuple[str, ...]) -> bool:
-    ending = os.path.splitext(name)[1]
-    return ending in endings or ending.lower() in endings
+    return name.endswith(endings) or name.lower().endswith(endings)
 
 
 def files_under(folder: str) -> Iterator[str]:

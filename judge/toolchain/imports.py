@@ -7,6 +7,7 @@ beside the entry, where they are found without any setting.
 
 import os
 import re
+from functools import cache
 from itertools import pairwise
 from os.path import basename, dirname, join, normpath
 from typing import NamedTuple
@@ -42,8 +43,10 @@ class Imports:
         self._pending = [place for place in self._own if place == entry or has_ending(place, self._endings)]
         self._seen = set(self._pending)
         self._generated = {os.path.realpath(path): data for path, data in collector.source.generated}
-        self._real_folders: dict[str, str] = {}
-        self._absent: set[tuple[str, str]] = set()
+        # A library has hundreds of headers in a few folders.
+        self._real_folder = cache(os.path.realpath)
+        self._names_in = cache(_names_in)
+        self._in_no_folder: set[str] = set()
 
     def add_all(self, flags: tuple[str, ...]) -> None:
         forced = [name for flag, name in pairwise(flags) if flag == "-include"]
@@ -53,6 +56,7 @@ class Imports:
             for path in self._syntax.search_folders(text, self._collector.paths[place], self._home.path):
                 if _Folder(self._home.place, path) not in self._search:
                     self._search.append(_Folder(self._home.place, path))
+                    self._in_no_folder.clear()
                     self._pending += sorted(self._seen)  # What they lacked may be there.
             self._find(list(self._syntax.imports(text)), self._folder_of(place))
             if self._syntax.has_headers and ('"/' in text or "</" in text):
@@ -70,6 +74,7 @@ class Imports:
     def _find(self, wanted: list[str], beside: _Folder) -> None:
         """Takes each header or module from the first folder that has it."""
         wanted = self._take_from(beside, [name for name in wanted if not name.startswith("/")], wanted)
+        wanted = [name for name in wanted if name not in self._in_no_folder]
         for folder in self._search:
             is_home = folder is self._home
             missing = self._take_from(folder, [n for n in wanted if self._syntax.may_lie(n, is_home)], wanted)
@@ -77,6 +82,7 @@ class Imports:
                 self._collector.tops.add(folder.place)
                 self._options[folder.place] = "-I"
             wanted = missing
+        self._in_no_folder.update(wanted)
         if self._syntax.has_headers:
             for name in wanted:
                 self._find_among_own(name)
@@ -120,11 +126,8 @@ class Imports:
 
     def _take_file(self, place: str, path: str, wanted: str) -> bool:
         if place not in self._collector.files:
-            if (place, path) in self._absent:
-                return False
             data = self._read_source(path, wanted)
             if data is None:
-                self._absent.add((place, path))
                 return False
             self._keep(place, path, data)
             if self._syntax.has_headers and has_ending(place, self._language.headers):
@@ -135,9 +138,12 @@ class Imports:
     def _take_implementation(self, header_place: str, header_path: str) -> None:
         """Takes the source that is named like a header, unless that is a program of its own."""
         place_stem, path_stem = header_place.rpartition(".")[0], header_path.rpartition(".")[0]
+        folder, _, stem = path_stem.rpartition("/")
         for ending in self._language.endings:
             place, path = place_stem + ending, path_stem + ending
-            data = None if place in self._collector.files else self._read_source(path)
+            if place in self._collector.files or stem + ending not in self._names_in(folder or "."):
+                continue
+            data = self._read_source(path)
             if data is None or self._syntax.has_main(data):
                 continue
             # In a library, the two may well be separate versions of one thing.
@@ -157,8 +163,8 @@ class Imports:
 
     def _read_source(self, path: str, wanted: str = "") -> bytes | None:
         """Returns None for a file that is absent or withheld. The reason is noted if the file is `wanted`."""
-        exists = "\0" not in path and os.access(path, os.F_OK) and os.path.isfile(path)
-        if not exists and not self._generated:
+        exists = os.path.isfile(path)
+        if not exists and (not self._generated or "\0" in path):
             return None
         real = self._real(path)
         if real in self._generated or not exists:
@@ -181,14 +187,12 @@ class Imports:
 
     def _real(self, path: str) -> str:
         folder, name = os.path.split(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return os.path.realpath(path) if os.path.islink(path) else join(self._real_folders[folder], name)
+        return os.path.realpath(path) if os.path.islink(path) else f"{self._real_folder(folder)}/{name}"
 
     def _keep(self, place: str, path: str, data: bytes) -> None:
         collector = self._collector
         collector.keep(place, path, data)
-        folder = self._real_folders[dirname(path)]
+        folder = self._real_folder(dirname(path))
         is_library = any(is_under(folder, each) for each in collector.reach.include_paths)
         if is_library and not is_under(folder, collector.base):
             collector.supplied.add(place)
@@ -197,3 +201,10 @@ class Imports:
         if place not in self._seen:
             self._seen.add(place)
             self._pending.append(place)
+
+
+def _names_in(folder: str) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))
+    except OSError:
+        return frozenset()

@@ -28,6 +28,7 @@ class Language(NamedTuple):
     reads: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
     build_environment: Mapping[str, str] = MappingProxyType({})
+    prepare: tuple[str, ...] = ()
     precompile: tuple[str, ...] = ()
     precompiled_header: str = ""
     static_library: str = ""
@@ -122,7 +123,7 @@ def _with_place_for_flags(language: Language) -> Language:
 
 
 def _read_value(key: str, node: Node) -> object:
-    if key in ("locate", "build", "precompile", "run") and isinstance(node.value, str):
+    if key in ("locate", "build", "prepare", "precompile", "run") and isinstance(node.value, str):
         return tuple(node.value.split())
     if key in ("environment", "build_environment", "standards", "investigate"):
         return {name: value.text() for name, value in node.mapping().items()}

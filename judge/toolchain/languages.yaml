@@ -115,11 +115,42 @@ java: &java
   reads: [/etc/java*, "{home}/conf"]
   build: >-
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
-    -encoding UTF-8 -proc:none -d . {flags} {sources}
+    -J-XX:SharedArchiveFile={prepared}/javac.jsa -encoding UTF-8 -proc:none -d . {flags} {sources}
+  # The JVM starts sooner from an archive of the JDK's classes that the compiler, or a usual program, loads.
+  prepare:
+    - /bin/sh
+    - -ec
+    - |
+      cat > Usual.java <<'END'
+      import java.io.*;
+      import java.util.*;
+      public class Usual {
+          public static void main(String[] args) throws IOException {
+              Scanner in = new Scanner("1 2.5 a\n");
+              List<Long> list = new ArrayList<>(List.of(in.nextLong(), 2L));
+              list.sort((a, b) -> Long.compare(b, a));
+              new StringTokenizer(new BufferedReader(new InputStreamReader(System.in)).readLine() + " ").nextToken();
+              PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)));
+              out.printf("%.2f %s%n", in.nextDouble(), in.next() + in.nextLine() + list.get(0));
+              out.flush();
+          }
+      }
+      END
+      "$0" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g \
+        -J-XX:DumpLoadedClassList=javac.list -encoding UTF-8 -proc:none -d . Usual.java
+      "$1" -XX:+UseSerialGC -XX:-UsePerfData -Xmx1g -XX:DumpLoadedClassList=java.list Usual
+      rm Usual.*
+      for name in javac java; do
+        "$1" -XX:+UseSerialGC -XX:-UsePerfData -Xmx1g -Xshare:dump \
+          -XX:SharedClassListFile=$name.list -XX:SharedArchiveFile=$name.jsa
+      done
+    - "{tool}"
+    - "{runtime}"
   run: >-
     {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{start_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
-    -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {folder}:{folder}/program.jar {main_class}
+    -XX:SharedArchiveFile={prepared}/java.jsa -Djava.io.tmpdir=. -DONLINE_JUDGE=true
+    -cp {folder}:{folder}/program.jar {main_class}
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
   exception: '^Exception in thread "[^"]*" (.+)'
   thread_exception: '^Exception in thread "[^"]*" (.+)'
@@ -140,6 +171,7 @@ kotlin:
   imports: none
   tools: [kotlinc, java]
   package: kotlin
+  prepare: []
   reads: [/etc/java*, "{home}/conf", "{home}/build.txt"]
   build: >-
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -include-runtime -d program.jar {flags} {sources}
@@ -197,6 +229,16 @@ go:
   package: golang-go
   reads: ["{home}/src", "{home}/pkg", "{home}/VERSION", "{home}/go.env"]
   build: "{tool} build -buildmode=exe -p 4 -o program {flags} {sources}"
+  # Since Go 1.20 the standard library comes as source, so its usual packages are compiled once, into Go's cache.
+  prepare:
+    - /bin/sh
+    - -ec
+    - |
+      "$0" telemetry off 2>/dev/null || true
+      "$0" list -e -export bufio bytes cmp container/heap container/list errors fmt io io/ioutil log maps math \
+        math/big math/bits math/rand os reflect regexp slices sort strconv strings time unicode >/dev/null
+      rm -f .cache/go-build/trim.txt
+    - "{tool}"
   build_environment: {CGO_ENABLED: 0, GO111MODULE: "off", GOTOOLCHAIN: local, GOMAXPROCS: 4}
   run: "{folder}/program"
   environment: {GOMEMLIMIT: "{heap_mib}MiB", GOMAXPROCS: 2}

@@ -1,43 +1,66 @@
-"""The background process that precompiles a header."""
+"""The background process that precompiles the headers which builds have asked for."""
 
-import fcntl
+import json
 import os
 import resource
 import subprocess
-import sys
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from judge.files.cache import FolderCache
+from judge.files.cache import cache_folder
 from judge.model.limits import GIB
-from judge.toolchain.dependencies import RECORD, make_record
+from judge.toolchain.dependencies import RECORD, BuildCache, make_record
+from judge.toolchain.precompiled import WANTED, take_lock
 from judge.toolchain.tools import fill
 
-_LONGEST_BUILD_S = 120
+_LIFE_S = 120
+# Each takes 30 to 150 MB, and the cache spares whatever has been used in the last hours.
+_MOST_IN_USE, _IN_USE_FOR_S = 24, 6 * 3600
+_MISSES_COUNT_FOR_S = 7 * 24 * 3600
 
 
-def precompile(key: str, header: str, dependency_variable: str, *command: str) -> None:
-    def compile_into(folder: Path) -> None:
-        source, output = folder / "source.h", folder / f"{header}.gch"
-        source.write_text(f"#include <{header}>\n")
-        output.parent.mkdir(parents=True, exist_ok=True)
-        argv = fill(command, {"header": str(source), "output": str(output)})
-        environment = {"PATH": os.environ.get("PATH", os.defpath)}
-        if dependency_variable:
-            environment[dependency_variable] = RECORD
-        started_ns = time.time_ns()
-        subprocess.run(argv, cwd=folder, env=environment, check=True, timeout=_LONGEST_BUILD_S)
-        (folder / RECORD).write_bytes(os.fsencode(make_record(folder, started_ns)))
-
-    os.nice(10)
-    resource.setrlimit(resource.RLIMIT_CPU, (_LONGEST_BUILD_S, _LONGEST_BUILD_S))
+def main() -> None:
+    os.nice(5)
     resource.setrlimit(resource.RLIMIT_FSIZE, (GIB, GIB))
-    headers = FolderCache("headers")
+    resource.setrlimit(resource.RLIMIT_CPU, (_LIFE_S, _LIFE_S))
+    deadline, wanted, headers = time.monotonic() + _LIFE_S, cache_folder() / WANTED, BuildCache("headers")
     headers.folder.mkdir(exist_ok=True)
-    # The kernel drops this lock with the process, so it cannot go stale.
-    fcntl.flock(os.open(headers.folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
-    headers.get_or_make(key, compile_into)
+    if take_lock() is None:
+        return
+    for path in wanted.iterdir():
+        if _age_s(path) > _MISSES_COUNT_FOR_S:
+            path.unlink()
+    while time.monotonic() < deadline and (
+        jobs := [path for path in wanted.iterdir() if path.stat().st_size]
+    ):
+        job = min(jobs, key=os.path.getsize)  # The shortest list serves the most programs.
+        in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
+        with suppress(ValueError, subprocess.SubprocessError):
+            names, variable, command = json.loads(job.read_bytes())
+            key, made = headers.find(job.name)
+            if not made and (len(in_use) < _MOST_IN_USE or len(names) == 1):
+                headers.put(key, partial(_precompile, names, variable, command, deadline))
+        job.unlink()
+
+
+def _age_s(path: Path) -> float:
+    return time.time() - path.stat().st_mtime
+
+
+def _precompile(names: list[str], variable: str, command: list[str], deadline: float, folder: Path) -> None:
+    source, output = folder / "source.h", folder / f"{names[0]}.gch"
+    source.write_text("".join(f"#include <{name}>\n" for name in names))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    argv = fill(command, {"header": str(source), "output": str(output)})
+    environment = {"PATH": os.environ.get("PATH", os.defpath)}
+    if variable:
+        environment[variable] = RECORD
+    started_ns = time.time_ns()
+    subprocess.run(argv, cwd=folder, env=environment, check=True, timeout=deadline - time.monotonic())
+    (folder / RECORD).write_bytes(os.fsencode(make_record(folder, started_ns)))
 
 
 if __name__ == "__main__":
-    precompile(*sys.argv[1:])
+    main()

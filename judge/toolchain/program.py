@@ -16,7 +16,7 @@ from judge.model.verdict import Verdict
 from judge.sandbox.runner import Command
 from judge.toolchain import jvm
 from judge.toolchain.bundle import Bundle, notes_on
-from judge.toolchain.tools import Tools, fill
+from judge.toolchain.tools import Tools, fill, with_prepared
 
 COMPILER_SAID = ".warnings"
 # A managed runtime holds about this much besides its heap.
@@ -32,6 +32,7 @@ class Program:
         digest: str,
         hidden: tuple[str, ...],
         among_own_files: bool,
+        prepared: Path | None = None,
     ) -> None:
         """`folder` holds what the build left. The program may never read the `hidden` paths."""
         self.language = bundle.language
@@ -41,6 +42,7 @@ class Program:
         # These are linked into its working folder, where the problem's format says so.
         self.own_files = _files_in(folder) if among_own_files else {}
         self._tools = tools
+        self._prepared = prepared
         self._flags = bundle.flags
         self._withheld = bundle.withheld
         self._hidden = hidden
@@ -103,7 +105,8 @@ class Program:
     def _new_command(self, limits: Limits, piped: bool, timed: bool) -> Command:
         values = {"folder": str(self.folder), "entry": self.entry, "main_class": self._main_class}
         values |= self._tools.placeholders | _memory_placeholders(limits.memory_bytes)
-        argv = fill(self.language.run, {**values, "flags": self._flags})
+        argv = with_prepared(fill(self.language.run, {**values, "flags": self._flags}), self._prepared)
+        folders = [str(folder) for folder in (self.folder, self._prepared) if folder]
         environment = {name: fill([value], values)[0] for name, value in self.language.environment.items()}
         is_our_python = argv[0] == sys.executable
         if is_our_python and site.ENABLE_USER_SITE:
@@ -112,7 +115,7 @@ class Program:
         return Command(
             argv,
             limits,
-            reads=(str(self.folder), *self._tools.reads),
+            reads=(*folders, *self._tools.reads),
             hidden=self._hidden,
             environment=tuple(environment.items()),
             warm=warm,

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from glob import escape, glob
+from pathlib import Path
 
 from judge.files.digests import digest_of
 from judge.model.errors import JudgeError
@@ -59,6 +60,23 @@ class Tools:
             return False
         libraries = {self._language.static_library, "libc.a"}
         return all(os.path.isabs(_ask([self.paths[0], f"-print-file-name={name}"])) for name in libraries)
+
+    @cached_property
+    def has_gold(self) -> bool:
+        """This linker takes half the time of the usual one over a static program."""
+        return any(os.access(f"{folder}/ld.gold", os.X_OK) for folder in self.search_path.split(":"))
+
+
+def with_prepared(words: Iterable[str], folder: Path | None) -> tuple[str, ...]:
+    """Fills in `{prepared}`, and leaves out each word that names a file which could not be prepared."""
+    kept = []
+    for word in words:
+        before, mark, name = word.partition("{prepared}")
+        if not mark:
+            kept.append(word)
+        elif folder and os.path.exists(f"{folder}{name}"):
+            kept.append(f"{before}{folder}{name}")
+    return tuple(kept)
 
 
 def fill(template: Iterable[str], values: Mapping[str, str | Sequence[str]]) -> tuple[str, ...]:

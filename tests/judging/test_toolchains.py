@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from harness import ADD, SUM_CASES, eventually, needs
+from harness import ADD, SUM_CASES, needs
 
 from judge.toolchain.languages import Languages
 
@@ -155,23 +155,6 @@ def test_a_build_is_kept_and_a_damaged_one_is_made_again(cli):
     assert (cli.verdict("p", "my.py", env=own), built.stat().st_ctime_ns) == ("AC", made)
     built.write_text("")
     assert cli.verdict("p", "my.py", env=own) == "AC"
-
-
-@needs("g++")
-def test_the_precompiled_header_is_built_behind_the_first_run_and_then_used(cli):
-    code = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b; }\n"
-    cli.write({"a.cpp": code, "b.cpp": code + "error", "mine.yaml": ""})
-    own = {"JUDGE_CACHE_DIR": str(cli.folder / "cache"), "JUDGE_LANGUAGES": "mine.yaml"}
-    build = " ".join(Languages().named("cpp").build)
-    cli.write({"mine.yaml": f"cpp: {{build: '{build} -H'}}"})
-    assert cli.verdict("p", "a.cpp", env=own) == "AC"
-    eventually(
-        lambda: [
-            path for path in cli.folder.glob("cache/headers/*/sizes") if "draft" not in path.parent.name
-        ],
-        150,
-    )
-    assert "stdc++.h.gch" in cli.result("p", "b.cpp", env=own)["message"]
 
 
 def test_a_missing_compiler_is_named_with_its_package(cli):

@@ -1,0 +1,207 @@
+"""Running a language's build command in the sandbox.
+
+A build may take short cuts: a precompiled header, a faster linker, and what the language prepared ahead. None
+may change what is accepted, so a build that fails with the first two is run again without them.
+"""
+
+import os
+import re
+import shutil
+import stat
+import time
+from collections.abc import Callable, Container, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+
+from judge.files.atomic import write_files
+from judge.files.cache import FolderCache
+from judge.files.cleaning import refuse_utf16
+from judge.files.digests import digest_of
+from judge.files.streams import read_at
+from judge.model.errors import BuildFailure, JudgeError
+from judge.model.limits import GIB, KIB, Limits, format_size, format_time
+from judge.running.runs import FileContent, Invocation, Run
+from judge.sandbox.runner import Command
+from judge.toolchain.bundle import Bundle, notes_on
+from judge.toolchain.dependencies import RECORD, make_record
+from judge.toolchain.languages import Language
+from judge.toolchain.precompiled import PrecompiledHeader
+from judge.toolchain.program import COMPILER_SAID
+from judge.toolchain.tools import Tools, fill, with_prepared
+
+BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
+_PREPARING_LIMITS = BUILD_LIMITS._replace(time_s=600)
+_MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
+_FLAGS_FOR_A_LINKER = (
+    "-Wl,",
+    "-Xlinker",
+    "-flto",
+    "-fuse-ld",
+    "-T",
+    "-static",
+    "-nostd",
+    "-pg",
+    "--coverage",
+)
+
+RunCompiler = Callable[[Invocation], Run]
+
+
+class Compiler:
+    """One language's toolchain, as the workers of a pool share it."""
+
+    def __init__(self, language: Language, sandbox: bool) -> None:
+        self.tools = Tools(language)
+        self._language = language
+        self._sandbox = sandbox
+        self._prepared: Path | None = None
+        self._lock = Lock()
+
+    def prepared(self, hidden: tuple[str, ...], run: RunCompiler) -> Path | None:
+        """Returns what the `prepare` command left. All wait for it, so that every run is the same."""
+        if not self._language.prepare:
+            return None
+        with self._lock:
+            if not self._prepared:
+                how = (self._language.prepare, dict(self._language.build_environment), self._sandbox)
+                key = digest_of(self.tools.installation_digest, how)
+                cache = FolderCache("prepared")
+                self._prepared = cache.get_or_make(key, lambda target: self._prepare(hidden, run, target))
+            return self._prepared
+
+    def compile(self, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler, target: Path) -> None:
+        """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
+        language = bundle.language
+        if not language.build:
+            write_files(target, bundle.files, 0o755)
+            return
+        _check_encodings(bundle)
+        prepared = self.prepared(hidden, run)
+        files = {**self._prepared_home, **bundle.files}
+        header = PrecompiledHeader(bundle, self.tools)
+        reads = [str(folder) for folder in (prepared, header.folder) if folder]
+        for is_fast in (True, False):
+            program, *args = with_prepared(self._arguments(bundle, header, is_fast), prepared)
+            command, started_ns = self._command(program, BUILD_LIMITS, reads, hidden), time.time_ns()
+            with run(Invocation(command, args, files=files)) as compiled:
+                record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
+                if compiled.execution.succeeded:
+                    _keep_build(bundle, compiled, record, target)
+                    header.ask_for_better()
+                    return
+                # GCC reports a failure of the linker under this name.
+                took_short_cut = is_fast and (header.folder or b"collect2" in compiled.execution.stderr)
+                if not took_short_cut or compiled.execution.exceeded:
+                    # A compiler that stops at a missing header lists nothing, and the header may yet appear.
+                    raise _failure(bundle, compiled, record, bool(record) or not language.dependency_variable)
+
+    def _arguments(self, bundle: Bundle, header: PrecompiledHeader, is_fast: bool) -> list[str]:
+        flags, static = bundle.flags, []
+        # Sanitizers cannot be linked statically, and a further library may have no static form.
+        is_dynamic = any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
+        if not is_dynamic and self.tools.links_statically:
+            static = ["-static"]
+            if (
+                is_fast
+                and self.tools.has_gold
+                and not any(flag.startswith(_FLAGS_FOR_A_LINKER) for flag in flags)
+            ):
+                static.append("-fuse-ld=gold")
+        values: dict[str, str | Sequence[str]] = {
+            **self.tools.placeholders,
+            "entry": bundle.entry,
+            "sources": [f"./{name}" for name in bundle.sources],
+            "static": static,
+            "flags": flags,
+            "precompiled": [f"-I{header.folder}"] if is_fast and header.folder else [],
+        }
+        # Some compilers refuse a long option that is given twice.
+        overridden = {flag.partition("=")[0] for flag in flags if flag.startswith("--")}
+        template = [word for word in bundle.language.build if word.partition("=")[0] not in overridden]
+        compiler, *args = fill(template, values)
+        if bundle.search == (("-I", "."),) and "-I." in args:
+            return [compiler, *args]
+        return [compiler, *(f"{option}./{folder}" for option, folder in bundle.search), *args]
+
+    def _command(self, program: str, limits: Limits, reads: list[str], hidden: tuple[str, ...]) -> Command:
+        environment = {"PATH": self.tools.search_path, **self._language.build_environment}
+        if self._language.dependency_variable:
+            environment[self._language.dependency_variable] = RECORD
+        command = Command((program,), limits, (*self.tools.reads, *reads), hidden, tuple(environment.items()))
+        return command._replace(builds=True, stderr_kept_bytes=64 * KIB)
+
+    def _prepare(self, hidden: tuple[str, ...], run: RunCompiler, target: Path) -> None:
+        """A toolchain that is too old for the command leaves nothing, and builds go without."""
+        program, *args = fill(self._language.prepare, self.tools.placeholders)
+        with run(Invocation(self._command(program, _PREPARING_LIMITS, [], hidden), args)) as done:
+            _check_machine(_words_of(done))
+            if done.execution.succeeded:
+                _keep(done.folder, target)
+
+    @cached_property
+    def _prepared_home(self) -> Mapping[str, FileContent]:
+        """A tool's own cache is linked into each build, which can then add to it but not change it."""
+        folder = self._prepared
+        if not folder:
+            return {}
+        return {str(path.relative_to(folder)): path for path in folder.glob(".*/**/*") if path.is_file()}
+
+
+def _check_encodings(bundle: Bundle) -> None:
+    try:
+        for name in bundle.sources:
+            refuse_utf16(bundle.files[name], name)
+    except JudgeError as error:
+        raise BuildFailure(str(error)) from None
+    for name in bundle.sources:
+        if line := bundle.language.syntax.undecodable_line(bundle.files[name], name == bundle.entry):
+            raise BuildFailure(f"{name}:{line}: this line is not UTF-8 text; save the file as UTF-8")
+
+
+def _words_of(compiled: Run) -> str:
+    said = read_at(compiled.stdout, 0, 16 * KIB) + compiled.execution.stderr
+    words = said.decode(errors="replace").replace(f"{compiled.folder}/", "")
+    # The linker names GCC's temporary files, which differ from run to run.
+    return re.sub(r"\bcc\w{6}\.o\b", "program.o", words).strip()
+
+
+def _check_machine(words: str) -> None:
+    for fault in _MACHINE_FAULTS:
+        if words.endswith(fault) or f"{fault}\ncompilation terminated" in words:
+            raise JudgeError(f"the compiler could not work: {fault}")
+
+
+def _failure(bundle: Bundle, compiled: Run, record: str, repeatable: bool) -> BuildFailure:
+    execution, words = compiled.execution, _words_of(compiled)
+    if execution.exceeded:
+        limits = f"{format_time(BUILD_LIMITS.time_s)} and {format_size(BUILD_LIMITS.memory_bytes)}"
+        reason = f"The compiler passed its {execution.exceeded} limit; it has {limits}."
+        return BuildFailure(f"{reason}\n{words}".strip(), repeatable=False)
+    _check_machine(words)
+    words = words or f"The compiler ended with status {execution.status}."
+    words = "\n".join([words, *notes_on(bundle.withheld, words)])
+    return BuildFailure(words, repeatable and execution.status > 0, record)
+
+
+def _keep_build(bundle: Bundle, compiled: Run, record: str, target: Path) -> None:
+    """A library's headers would take most of the room, and each would be checked on every run."""
+    headers = bundle.language.headers if bundle.language.syntax.has_headers else ()
+    unneeded = {name for name in bundle.supplied if name.endswith(headers)}
+    _keep(compiled.folder, target, unneeded, with_hidden=False)
+    if said := compiled.execution.stderr.replace(os.fsencode(compiled.folder) + b"/", b""):
+        (target / COMPILER_SAID).write_bytes(said)
+    if record:
+        (target / RECORD).write_bytes(os.fsencode(record))
+
+
+def _keep(built: Path, target: Path, unneeded: Container[str] = (), with_hidden: bool = True) -> None:
+    """Copies regular files only, since a build can leave links that lead anywhere."""
+    for parent, folders, names in os.walk(built):
+        folders[:] = [name for name in folders if with_hidden or not name.startswith(".")]
+        place = target / os.path.relpath(parent, built)
+        place.mkdir(exist_ok=True)
+        for name in names:
+            path = os.path.join(parent, name)
+            if stat.S_ISREG(os.lstat(path).st_mode) and os.path.relpath(path, built) not in unneeded:
+                os.chmod(shutil.copy2(path, place / name), 0o755)

@@ -1,0 +1,124 @@
+"""A faster build accepts and refuses what the plain one does, and makes the same program."""
+
+import json
+import os
+
+import pytest
+from harness import SUM_CASES, eventually, needs
+
+from judge.toolchain.languages import Languages
+
+pytestmark = pytest.mark.slow
+
+START = "#include <vector>\n#include <cstdio>\n"
+MAIN = 'int main() { std::vector<int> v(2); scanf("%d %d", &v[0], &v[1]); printf("%d\\n", v[0] + v[1]); }\n'
+
+
+@pytest.fixture(autouse=True)
+def problem(cli):
+    cli.write(SUM_CASES, "p")
+
+
+def with_cache(cli, name):
+    return {"JUDGE_CACHE_DIR": str(cli.folder / name)}
+
+
+def warm_up(cli, cache, *args):
+    for number in range(2):
+        cli.write({"first.cpp": f"{START}{MAIN}// {number}"})
+        assert cli.verdict("p", "first.cpp", *args, env=with_cache(cli, cache)) == "AC"
+    jobs = cli.folder / cache / "wanted-headers"
+    eventually(lambda: len(list(cli.folder.glob(f"{cache}/headers/*"))) == 2 and not os.listdir(jobs), 150)
+
+
+@needs("g++")
+def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
+    sources = {
+        "same.cpp": START + MAIN,
+        "commented.cpp": ("/* A\n note */\n#define MINE 1\n" + START + MAIN).replace("\n", "\r\n"),
+        "lacks_one.cpp": "#include <vector>\n" + MAIN,
+        "joined_line.cpp": "#include <vector> // \\\n#include <cstdio>\n" + MAIN,
+        "in_a_comment.cpp": "#include <vector>\n/* */ /*\n#include <cstdio>\n*/\n" + MAIN,
+        "macro_first.cpp": "#define push_back 1\n" + START + MAIN,
+        "macro_between.cpp": "#include <vector>\n#define BUFSIZ 1\n#define FILE 1\n#include <cstdio>\n"
+        + MAIN,
+        "deep_error.cpp": START + "std::vector<void> v;\n" + MAIN,
+        "not_linked.cpp": START + "extern int x; int y = x;\n" + MAIN,
+    }
+    # A language with no command to precompile is the plain build, but for its linker.
+    cli.write({"plain.yaml": "cpp: {precompile: []}"})
+    for name, code in sources.items():
+        cli.write({name: code.encode()}, "c")
+    warm_up(cli, "warm")
+
+    def graded(cache, settings):
+        done = cli(
+            "grade", "c", "--problem", "p", "--json", "-", status=1, env=with_cache(cli, cache) | settings
+        )
+        results = json.loads(done.stdout)["results"]
+        programs = {
+            (folder.parent / name).read_bytes(): folder.read_bytes()
+            for name in ("same.cpp", "commented.cpp")
+            for folder in cli.folder.glob(f"{cache}/builds/*/files/program")
+            if (folder.parent / name).exists()
+        }
+        return [(each["verdict"], each["message"]) for each in results], programs
+
+    warm, warm_programs = graded("warm", {})
+    plain, plain_programs = graded("plain", {"JUDGE_LANGUAGES": "plain.yaml"})
+    assert warm == plain
+    assert sorted(verdict for verdict, _ in warm) == ["AC"] * 2 + ["CE"] * 7
+    assert (len(warm_programs), warm_programs == plain_programs) == (2, True)
+
+    cli.write({"main.cpp": START + MAIN, "stdio.h": "#error mine\n"}, "own_header")
+    cli.write({"main.cpp": START + MAIN, "other.cpp": "#include <vector>\nint size = BUFSIZ;\n"}, "two")
+    assert [cli.verdict("p", name, env=with_cache(cli, "warm")) for name in ("own_header", "two")] == [
+        "CE"
+    ] * 2
+
+
+@needs("g++")
+def test_the_header_is_used_and_is_made_only_with_harmless_flags(cli):
+    build = " ".join(Languages().named("cpp").build)
+    cli.write({"shown.yaml": f"cpp: {{build: '{build} -H'}}"})
+    warm_up(cli, "cache", "--flags=-DLOCAL -Wall")
+    cli.write({"a.cpp": START + MAIN})
+    settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
+    assert cli.verdict("p", "a.cpp", "--flags=-DLOCAL", env=settings) == "AC"
+    said = [path.read_text() for path in cli.folder.glob("cache/builds/*/files/.warnings")]
+    assert any(text.startswith("! ") and "vector.gch" in text for text in said)
+
+    # Headers are precompiled outside the sandbox.
+    assert cli.verdict("p", "a.cpp", "--flags=-MF made.d -MD", env=settings) == "AC"
+    assert (
+        os.listdir(cli.folder / "cache/wanted-headers"),
+        len(os.listdir(cli.folder / "cache/headers")),
+    ) == ([], 2)
+
+
+@needs("javac")
+def test_java_starts_from_an_archive_or_without_one_where_none_can_be_made(cli):
+    code = """
+        public class A { public static void main(String[] x) {
+            System.err.println(java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());
+            System.err.println(System.getProperty("java.vm.info"));
+        } }
+    """
+    cli.write({"A.java": code, "old.yaml": "java: {prepare: /bin/false}"})
+    for settings, has_archive in (({}, True), ({"JUDGE_LANGUAGES": "old.yaml"}, False)):
+        done = cli("try", "A.java", env=settings | {"COLUMNS": "2000"})
+        said = done.stdout + done.stderr
+        assert ("java.jsa" in said, "sharing" in said) == (has_archive, True)
+
+
+def test_a_build_can_add_to_what_was_prepared_but_not_change_it(cli):
+    language = """
+        shell:
+          endings: .sh
+          tools: sh
+          prepare: [/bin/sh, -c, "mkdir .cache; echo 3 > .cache/three"]
+          build: [/bin/sh, -c, "echo 1 > .cache/new && (echo 4 > .cache/three; cat .cache/three > value)"]
+          run: /bin/cat {folder}/value
+    """
+    cli.write({"mine.yaml": language, "a.sh": ""})
+    assert cli.verdict("p", "a.sh", "--case", "1", env={"JUDGE_LANGUAGES": "mine.yaml"}) == "AC"
