@@ -80,7 +80,9 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     else:
         _link_by_name(joined, upload)
     stand_ins = joined.files.keys() - files.keys()
-    return arranged(joined._replace(supplied=joined.supplied | stand_ins), upload)
+    # Python would try to write the bytecode of a module that the build had not compiled.
+    used = [upload, *sorted(stand_ins)] if joined.language.imports == "python" else [upload]
+    return arranged(joined._replace(supplied=joined.supplied | stand_ins), *used)
 
 
 def _is_in_the_way(upload: str, theirs: dict[str, bytes], driver: Bundle) -> bool:

@@ -129,6 +129,7 @@ def test_an_expression_is_run_among_the_submission_s_names(cli):
     }
     cli.write(hand_ins, "c")
     assert verdicts(cli) == {"s01": "AC", "s02": "WA", "s03": "WA", "s04": "WA", "s05": "RE"}
+    assert "sandbox" not in graded(cli)["s02"]["cases"][0]["message"]
 
 
 def test_data_is_clean_and_fresh_for_each_case_and_the_cache_follows_it(cli):
