@@ -5,6 +5,6 @@ import sys
 if sys.path[0] == os.getcwd():
     del sys.path[0]
 
-from judge.cli import main
+from judge.cli import program
 
-sys.exit(main())
+program()

@@ -13,7 +13,7 @@ _UNMARKED_ROWS = 12
 _ROW_BYTES = 160
 _BYTES_BEFORE_DIFFERENCE = 12
 _ALWAYS_IN_VIEW = 24
-_NAMED_LINE = re.compile(r"(?i)\b(?:line|row) #?(\d{1,9})\b|\b(\d{1,9})(?:st|nd|rd|th) (?:line|row)")
+_NAMED_LINE = r"(?i)\b(?:line|row) #?(\d{1,9})\b|\b(\d{1,9})(?:st|nd|rd|th) (?:line|row)"
 
 
 class _Place(NamedTuple):
@@ -46,7 +46,7 @@ def rows_beside(expected: BinaryIO, got: BinaryIO, message: str) -> tuple[DiffRo
     mismatch = find_mismatch("lines", expected, got)
     if not mismatch:
         return ()
-    named = _NAMED_LINE.search(message)
+    named = re.search(_NAMED_LINE, message)
     line = int(named[1] or named[2]) if named else 0
     if 1 <= line <= _place(got, size_of(got)).line:
         rows = _rows(expected, _Place(line), got, _Place(line), _ROWS_FROM)

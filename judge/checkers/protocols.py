@@ -13,7 +13,7 @@ from judge.model.verdict import Verdict
 INPUT, OUTPUT, ANSWER = "input", "user_out", "answer"
 FEEDBACK = "feedback/"
 NEXT_PASS = FEEDBACK + "nextpass.in"
-_NUMBER = re.compile(r"\s*([+-]?(?:\d{1,300}\.?\d{0,300}|\.\d{1,300})(?:[eE][+-]?\d{1,3})?)\s*")
+_NUMBER = r"\s*([+-]?(?:\d{1,300}\.?\d{0,300}|\.\d{1,300})(?:[eE][+-]?\d{1,3})?)\s*"
 
 
 class Reply(NamedTuple):
@@ -45,7 +45,7 @@ class Protocol(NamedTuple):
 
 
 def _number(text: str | None) -> Fraction | None:
-    match = _NUMBER.fullmatch(text or "")
+    match = re.fullmatch(_NUMBER, text or "")
     return Fraction(match[1]) if match else None
 
 

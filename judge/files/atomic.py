@@ -7,7 +7,7 @@ draft. So a draft that nobody has locked was left by a judge that was killed, an
 import errno
 import os
 import re
-import shutil
+import stat
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from fcntl import LOCK_EX, LOCK_NB, flock
@@ -36,7 +36,7 @@ def atomic_file(path: Path, *, replace: bool = True) -> Iterator[BinaryIO]:
             _rename_unless_taken(draft, target)
             return
         if target.exists():
-            shutil.copymode(target, draft)
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
         draft.replace(target)
 
 
@@ -75,7 +75,7 @@ def _draft(path: Path, create: Callable[[Path], None], name_in_errors: str) -> I
             raise
         raise OSError(error.errno, error.strerror, name_in_errors) from None
     finally:
-        _remove(draft)
+        remove(draft)
         if not had_parent:
             with suppress(OSError):  # It stays unless it is empty.
                 path.parent.rmdir()
@@ -87,7 +87,7 @@ def clear_dead_drafts(folder: Path) -> None:
         if re.fullmatch(r"\.judge-[0-9a-f]{12}\.tmp", draft.name):
             with _locked(draft, LOCK_EX | LOCK_NB) as is_dead:
                 if is_dead:
-                    _remove(draft)
+                    remove(draft)
 
 
 @contextmanager
@@ -103,10 +103,13 @@ def _locked(path: Path, how: int) -> Iterator[bool]:
         yield has_lock
 
 
-def _remove(draft: Path) -> None:
-    shutil.rmtree(draft, ignore_errors=True)
+def remove(path: Path) -> None:
+    """Removes a file or a folder, as far as it can."""
+    import shutil  # A run whose build is cached saves 2 ms without it.
+
+    shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
-        draft.unlink()
+        path.unlink()
 
 
 def write_files(folder: Path, files: Mapping[str, bytes], mode: int = 0o644) -> None:

@@ -1,14 +1,14 @@
 """The folder for what can be made again: builds, results, unpacked archives."""
 
 import errno
-import json
+import marshal
 import os
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from judge.files.atomic import remove
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB
 
@@ -65,9 +65,9 @@ class FolderCache:
             fill(files)
             paths = [path for path in files.rglob("*") if not path.is_dir()]
             sizes = {str(path.relative_to(files)): path.lstat().st_size for path in paths}
-            (draft / "sizes").write_text(json.dumps(sizes))
+            (draft / "sizes").write_bytes(marshal.dumps(sizes))
             if entry.exists() and self.get(key) is None:
-                shutil.rmtree(entry, ignore_errors=True)
+                remove(entry)
             try:
                 draft.rename(entry)
             except OSError:
@@ -81,7 +81,7 @@ class FolderCache:
                 ) from None
             raise
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            remove(draft)
         self._trim()
         return entry / "files"
 
@@ -91,7 +91,8 @@ class FolderCache:
             return False
         if error.filename:
             return Path(error.filename2 or error.filename).is_relative_to(self.folder)
-        return error.errno == errno.EDQUOT or shutil.disk_usage(self.folder.parent).free < MIB
+        disk = os.statvfs(self.folder.parent)
+        return error.errno == errno.EDQUOT or disk.f_bavail * disk.f_frsize < MIB
 
     def _trim(self) -> None:
         if self._trimmed:
@@ -104,12 +105,12 @@ class FolderCache:
                 kept += sum(sizes.values()) if sizes else 0
                 is_unwanted = sizes is None or kept > MOST_BYTES
                 if is_unwanted and time.time() - entry.stat().st_mtime > _SPARED_FOR_S:
-                    shutil.rmtree(entry, ignore_errors=True)
+                    remove(entry)
 
 
 def _sizes(entry: Path) -> dict[str, int] | None:
     """Returns None for an entry that is damaged, or that a killed judge left unfinished."""
     try:
-        return dict(json.loads((entry / "sizes").read_bytes()))
-    except (OSError, TypeError, ValueError):
+        return dict(marshal.loads((entry / "sizes").read_bytes()))
+    except (EOFError, OSError, TypeError, ValueError):
         return None
