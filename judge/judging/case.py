@@ -13,7 +13,6 @@ from judge.files.cleaning import as_text
 from judge.files.streams import read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.checking import Checking, Outcome
-from judge.judging.interaction import interact
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
@@ -173,6 +172,8 @@ class _Trial:
             self.output = "…".encode() + self.output
 
     def _interactive_pass(self, interactor: ProtocolProgram) -> Outcome:
+        from judge.judging.interaction import interact  # Other problems save a millisecond.
+
         # The interactor must outlast the solution, whose turns it waits through.
         limits = self._problem.helper_limits
         limits = limits._replace(time_s=max(limits.time_s, self._limits.wall_s))

@@ -6,7 +6,6 @@ may change what is accepted, so a build that fails with the first two is run aga
 
 import os
 import re
-import shutil
 import stat
 import time
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -18,7 +17,7 @@ from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
 from judge.files.cleaning import refuse_utf16
 from judge.files.digests import digest_of
-from judge.files.streams import read_at
+from judge.files.streams import read_at, save
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import GIB, KIB, Limits, format_size, format_time
 from judge.running.runs import FileContent, Invocation, Run
@@ -204,4 +203,8 @@ def _keep(built: Path, target: Path, unneeded: Container[str] = (), with_hidden:
         for name in names:
             path = os.path.join(parent, name)
             if stat.S_ISREG(os.lstat(path).st_mode) and os.path.relpath(path, built) not in unneeded:
-                os.chmod(shutil.copy2(path, place / name), 0o755)
+                with open(path, "rb", buffering=0) as file:
+                    save(file, place / name)
+                    # Python and Go check what they have compiled against these times.
+                    os.utime(place / name, ns=(0, os.fstat(file.fileno()).st_mtime_ns))
+                (place / name).chmod(0o755)

@@ -17,7 +17,7 @@ from judge.toolchain.collector import has_ending
 from judge.toolchain.languages import Language
 
 SOLUTION = "solution"
-_MAIN = re.compile(rb"(?m)(?:^|(?<=[;}]))([ \t]*(?:(?:int|void|signed|auto|int32_t)\s+)?)main(?=\s*\()")
+_MAIN = rb"(?m)(?:^|(?<=[;}]))([ \t]*(?:(?:int|void|signed|auto|int32_t)\s+)?)main(?=\s*\()"
 # Only a function that is called main may leave out its return. Every line keeps its number.
 _NO_LONGER_MAIN = rb'_Pragma("GCC diagnostic ignored \\"-Wreturn-type\\"") \1own_main'
 _DEFINITION = r"\b(?:def|class|struct|fn|func|fun|function)\s+(\w+)|^\w[^\n(]*?\b(\w+)\s*\([^;(){}]*\)\s*\{"
@@ -114,7 +114,7 @@ def _link_c(bundle: Bundle, upload: str) -> None:
     files, syntax = bundle.files, bundle.language.syntax
     for name in bundle.own_files:
         if name == upload:
-            files[name] = _MAIN.sub(_NO_LONGER_MAIN, files[name])
+            files[name] = re.sub(_MAIN, _NO_LONGER_MAIN, files[name])
         elif has_ending(name, bundle.language.endings) and syntax.has_main(files[name]):
             del files[name]
     folder = dirname(bundle.entry)

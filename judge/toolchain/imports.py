@@ -16,7 +16,7 @@ from judge.toolchain.collector import Collector, files_under, has_ending
 from judge.toolchain.languages import Language
 from judge.toolchain.reach import is_under
 
-_LOOKS_LIKE_C = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:include|define|pragma|if)|[;}][ \t]*(?://.*)?\r?$")
+_LOOKS_LIKE_C = rb"(?m)^[ \t]*#[ \t]*(?:include|define|pragma|if)|[;}][ \t]*(?://.*)?\r?$"
 _ABSOLUTE_INCLUDE = r'#[ \t]*include[ \t]*(["<]/[^">\n]+[">])'
 
 
@@ -176,7 +176,7 @@ class Imports:
                 return self._collector.read(path)
             if self._syntax.has_headers and "." not in basename(real):
                 data = self._collector.read(path)
-                if b"\0" not in data and _LOOKS_LIKE_C.search(data):
+                if b"\0" not in data and re.search(_LOOKS_LIKE_C, data):
                     return data
             ending = (self._language.headers + self._language.endings)[0]
             refusal = f"only source files come along. Rename it to end in {ending}"

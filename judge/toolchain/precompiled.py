@@ -6,7 +6,7 @@ nothing that the source would not have had by then, and the program is the same 
 """
 
 import fcntl
-import json
+import marshal
 import os
 import re
 import sys
@@ -69,8 +69,8 @@ class PrecompiledHeader:
                 due.append(self._headers)
             missed.touch()
             for headers in due:
-                job = [headers, self._language.dependency_variable, self._command]
-                (wanted / self._key(headers)).write_text(json.dumps(job))
+                job = marshal.dumps((headers, self._language.dependency_variable, self._command))
+                (wanted / self._key(headers)).write_bytes(job)
             if due:
                 _start_precompiler()
 

@@ -1,6 +1,6 @@
 """The background process that precompiles the headers which builds have asked for."""
 
-import json
+import marshal
 import os
 import resource
 import subprocess
@@ -37,8 +37,8 @@ def main() -> None:
     ):
         job = min(jobs, key=os.path.getsize)  # The shortest list serves the most programs.
         in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
-        with suppress(ValueError, subprocess.SubprocessError):
-            names, variable, command = json.loads(job.read_bytes())
+        with suppress(EOFError, ValueError, subprocess.SubprocessError):
+            names, variable, command = marshal.loads(job.read_bytes())
             key, made = headers.find(job.name)
             if not made and (len(in_use) < _MOST_IN_USE or len(names) == 1):
                 headers.put(key, partial(_precompile, names, variable, command, deadline))

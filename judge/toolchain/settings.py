@@ -13,8 +13,8 @@ from judge.model.errors import JudgeError
 from judge.toolchain.languages import Language, Languages
 
 SETTINGS_FILE = "judge.yaml"
-_INCLUDE_FLAG = re.compile(r"(?s)(?:-I|-isystem|-iquote)(.*)")
-_C_FLAG = re.compile(r"-(?:D|std=|O[0-9gs]|W[a-z]|f[a-z]|g$|ansi$|pedantic|include$)")
+_INCLUDE_FLAG = r"(?s)(?:-I|-isystem|-iquote)(.*)"
+_C_FLAG = r"-(?:D|std=|O[0-9gs]|W[a-z]|f[a-z]|g$|ansi$|pedantic|include$)"
 
 
 class Flags(NamedTuple):
@@ -26,7 +26,7 @@ class Flags(NamedTuple):
         """A `-DLOCAL` that names no language is not meant for the Python oracle beside a C++ solution."""
         if self.language:
             return self.language == language.name
-        return language.syntax.takes_c_flags or not any(map(_C_FLAG.match, self.words))
+        return language.syntax.takes_c_flags or not any(re.match(_C_FLAG, word) for word in self.words)
 
 
 class BuildSettings(NamedTuple):
@@ -93,7 +93,7 @@ def _without_folders(words: Iterable[str], base: Path, where: str, folders: list
     others = []
     words = iter(words)
     for word in words:
-        if option := _INCLUDE_FLAG.fullmatch(word):
+        if option := re.fullmatch(_INCLUDE_FLAG, word):
             folders.append(_folder(base, option[1] or next(words, ""), where))
         else:
             others.append(word)
