@@ -30,7 +30,7 @@ def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Li
         lines += [
             [("  wrong, and left for lack of room", "bold"), ("  raise --most, or run it again", "dim")]
         ]
-        lines += [*_weaknesses(result.uncaught, _SURVIVORS, width), []]
+        lines += [*_weaknesses("missed", result.uncaught, _SURVIVORS, width), []]
     if result.survivors:
         lines += [
             [("  survivors", "bold"), ("  no input is known to defeat them, so they may be right", "dim")]
@@ -66,23 +66,23 @@ def _case(case: FoundCase, number: int, width: int) -> list[Line]:
         if len(case.covers) > _FEATURES:
             covers += f"; and {len(case.covers) - _FEATURES:,} more"
         lines += paragraph([("    covers   ", "dim")], covers, width)
-    return lines + _weaknesses(case.catches, _MUTANTS_OF_A_CASE, width)
+    return lines + _weaknesses("catches", case.catches, _MUTANTS_OF_A_CASE, width)
 
 
-def _weaknesses(weaknesses: Sequence[Weakness], most_mutants: int, width: int) -> list[Line]:
+def _weaknesses(label: str, weaknesses: Sequence[Weakness], most_mutants: int, width: int) -> list[Line]:
     """Every program that somebody wrote is named."""
     lines: list[Line] = []
     for each in weaknesses:
         if not each.mutation:
             lines.append(
                 [
-                    ("    catches  ", "dim"),
+                    (f"    {label:9}", "dim"),
                     (escape_controls(each.program), "cyan"),
                     (f"  {each.failure.verdict}", "red"),
                 ]
             )
     if mutations := sorted(each.mutation for each in weaknesses if each.mutation):
-        lines.append([("    catches  ", "dim"), (counted(len(mutations), "mutant"), "")])
+        lines.append([(f"    {label:9}", "dim"), (counted(len(mutations), "mutant"), "")])
         lines += _diffs(mutations, most_mutants, width)
     return lines
 

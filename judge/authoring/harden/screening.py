@@ -48,6 +48,7 @@ class Screening:
         accepted = [known for known in others if known.is_correct]
         families = [family for family in pool.map(family_of, [reference, *accepted]) if family]
         self.reference = families[0].original
+        self._rechecked: set[Suspect] = set()
         self._known_code = {family.code for family in families}
         self._tasks: dict[Suspect, Callable[[Worker, Suspect, KnownResults], None]] = {}
         for entry in [*(Entry(problem, known.source, known.name) for known in accepted), *against]:
@@ -83,7 +84,8 @@ class Screening:
 
     def passes_every_case(self, worker: Worker, suspect: Suspect) -> bool:
         """This runs the plain mutant, since a schema could differ from it by undefined behaviour."""
-        if suspect.original:
+        if suspect not in self._rechecked:
+            self._rechecked.add(suspect)
             suspect.unchecked = self._cases
         self.finish(worker, suspect)
         return suspect.state is State.STANDING and not suspect.unchecked
