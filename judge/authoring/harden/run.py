@@ -33,6 +33,8 @@ from judge.running.pool import Pool
 
 _TURN, _SEARCH_ENDS, _CHOICE_ENDS, _CHECKING_ENDS = 0.15, 0.75, 0.88, 0.92
 """These are shares of the time. Screening and searching take turns, and the end is kept for writing."""
+_FEWEST_INPUTS = 40
+"""So many get turns of their own, since they serve to cover features however slow the suspects are."""
 _EXCERPT_BYTES = 1024
 _SERIES = "harden"
 
@@ -100,6 +102,8 @@ def _search(screening: Screening, search: Search, probes: Probes, clock: Clock, 
             break
         clock.allow(_TURN, until=_SEARCH_ENDS)
         screening.run(progress)
+        clock.allow(_TURN, until=_SEARCH_ENDS)
+        probes.extend(_FEWEST_INPUTS)
         clock.allow(_TURN, until=_SEARCH_ENDS)
         search.run(progress)
     if not probes.all and not probes.doubts:

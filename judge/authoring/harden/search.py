@@ -18,8 +18,6 @@ from judge.running.worker import Worker
 
 _ROUNDS = (20, 40, 80, 160, 300, 500, 750, 1000)
 """Every suspect gets so many inputs before any gets more."""
-_FEWEST_ANSWERED = 40
-"""These serve to cover features, however slow the suspects are."""
 _FOR_A_MUTANT = 300
 """Most mutants that last this long are right. A program that somebody wrote is worth more tries."""
 
@@ -45,7 +43,7 @@ class Search:
                 if not suspects:
                     break
             progress.begin("answering new inputs")
-            self._probes.extend(max(count, _FEWEST_ANSWERED))
+            self._probes.extend(count)
             if self._probes.doubts:
                 return
             self._try_all(suspects, min(count, len(self._probes.all)), progress)
