@@ -113,6 +113,8 @@ class Coverage:
     def _note_orders(self, columns: dict[str, list[Any]], is_one_line: bool) -> None:
         """Compares each value with those before it on its line, and with the last few before that."""
         for row in zip(*columns.values(), strict=True):
+            if len(row) > 1 and all(not isinstance(value, str) and value < 0 for value in row):
+                self.found.add(f"{', '.join(columns)} are all negative")
             latest = dict(self._latest)
             for name, value in zip(columns, row, strict=True):
                 latest.pop(name, None)

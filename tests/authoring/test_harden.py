@@ -6,6 +6,8 @@ import signal
 import pytest
 from harness import eventually, needs
 
+from judge.formats.loading import load_problem
+
 SPEC = "input:\n  - line: {a: -2..2, b: -2..2}\n"
 LARGER = "a, b = map(int, input().split())\nif a < b:\n    a = b\nprint(a)\n"
 CASES = {"cases/1.in": "2 1\n", "cases/1.out": "2\n"}
@@ -207,3 +209,9 @@ def test_an_interrupted_run_leaves_whole_cases(cli, larger):
     inputs, answers = ({path.stem for path in larger.glob(f"cases/*.{end}")} for end in ("in", "out"))
     assert inputs == answers
     cli("verify", larger)
+
+
+def test_a_line_of_only_negative_numbers_is_a_feature(larger):
+    description = load_problem(larger).description
+    assert "a, b are all negative" in description.features(b"-1 -2\n")
+    assert "a, b are all negative" not in description.features(b"-1 0\n")

@@ -25,7 +25,7 @@ def test_it_shows_which_case_defeats_which_solution(cli, sums, extend, verify):
     cli.write({"three.py": "print(3)"}, "sum")
     extend(sums, "solutions: {three.py: WA}")
     found = verify("sum")
-    assert found["status"] == "passed"
+    assert [name for name, check in found["checks"].items() if check["status"] != "passed"] == ["bounds"]
     assert verdicts(found["solutions"]["three.py"]) == {"1": "AC", "2": "WA"}
     assert "suggested limit: 500 ms" in found["checks"]["time"]["remarks"][0]["text"]
     rows = [line.split() for line in cli("verify", "sum", "--all").stdout.splitlines()]
@@ -118,7 +118,7 @@ def test_a_broken_problem_does_not_stop_the_others(cli, sums):
     done = cli("verify", "broken", "sum", "--json", "out.json", status=2)
     document = json.loads((cli.folder / "out.json").read_text())
     assert (document["format"], document["command"]) == (1, "verify")
-    assert [problem["status"] for problem in document["problems"]] == ["broken", "passed"]
+    assert [problem["status"] for problem in document["problems"]] == ["broken", "warning"]
     assert "unknown key 'titel'" in document["problems"][0]["error"]
     assert "unknown key 'titel'" in done.stderr
     assert "2 of 2 valid" in done.stdout
