@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +11,7 @@ from pathlib import Path
 from markupsafe import Markup, escape
 
 from judge.classroom.feedback import class_feedback
-from judge.files.atomic import atomic_file, write_atomically
+from judge.files.atomic import atomic_file
 from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
 from judge.model.limits import format_size, format_time
@@ -22,6 +23,7 @@ from judge.report.templates import load_template
 
 _PAGE_START = b'<!doctype html>\n<html lang="en" data-judge="feedback">'
 _ZIP_COMMENT = b"judge feedback"
+_DRAFTS = ".judge-drafts"
 _SIGNS = {" ": "·", "\t": "→", "\r": "␍", "\n": "↵"}
 
 
@@ -48,23 +50,41 @@ class FeedbackFiles:
 
     def write(self, batch: BatchResult) -> None:
         if self._is_zip:
-            with (
-                atomic_file(self._target) as file,
-                zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
-            ):
-                archive.comment = _ZIP_COMMENT
-                for name, page in _pages(batch):
-                    archive.writestr(name, page)
-            return
-        # A page of an earlier run must not be handed out with the new ones.
+            self._write_zip(batch)
+        else:
+            self._write_folder(batch)
+
+    def _write_zip(self, batch: BatchResult) -> None:
+        with atomic_file(self._target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.comment = _ZIP_COMMENT
+            for name, page in _pages(batch):
+                archive.writestr(name, page)
+
+    def _write_folder(self, batch: BatchResult) -> None:
+        """The earlier pages stay until all of the new ones have been written."""
+        drafts = self._target / _DRAFTS
+        drafts.mkdir(parents=True, exist_ok=True)
+        try:
+            places = {}
+            for number, (name, page) in enumerate(_pages(batch)):
+                draft = drafts / str(number)
+                draft.write_bytes(page)
+                places[draft] = self._target / name
+            self._remove_earlier()
+            for folder in {place.parent for place in places.values()}:
+                folder.mkdir(parents=True, exist_ok=True)
+            for draft, place in places.items():
+                draft.replace(place)
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
+
+    def _remove_earlier(self) -> None:
+        """A page of an earlier run must not be handed out with the new ones."""
         for path in self._earlier:
             path.unlink(missing_ok=True)
             if path.parent != self._target:
                 with suppress(OSError):
                     path.parent.rmdir()
-        self._target.mkdir(parents=True, exist_ok=True)
-        for name, page in _pages(batch):
-            write_atomically(self._target / name, page)
 
 
 def _pages(batch: BatchResult) -> Iterator[tuple[str, bytes]]:
