@@ -58,6 +58,8 @@ def run(options: Namespace) -> int:
 
 
 def _read_input(name: str) -> bytes:
+    if name == "-" and sys.stdin is None:
+        raise JudgeError("stdin is closed; give the input with --input FILE")
     if name == "-" and sys.stdin.isatty():
         print("Type the input, and end it with Ctrl-D on a line of its own.", file=sys.stderr)
     data = bytearray()

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from judge.model.cause import KINDS, Cause
+from judge.model.problem import Problem
 from judge.model.results import SolutionResult
-from judge.report.failure import dialogue_lines, explain, section
+from judge.report.failure import dialogue_lines, explain, pictures_in, section
+from judge.report.progress import paragraph
 from judge.report.text import Line, cut, escape_controls, wrap
 
 
@@ -17,7 +19,7 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
             title += [(" · ", ""), (escape_controls(f"{cause.file}:{cause.line}"), "cyan")]
         if shown_case and cause.case != shown_case:
             title.append((f" · found on {escape_controls(cause.case)}", ""))
-        lines += [[], title, *paragraph(cause.message, width, "")]
+        lines += [[], title, *indented(cause.message, width)]
         if cause.source_line:
             gutter = f"  {cause.line} │ "
             source = escape_controls(cause.source_line.expandtabs(4))
@@ -28,18 +30,28 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
     return lines
 
 
-def findings(result: SolutionResult, width: int, is_whole: bool = False) -> list[Line]:
+def findings(
+    result: SolutionResult, width: int, is_whole: bool = False, problem: Problem | None = None
+) -> list[Line]:
+    """The problem serves to draw the smallest input."""
     failure, lines = result.explained_failure, []
     if failure and failure.evidence:
         lines += dialogue_lines(failure.evidence.dialogue, width, is_whole)
     lines += cause_lines(result.cause, result.warnings, width, failure.name if failure else "")
     if result.shrunk:
         shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")
-        lines += [[], *explain(shrunk, width, detail="whole" if is_whole else "short")]
-    for note in result.notes:
-        lines += [[], *paragraph(note, width, "yellow")]
+        data = shrunk.evidence.input.encode(errors="replace") if shrunk.evidence else b""
+        pictures = pictures_in(problem, data) if problem else []
+        lines += [[], *explain(shrunk, width, pictures, detail="whole" if is_whole else "short")]
+    return lines + note_lines(result.notes, width)
+
+
+def indented(text: str, width: int, style: str = "") -> list[Line]:
+    return paragraph([("  ", "")], text, width, style)
+
+
+def note_lines(notes: Sequence[str], width: int) -> list[Line]:
+    lines: list[Line] = []
+    for note in notes:
+        lines += [[], *indented(note, width, "yellow")]
     return lines
-
-
-def paragraph(text: str, width: int, style: str) -> list[Line]:
-    return [[(f"  {row}", style)] for row in wrap(text, width - 2)]

@@ -96,9 +96,14 @@ def dialogue_lines(dialogue: Sequence[Turn], width: int, is_whole: bool = False)
 
 
 def pictures_of(problem: Problem, case: Case) -> list[Picture]:
-    if not problem.description or case.input.stat().st_size > _LARGEST_DRAWN:
+    with case.input.open("rb") as file:
+        return pictures_in(problem, file.read(_LARGEST_DRAWN + 1))
+
+
+def pictures_in(problem: Problem, data: bytes) -> list[Picture]:
+    if not problem.description or len(data) > _LARGEST_DRAWN:
         return []
-    rows = as_text(case.input.read_bytes()).rstrip().splitlines()
+    rows = as_text(data).rstrip().splitlines()
     return problem.description.pictures("".join(row.rstrip() + "\n" for row in rows).encode())
 
 

@@ -4,11 +4,11 @@ from judge.model.limits import format_size, format_time
 from judge.model.results import Evidence
 from judge.model.tryout import Tryout
 from judge.model.verdict import Verdict
-from judge.report.cause import cause_lines, paragraph
+from judge.report.cause import cause_lines, indented, note_lines
 from judge.report.failure import dialogue_lines, section, side_by_side, stream_lines, whole_lines
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import summary_line
-from judge.report.text import Line, escape_controls, escaped_lines
+from judge.report.text import Line, escape_controls
 
 
 def tryout_report(tryout: Tryout, keep: str, width: int) -> list[Line]:
@@ -28,19 +28,17 @@ def tryout_report(tryout: Tryout, keep: str, width: int) -> list[Line]:
 
     facts: list[Line] = []
     if tryout.valid:
-        facts += paragraph("The input is valid.", width, "green")
-    for row in escaped_lines(tryout.unjudged) if tryout.unjudged else ():
-        facts += paragraph(row, width, "yellow")
-    for row in escaped_lines(run.message) if run.verdict is not Verdict.AC else ():
-        facts += paragraph(row, width, "")
+        facts += indented("The input is valid.", width, "green")
+    if tryout.unjudged:
+        facts += indented(tryout.unjudged, width, "yellow")
+    if run.verdict is not Verdict.AC and run.message:
+        facts += indented(run.message, width)
     if keep:
         facts.append([("  keep it as a case: ", "dim"), (escape_controls(keep), "cyan")])
     if facts:
         lines += [[], *facts]
     lines += [[], _summary(tryout), *cause_lines(found.cause, found.warnings, width)]
-    for note in found.notes:
-        lines += [[], *paragraph(note, width, "yellow")]
-    return lines[1:]
+    return lines[1:] + note_lines(found.notes, width)
 
 
 def _summary(tryout: Tryout) -> Line:
