@@ -13,7 +13,7 @@ import shutil
 from functools import cached_property, partial
 
 from judge.diagnosis.compiler_warnings import CompilerWarning, read_warnings
-from judge.diagnosis.investigation import Edit, Investigation
+from judge.diagnosis.investigation import Edit, Investigation, Place
 from judge.diagnosis.sanitizer_reports import OPTIONS, Fault, float_division, read_fault, short_scanf
 from judge.diagnosis.valgrind import first_uninitialised_use
 from judge.judging.case import Replay
@@ -34,6 +34,7 @@ _NO_SANITIZERS = (
     r"cannot find \S*(asan|ubsan)|lib(asan|ubsan)\S*: (No such|cannot open)|unsupported option '-fsanitize"
 )
 _UNSET = "uninitialised"
+_VOID_MAIN = "main() is declared void, so its exit status is left to chance; write 'int main', and return 0."
 
 
 class CheckedRuns:
@@ -42,8 +43,12 @@ class CheckedRuns:
         self._is_large = investigation.case.input.stat().st_size > _LARGE_INPUT_BYTES
         self._replays: dict[str, Replay | None] = {}
         self._said = ""
-        self.run_patterned = partial(self._run_once, "patterned")
-        self.run_zeroed = partial(self._run_once, "zeroed")
+
+    def run_patterned(self, worker: Worker) -> Replay | None:
+        return self._run_once("patterned", worker)
+
+    def run_zeroed(self, worker: Worker) -> Replay | None:
+        return self._run_once("zeroed", worker)
 
     def cause(self, with_valgrind: bool) -> Cause | None:
         """Without `with_valgrind`, it is used only to find the line of a fault that is already proven."""
@@ -59,6 +64,7 @@ class CheckedRuns:
         if not fault and zeroed and self._differ(patterned, zeroed):
             fault = self._uninitialised(patterned, zeroed, warnings)
         fault = fault or read_fault(investigation, patterned) or float_division(investigation, patterned)
+        fault = fault or self._void_main()
         # Valgrind is too slow for a program that passes a limit under the checks too.
         if not fault and with_valgrind and patterned.execution.exceeded in (None, "output"):
             fault = self._valgrinds_fault(warnings)
@@ -140,8 +146,11 @@ class CheckedRuns:
 
     def _first_to_matter(self, patterned: Replay, suspects: list[CompilerWarning]) -> CompilerWarning | None:
         """Returns the first warning whose repair changes what the program does."""
-        suspects = list({each.repair: each for each in reversed(suspects) if each.repair}.values())[::-1]
-        suspects = suspects[:_MOST_REPAIRS]
+        by_repair: dict[tuple[Edit, ...], CompilerWarning] = {}
+        for each in suspects:
+            if each.repair:
+                by_repair.setdefault(each.repair, each)
+        suspects = list(by_repair.values())[:_MOST_REPAIRS]
         experiments = [partial(self._run, "patterned", each.repair) for each in suspects]
         for suspect, repaired in zip(suspects, self._investigation.together(*experiments), strict=True):
             if self._differ(patterned, repaired):
@@ -151,19 +160,12 @@ class CheckedRuns:
     def _wrong_format(self, patterned: Replay, warnings: list[CompilerWarning]) -> Fault | None:
         suspects = [each for each in warnings if each.option == "format"]
         fault = read_fault(self._investigation, patterned)
-        at_fault = [each for each in suspects if fault and each.place == fault.place and not each.repair]
-        at_fault = [each for each in at_fault if "(*)[" not in each.text]  # `&text` for `text` is harmless.
-        suspects = [self._with_argument(each) for each in suspects]
-        guilty = at_fault[0] if at_fault else self._first_to_matter(patterned, suspects)
+        for each in suspects:
+            is_harmless = "(*)[" in each.text  # This is `&text` for `text`.
+            if fault and each.place == fault.place and not each.repair and not is_harmless:
+                return Fault("format", each.place, _format_message(each))
+        guilty = self._first_to_matter(patterned, [_with_repair(each) for each in suspects])
         return Fault("format", guilty.place, _format_message(guilty)) if guilty else None
-
-    def _with_argument(self, warning: CompilerWarning) -> CompilerWarning:
-        """The compiler has no fix for a missing argument. Taking the conversion out shows whether it runs."""
-        conversion = re.match(r"format '(%.*?)' expects a matching", warning.text)
-        if not conversion:
-            return warning
-        end = warning.column + 1
-        return warning._replace(repair=(Edit(warning.place, end - 1, end, "%"),))
 
     def _missing_return(self, warnings: list[CompilerWarning]) -> Fault | None:
         """C allows a function to end without a value, so long as its caller does not use one."""
@@ -176,6 +178,20 @@ class CheckedRuns:
             if self._differ(*self._investigation.together(*experiments)):
                 message = f"{each.function}() reaches its end without a 'return', and its value is used."
                 return Fault("return", each.place, message)
+        return None
+
+    def _void_main(self) -> Fault | None:
+        """The exit status of a `void main` is whatever was left in a register."""
+        investigation = self._investigation
+        if investigation.result.verdict is not Verdict.RE or investigation.result.status <= 0:
+            return None
+        for file in investigation.own_files:
+            for number, line in enumerate(investigation.lines_of(file), 1):
+                if match := re.match(rb"\s*(void)\s+main\b", line):
+                    edit = Edit(Place(file, number), match.start(1) + 1, match.end(1) + 1, "int")
+                    repaired = self._run("patterned", (edit,), investigation.worker)
+                    if repaired and repaired.execution.status == 0:
+                        return Fault("return", edit.place, _VOID_MAIN)
         return None
 
     def _uninitialised(self, patterned: Replay, zeroed: Replay, warnings: list[CompilerWarning]) -> Fault:
@@ -204,6 +220,13 @@ class CheckedRuns:
         return Fault(_UNSET, use.place, _unset_message(names.pop() if len(names) == 1 else ""))
 
 
+def _with_repair(warning: CompilerWarning) -> CompilerWarning:
+    """The compiler has no fix for a missing argument. Taking the conversion out shows whether it runs."""
+    if not re.match(r"format '%.*?' expects a matching", warning.text):
+        return warning
+    return warning._replace(repair=(Edit(warning.place, warning.column, warning.column + 1, "%"),))
+
+
 def _unset_message(variable: str) -> str:
     if variable:
         return f"The variable '{variable}' is used before it has been given a value."
@@ -216,7 +239,10 @@ def _format_message(warning: CompilerWarning) -> str:
         return f"The format does not fit its arguments: {warning.text}."
     conversion, wanted, given = match.groups()
     advice = ""
-    if warning.repair:
+    if wanted == "double" and given.endswith("int"):
+        # The compiler's fix would print a whole number, where decimals were meant.
+        advice = "; convert it with (double), before any division"
+    elif warning.repair:
         advice = f"; write {warning.repair[0].text}"
     elif wanted == f"{given} *":
         advice = "; put & before the variable"

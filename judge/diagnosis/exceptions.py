@@ -6,34 +6,37 @@ from judge.diagnosis.investigation import Investigation, Place
 from judge.judging.case import Replay
 from judge.model.cause import Cause
 
+_MOST_REPORTS = 5
+# These match at the start of the exception's words, since its message may quote anything.
 _KINDS = {
-    "recursion": r"RecursionError|StackOverflowError|Maximum call stack",
-    "assertion": r"AssertionError|assertion .*failed",
+    "recursion": r"RecursionError|java.lang.StackOverflowError|RangeError: Maximum call stack|stack overflow",
+    "assertion": r"(java.lang.)?AssertionError|'?assertion .*failed",
 }
 
 
 def uncaught_exception(investigation: Investigation, replay: Replay) -> Cause | None:
     settings, stderr = investigation.settings, replay.stderr
-    reports = (
-        list(re.finditer(settings.get("report", ""), stderr, re.MULTILINE)) if "report" in settings else []
-    )
+    reports = list(re.finditer(settings["report"], stderr, re.MULTILINE)) if "report" in settings else []
     if not reports:
         return None
-    report = reports[-1]
-    frames = (
-        re.findall(settings["frame"], stderr[report.start() :], re.MULTILINE) if "frame" in settings else []
-    )
-    if settings.get("innermost") == "last":
-        frames.reverse()
-    words = " ".join(report[report.lastindex or 0].split()).rstrip(".")
+    last = reports[-1]
+    words = " ".join(last[last.lastindex or 0].split()).rstrip(".")
     kind = "exception"
     for name, pattern in _KINDS.items():
-        if re.search(pattern, words):
+        if re.match(pattern, words):
             kind = name
-    return investigation.cause(kind, _innermost(investigation, frames), f"The program stops with {words}.")
+    place = None
+    if "frame" in settings:
+        # The JVM leaves out the frames that a wrapped exception shares with the one before it.
+        for report in reports[-_MOST_REPORTS:]:
+            place = _innermost(investigation, stderr[report.start() :]) or place
+    return investigation.cause(kind, place, f"The program stops with {words}.")
 
 
-def _innermost(investigation: Investigation, frames: list[tuple[str, str]]) -> Place | None:
+def _innermost(investigation: Investigation, trace: str) -> Place | None:
+    frames = re.findall(investigation.settings["frame"], trace, re.MULTILINE)
+    if investigation.settings.get("innermost") == "last":
+        frames.reverse()
     # The JVM names a file without its folder.
     paths = {name.rpartition("/")[2]: name for name in investigation.own_files}
     for path, line in frames:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import NamedTuple
 
 from judge.diagnosis.investigation import Investigation, Place
 from judge.files.cleaning import read_clean
 from judge.judging.case import KEPT_OUTPUT_BYTES, Replay
 from judge.judging.checking import check_output
 from judge.model.cause import Cause
+from judge.model.limits import KIB
 from judge.model.verdict import Verdict
 
 _STRING = re.compile(rb""""((?:[^"\\]|\\.){1,200})"|'((?:[^'\\]|\\.){1,200})'""")
@@ -16,10 +18,20 @@ _STRING = re.compile(rb""""((?:[^"\\]|\\.){1,200})"|'((?:[^'\\]|\\.){1,200})'"""
 _PLACEHOLDER = re.compile(rb"%[-+#0-9.]*[hlzL]*[a-zA-Z]|\$?\{[^{}]*\}|\\.")
 # A lone word, such as NO, is more likely a wrong answer than a remark.
 _REMARK = re.compile(rb"(?i)[:=?>]|[a-z\x80-\xff] +[a-z\x80-\xff]|debug|dbg|here|enter|input")
+# This is a prompt such as "Number %d:", with a zero byte in the place of its number.
+_NUMBERED_PROMPT = re.compile(rb"([^\0]*[A-Za-z][^\0]*)\0([^\0]*[:?>])")
 _DUMP = re.compile(rb"[\[{(=]")
 _INTEGER = re.compile(rb"-?\d{1,1000}")
 _NUMBER = re.compile(rb"-?\d{1,100}(\.\d{1,100})?([eE][-+]?\d{1,3})?")
-_MOST_REMARKS = 50
+_MOST_REMARKS = _MOST_ANSWERS = 50
+_ANSWER_START_BYTES = 16 * KIB
+
+
+class _Remark(NamedTuple):
+    pattern: bytes
+    text: bytes
+    """How it first appears in the output."""
+    place: Place
 
 
 def cause_in_output(investigation: Investigation, replay: Replay) -> Cause | None:
@@ -37,35 +49,27 @@ def cause_in_output(investigation: Investigation, replay: Replay) -> Cause | Non
 
 def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> Cause | None:
     """The proof is that the problem's checker accepts the output once the text is taken out."""
-
-    def is_right(repaired: bytes) -> bool:
-        ruling = check_output(investigation.worker, investigation.problem, investigation.case, repaired)
-        return bool(repaired.strip()) and ruling.verdict is Verdict.AC
-
-    remarks: dict[bytes, Place] = {}
-    for text, where in _strings(investigation):
-        if len(remarks) < _MOST_REMARKS and text not in remarks and text in output and text not in answer:
-            remarks[text] = where
-    is_dump = None if _DUMP.search(answer) else _DUMP.search
-    lines = output.splitlines(keepends=True)
-    without_lines = [line for line in lines if not (is_dump and is_dump(line))]
-    repairs = [b"".join(without_lines)]
-    place: Place | None = None
-    shown = b"".join([line for line in lines if is_dump and is_dump(line)][:1])
-    if remarks:
-        remark = b"|".join(re.escape(text) for text in sorted(remarks, key=len, reverse=True))
-        without_text = re.sub(rb"(?:%b)[ \t]*\n?" % remark, b"", output)
-        repairs = [without_text, b"".join(line for line in without_lines if not re.search(remark, line))]
-        # A prompt ends its text, where a line of debugging goes on to a value.
-        prompts = [re.escape(text) for text in remarks if not text.endswith(b"=")]
-        if prompts:
-            rest = re.sub(rb"(?:%b)[ \t]*\n?" % b"|".join(prompts), b"", output).splitlines(keepends=True)
-            repairs.append(b"".join(line for line in rest if not re.search(remark, line)))
-        shown = min(remarks, key=lambda text: (output.find(text), -len(text)))
-        place = remarks[shown]
-    if not shown or not any(is_right(repaired) for repaired in repairs):
+    remarks = _printed_remarks(investigation, answer, output)
+    # A dump is a line such as `[1, 2]` or `x=3`, where the answer has none.
+    dumps = set() if _DUMP.search(answer) else {line for line in output.splitlines() if _DUMP.search(line)}
+    if not remarks and not dumps:
         return None
-    example = shown.strip().decode(errors="replace")[:60]
+    for repaired in dict.fromkeys(_without_remarks(output, remarks)):
+        if dumps:
+            repaired = _without_lines(repaired, _DUMP.pattern)
+        if not repaired.strip():
+            continue
+        ruling = check_output(investigation.worker, investigation.problem, investigation.case, repaired)
+        if ruling.verdict is Verdict.AC:
+            break
+    else:
+        return None
+    if remarks:
+        first = min(remarks, key=lambda remark: (output.find(remark.text), -len(remark.text)))
+        text, place = first.text, first.place
+    else:
+        text, place = min(dumps, key=output.find), None
+    example = text.strip().decode(errors="replace")[:60]
     message = (
         f"It prints text that is no part of the answer, such as '{example}'; "
         "without its prompts and debugging text, the output is right."
@@ -73,16 +77,59 @@ def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> C
     return investigation.cause("prompt", place, message)
 
 
-def _strings(investigation: Investigation) -> Iterator[tuple[bytes, Place]]:
-    """Yields the pieces of the source's strings that read as a prompt or a remark."""
+def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes) -> list[_Remark]:
+    """Text that some case wants is no remark: to print it on this one is a fault of logic."""
+    answers = [answer]
+    # What a student is told about a sample must not depend on a secret answer.
+    others = [case for case in investigation.problem.cases if case.sample or not investigation.case.sample]
+    for case in others[:_MOST_ANSWERS]:
+        if case.answer and case.answer.is_file():
+            with case.answer.open("rb") as file:
+                answers.append(file.read(_ANSWER_START_BYTES))
+    remarks: dict[bytes, _Remark] = {}
+    for pattern, place in _remark_patterns(investigation):
+        printed = re.search(pattern, output) if pattern not in remarks else None
+        if printed and not any(re.search(pattern, each) for each in answers):
+            remarks[pattern] = _Remark(pattern, printed[0], place)
+        if len(remarks) == _MOST_REMARKS:
+            break
+    return list(remarks.values())
+
+
+def _remark_patterns(investigation: Investigation) -> Iterator[tuple[bytes, Place]]:
+    """Yields a pattern for each of the source's strings, or pieces of one, that reads as a remark."""
     for file in investigation.own_files:
         for number, line in enumerate(investigation.lines_of(file), 1):
             if line.lstrip().startswith((b"//", b"#", b"/*")):
                 continue
             for match in _STRING.finditer(line):
-                for piece in _PLACEHOLDER.split(match[1] or match[2]):
+                pieces = _PLACEHOLDER.split(match[1] or match[2])
+                if numbered := _NUMBERED_PROMPT.fullmatch(b"\0".join(pieces).strip(b"\0 ")):
+                    yield re.escape(numbered[1]) + rb"\d+" + re.escape(numbered[2]), Place(file, number)
+                for piece in pieces:
                     if _REMARK.search(piece):
-                        yield piece.strip(), Place(file, number)
+                        yield re.escape(piece.strip()), Place(file, number)
+
+
+def _without_remarks(output: bytes, remarks: list[_Remark]) -> list[bytes]:
+    """Gives each way to read the remarks: as text before an answer, as lines of their own, or as both."""
+    if not remarks:
+        return [output]
+    longest_first = sorted(remarks, key=lambda remark: len(remark.text), reverse=True)
+    any_remark = b"|".join(remark.pattern for remark in longest_first)
+    readings = [_without_text(output, any_remark), _without_lines(output, any_remark)]
+    # A prompt ends its text, where a line of debugging goes on to a value.
+    if any_prompt := b"|".join(each.pattern for each in longest_first if not each.text.endswith(b"=")):
+        readings.append(_without_lines(_without_text(output, any_prompt), any_remark))
+    return readings
+
+
+def _without_text(output: bytes, pattern: bytes) -> bytes:
+    return re.sub(rb"(?:%b)[ \t]*\n?" % pattern, b"", output)
+
+
+def _without_lines(output: bytes, pattern: bytes) -> bytes:
+    return b"".join(line for line in output.splitlines(keepends=True) if not re.search(pattern, line))
 
 
 def _wrong_numbers(investigation: Investigation, answer: bytes, output: bytes) -> Cause | None:

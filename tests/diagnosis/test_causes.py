@@ -49,6 +49,9 @@ C_PROGRAMS = {
     "memory.c": (c("memset(big, n, sizeof big); // HERE\ns = big[a[0] % 7];", "char big[100 << 20];"), "memory", "limit is 48 MiB"),
     "local.c": (c("s = f(n);", "__attribute__((noinline)) int f(int n) { volatile char t[99 << 20]; t[n] = 1; return t[3]; } // HERE"), "memory", "local arrays in use here take 99 MiB"),
     "prompt.c": (c('printf("Sum: "); // HERE\ns = a[0] + a[1] + a[2];'), "prompt", "'Sum:'"),
+    "numbered.c": (c('for (int i = 0; i < n; i++) printf("Number %d: ", i); // HERE\nprintf("The sum is "); s = a[0] + a[1] + a[2];'), "prompt", "'Number 0:'"),
+    "real.c": (c('printf("%.2f", n / 2); return 0; // HERE'), "format", "convert it with (double)"),
+    "void.c": (C + 'void main() { // HERE\nputs("4500000000");\n}\n', "return", "write 'int main'"),
     # These have faults of logic alone, whatever the compiler suspects.
     "logic.c": (c("s = a[0];"), None, ""),
     "harmless.c": (c('f(n); s = 1; printf("%d", s); return 0;', "int f(int n) { if (n > 5) return 1; }"), None, ""),
@@ -74,6 +77,8 @@ PYTHON_PROGRAMS = {
     "prompt.py": ("input('How many? ') # HERE\nprint(sum(map(int, input().split())))\n", "prompt", "'How many?'"),
     "debugging.py": ("for i in range(3):\n    print(f'i={i}') # HERE\nprint(4500000000)\n", "prompt", "'i='"),
     "dump.py": ("print([1, 2])\nprint(4500000000)\n", "prompt", "'[1, 2]'"),
+    "mixed.py": ("input('n? ') # HERE\nprint([1])\nprint('total:', 4500000000)\n", "prompt", "'n?'"),
+    "quoted.py": ("{}['assertion has failed'] # HERE\n", "exception", "KeyError"),
     "wrapped.py": ("print(4500000000 % 2**32)\n", "wrapped", "32-bit"),
     "prompt-and-wrong.py": ("input('How many? ')\nprint(7)\n", None, ""),
     "exit.py": ("raise SystemExit(3)\n", None, ""),
@@ -152,6 +157,12 @@ def test_mistakes_in_the_output(cli, given, answer, output, kind, words):
     source = f"print(bytes({list(output.encode())}).decode())"
     result = explained(cli, "a.py", source, problem={"1.in": given, "1.out": answer})
     check(result.get("cause"), "a.py", source, kind, words)
+
+
+def test_the_answer_of_another_case_is_no_prompt(cli):
+    source = "if input() == '4':\n    print('not prime')\nprint('is prime')\n"
+    problem = {"1.in": "4", "1.out": "not prime", "2.in": "5", "2.out": "is prime"}
+    assert not explained(cli, "a.py", source, problem=problem).get("cause")
 
 
 @pytest.fixture
