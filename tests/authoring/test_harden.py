@@ -11,7 +11,7 @@ from judge.formats.loading import load_problem
 SPEC = "input:\n  - line: {a: -2..2, b: -2..2}\n"
 LARGER = "a, b = map(int, input().split())\nif a < b:\n    a = b\nprint(a)\n"
 CASES = {"cases/1.in": "2 1\n", "cases/1.out": "2\n"}
-TOTAL_SPEC = "input:\n  - line: {n: 1..3}\n  - array: {length: n, values: {one_of: [1, 2, 1000000000]}}\n"
+TOTAL_SPEC = "input:\n  - line: {n: 1..3}\n  - array: {length: n, values: {one_of: [1, 2, 2000000000]}}\n"
 TOTAL_CASES = {"cases/1.in": "2\n1 2\n", "cases/1.out": "3\n"}
 TOTALS = {
     "reference.c": """\
@@ -67,6 +67,7 @@ def caught(result):
     return [weakness for case in result["cases"] for weakness in case["catches"]]
 
 
+@pytest.mark.slow
 def test_it_adds_what_the_cases_miss_and_then_has_nothing_to_add(cli, larger, contents):
     before = contents(larger)
     checked = cli("harden", larger, "--seed", 1, "--time", 500, "--check", status=1).stdout
@@ -83,6 +84,7 @@ def test_it_adds_what_the_cases_miss_and_then_has_nothing_to_add(cli, larger, co
     assert contents(larger) == hardened
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_cases_with_any_jobs(cli, harden, contents):
     folders = [cli.write({"problem.yaml": SPEC, "reference.py": LARGER, **CASES}, name) for name in "ab"]
     results = [harden(folder, "-j", jobs, "--most", 3) for folder, jobs in zip(folders, (1, 3), strict=True)]
