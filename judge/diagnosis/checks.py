@@ -238,12 +238,16 @@ def _format_message(warning: CompilerWarning) -> str:
     if not match:
         return f"The format does not fit its arguments: {warning.text}."
     conversion, wanted, given = match.groups()
+    # The compiler's fix always changes the format, though the argument is often what is wrong.
     advice = ""
-    if wanted == "double" and given.endswith("int"):
-        # The compiler's fix would print a whole number, where decimals were meant.
+    if wanted == f"{given} *":
+        advice = "; put & before the variable"
+    elif given == f"{wanted} *":
+        advice = "; give it the value itself, with no &"
+    elif wanted == "double" and given.endswith("int"):
         advice = "; convert it with (double), before any division"
+    elif (wanted, given) == ("char *", "int"):
+        advice = "; write %d for a number, or %c for a character"
     elif warning.repair:
         advice = f"; write {warning.repair[0].text}"
-    elif wanted == f"{given} *":
-        advice = "; put & before the variable"
     return f"The format {conversion} is for the type '{wanted}', but is given '{given}'{advice}."

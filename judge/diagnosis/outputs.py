@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from judge.diagnosis.investigation import Investigation, Place
 from judge.files.cleaning import read_clean
+from judge.files.streams import read_all
 from judge.judging.case import KEPT_OUTPUT_BYTES, Replay
 from judge.judging.checking import check_output
 from judge.model.cause import Cause
 from judge.model.limits import KIB
 from judge.model.verdict import Verdict
+from judge.running.runs import Invocation
 
 _STRING = re.compile(rb""""((?:[^"\\]|\\.){1,200})"|'((?:[^'\\]|\\.){1,200})'""")
 # The parts of a string that do not reach the output as they are written.
@@ -183,11 +185,24 @@ def _unanswered_tests(investigation: Investigation, answer: bytes, output: bytes
     if investigation.case.input.stat().st_size >= KEPT_OUTPUT_BYTES:
         return None
     given = read_clean(investigation.case.input).strip().splitlines()
-    # The input must show that there are several tests: by their number, or by a line or more for each.
-    counts_tests = bool(given) and given[0].strip() == str(len(expected)).encode()
-    if len(given) < len(expected) or (not counts_tests and len(given) % len(expected)):
+    # The input must show that there are several tests, by their number or by another run.
+    counts_tests = len(given) > len(expected) and given[0].strip() == str(len(expected)).encode()
+    if not counts_tests and not _answers_the_next_test(investigation, given, expected, len(got)):
         return None
     message = (
         f"It answers only the first {len(got):,} of the {len(expected):,} tests in the input, and then stops."
     )
     return investigation.cause("unanswered", None, message)
+
+
+def _answers_the_next_test(
+    investigation: Investigation, given: list[bytes], expected: list[list[bytes]], answered: int
+) -> bool:
+    """Takes the input for tests of equal length, and runs the solution on those that it left."""
+    lines_per_test, left_over = divmod(len(given), len(expected))
+    if left_over or not lines_per_test:
+        return False
+    rest = b"\n".join(given[answered * lines_per_test :]) + b"\n"
+    command = investigation.build(investigation.worker).command(investigation.result.limits)
+    with investigation.worker.run(Invocation(command), rest) as run:
+        return read_all(run.stdout).strip().partition(b"\n")[0].split() == expected[answered]

@@ -51,6 +51,7 @@ C_PROGRAMS = {
     "prompt.c": (c('printf("Sum: "); // HERE\ns = a[0] + a[1] + a[2];'), "prompt", "'Sum:'"),
     "numbered.c": (c('for (int i = 0; i < n; i++) printf("Number %d: ", i); // HERE\nprintf("The sum is "); s = a[0] + a[1] + a[2];'), "prompt", "'Number 0:'"),
     "real.c": (c('printf("%.2f", n / 2); return 0; // HERE'), "format", "convert it with (double)"),
+    "address.c": (c('printf("%d", &n); // HERE'), "format", "with no &"),
     "void.c": (C + 'void main() { // HERE\nputs("4500000000");\n}\n', "return", "write 'int main'"),
     # These have faults of logic alone, whatever the compiler suspects.
     "logic.c": (c("s = a[0];"), None, ""),
@@ -151,12 +152,19 @@ def test_an_exception_in_other_languages(cli, tool):
         ("3\n1\n2\n3", "a\nb\nc", "a", "unanswered", "first 1 of the 3 tests"),
         ("3\n1\n2\n3", "a\nb\nc", "b", None, ""),
         ("3", "1\n2\n3", "1\n2", None, ""),
+        ("2\n5 7", "5\n7", "5", None, ""),
     ],
 )
 def test_mistakes_in_the_output(cli, given, answer, output, kind, words):
     source = f"print(bytes({list(output.encode())}).decode())"
     result = explained(cli, "a.py", source, problem={"1.in": given, "1.out": answer})
     check(result.get("cause"), "a.py", source, kind, words)
+
+
+def test_tests_with_no_count_before_them(cli):
+    source = "print(sum(map(int, input().split())))"
+    result = explained(cli, "a.py", source, problem={"1.in": "1 2\n3 4\n", "1.out": "3\n7\n"})
+    check(result["cause"], "a.py", source, "unanswered", "first 1 of the 2 tests")
 
 
 def test_the_answer_of_another_case_is_no_prompt(cli):
