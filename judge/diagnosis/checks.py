@@ -19,7 +19,7 @@ from judge.diagnosis.valgrind import first_uninitialised_use
 from judge.judging.case import Replay
 from judge.model.cause import Cause
 from judge.model.errors import BuildFailure
-from judge.model.limits import KIB, MIB, Limits
+from judge.model.limits import KIB, Limits
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 
@@ -70,7 +70,7 @@ class CheckedRuns:
             fault = self._valgrinds_fault(warnings)
         misread = short_scanf(investigation, patterned)
         if fault and fault.kind == _UNSET and misread:
-            fault = fault._replace(message=f"{fault.message.removesuffix('.')}; {misread.message}")
+            fault = fault._replace(message=f"{fault.message.removesuffix('.')}; {misread}")
         return investigation.cause(*fault) if fault else None
 
     def _run_once(self, fill: str, worker: Worker) -> Replay | None:
@@ -110,7 +110,7 @@ class CheckedRuns:
         if result.verdict not in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
             # Whole seconds let the cases of one solution share a spawner.
             time_s = min(2 + round(_SLOWDOWN * result.time_s), _LONGEST_S)
-        return result.limits._replace(time_s=time_s, memory_bytes=2 * result.limits.memory_bytes + 256 * MIB)
+        return self._investigation.limits_under_checks(time_s)
 
     def _behaviour(self, replay: Replay) -> object:
         if fault := read_fault(self._investigation, replay):

@@ -50,7 +50,7 @@ def _with_detail(investigation: Investigation, warning: CompilerWarning, line: s
         return warning
     if match.re is _FIX:
         return warning._replace(repair=(*warning.repair, Edit(place, int(match[3]), int(match[4]), match[5])))
-    source = b"".join(investigation.lines_of(place.file)[place.line - 1 : place.line])
+    source = investigation.source_bytes(place)
     declarator = re.compile(rb"\w+(\s*\[[^]]*\])*").match(source, int(match[3]) - 1)
     if not declarator:
         return warning

@@ -65,9 +65,10 @@ def explain_solution(workers: Pool | Worker, entry: Entry, result: SolutionResul
         each for each in result.failures if each is not first and each.verdict in (Verdict.WA, Verdict.RE)
     ]
     for other in sorted(others, key=lambda each: not each.sample)[: _MOST_CASES - 1]:
-        if not cause:
-            investigation = Investigation(workers, entry.problem, bundle, cases[other.name], other)
-            cause = _explain(investigation, is_first=False).cause
+        if cause:
+            break
+        investigation = Investigation(workers, entry.problem, bundle, cases[other.name], other)
+        cause = _explain(investigation, is_first=False).cause
     if found.dialogue:
         shown = first._replace(evidence=(first.evidence or Evidence())._replace(dialogue=found.dialogue))
         result = result._replace(cases=tuple(shown if each is first else each for each in result.cases))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.judging.case import Replay, replay_case
 from judge.model.cause import Cause
 from judge.model.errors import BuildFailure, JudgeError
-from judge.model.limits import KIB, Limits
+from judge.model.limits import KIB, MIB, Limits
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
 from judge.running.pool import Pool
@@ -78,6 +78,10 @@ class Investigation:
         )
         return worker.build(self.problem, bundle)
 
+    def limits_under_checks(self, time_s: float) -> Limits:
+        limits = self.result.limits
+        return limits._replace(time_s=time_s, memory_bytes=2 * limits.memory_bytes + 256 * MIB)
+
     def command(self, program: Program, limits: Limits, **environment: str) -> Command:
         command = program.command(limits, piped=self.problem.interactor is not None)
         return command._replace(
@@ -116,10 +120,13 @@ class Investigation:
     def lines_of(self, file: str) -> list[bytes]:
         return self.bundle.files[file].splitlines()
 
+    def source_bytes(self, place: Place) -> bytes:
+        """A `#line` can name a line that the file does not have."""
+        lines = self.lines_of(place.file)
+        return lines[place.line - 1] if place.line <= len(lines) else b""
+
     def source_line(self, place: Place | None) -> str:
-        if not place:
-            return ""
-        return b"".join(self.lines_of(place.file)[place.line - 1 : place.line]).decode(errors="replace")
+        return self.source_bytes(place).decode(errors="replace") if place else ""
 
     def mentions(self, pattern: str) -> bool:
         return any(re.search(pattern.encode(), self.bundle.files[name]) for name in self.own_files)

@@ -133,7 +133,8 @@ def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
         return None
     before, *reports = _REPORT.split(replay.stderr)
     last_words = before.partition("AddressSanitizer:DEADLYSIGNAL")[0][-4000:].rstrip()
-    stack, _, rest = "".join(reports[-1:]).partition("\n\n")
+    last_report = reports[-1] if reports else ""
+    stack, _, rest = last_report.partition("\n\n")
     place = _innermost(investigation, stack)
     if reports and not stack.startswith("ABRT"):
         return _first_match(_BAD_ADDRESSES, stack, place, _details(investigation, stack, rest))
@@ -161,16 +162,14 @@ def float_division(investigation: Investigation, replay: Replay) -> Fault | None
     return None
 
 
-def short_scanf(investigation: Investigation, replay: Replay) -> Fault | None:
-    """Finds a scanf that the input did not fit, where the program does not look at its result."""
+def short_scanf(investigation: Investigation, replay: Replay) -> str:
+    """Describes a scanf that the input did not fit, where the program does not look at its result."""
     match = _SHORT_SCANF.search(replay.stderr)
     place = investigation.place(match[3], match[4]) if match else None
     if not match or not place or not re.search(r"(^|[;{)])\s*scanf\s*\(", investigation.source_line(place)):
-        return None
+        return ""
     got = "nothing" if match[1] == "0" else f"only {match[1]} of its {match[2]} values"
-    return Fault(
-        "format", place, f"scanf at line {place.line} reads {got}, as the input does not fit its format."
-    )
+    return f"scanf at line {place.line} reads {got}, as the input does not fit its format."
 
 
 def _first_match(

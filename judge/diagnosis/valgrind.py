@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from judge.diagnosis.investigation import Investigation, Place
 from judge.model.errors import BuildFailure
-from judge.model.limits import MIB
 from judge.model.verdict import Verdict
 
 _OPTIONS = (
@@ -34,13 +33,13 @@ def first_uninitialised_use(investigation: Investigation, valgrind: str) -> Use 
         program = investigation.build(investigation.worker, ("valgrind",))
     except BuildFailure:
         return None
-    limits = result.limits._replace(time_s=_TIME_S, memory_bytes=2 * result.limits.memory_bytes + 256 * MIB)
+    limits = investigation.limits_under_checks(_TIME_S)
     # An unset byte that is printed is noticed only as it leaves the buffer.
     command = investigation.command(program, limits, JUDGE_PROBE="unbuffered")
     home = os.path.dirname(os.path.dirname(os.path.realpath(valgrind)))
-    reads = [
-        os.path.join(home, part) for part in ("bin", "lib", "libexec") if home != os.path.expanduser("~")
-    ]
+    reads = []
+    if home != os.path.expanduser("~"):
+        reads = [os.path.join(home, part) for part in ("bin", "lib", "libexec")]
     command = command._replace(
         argv=(valgrind, *_OPTIONS.split(), *command.argv), reads=(*command.reads, *reads)
     )

@@ -76,9 +76,11 @@ def _line_blamed(finding: Finding) -> str:
         rf'(?<![\w.-]){re.escape(PurePath(finding.solution).name)}(?::|", line )([1-9][0-9]{{0,6}})'
     )
     if finding.case and finding.case.evidence and finding.case.verdict is Verdict.RE:
-        return "".join(place.findall(finding.case.evidence.stderr)[-1:])
+        lines: list[str] = place.findall(finding.case.evidence.stderr)
+        return lines[-1] if lines else ""
     if finding.result and finding.result.verdict is Verdict.CE:
-        return "".join(place.findall(finding.result.message)[:1])
+        first = place.search(finding.result.message)
+        return first[1] if first else ""
     return ""
 
 
