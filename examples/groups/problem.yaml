@@ -6,6 +6,7 @@ input:
   - array: {length: n, values: -9..9}
 generate:
   positive: {run: "stretch.py {seed} 20 1", count: 2}
+  positive-single: stretch.py 1 1 1
   small: {run: "stretch.py {seed} 20 -9", count: 3}
   large: stretch.py 1 4000 -9
 groups:

@@ -4,7 +4,7 @@ input:
   - line: {n: 2..100}
   - array: {length: n, values: 1..1000}
 generate:
-  random: {count: 6}
+  random: {count: 20}
 solutions:
   solutions/last_pair.py: AC
   solutions/neighbours.py: WA

@@ -207,7 +207,7 @@ def test_the_api_returns_typed_results(cli, sums, extend):
     extend(sums, "generate: {r: {count: 1}}")
     assert [(case.name, case.state) for case in authoring.generate(sums)] == [("r-1", "new")]
     assert len(authoring.new(cli.folder / "copy", original=sums).cases) == 4
-    assert authoring.verify(cli.folder / "copy").status is Status.PASSED
+    assert authoring.verify(cli.folder / "copy").status is Status.WARNING  # No case reaches a bound.
 
 
 def test_two_programs_are_compared_with_no_problem(cli):
