@@ -83,7 +83,9 @@ def _run_once(options: Namespace, outputs: Outputs) -> int:
             progress=display,
         )
     lines = [] if display.has_shown_verdict else display.report(result)
-    return outputs.deliver(BatchResult((result,)), lines + findings(result, screen.width, options.all))
+    assert display.plan
+    lines += findings(display.plan.problem, result, screen.width, options.all)
+    return outputs.deliver(BatchResult((result,)), lines)
 
 
 class _Display(Progress):

@@ -30,10 +30,7 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
     return lines
 
 
-def findings(
-    result: SolutionResult, width: int, is_whole: bool = False, problem: Problem | None = None
-) -> list[Line]:
-    """The problem serves to draw the smallest input."""
+def findings(problem: Problem, result: SolutionResult, width: int, is_whole: bool) -> list[Line]:
     failure, lines = result.explained_failure, []
     if failure and failure.evidence:
         lines += dialogue_lines(failure.evidence.dialogue, width, is_whole)
@@ -41,7 +38,7 @@ def findings(
     if result.shrunk:
         shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")
         data = shrunk.evidence.input.encode(errors="replace") if shrunk.evidence else b""
-        pictures = pictures_in(problem, data) if problem else []
+        pictures = pictures_in(problem, data)
         lines += [[], *explain(shrunk, width, pictures, detail="whole" if is_whole else "short")]
     return lines + note_lines(result.notes, width)
 

@@ -155,7 +155,7 @@ java: &java
   exception: '^Exception in thread "[^"]*" (.+)'
   thread_exception: '^Exception in thread "[^"]*" (.+)'
   investigate:
-    report: '^Exception in thread "[^"]*" (.+)'
+    report: '^(?:Exception in thread "[^"]*"|Caused by:) (.+)'
     frame: '^\tat [\w$.<>]+\((\S+):(\d+)\)'
   sample: |
     public class Sum {

@@ -140,6 +140,14 @@ def test_an_exception_in_other_languages(cli, tool):
     check(result.get("cause"), name, source, "exception", words)
 
 
+@needs("javac")
+@pytest.mark.slow
+def test_java_names_the_exception_inside_a_wrapper(cli):
+    source = "public class Main {\nstatic int a = 1 / 0; // HERE\npublic static void main(String[] x) {} }\n"
+    result = explained(cli, "Main.java", source, "--time-limit", "10s", "--memory-limit", "256MiB")
+    check(result.get("cause"), "Main.java", source, "exception", "ArithmeticException")
+
+
 @pytest.mark.parametrize(
     ("given", "answer", "output", "kind", "words"),
     [

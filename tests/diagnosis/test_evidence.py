@@ -92,6 +92,15 @@ def test_shrink_reduces_the_failing_case(cli):
     assert "no 'input' description" in cli("run", "bare", "a.py", "--shrink", status=1).stdout
 
 
+def test_the_smallest_input_is_drawn(cli):
+    spec = "input:\n  - line: {n: 1..9}\n  - grid: {rows: n, columns: n, chars: '.*', draw: {'*': '@@'}}\n"
+    reference = "print(open(0).read().count('*'))"
+    cli.write({"problem.yaml": spec, "reference.py": reference, "1.in": "2\n**\n.*\n", "1.out": "3\n"}, "p")
+    cli.write({"a.py": "print(0)"})
+    shown = cli("run", "p", "a.py", "--shrink", status=1).stdout
+    assert "│@@│" in shown.partition("the smallest input")[2]
+
+
 @pytest.fixture
 def guessing(cli):
     interactor = (ROOT / "examples/interactor/interactor.py").read_text()
