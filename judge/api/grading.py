@@ -52,7 +52,7 @@ def grade(
     """Does what `judge grade` does. The total that `progress` is given counts submissions.
 
     With `needs_students`, names that can be read in two ways are an error. With `one_student`, the paths
-    are one student's hand-in, unless their names show otherwise.
+    are one student's hand-in, and names that show several are an error.
     """
     given = _paths(*paths)
     if not given:
@@ -73,6 +73,8 @@ def grade(
         programs = {program.label: program for program in plan.found.programs}
         problems = {label: program.problem for label, program in programs.items() if program.problem}
         book.enrol(plan.found.students, problems, plan.found.ambiguity, needs_students or bool(collect))
+        if one_student:
+            book.check_one_student(problems)
         if collect and not plan.found.students:
             raise no_students(programs)
         # A baseline must know every case.

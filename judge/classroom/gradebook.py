@@ -63,6 +63,13 @@ class Gradebook:
             self._sheet = MarksSheet(self._rosters[0], self._marks, self._column, titles)
         self._enrolment = enrolment
 
+    def check_one_student(self, solutions: Iterable[str]) -> None:
+        students = self._enrolment.students
+        owned = {attempt.solution for student in students for attempt in student.attempts}
+        count = len(students) + len(set(solutions) - owned)
+        if count != 1:
+            raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {count:,}")
+
     def mark(self, batch: BatchResult, untried: Mapping[str, Fraction | None]) -> BatchResult:
         """Returns the batch with its students, and writes the sheet of marks."""
         enrolment = self._enrolment

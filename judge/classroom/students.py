@@ -8,7 +8,8 @@ import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from judge.classroom.layout import ask_for_layout
@@ -18,6 +19,7 @@ from judge.files.names import natural_key
 from judge.model.students import Account, Student
 
 _LONGEST_FILE_NAME = 60
+_NUMBERED_SITES = ("moodle", "canvas")
 
 
 class Enrolment(NamedTuple):
@@ -35,41 +37,58 @@ class _Entry(NamedTuple):
     person: Person
 
 
+class _Listed(NamedTuple):
+    """A student, with the rosters' entries that their work counts for."""
+
+    student: Student
+    entries: list[_Entry]
+
+
 def enrol(hand_ins: Sequence[Student], rosters: Sequence[Roster], problems: Mapping[str, str]) -> Enrolment:
     """`problems` gives the problem of each solution."""
     index = _Index(rosters, [account for each in hand_ins for account in each.accounts])
-    groups = _Groups()
-    members: list[tuple[Student, list[_Entry]]] = []
+    parts = []
     for student in hand_ins:
         entries = [entry for account in student.accounts for entry in index.find(account)]
-        members.append((_with_times(student, entries), entries))
-    listed = {(entry.roster, entry.person.id) for _, entries in members for entry in entries}
+        parts.append(_Listed(_with_times(student, entries), entries))
+    people = _join([*parts, *_absentees(rosters, parts)], index)
+    ambiguity = _same_names(people) or _same_folders(hand_ins, problems)
+    people = _with_unique_names(people)
+    by_line = {}
+    for student, entries in people:
+        for roster, person in entries:
+            if roster is rosters[0]:
+                by_line[person.row.line] = student.name
+    students = sorted((each.student for each in people), key=lambda student: natural_key(student.name))
+    not_on_roster = [student.name for student, entries in people if rosters and not entries]
+    return Enrolment(students, by_line, not_on_roster, ambiguity)
+
+
+def _absentees(rosters: Sequence[Roster], parts: list[_Listed]) -> Iterator[_Listed]:
+    present = {(roster, person.id) for part in parts for roster, person in part.entries}
     for roster in rosters:
         for person in roster.people:
-            if (roster, person.id) not in listed:
+            if (roster, person.id) not in present:
                 account = Account(person.name, person.id, roster.site, str(roster.path))
-                members.append((Student(person.name, person.id, (account,)), [_Entry(roster, person)]))
-    keys = [[*map(index.key, entries), *map(_key, student.accounts)] for student, entries in members]
-    for own in keys:
-        groups.join(own)
-    joined = defaultdict(list)
-    for own, member in zip(keys, members, strict=True):
-        joined[groups.leader(own[0])].append(member)
-    students = [_joined([student for student, _ in group]) for group in joined.values()]
-    found = [[entry for _, entries in group for entry in entries] for group in joined.values()]
-    unlisted = {position for position, entries in enumerate(found) if not entries}
-    ambiguity = _same_names(students, unlisted) or _same_folders(hand_ins, problems)
-    for position, entries in enumerate(found):
-        if len({index.key(entry) for entry in entries}) == 1:
-            students[position] = students[position]._replace(id=entries[0].person.id)
-    students = _with_unique_names(students)
-    by_line: dict[int, str] = {}
-    for student, entries in zip(students, found, strict=True):
-        by_line |= {entry.person.row.line: student.name for entry in entries if entry.roster is rosters[0]}
-    not_on_roster = [students[position].name for position in sorted(unlisted)] if rosters else []
-    return Enrolment(
-        sorted(students, key=lambda each: natural_key(each.name)), by_line, not_on_roster, ambiguity
-    )
+                yield _Listed(Student(person.name, person.id, (account,)), [_Entry(roster, person)])
+
+
+def _join(parts: list[_Listed], index: "_Index") -> list[_Listed]:
+    """Parts that share an account or a person on a roster are one student's."""
+    groups = _Groups()
+    for student, entries in parts:
+        groups.join([*map(index.key, entries), *map(_key, student.accounts)])
+    by_leader = defaultdict(list)
+    for part in parts:
+        by_leader[groups.leader(_key(part.student.accounts[0]))].append(part)
+    people = []
+    for own in by_leader.values():
+        student = _joined([part.student for part in own])
+        entries = [entry for part in own for entry in part.entries]
+        if index.is_one_person(entries):
+            student = student._replace(id=entries[0].person.id)
+        people.append(_Listed(student, entries))
+    return people
 
 
 def _key(account: Account) -> Hashable:
@@ -87,10 +106,15 @@ def alias_key(text: str) -> str:
     return text.lstrip("0") if text.isdecimal() else text
 
 
+def _scope(account: Account) -> str:
+    """Canvas's numbers hold in every export, and Moodle's only in their own."""
+    return account.export if account.site == "moodle" else ""
+
+
 def _are_different(one: Account, other: Account) -> bool:
     """Tells whether a site has shown them to be two people."""
-    is_comparable = one.site == "canvas" or (one.site == "moodle" and one.export == other.export)
-    return is_comparable and one.site == other.site and one.id != other.id
+    is_comparable = one.site in _NUMBERED_SITES and one.site == other.site and _scope(one) == _scope(other)
+    return is_comparable and one.id != other.id
 
 
 class _Index:
@@ -107,15 +131,14 @@ class _Index:
                     self._aliases[alias].append(entry)
                 for team in set(map(alias_key, person.teams)):
                     self._teams[team].append(entry)
-        numbers = defaultdict(set)
+        self._numbers: dict[tuple[str, str], set[str]] = defaultdict(set)
+        """The numbers that a site gives to each name, in each scope."""
         self._spellings: dict[str, set[str]] = defaultdict(set)
         for account in accounts:
             spelling = account.id or account.name
             self._spellings[alias_key(spelling)].add(spelling)
-            if account.site in ("moodle", "canvas"):
-                export = account.export if account.site == "moodle" else ""
-                numbers[alias_key(account.name), export].add(account.id)
-        self._namesakes = {name for (name, _), ids in numbers.items() if len(ids) > 1}
+            if account.site in _NUMBERED_SITES:
+                self._numbers[alias_key(account.name), _scope(account)].add(account.id)
 
     def key(self, entry: _Entry) -> Hashable:
         """The e-mail address joins the worksheets of two assignments."""
@@ -125,30 +148,55 @@ class _Index:
         return "roster", entry.roster.site, person.id
 
     def find(self, account: Account) -> list[_Entry]:
-        name = alias_key(account.name)
-        repository = os.path.basename(os.path.abspath(account.export)).partition("-submissions")[0]
-        team = self._teams.get(alias_key(f"{repository}-{name}") if account.site == "github" else name)
-        if team and account.site != "canvas":
+        """Gives the members of a team, or one person's entries. Where two people fit, it gives neither."""
+        if team := self._team(account):
             return team
-        if account.site in ("moodle", "canvas"):
-            entries = self._ids.get((account.site, account.id), [])
-            if len(entries) > 1:
-                entries = [entry for entry in entries if alias_key(entry.person.name) == name] or entries
-            if entries:
-                return self._one_person(entries)
-            # A site's own sheet goes by its ids alone, and they mean nothing in another site's.
-            entries = [each for each in self._aliases.get(alias_key(account.id), ()) if not each.roster.site]
-            if not entries and name not in self._namesakes:
-                entries = [each for each in self._aliases.get(name, ()) if each.roster.site != account.site]
-            return self._one_person(entries)
+        if account.site in _NUMBERED_SITES:
+            return self._one_person(self._in_own_sheet(account) or self._in_other_sheet(account))
         spelling = account.id or account.name
         entries = self._aliases.get(alias_key(spelling), [])
         exact = [entry for entry in entries if entry.person.id == spelling]
         # The folders `s-1` and `S_1` are two students, however alike they look to a roster.
-        return self._one_person(exact if exact or len(self._spellings[alias_key(spelling)]) > 1 else entries)
+        if exact or len(self._spellings[alias_key(spelling)]) > 1:
+            entries = exact
+        return self._one_person(entries)
+
+    def _team(self, account: Account) -> list[_Entry]:
+        if account.site == "canvas":
+            return []
+        name = account.name
+        if account.site == "github":
+            slug = os.path.basename(os.path.abspath(account.export)).partition("-submissions")[0]
+            name = f"{slug}-{name}"
+        members = self._teams.get(alias_key(name), [])
+        # The teams `A-1` and `a 1` are two, however alike they look.
+        return [entry for entry in members if name in entry.person.teams] or members
+
+    def _in_own_sheet(self, account: Account) -> list[_Entry]:
+        """A site's own sheet goes by its ids. Where two of them have the number, the name decides."""
+        entries = self._ids.get((account.site, account.id), [])
+        named = [entry for entry in entries if alias_key(entry.person.name) == alias_key(account.name)]
+        return named or entries
+
+    def _in_other_sheet(self, account: Account) -> list[_Entry]:
+        """The teacher's own list may hold the site's numbers, or others that merely look like them."""
+        name = alias_key(account.name)
+        numbered = [each for each in self._aliases.get(alias_key(account.id), ()) if not each.roster.site]
+        named = [each for each in self._aliases.get(name, ()) if each.roster.site != account.site]
+        if not numbered:
+            return [] if len(self._numbers[name, _scope(account)]) > 1 else named
+        if named:
+            return [entry for entry in numbered if entry in named]
+        return [entry for entry in numbered if not self._is_named_in_export(entry.person, account)]
+
+    def _is_named_in_export(self, person: Person, account: Account) -> bool:
+        return any(self._numbers[alias_key(alias), _scope(account)] for alias in person.aliases)
 
     def _one_person(self, entries: list[_Entry]) -> list[_Entry]:
-        return entries if len(set(map(self.key, entries))) == 1 else []
+        return entries if self.is_one_person(entries) else []
+
+    def is_one_person(self, entries: list[_Entry]) -> bool:
+        return len(set(map(self.key, entries))) == 1
 
 
 class _Groups:
@@ -195,19 +243,19 @@ def _joined(parts: list[Student]) -> Student:
     return Student(accounts[0].name, id, accounts, tuple(attempts), unused)
 
 
-def _same_names(students: list[Student], unlisted: set[int]) -> str:
+def _same_names(people: list[_Listed]) -> str:
     by_name = defaultdict(list)
-    for position, student in enumerate(students):
-        if student.attempts or student.unused:
-            by_name[unicodedata.normalize("NFC", student.name)].append(position)
-    for name, positions in by_name.items():
+    for each in people:
+        if each.student.attempts or each.student.unused:
+            by_name[unicodedata.normalize("NFC", each.student.name)].append(each)
+    for name, namesakes in by_name.items():
         # Under blind marking everyone has one name, so only one of each export is compared.
-        examples = {(students[at].accounts[0].site, students[at].accounts[0].export): at for at in positions}
-        for position in unlisted.intersection(positions):
-            for other in set(examples.values()) - {position}:
-                one, two = students[position].accounts[0], students[other].accounts[0]
-                if not _are_different(one, two):
-                    return _ask_about(name, one, two)
+        accounts = [each.student.accounts[0] for each in namesakes]
+        examples = {(account.site, account.export): account for account in accounts}
+        unlisted = [each.student.accounts[0] for each in namesakes if not each.entries]
+        for one, other in product(unlisted, examples.values()):
+            if one != other and not _are_different(one, other):
+                return _ask_about(name, one, other)
     return ""
 
 
@@ -215,16 +263,15 @@ def _ask_about(name: str, one: Account, two: Account) -> str:
     places = " and in ".join(sorted([one.export or ".", two.export or "."]))
     fault = f"{name} is in {places}, and may be one student or two"
     if one.site == two.site == "moodle":
-        fault += (
-            ", since Moodle numbers each assignment anew. Give each export's worksheet with --roster, or else"
-        )
+        fault += ", since Moodle numbers each assignment anew. A --roster of each export would tell"
         readings = {
             "{student}_*_assignsubmission_*": "no two students have one name",
             "{student}_assignsubmission_*": "each number is another student",
         }
-        return ask_for_layout(fault, readings).replace("else. Say", "else say")
-    readings = {"{student}_*_*_*\n{student}": "no two students have one name"}
-    return ask_for_layout(f"{fault}. A --roster would tell", readings)
+    else:
+        fault += ". A --roster would tell"
+        readings = {"{student}_*_*_*\n{student}": "no two students have one name"}
+    return ask_for_layout(fault, readings)
 
 
 def _same_folders(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> str:
@@ -232,7 +279,9 @@ def _same_folders(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> s
     seen: dict[tuple[str, str], Account] = {}
     for student in hand_ins:
         account = student.accounts[0]
-        for attempt in student.attempts if not student.id and account.export else ():
+        if student.id or not account.export:
+            continue
+        for attempt in student.attempts:
             other = seen.setdefault((account.name, problems.get(attempt.solution, "")), account)
             if other.export != account.export:
                 fault = f"{account.name} answers one problem in both {other.export} and {account.export}"
@@ -241,19 +290,19 @@ def _same_folders(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> s
     return ""
 
 
-def _with_unique_names(students: list[Student]) -> list[Student]:
-    counts = Counter(student.name for student in students)
+def _with_unique_names(people: list[_Listed]) -> list[_Listed]:
+    counts = Counter(each.student.name for each in people)
     names: set[str] = set()
     file_names: set[str] = set()
-    named = {}
-    for position, student in sorted(enumerate(students), key=lambda pair: (pair[1].name, pair[1].id)):
+    named = []
+    for student, entries in sorted(people, key=lambda each: (each.student.name, each.student.id)):
         name = student.name
         if counts[name] > 1 and student.id:
             name = f"{name} ({student.id})"
         name = free_name(name, names, str)
-        file_name = free_name(safe_file_name(name), file_names)
-        named[position] = student._replace(name=name, feedback_name=_feedback_name(student, file_name))
-    return [named[position] for position in range(len(students))]
+        feedback_name = _feedback_name(student, free_name(safe_file_name(name), file_names))
+        named.append(_Listed(student._replace(name=name, feedback_name=feedback_name), entries))
+    return named
 
 
 def free_name(name: str, taken: set[str], key: Callable[[str], str] = str.casefold) -> str:

@@ -10,9 +10,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.classroom.hand_ins import HandIn, HandIns, version_of
+from judge.classroom.hand_ins import HandIn, HandIns
 from judge.classroom.layout import Layout
 from judge.classroom.linking import folders_of
+from judge.classroom.plain_folders import version_of
 from judge.classroom.programs import Program, ProgramFinder, Rules, adopt_packages
 from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item, Walk
@@ -66,10 +67,12 @@ def find_submissions(
 
     hand_ins = [(each, programs_in(each)) for each in adopt_packages(sorter.all, languages, names)]
     if search.one_student and not layouts and _may_be_one_student(hand_ins):
-        files = {"/".join(item.root.above + item.parts): item for item in walk.items}
+        files = {"/".join(item.way): item for item in walk.items}
         whole = HandIn(Account(paths[0].name, paths[0].name), files, is_stated=True)
         hand_ins = [(whole, programs_in(whole))]
-    ambiguity = "" if layouts else walk.ambiguity or sorter.find_ambiguity(_plain_work(hand_ins, names))
+    ambiguity = ""
+    if not layouts:
+        ambiguity = walk.ambiguity or sorter.folders.find_ambiguity(_plain_work(hand_ins, names))
     hand_ins = _without_leftovers(hand_ins, search.assigned)
     programs, students = [], []
     has_students = any(each.account and (own or each.is_stated) for each, own in hand_ins)

@@ -53,6 +53,11 @@ class Item(NamedTuple):
         return self.kind in ("file", "given file")
 
     @property
+    def way(self) -> tuple[str, ...]:
+        """Its place below the folder that holds all the paths."""
+        return self.root.above + self.parts
+
+    @property
     def place(self) -> str:
         return "/".join(self.parts)
 

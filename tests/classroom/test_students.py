@@ -102,6 +102,9 @@ def test_blackboard_s_user_names_may_hold_underscores(cli, course):
         (["a/x/hw1.py", "a/y/hw1.pdf"], [["a"], ["x", "y"]]),
         (["hw1/a/x/p.py", "hw1/b/x/p.py", "hw1/b/y/p.py"], [["a", "b"], ["x", "y"], ["a/x", "b/x", "b/y"]]),
         (["s1/hw1.py", "more/s2/hw1.py", "more/s3/hw2.py"], [["more", "s1"], ["s1", "s2", "s3"]]),
+        (["a/v0011/hw1.py", "a/v0012/hw1.py"], [["a"], ["v0011", "v0012"]]),
+        (["a/hw1-2001/p.py", "a/hw1-2002/p.py"], [["a"], ["hw1-2001", "hw1-2002"]]),
+        (["a/lab1/x/hw1.py", "a/lab2/y/hw1.py"], [["a"], ["lab1", "lab2"], ["x", "y"]]),
         (["s1/hw1.py", "late/s1/hw2.py"], [["late", "s1"], ["s1"]]),
         (["CS_101_2001_hw1.py", "CS_101_2002_hw1.py"], [["2001", "2002"], ["101"]]),
         (["a_2027_1_hw1.py", "b_2027_1_hw1.py"], [["a", "b"], ["2027"]]),
@@ -210,6 +213,31 @@ def test_one_name_in_two_sections_is_not_merged(cli, course):
     course.export("a.zip", {"s01/hw1.py": ADD, "s02/hw1.py": ADD})
     course.export("b.zip", {"s01/hw1.py": WRONG, "s03/hw1.py": ADD})
     assert "s01 answers one problem in both" in cli("grade", "a.zip", "b.zip", "--csv", "-", status=2).stderr
+
+
+def test_a_number_that_is_another_s_on_the_teacher_s_list_finds_nobody(cli, course):
+    numbers = {"s01": 101, "s02": 102, "s03": 103, "s04": 104}
+    course.export("m.zip", {f"{name}_{id}_assignsubmission_file/hw1.py": ADD for name, id in numbers.items()})
+    cli.write({"list.csv": "id,name\n101,s02\n7,s03\n103,s09\n104,Other Spelling\n"})
+    cli("grade", "m.zip", "--roster", "list.csv", "--marks", "marks.csv", status=1)
+    assert [row[2] for row in course.sheet("marks.csv")] == ["mark", "100", "", "", "100"]
+    assert course.json("m.zip", "--roster", "list.csv")["not_on_roster"] == ["s01", "s03"]
+
+
+def test_teams_with_like_names_stay_apart(cli, course):
+    course.export(
+        "m.zip", {"A-1_7_assignsubmission_file/hw1.py": ADD, "a 1_8_assignsubmission_file/hw1.py": WRONG}
+    )
+    sheet = "Identifier,Group,Grade,Maximum Grade\nParticipant 1,A-1,,100\nParticipant 2,a 1,,100\n"
+    cli.write({"sheet.csv": sheet})
+    assert course.totals("m.zip", "--roster", "sheet.csv") == {"A-1": "100", "a 1": "0"}
+
+
+def test_gradescope_refuses_several_students_before_judging(cli, course):
+    cli.write({"class/s01/hw1.py": ADD, "class/s02/hw1.py": ADD})
+    done = cli("grade", "class", "--gradescope", "g.json", "--collect", "sources", status=2)
+    assert "here are 2" in done.stderr
+    assert not (cli.folder / "sources").exists()
 
 
 PLACES = {
