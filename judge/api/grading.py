@@ -6,8 +6,9 @@ from pathlib import Path
 from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.classroom.assignment import read_assignment
 from judge.classroom.collecting import check_collection, write_collection
-from judge.classroom.gradebook import Gradebook, hand_ins_of, no_students
+from judge.classroom.gradebook import Gradebook, no_students
 from judge.classroom.planning import BatchPlan, plan_batch
+from judge.classroom.stored import hand_ins_by_layout, with_places
 from judge.diagnosis.explaining import explain_batch
 from judge.files.names import natural_key
 from judge.judging.batch import Entry, judge_entries
@@ -109,11 +110,14 @@ def _batch_of(plan: BatchPlan, results: list[SolutionResult]) -> BatchResult:
             message = result.message.replace(programs[result.solution].entry.path, result.solution)
             results[position] = result._replace(message=message)
     results = sorted(results + plan.refused, key=lambda result: natural_key(result.solution))
-    return BatchResult(tuple(results), tuple(plan.unmatched), notes=tuple(dict.fromkeys(notes)))
+    return BatchResult(
+        tuple(results), tuple(plan.unmatched), notes=tuple(dict.fromkeys(notes)), places=plan.found.places
+    )
 
 
 def merge(
     *files: PathNames,
+    layout: str | Iterable[str] = (),
     assignment: PathName | None = None,
     roster: PathNames = (),
     marks: PathName | None = None,
@@ -124,7 +128,7 @@ def merge(
 ) -> BatchResult:
     """Does what `judge merge` does."""
     try:
-        batches = {name: read_json(Path(name)) for each in files for name in listed(each)}
+        batches = {name: with_places(read_json(Path(name))) for each in files for name in listed(each)}
         batch = merge_batches(batches)
         problems = {result.solution: result.problem for result in batch.results}
         rules, *others = [each.assignment for each in batches.values()]
@@ -135,12 +139,14 @@ def merge(
                 "these were graded for different assignments; give one for all with --assignment"
             )
         book = Gradebook(_paths(roster), rules, Path(marks) if marks else None, column)
-        hand_ins = [student for each in batches.values() for student in hand_ins_of(each)]
-        ambiguity = batch.ambiguity and f"{batch.ambiguity}\nGive it to 'judge grade', and then merge again."
-        book.enrol(hand_ins, problems, ambiguity, needs_students)
+        students = [student for each in batches.values() for student in each.students]
+        if layouts := listed(layout):
+            book.enrol(hand_ins_by_layout(batch, layouts), problems, "", needs_students)
+        else:
+            book.enrol(students, problems, batch.ambiguity, needs_students)
         if baseline or update_baseline:
             batch = Baseline(baseline, update_baseline).apply(batch)
-        untried = {mark.problem: mark.out_of for student in hand_ins for mark in student.marks}
+        untried = {mark.problem: mark.out_of for student in students for mark in student.marks}
         return book.mark(batch, untried)
     except OSError as error:
         raise JudgeError(describe_error(error)) from error

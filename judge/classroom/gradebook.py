@@ -1,8 +1,5 @@
 """What `grade` and `merge` both do about students: enrol them before judging, and mark them after it."""
 
-import os
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -12,11 +9,10 @@ from judge.classroom.marking import check_assignment, with_marks
 from judge.classroom.marks_sheet import MarksSheet
 from judge.classroom.roster import Roster, time_in
 from judge.classroom.students import Enrolment, enrol
-from judge.classroom.submission_names import CANVAS, MOODLE
 from judge.files.atomic import write_atomically
 from judge.model.errors import JudgeError
-from judge.model.results import BatchResult, SolutionResult
-from judge.model.students import Account, Assignment, Attempt, Student
+from judge.model.results import BatchResult
+from judge.model.students import Assignment, Student
 
 
 class Gradebook:
@@ -109,25 +105,3 @@ def no_students(solutions: Iterable[str]) -> JudgeError:
     readings = {"{student}.*": "each file is named for its student", "{student}_*": "its first word is"}
     example = min(solutions, default="a file")
     return JudgeError(ask_for_layout(f"nothing says whose {example} is", readings))
-
-
-def hand_ins_of(batch: BatchResult) -> list[Student]:
-    """The first release wrote only an `author`, which two students could share. Their paths tell more."""
-    if batch.students:
-        return list(batch.students)
-    attempts = defaultdict(list)
-    for result in batch.results:
-        if result.author:
-            attempts[_account_in(result)].append(Attempt(result.solution))
-    return [Student(account.name, account.id, (account,), tuple(own)) for account, own in attempts.items()]
-
-
-def _account_in(result: SolutionResult) -> Account:
-    parts = result.solution.split(os.sep)
-    for depth, part in enumerate(parts):
-        export = os.sep.join(parts[:depth])
-        if match := re.fullmatch(MOODLE, part):
-            return Account(match["name"], match["id"] or "", "moodle", export)
-        if (match := re.fullmatch(CANVAS, part)) and match["name"] in result.author:
-            return Account(match["name"], match["id"], "canvas", export, match["attachment"] or "")
-    return Account(result.author)

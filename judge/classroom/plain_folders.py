@@ -51,8 +51,8 @@ class PlainFolders:
         """Takes the entry files of the folders' programs, and what else in them is named for a problem."""
         by_first: dict[str, dict[_Inner, Item]] = defaultdict(dict)
         for item in work:
-            first, *inner = (folder_name(item.way[position]) for position in self.trail(item))
-            by_first[first].setdefault(tuple(inner), item)
+            first, *rest = (folder_name(item.way[position]) for position in self.trail(item))
+            by_first[first].setdefault(tuple(rest), item)
         for first in sorted(by_first, key=natural_key):
             for inner, item in by_first[first].items():
                 if not self._people(inner):

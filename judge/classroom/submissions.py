@@ -20,7 +20,7 @@ from judge.classroom.walking import Item, Walk
 from judge.files.names import natural_key
 from judge.formats.locating import PROBLEMS_FOLDER
 from judge.model.errors import JudgeError
-from judge.model.students import Account, Attempt, Student
+from judge.model.students import Account, Attempt, Place, Student
 from judge.toolchain.languages import Languages
 
 MOST_SUBMISSIONS = 100_000
@@ -48,6 +48,12 @@ class Found(NamedTuple):
     students: list[Student]
     """There is one for each hand-in, so a person may be there several times."""
     ambiguity: str
+    places: tuple[Place, ...]
+
+
+class _Work(NamedTuple):
+    hand_in: HandIn
+    programs: list[Program]
 
 
 def find_submissions(
@@ -58,57 +64,34 @@ def find_submissions(
     shelves = [folder.parent for folder in problems.values() if folder.parent.name == PROBLEMS_FOLDER]
     walk = Walk(paths, names, search.ignore, set(map(os.path.realpath, [*problems.values(), *shelves])))
     sorter = HandIns(walk.items, layouts, names)
-
-    def programs_in(hand_in: HandIn) -> list[Program]:
-        programs = ProgramFinder(
-            hand_in, Rules(languages, names, search.forced, search.has_driver)
-        ).programs()
-        return _within_limit(hand_in, programs)
-
-    hand_ins = [(each, programs_in(each)) for each in adopt_packages(sorter.all, languages, names)]
-    if search.one_student and not layouts and _may_be_one_student(hand_ins):
-        files = {"/".join(item.way): item for item in walk.items}
-        whole = HandIn(Account(paths[0].name, paths[0].name), files, is_stated=True)
-        hand_ins = [(whole, programs_in(whole))]
+    rules = Rules(languages, names, search.forced, search.has_driver)
+    works = [_work_in(hand_in, rules) for hand_in in adopt_packages(sorter.all, languages, names)]
     ambiguity = ""
     if not layouts:
-        ambiguity = walk.ambiguity or sorter.folders.find_ambiguity(_plain_work(hand_ins, names))
-    hand_ins = _without_leftovers(hand_ins, search.assigned)
-    programs, students = [], []
-    has_students = any(each.account and (own or each.is_stated) for each, own in hand_ins)
-    holding_uploads = {item.label_at(depth) for item in walk.items for depth in range(item.upload_depth)}
-    entries = [program.entry for each, own in hand_ins if each.account for program in own]
-    around_students = {entry.label_at(depth) for entry in entries for depth in range(len(entry.parts))}
-    for hand_in, own in hand_ins:
-        if ambiguity and not hand_in.is_stated:
-            own = [_in_own_folder(program) for program in own]
-        if not hand_in.account:
-            own = [_apart_from(each, around_students) for each in own]
-        programs += own
-        # A folder of documents, beside solutions that have no owner or around an export, is no student.
-        if hand_in.account and (
-            own or hand_in.is_stated or (has_students and not _is_around(hand_in, holding_uploads))
-        ):
-            students.append(_student(hand_in.account, hand_in, own, sorter.attempts))
-    _check_amount(paths, walk, hand_ins, len(programs))
-    return Found(sorted(programs, key=lambda program: natural_key(program.label)), students, ambiguity)
+        if search.one_student and _may_be_one_student(works):
+            files = {"/".join(item.way): item for item in walk.items}
+            works = [_work_in(HandIn(Account(paths[0].name, paths[0].name), files, is_stated=True), rules)]
+        ambiguity = walk.ambiguity or sorter.folders.find_ambiguity(_plain_work(works, names))
+    works = _without_leftovers(works, search.assigned)
+    _check_amount(paths, walk, works)
+    programs = _programs(works, is_ambiguous=bool(ambiguity))
+    students = _students(works, walk.items, sorter.attempts)
+    return Found(programs, students, ambiguity, _places(programs, walk.items))
 
 
-_Sorted = list[tuple[HandIn, list[Program]]]
+def _work_in(hand_in: HandIn, rules: Rules) -> _Work:
+    programs = ProgramFinder(hand_in, rules).programs()
+    # A copy of some library in a hand-in must not hold up the class.
+    if hand_in.is_stated and len(programs) > _MOST_OF_ONE_HAND_IN:
+        first = programs[0]
+        fault = f"the hand-in has more than {_MOST_OF_ONE_HAND_IN} separate programs, which is the limit"
+        programs = [first._replace(files={first.name: first.entry._replace(kind="unreadable", fault=fault)})]
+    return _Work(hand_in, programs)
 
 
-def _within_limit(hand_in: HandIn, programs: list[Program]) -> list[Program]:
-    """A copy of some library in a hand-in must not hold up the class."""
-    if not hand_in.is_stated or len(programs) <= _MOST_OF_ONE_HAND_IN:
-        return programs
-    first = programs[0]
-    fault = f"the hand-in has more than {_MOST_OF_ONE_HAND_IN} separate programs, which is the limit"
-    return [first._replace(files={first.name: first.entry._replace(kind="unreadable", fault=fault)})]
-
-
-def _may_be_one_student(hand_ins: _Sorted) -> bool:
+def _may_be_one_student(works: list[_Work]) -> bool:
     answering = defaultdict(set)
-    for hand_in, programs in hand_ins:
+    for hand_in, programs in works:
         if hand_in.is_stated:
             return False
         for program in programs:
@@ -117,9 +100,9 @@ def _may_be_one_student(hand_ins: _Sorted) -> bool:
     return all(len(names) < 2 for names in answering.values())
 
 
-def _plain_work(hand_ins: _Sorted, names: ProblemNames) -> list[Item]:
+def _plain_work(works: list[_Work], names: ProblemNames) -> list[Item]:
     work = []
-    for hand_in, programs in hand_ins:
+    for hand_in, programs in works:
         if hand_in.account and not hand_in.is_stated:
             work += [program.entry for program in programs]
             built = {name for program in programs if program.name.count("/") == 0 for name in program.files}
@@ -130,38 +113,70 @@ def _plain_work(hand_ins: _Sorted, names: ProblemNames) -> list[Item]:
     return work
 
 
-def _without_leftovers(hand_ins: _Sorted, assigned: Collection[str]) -> _Sorted:
+def _without_leftovers(works: list[_Work], assigned: Collection[str]) -> list[_Work]:
     """A source that matches no problem is passed over where its student has answered every problem."""
-    problems = set(assigned) or {each.problem for _, programs in hand_ins for each in programs} - {None}
+    problems = set(assigned) or {each.problem for _, programs in works for each in programs} - {None}
     answered: dict[Account | None, set[str | None]] = defaultdict(set)
-    for hand_in, programs in hand_ins:
+    for hand_in, programs in works:
         answered[hand_in.account].update(program.problem for program in programs)
     kept = []
-    for hand_in, programs in hand_ins:
+    for hand_in, programs in works:
         if problems and problems <= answered[hand_in.account] and hand_in.account:
             programs = [each for each in programs if each.problem or not (hand_in.is_stated or each.is_spare)]
         if len(assigned) == 1 and not hand_in.problem:
             programs = [each._replace(problem=each.problem or min(assigned)) for each in programs]
-        kept.append((hand_in, programs))
+        kept.append(_Work(hand_in, programs))
     return kept
 
 
-def _in_own_folder(program: Program) -> Program:
-    """Where it is not known whose the folders are, a program takes nothing from those beside its own."""
-    files = {name: item for name, item in program.files.items() if program.project in folders_of(name)}
-    return program._replace(files=files)
+def _programs(works: list[_Work], is_ambiguous: bool) -> list[Program]:
+    owned = [program.entry for hand_in, programs in works if hand_in.account for program in programs]
+    around_students = {entry.label_at(depth) for entry in owned for depth in range(len(entry.parts))}
+    found = []
+    for hand_in, programs in works:
+        for program in programs:
+            if is_ambiguous and not hand_in.is_stated:
+                # The folders beside its own may be other students'.
+                files = program.files.items()
+                program = program._replace(
+                    files={name: item for name, item in files if program.project in folders_of(name)}
+                )
+            if not hand_in.account and program.label in around_students:
+                # A stray `main.py` must not go by the name of the whole class's folder.
+                program = program._replace(label=program.entry.label)
+            found.append(program)
+    return sorted(found, key=lambda program: natural_key(program.label))
 
 
-def _apart_from(program: Program, folders: set[str]) -> Program:
-    """A stray `main.py` must not go by the name of the whole class's folder."""
-    return program._replace(label=program.entry.label) if program.label in folders else program
+def _students(works: list[_Work], items: list[Item], orders: dict[Item, str]) -> list[Student]:
+    """A folder of documents, beside solutions that have no owner or around an export, is no student."""
+    is_class = any(hand_in.account and (programs or hand_in.is_stated) for hand_in, programs in works)
+    around_exports = {item.label_at(depth) for item in items for depth in range(item.upload_depth)}
+    students = []
+    for hand_in, programs in works:
+        if not programs and not hand_in.is_stated:
+            folders = {item.label_at(len(item.parts) - 1) for item in hand_in.files.values()}
+            if not is_class or folders & around_exports:
+                continue
+        if hand_in.account:
+            students.append(student_of(hand_in.account, hand_in, programs, orders))
+    return students
 
 
-def _is_around(hand_in: HandIn, folders: set[str]) -> bool:
-    return any(item.label_at(len(item.parts) - 1) in folders for item in hand_in.files.values())
+def _places(programs: list[Program], items: list[Item]) -> tuple[Place, ...]:
+    places = [Place(each.entry.root.label, each.entry.place, each.label) for each in programs]
+    used = {item.label for program in programs for item in program.files.values()}
+    for item in items:
+        if item.label not in used:
+            places.append(
+                Place(item.root.label, f"{item.place}/" if item.kind == "empty folder" else item.place)
+            )
+    return tuple(sorted(places))
 
 
-def _student(account: Account, hand_in: HandIn, programs: list[Program], orders: dict[Item, str]) -> Student:
+def student_of(
+    account: Account, hand_in: HandIn, programs: list[Program], orders: dict[Item, str]
+) -> Student:
     attempts = []
     for program in programs:
         order = orders.get(program.entry, "")
@@ -190,14 +205,16 @@ def _time_in(attempt: str) -> str:
     return ""
 
 
-def _check_amount(paths: Sequence[Path], walk: Walk, hand_ins: _Sorted, count: int) -> None:
-    if count > MOST_SUBMISSIONS:
+def _check_amount(paths: Sequence[Path], walk: Walk, works: list[_Work]) -> None:
+    if sum(len(work.programs) for work in works) > MOST_SUBMISSIONS:
         raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
-    filled = {
-        item.root.label for each, own in hand_ins if own or each.is_stated for item in each.files.values()
-    }
-    # Among several students' folders, an empty one is a row like any other.
-    if walk.ignored or (filled and any(each.account and not each.account.export for each, _ in hand_ins)):
+    filled: set[str] = set()
+    for hand_in, programs in works:
+        if programs or hand_in.is_stated:
+            filled.update(item.root.label for item in hand_in.files.values())
+    # Where each path is a student's folder, an empty one is a row like any other.
+    are_students = any(hand_in.account and not hand_in.account.export for hand_in, _ in works)
+    if walk.ignored or (filled and are_students):
         paths = ()
     for path in paths:
         if str(path) not in filled and (path.is_dir() or str(path.parent) not in filled):

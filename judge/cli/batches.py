@@ -24,6 +24,14 @@ def add_baseline(parser: ArgumentParser) -> None:
 
 def add_marking(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("students and marks")
+    group.add_argument(
+        "--layout",
+        type=filled,
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="who is who below PATH, as in '{problem}/{student}/{attempt}'",
+    )
     group.add_argument("--assignment", type=filled, metavar="FILE", help="the problems, weights and rules")
     group.add_argument(
         "--roster",

@@ -31,14 +31,6 @@ def configure(parser: ArgumentParser) -> None:
     add_running(parser)
     group = add_marking(parser)
     group.add_argument(
-        "--layout",
-        type=filled,
-        action="append",
-        default=[],
-        metavar="PATTERN",
-        help="who is who below PATH, as in '{problem}/{student}/{attempt}'",
-    )
-    group.add_argument(
         "--collect", type=filled, metavar="DIR", help="write each student's sources in a folder"
     )
     add_outputs(parser, for_students=True)

@@ -16,6 +16,7 @@ def run(options: Namespace) -> int:
     outputs = open_outputs(options, options.files)
     batch = merge(
         options.files,
+        layout=options.layout,
         assignment=options.assignment,
         roster=options.roster,
         marks=options.marks,

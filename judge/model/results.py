@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from judge.model.cause import Cause, Turn
 from judge.model.limits import Limits
-from judge.model.students import Assignment, MarkChange, Student
+from judge.model.students import Assignment, MarkChange, Place, Student
 from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
@@ -194,6 +194,7 @@ class BatchResult(NamedTuple):
     """The students who handed something in, and the solutions of nobody, that the roster does not have."""
     mark_changes: tuple[MarkChange, ...] = ()
     assignment: Assignment | None = None
+    places: tuple[Place, ...] = ()
 
     @property
     def passed(self) -> bool:

@@ -31,6 +31,17 @@ class Attempt(NamedTuple):
     """A day that has begun counts. It is None where the site does not say."""
 
 
+class Place(NamedTuple):
+    """Where a file lay, so that `merge` can apply a layout to it."""
+
+    path: str
+    """The PATH that it was found under."""
+    file: str
+    """Its place below that. An empty folder's ends in a slash."""
+    solution: str = ""
+    """The `solution` whose entry it is. It is empty for a file that is part of no program."""
+
+
 class Assignment(NamedTuple):
     weights: dict[str, Fraction | None]
     """What each problem is worth. None stands for the problem's own highest score."""

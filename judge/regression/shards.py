@@ -38,4 +38,5 @@ def merge_batches(batches: dict[str, BatchResult]) -> BatchResult:
         tuple(sorted(unmatched, key=natural_key)),
         notes=tuple(sorted(notes)),
         ambiguity=max(batch.ambiguity for batch in batches.values()),
+        places=tuple(sorted({place for batch in batches.values() for place in batch.places})),
     )

@@ -114,6 +114,9 @@ def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     cli.write(dict.fromkeys(paths, ADD), "class")
     offered = layouts_in(cli("grade", "class", "--csv", "-", status=2).stderr)
     assert [list(course.rows("class", *each)) for each in offered] == readings
+    cli("grade", "class", "--json", "j", status=None)
+    assert layouts_in(cli("merge", "j", "--csv", "-", status=2).stderr) == offered
+    assert list(course.rows("j", *offered[-1], command="merge")) == readings[-1]
 
 
 def test_what_needs_students_stops_before_judging_and_the_rest_goes_on(cli, course):
@@ -185,7 +188,7 @@ def test_canvas_s_ids_join_exports_and_part_namesakes(cli, course):
     assert course.totals("1.json", "2.json", command="merge") == expected
     for name in "12":
         released = json.loads((cli.folder / f"{name}.json").read_text())
-        del released["students"], released["out_of"]
+        del released["students"], released["out_of"], released["places"]
         cli.write({f"{name}.json": json.dumps(released)})
     assert course.totals("1.json", "2.json", command="merge") == expected
 
@@ -209,6 +212,27 @@ def test_moodle_s_exports_are_joined_through_their_worksheets(cli, course):
         ]
 
 
+def test_merge_takes_a_layout_as_grade_does(cli, course):
+    for week in (1, 2):
+        files = {f"s01_{week}01_assignsubmission_file/hw{week}.py": ADD}
+        files[f"s02_{week}02_assignsubmission_file/notes.pdf"] = ""
+        files[f"s03_{week}03_assignsubmission_file/"] = ""
+        course.export(f"{week}.zip", files)
+        cli("grade", f"{week}.zip", "--json", f"{week}.json", status=1)
+    layout = layouts_in(cli("merge", "1.json", "2.json", "--csv", "-", status=2).stderr)[0]
+    merged = course.rows("1.json", "2.json", *layout, command="merge")
+    assert merged == course.rows("1.zip", "2.zip", *layout)
+    assert [row["total"] for row in merged.values()] == ["200", "", ""]
+
+
+def test_merge_does_not_trust_the_authors_that_the_first_release_guessed(cli, course):
+    cli.write({"class/a/x/hw1.py": ADD, "class/a/y/hw2.py": WRONG})
+    results = [result | {"author": "a"} for result in course.json("class")["results"]]
+    cli.write({"j": json.dumps({"format": 1, "unmatched": [], "results": results})})
+    offered = layouts_in(cli("merge", "j", "--csv", "-", status=2).stderr)
+    assert [list(course.rows("j", *each, command="merge")) for each in offered] == [["a"], ["x", "y"]]
+
+
 def test_one_name_in_two_sections_is_not_merged(cli, course):
     course.export("a.zip", {"s01/hw1.py": ADD, "s02/hw1.py": ADD})
     course.export("b.zip", {"s01/hw1.py": WRONG, "s03/hw1.py": ADD})
@@ -221,7 +245,7 @@ def test_a_number_that_is_another_s_on_the_teacher_s_list_finds_nobody(cli, cour
     cli.write({"list.csv": "id,name\n101,s02\n7,s03\n103,s09\n104,Other Spelling\n"})
     cli("grade", "m.zip", "--roster", "list.csv", "--marks", "marks.csv", status=1)
     assert [row[2] for row in course.sheet("marks.csv")] == ["mark", "100", "", "", "100"]
-    assert course.json("m.zip", "--roster", "list.csv")["not_on_roster"] == ["s01", "s03"]
+    assert course.json("m.zip", "--roster", "list.csv")["not_on_roster"] == ["s01", "s03 (103)"]
 
 
 def test_teams_with_like_names_stay_apart(cli, course):
