@@ -20,6 +20,10 @@ SEEDS_APART = 10**19 + 1
 """The last digit of a seed picks the theme of its input, so another draw must change that too."""
 
 
+class AlreadyDrawn(Exception):
+    """A description that allows few inputs gives the same ones again and again."""
+
+
 def seed_or_fresh(seed: int | None) -> int:
     return randbelow(10**6) if seed is None else seed
 
@@ -45,13 +49,20 @@ def describe_recipe(recipe: Recipe) -> str:
     return f"the description, with seed {recipe.seed} and size {recipe.size}"
 
 
-def random_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
-    """InvalidInput means that the description gave what a validator refuses, which is nobody's fault."""
+def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[bytes] | None = None) -> bytes:
+    """InvalidInput means that the description gave what a validator refuses, which is nobody's fault.
+
+    Inputs whose digests are in `drawn` have been tried, and raise AlreadyDrawn without a validator being run.
+    """
     try:
         if recipe.generator or not problem.description:
             return tidied(worker, problem, make_input(worker, problem, recipe))
         # The caller has put the limits of the input's groups into the description.
         data = problem.description.generate(recipe.seed, recipe.size)
+        if drawn is not None:
+            if digest(data) in drawn:
+                raise AlreadyDrawn
+            drawn.add(digest(data))
         for validator in problem.validators:
             run_validator(worker, problem, validator, data)
     except InvalidInput as error:
@@ -66,11 +77,14 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
 def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes] = ()) -> bytes:
     """The same arguments give the same input. Where it can, the description avoids the given digests."""
     repeated, reason = None, ""
+    drawn: set[bytes] = set()
     for attempt in range(_MOST_DRAWS):
         # Small sizes may hold nothing that is valid, or new.
         size, seed = min(recipe.size + attempt // 2, 100), recipe.seed + attempt * SEEDS_APART
         try:
-            data = random_input(worker, problem, recipe._replace(seed=seed, size=size))
+            data = random_input(worker, problem, recipe._replace(seed=seed, size=size), drawn)
+        except AlreadyDrawn:
+            continue
         except InvalidInput as refusal:
             reason = str(refusal)
             continue

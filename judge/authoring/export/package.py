@@ -61,7 +61,8 @@ def _check_exportable(problem: Problem) -> None:
         raise JudgeError(f"{problem.name} uses named files ({names}); the format has only stdin and stdout")
     uses = {
         "driver": problem.drivers,
-        "flags": problem.flags,
+        # Another judge's package can only name a standard of C++, which is then left to the new judge.
+        "flags": problem.flags and problem.rules.is_strict,
         "data": problem.data,
         "prompts": problem.allows_prompts,
     }

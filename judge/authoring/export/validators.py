@@ -86,7 +86,9 @@ class _Folder:
             raise JudgeError(f"{source.path} cannot be exported; write it in C, C++, Go, Python or Rust")
         sources = [f"./{name}" for name in bundle.sources]
         values = {"tool": language.tools[0], "entry": bundle.entry}
-        build = fill(language.build, {**values, "sources": sources, "static": [], "precompiled": []})
+        flags = [*(f"{option}./{folder}" for option, folder in bundle.search), *bundle.flags]
+        lists = {"sources": sources, "flags": flags, "static": [], "precompiled": []}
+        build = fill(language.build, {**values, **lists})
         settings = [f"{name}={value}" for name, value in language.build_environment.items()]
         self._builds.append(f"(cd {place} && {shlex.join(['env', *settings, *build])})")
         return f"{place}/program", bundle
