@@ -11,6 +11,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from judge.classroom.standings import Standings
+from judge.classroom.students import free_name
 from judge.model.results import BatchResult, CaseResult, GroupResult, SolutionResult
 from judge.model.students import Mark
 from judge.model.verdict import Verdict
@@ -57,7 +58,7 @@ def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
             unused=student.unused,
             problems=problems,
         )
-    taken = {student.feedback_name.casefold() for student in batch.students}
+    taken = {student.feedback_name.casefold().removesuffix(".html") for student in batch.students}
     for result in standings.singles:
         yield _of_single(result, taken)
 
@@ -66,11 +67,7 @@ def _of_single(result: SolutionResult, taken: set[str]) -> Feedback:
     """A solution whose owner is not known has a page to itself, named for its file."""
     name = PurePath(result.solution).name
     stem = re.sub(r"[^\w.-]+", "-", name)[:50].lstrip(".")
-    file_name, number = f"{stem}.html", 1
-    while file_name.casefold() in taken:
-        number += 1
-        file_name = f"{stem}-{number}.html"
-    taken.add(file_name.casefold())
+    file_name = f"{free_name(stem, taken)}.html"
     mark = Mark(result.problem, result.score, result.max_score)
     problems = [ProblemFeedback(mark, _visible_result(result), 1)]
     return Feedback(name, file_name, result.score, result.max_score, problems)

@@ -103,7 +103,10 @@ def _by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> 
         if not names:
             hint = suggestion(key, [student.name for student in students])
             raise JudgeError(f"the assignment names '{key}', who is not among the students. {hint}")
-        found[min(names)] = value
+        (name,) = names
+        if name in found:
+            raise JudgeError(f"the assignment names {name} twice, the second time as '{key}'; keep one")
+        found[name] = value
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from judge.classroom.roster import Person, Roster, number_in
+from judge.classroom.roster import Person, Roster, Row, number_in
 from judge.classroom.submission_names import fold
 from judge.model.errors import JudgeError, suggestion
 from judge.model.scoring import format_score
@@ -26,7 +26,7 @@ class MarksSheet:
         self._header = list(roster.header.cells)
         self._column = self._find_column(column, titles)
         self._maxima = {person.id: self._maximum(person) for person in roster.people}
-        self._before = {person.id: self._cell(person) for person in roster.people}
+        self._before = {person.id: self._cell(person.row) for person in roster.people}
         if path.exists():
             self._before = self._earlier_marks(path)
 
@@ -55,8 +55,9 @@ class MarksSheet:
         hint = suggestion(asked, known) if asked else f"It has {', '.join(known[:25])}."
         raise roster.error(roster.header, f"name the column to fill, with --column. {hint}")
 
-    def _cell(self, person: Person) -> str:
-        return "".join(person.row.cells[self._column : self._column + 1]).strip()
+    def _cell(self, row: Row) -> str:
+        """A column that is added has no cells yet."""
+        return row.cells[self._column].strip() if self._column < len(row.cells) else ""
 
     def _maximum(self, person: Person) -> Fraction | None:
         """Without one, the marks are written as they are."""
@@ -64,9 +65,9 @@ class MarksSheet:
         text = roster.cell(row, "maximum grade", "points available")
         if match := _BLACKBOARD_COLUMN.fullmatch(self._header[self._column]):
             text = match[2]
-        for each in roster.rows[:3] if roster.site == "canvas" else ():
-            if roster.cell(each, "student").lower() == "points possible":
-                row, text = each, "".join(each.cells[self._column : self._column + 1]).strip()
+        for each in roster.rows[:3]:
+            if roster.site == "canvas" and roster.cell(each, "student").lower() == "points possible":
+                row, text = each, self._cell(each)
         if (text or roster.site == "moodle") and number_in(text) is None:
             raise roster.error(row, f"the highest mark is '{text}'; expected a number such as 100 or 12.5")
         return number_in(text) or None
@@ -110,7 +111,7 @@ class MarksSheet:
         return text.getvalue().encode(roster.encoding, "replace"), changes
 
     def _mark(self, person: Person, student: Student, out_of: Fraction | None) -> str:
-        kept = self._cell(person)
+        kept = self._cell(person.row)
         # In a gradebook an empty cell could erase a mark, and EX excuses the student.
         is_gradebook = self._roster.site == "canvas" or _BLACKBOARD_COLUMN.fullmatch(
             self._header[self._column]

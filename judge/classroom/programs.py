@@ -1,4 +1,8 @@
-"""Finding the programs in a hand-in: the file that each starts from, the files it needs, and its problem."""
+"""Finding the programs in a hand-in: the file that each starts from, the files it needs, and its problem.
+
+Every source is a candidate, and the linker says which files it needs. A candidate is dropped if it is a
+part of another's program, or a leftover beside a better answer. The rest are the entries.
+"""
 
 import posixpath
 import re
@@ -72,9 +76,7 @@ class ProgramFinder:
         self._hand_in, self._files = hand_in, hand_in.files
         self._languages, self._problems, self._forced, self._has_driver = rules
         self._aside = {
-            name
-            for name, item in self._files.items()
-            if item.kind != "given file" and (_ASIDE.search(name) or _GENERATED.search(name))
+            name for name, item in self._files.items() if item.kind != "given file" and _is_aside(name)
         }
         paths = {name: item.path for name, item in self._files.items() if item.is_file}
         self._linker = Linker(paths, self._languages, self._aside)
@@ -102,8 +104,8 @@ class ProgramFinder:
         way = (*item.root.hints, *item.parts, *name.split("/"))
         if problem := self._named(name) or self._problems.in_path(way):
             return problem
-        used = filter(self._linker.language, self._needs.get(name, ()))
-        among_used = set(filter(None, map(self._named, used)))
+        used = self._needs.get(name, ())
+        among_used = {self._named(each) for each in used if self._linker.language(each)} - {None}
         return among_used.pop() if len(among_used) == 1 else None
 
     def _of_nobody(self) -> list[str]:
@@ -115,15 +117,16 @@ class ProgramFinder:
                 left_out.update(self._needs[main][1:])
                 project = self._linker.project(main)
                 for name in self._linker.below(project):
-                    inner = name.removeprefix(project)
-                    if (_ASIDE.search(inner) or _GENERATED.search(inner)) and not self._named(name):
+                    if _is_aside(name.removeprefix(project)) and not self._named(name):
                         left_out.add(name)
         return [name for name in self._sources if name not in left_out]
 
     def _of_student(self) -> list[str]:
         candidates = self._candidates()
+        if len(candidates) > 1:  # Ranking reads the files, and most hand-ins have just one.
+            candidates.sort(key=self._rank)
         users: dict[str, list[str]] = defaultdict(list)
-        for name in sorted(candidates, key=self._rank) if len(candidates) > 1 else candidates:
+        for name in candidates:
             if name not in users or self._named(name) or name in self._mains:
                 self._needs[name] = self._with_data(name)
                 for used in self._needs[name][1:]:
@@ -140,9 +143,12 @@ class ProgramFinder:
         """Tests and build folders count only where nothing else answers their problem."""
         candidates = [name for name in self._sources if name not in self._aside]
         aside = [name for name in self._sources if name in self._aside and not _GENERATED.search(name)]
-        answered = set(map(self._problem, candidates)) if aside else set()
+        if not aside:
+            return candidates
+        answered = {self._problem(name) for name in candidates}
         for name in aside:
-            is_unanswered = self._problem(name) not in answered and (self._problem(name) or not answered)
+            problem = self._problem(name)
+            is_unanswered = problem not in answered if problem else not answered
             is_test = self._hand_in.is_stated and _TEST.search(name) and not self._named(name)
             if self._comment(name) or (is_unanswered and not is_test):
                 candidates.append(name)
@@ -182,21 +188,21 @@ class ProgramFinder:
         return project, self._problem(name)
 
     def _is_leftover(self, name: str, beside: list[str]) -> bool:
-        """Such as the `main.py` that an editor puts in a new project, or an old copy of a helper."""
-        problem = self._problem(name)
         if self._named(name) or self._files[name].kind == "given file":
             return False
-        if name not in self._mains and self._linker.can_start(name):
-            return False
+        problem = self._problem(name)
+        can_start = self._linker.can_start
         is_driven = bool(problem and self._has_driver(problem))
-        for other in beside:
-            is_named = bool(problem) and self._named(other) == problem
-            if name not in self._mains:
-                if is_named or (self._linker.can_start(other) and not is_driven):
-                    return True
-            elif is_named and other not in self._needs[name] and (is_driven or self._linker.can_start(other)):
-                return True
-        return False
+        answers = [other for other in beside if problem and self._named(other) == problem]
+        if name in self._mains:
+            # An editor puts a `main.py` in a new project, and the student writes the answer beside it.
+            return any(
+                other not in self._needs[name] and (is_driven or can_start(other)) for other in answers
+            )
+        if can_start(name):
+            return False
+        # It is a helper that nothing uses, unless it may be what the driver calls.
+        return bool(answers) or (not is_driven and any(map(can_start, beside)))
 
     def _program(self, name: str) -> Program:
         item = self._files[name]
@@ -239,6 +245,10 @@ class ProgramFinder:
             if is_wanted:
                 found.append(Program(name, {name: item}, item.label, problem))
         return found
+
+
+def _is_aside(name: str) -> bool:
+    return bool(_ASIDE.search(name) or _GENERATED.search(name))
 
 
 def adopt_packages(hand_ins: list[HandIn], languages: Languages, problems: ProblemNames) -> list[HandIn]:

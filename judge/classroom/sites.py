@@ -60,8 +60,10 @@ def _moodle(label: str, names: Sequence[str]) -> dict[str, Upload]:
 def _github(folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
     """Clones lie in `SLUG-submissions/SLUG-USER`."""
     slug, _, last = os.path.basename(os.path.abspath(label)).removesuffix(".zip").rpartition("-")
+    if not slug or last != "submissions":
+        return {}
     uploads = {}
-    for name in names if slug and last == "submissions" else ():
+    for name in names:
         user = name.removeprefix(f"{slug}-")
         if user != name and os.path.isdir(os.path.join(folder, name)):
             uploads[name] = Upload(Account(user, user, "github", label), slug)

@@ -267,3 +267,9 @@ def test_shards_merge_into_the_same_marks(cli, course):
     assert course.sheet("marks.csv") == course.sheet("whole.csv")
     assert whole["s03"]["total"] == "50"
     assert "shard" in cli("grade", *MOODLE, "--shard", "1/2", status=2).stderr
+
+
+def test_the_assignment_may_name_a_student_only_once(cli, course):
+    course.export("m.zip", {"s01_101_assignsubmission_file/hw1.py": ADD})
+    cli.write({"a.yaml": "problems: [hw1]\nmarks: {s01: 85, 101: 20}\n"})
+    assert "names s01 twice" in cli("grade", "m.zip", "--assignment", "a.yaml", status=2).stderr
