@@ -1,6 +1,6 @@
 """Each command and interface, on usual and on large inputs: python benchmarks/interfaces.py
 
-Every time is also given as a multiple of starting Python and doing nothing.
+Each time is also given as a multiple of the time that Python takes to start and do nothing.
 """
 
 import sys
@@ -19,17 +19,21 @@ def lay_out(bench: Bench) -> dict[str, Command]:
     bench.write("add.cpp", ADD_CPP)
     bench.write("s/many.py", ADD_PY)
     bench.write("zero.py", "print(0)")
-    for name in ("java", "rust"):
-        language = Languages().named(name)
-        bench.write(f"add{language.endings[0]}", language.sample)
-    one, many, huge = bench.sums("one", 1), bench.sums("problems/many", 200), bench.sums("huge", 10_000)
+    samples = {}
+    for language in Languages().all:
+        name = bench.write(f"{language.name}/add{language.endings[0]}", language.sample)
+        samples[f"`run`, 1 case, {language.title}"] = [JUDGE, "run", "one", name, "--language", language.name]
+    bench.sums("one", 1)
+    many, huge = bench.sums("problems/many", 200), bench.sums("huge", 10_000)
     solver = bench.integers("line", " ") + ".cpp"
     bench.run(["sh", "-c", "cp -r line end && echo 5000000 4999999 > end/1.in"])
     bench.run(["sh", "-c", "cp -r line spaced && sed -i 's/0 /0  /g' spaced/1.out"])
     bench.run([JUDGE, "new", "mine"])
+    bench.run(["cp", "problems/mine/reference.py", "copy.py"])
     bench.run([JUDGE, "export", "formula1", "exported/formula1"])
     reports = [word for kind in ("json", "junit", "csv", "html") for word in (f"--{kind}", f"report.{kind}")]
     api = f"import judge; assert judge.run({many!r}, 's/many.py').passed"
+    calls = "import judge\nfor _ in range(100): assert judge.run('one', 'add.cpp').passed"
     return {
         "`list`": [JUDGE, "list"],
         "`show formula1`": [JUDGE, "show", "formula1"],
@@ -48,10 +52,11 @@ def lay_out(bench: Bench) -> dict[str, Command]:
             Path(__file__).resolve().parents[1] / "solutions/formula1.cpp",
             "--case=sample/*",
         ],
-        "`run`, 1 case, Java": [JUDGE, "run", one, "add.java"],
-        "`run`, 1 case, Rust": [JUDGE, "run", one, "add.rs"],
+        **samples,
+        "`try`, C++": ["sh", "-c", f"echo 1 2 | {JUDGE} try add.cpp"],
         "`run`, 200 cases, Python": [JUDGE, "run", many, "s/many.py"],
         "`judge.run()`, the same": [sys.executable, "-c", api],
+        "100 calls of `judge.run()`, 1 case, C++": [sys.executable, "-c", calls],
         "`pytest --judge`, the same": [sys.executable, "-m", "pytest", "-q", "--judge", "s"],
         "`run`, 10,000 cases, C++": [JUDGE, "run", huge, "add.cpp"],
         "`run`, 200 cases and all four reports, WA": [JUDGE, "run", many, "zero.py", *reports],
@@ -60,6 +65,8 @@ def lay_out(bench: Bench) -> dict[str, Command]:
         "`run`, the same with the last number WA": [JUDGE, "run", "end", solver],
         "`verify`, a new problem": [JUDGE, "verify", "mine"],
         "`add --random 20`": [JUDGE, "add", "mine", "--random", "20"],
+        "`stress`, 200 inputs": [JUDGE, "stress", "mine", "copy.py", "--runs", "200"],
+        "`export`": ["sh", "-c", f"rm -rf out && {JUDGE} export mine out"],
     }
 
 
@@ -68,7 +75,7 @@ def main() -> None:
         bench = Bench(Path(folder))
         commands = lay_out(bench)
         floor = bench.medians({"": [sys.executable, "-c", ""]}, 9)[""]
-        print("| Work | Time | Starts of Python |\n|---|--:|--:|")
+        print("| Work | Time | Times Python's own start |\n|---|--:|--:|")
         for name, command in commands.items():
             seconds = bench.medians({name: command}, ROUNDS, status=int(name.endswith("WA")))[name]
             print(f"| {name} | {seconds:.3f} s | {seconds / floor:.0f} |", flush=True)

@@ -36,6 +36,13 @@ int main() {
 """
 
 
+def is_job(path: Path) -> bool:
+    try:
+        return path.stat().st_size > 0
+    except FileNotFoundError:
+        return False
+
+
 class Bench:
     """A folder to work in, with a home and caches of its own, and Python's own defaults."""
 
@@ -77,9 +84,8 @@ class Bench:
 
     def wait_for_background(self) -> None:
         """What the judge prepares once, such as a precompiled header, it makes behind a run."""
-        deadline = time.monotonic() + 120
-        time.sleep(0.3)
-        while list(self.folder.glob("home/.cache/judge/*/draft-*")) and time.monotonic() < deadline:
+        jobs, deadline = self.folder / "home/.cache/judge/wanted-headers", time.monotonic() + 120
+        while time.monotonic() < deadline and any(map(is_job, jobs.glob("*"))):
             time.sleep(0.1)
 
     def sums(self, name: str, count: int) -> str:

@@ -72,7 +72,7 @@ def test_a_large_batch_gives_the_same_results_in_forks(cli, many_cases):
     cli.write({"s/a.c": ECHO % faults, "p/problem.yaml": "limits: {time: 200ms}"})
 
     def graded(*args):
-        done = cli("grade", "s", "--problem", "./p", "--json", "-", *args, status=1)
+        done = cli("grade", "s", "--problem", "./p", "--all", "--json", "-", *args, status=1)
         return [
             (case["name"], case["verdict"], case["message"], case["digest"], case.get("evidence"))
             for case in json.loads(done.stdout)["results"][0]["cases"]
