@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple, TypeVar
 
-from judge.classroom.students import alias_key
+from judge.classroom.roster_index import alias_key
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError, suggestion
 from judge.model.results import BatchResult, SolutionResult

@@ -4,22 +4,20 @@ Hand-ins are joined only by an id that holds across exports, or through a roster
 share, with nothing to show whether it is one person's, is reported as ambiguous.
 """
 
-import os
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from judge.classroom.layout import ask_for_layout
-from judge.classroom.roster import Person, Roster, time_in
-from judge.classroom.submission_names import fold
+from judge.classroom.roster import Roster, time_in
+from judge.classroom.roster_index import RosterEntry, RosterIndex, are_different
 from judge.files.names import natural_key
 from judge.model.students import Account, Student
 
 _LONGEST_FILE_NAME = 60
-_NUMBERED_SITES = ("moodle", "canvas")
 
 
 class Enrolment(NamedTuple):
@@ -30,23 +28,16 @@ class Enrolment(NamedTuple):
     ambiguity: str
 
 
-class _Entry(NamedTuple):
-    """A person on one of the rosters."""
-
-    roster: Roster
-    person: Person
-
-
 class _Listed(NamedTuple):
     """A student, with the rosters' entries that their work counts for."""
 
     student: Student
-    entries: list[_Entry]
+    entries: list[RosterEntry]
 
 
 def enrol(hand_ins: Sequence[Student], rosters: Sequence[Roster], problems: Mapping[str, str]) -> Enrolment:
     """`problems` gives the problem of each solution."""
-    index = _Index(rosters, [account for each in hand_ins for account in each.accounts])
+    index = RosterIndex(rosters, [account for each in hand_ins for account in each.accounts])
     parts = []
     for student in hand_ins:
         entries = [entry for account in student.accounts for entry in index.find(account)]
@@ -70,10 +61,10 @@ def _absentees(rosters: Sequence[Roster], parts: list[_Listed]) -> Iterator[_Lis
         for person in roster.people:
             if (roster, person.id) not in present:
                 account = Account(person.name, person.id, roster.site, str(roster.path))
-                yield _Listed(Student(person.name, person.id, (account,)), [_Entry(roster, person)])
+                yield _Listed(Student(person.name, person.id, (account,)), [RosterEntry(roster, person)])
 
 
-def _join(parts: list[_Listed], index: "_Index") -> list[_Listed]:
+def _join(parts: list[_Listed], index: RosterIndex) -> list[_Listed]:
     """Parts that share an account or a person on a roster are one student's."""
     groups = _Groups()
     for student, entries in parts:
@@ -100,105 +91,6 @@ def _key(account: Account) -> Hashable:
     return unicodedata.normalize("NFC", account.id) or name
 
 
-def alias_key(text: str) -> str:
-    """A spreadsheet drops the zeros that lead a number."""
-    text = fold(unicodedata.normalize("NFC", text))
-    return text.lstrip("0") if text.isdecimal() else text
-
-
-def _scope(account: Account) -> str:
-    """Canvas's numbers hold in every export, and Moodle's only in their own."""
-    return account.export if account.site == "moodle" else ""
-
-
-def _are_different(one: Account, other: Account) -> bool:
-    """Tells whether a site has shown them to be two people."""
-    is_comparable = one.site in _NUMBERED_SITES and one.site == other.site and _scope(one) == _scope(other)
-    return is_comparable and one.id != other.id
-
-
-class _Index:
-    def __init__(self, rosters: Sequence[Roster], accounts: Iterable[Account]) -> None:
-        self._ids: dict[tuple[str, str], list[_Entry]] = defaultdict(list)
-        self._aliases: dict[str, list[_Entry]] = defaultdict(list)
-        self._teams: dict[str, list[_Entry]] = defaultdict(list)
-        self._emails = Counter((roster, person.email) for roster in rosters for person in roster.people)
-        for roster in rosters:
-            for person in roster.people:
-                entry = _Entry(roster, person)
-                self._ids[roster.site, person.id].append(entry)
-                for alias in set(map(alias_key, person.aliases)):
-                    self._aliases[alias].append(entry)
-                for team in set(map(alias_key, person.teams)):
-                    self._teams[team].append(entry)
-        self._numbers: dict[tuple[str, str], set[str]] = defaultdict(set)
-        """The numbers that a site gives to each name, in each scope."""
-        self._spellings: dict[str, set[str]] = defaultdict(set)
-        for account in accounts:
-            spelling = account.id or account.name
-            self._spellings[alias_key(spelling)].add(spelling)
-            if account.site in _NUMBERED_SITES:
-                self._numbers[alias_key(account.name), _scope(account)].add(account.id)
-
-    def key(self, entry: _Entry) -> Hashable:
-        """The e-mail address joins the worksheets of two assignments."""
-        person = entry.person
-        if person.email and self._emails[entry.roster, person.email] == 1:
-            return "email", person.email
-        return "roster", entry.roster.site, person.id
-
-    def find(self, account: Account) -> list[_Entry]:
-        """Gives the members of a team, or one person's entries. Where two people fit, it gives neither."""
-        if team := self._team(account):
-            return team
-        if account.site in _NUMBERED_SITES:
-            return self._one_person(self._in_own_sheet(account) or self._in_other_sheet(account))
-        spelling = account.id or account.name
-        entries = self._aliases.get(alias_key(spelling), [])
-        exact = [entry for entry in entries if entry.person.id == spelling]
-        # The folders `s-1` and `S_1` are two students, however alike they look to a roster.
-        if exact or len(self._spellings[alias_key(spelling)]) > 1:
-            entries = exact
-        return self._one_person(entries)
-
-    def _team(self, account: Account) -> list[_Entry]:
-        if account.site == "canvas":
-            return []
-        name = account.name
-        if account.site == "github":
-            slug = os.path.basename(os.path.abspath(account.export)).partition("-submissions")[0]
-            name = f"{slug}-{name}"
-        members = self._teams.get(alias_key(name), [])
-        # The teams `A-1` and `a 1` are two, however alike they look.
-        return [entry for entry in members if name in entry.person.teams] or members
-
-    def _in_own_sheet(self, account: Account) -> list[_Entry]:
-        """A site's own sheet goes by its ids. Where two of them have the number, the name decides."""
-        entries = self._ids.get((account.site, account.id), [])
-        named = [entry for entry in entries if alias_key(entry.person.name) == alias_key(account.name)]
-        return named or entries
-
-    def _in_other_sheet(self, account: Account) -> list[_Entry]:
-        """The teacher's own list may hold the site's numbers, or others that merely look like them."""
-        name = alias_key(account.name)
-        numbered = [each for each in self._aliases.get(alias_key(account.id), ()) if not each.roster.site]
-        named = [each for each in self._aliases.get(name, ()) if each.roster.site != account.site]
-        if not numbered:
-            return [] if len(self._numbers[name, _scope(account)]) > 1 else named
-        if named:
-            return [entry for entry in numbered if entry in named]
-        return [entry for entry in numbered if not self._is_named_in_export(entry.person, account)]
-
-    def _is_named_in_export(self, person: Person, account: Account) -> bool:
-        return any(self._numbers[alias_key(alias), _scope(account)] for alias in person.aliases)
-
-    def _one_person(self, entries: list[_Entry]) -> list[_Entry]:
-        return entries if self.is_one_person(entries) else []
-
-    def is_one_person(self, entries: list[_Entry]) -> bool:
-        return len(set(map(self.key, entries))) == 1
-
-
 class _Groups:
     """Disjoint sets."""
 
@@ -217,7 +109,7 @@ class _Groups:
                 self._parents[leader] = first
 
 
-def _with_times(student: Student, entries: list[_Entry]) -> Student:
+def _with_times(student: Student, entries: list[RosterEntry]) -> Student:
     """Moodle's worksheet and Classroom's grades say when their own export's work came."""
     exports = {account.export for account in student.accounts if account.export}
     if len(exports) > 1 or len({entry.roster for entry in entries}) != 1:
@@ -254,7 +146,7 @@ def _same_names(people: list[_Listed]) -> str:
         examples = {(account.site, account.export): account for account in accounts}
         unlisted = [each.student.accounts[0] for each in namesakes if not each.entries]
         for one, other in product(unlisted, examples.values()):
-            if one != other and not _are_different(one, other):
+            if one != other and not are_different(one, other):
                 return _ask_about(name, one, other)
     return ""
 
