@@ -157,7 +157,9 @@ def _language_of(source: Source, names: list[str], languages: Languages) -> Lang
         if file.read(4).startswith(_EXECUTABLE_MARKS):
             return EXECUTABLE
     endings = " ".join(dict.fromkeys(each.endings[0] for each in languages.all if each.endings))
-    raise JudgeError(f"{path}: unknown language. Use one of the endings {endings}, or give --language.")
+    raise JudgeError(
+        f"{path}: unknown language. Use one of the endings {endings}, or give --language to 'judge run'."
+    )
 
 
 def _find_entry(source: Source, language: Language, own: list[str]) -> str:

@@ -18,7 +18,7 @@ from judge.model.results import (
     GroupResult,
     SolutionResult,
 )
-from judge.model.students import Assignment, MarkChange, Student
+from judge.model.students import Assignment, MarkChange, Place, Student
 from judge.model.verdict import Verdict
 from judge.report.json_results import read_json, render_json
 
@@ -34,6 +34,7 @@ RESULT = SolutionResult(
 )._replace(files=("a.c",), cause=CAUSE, warnings=("w",), shrunk=CASE, notes=("n",))
 BATCH = BatchResult((RESULT,), ("x",), (Change("worse", "p", "s", None, "m"),), (1, 2), ("n",), True)
 BATCH = BATCH._replace(
+    places=(Place("c", "a/s", "s"),),
     students=(Student("a", total=THIRD),),
     out_of=THIRD,
     ambiguity="?",
