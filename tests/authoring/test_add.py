@@ -88,6 +88,7 @@ def test_one_bad_input_stops_all(cli, sums, contents, bad, words):
     assert contents(sums) == before
 
 
+@pytest.mark.slow
 def test_a_validator_has_its_say(cli, sums):
     cli.write({"validator.py": "a, b = map(int, input().split())\nif a > b: exit('a is above b')"}, "sum")
     assert "validator.py refuses it: a is above b" in cli("add", "sum", stdin="6 5", status=2).stderr
@@ -125,6 +126,7 @@ def test_without_a_reference_the_answer_must_be_given(cli, sums):
     assert (sums / "cases/3.out").read_text() == "11\n"
 
 
+@pytest.mark.slow
 def test_the_brute_force_checks_what_it_can_finish(cli, sums):
     brute = "a, b = map(int, input().split())\nwhile a > 99: pass\nprint(a + b + (a == 7))"
     cli.write({"brute.py": brute}, "sum")
@@ -176,6 +178,7 @@ def test_random_cases_run_out_gracefully(cli):
     assert sorted(path.read_text() for path in problem.glob("cases/*.in")) == ["1\n", "2\n", "3\n"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_an_interruption_between_the_two_files_leaves_no_case(cli, sums, ending):
     stop_after_first_link = (

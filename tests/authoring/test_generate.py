@@ -78,6 +78,7 @@ def test_an_invalid_generated_input_stops_all(cli, listed, contents):
     assert contents(listed) == before
 
 
+@pytest.mark.slow
 def test_drawn_cases_are_distinct_and_pass_the_validator(cli):
     spec = "input: [{line: {n: 1..12}}]\ngenerate: {r: {count: 6}}"
     validator = "assert int(input()) % 2"
@@ -100,6 +101,7 @@ def test_a_record_that_cannot_be_trusted_is_named(cli, listed, record, words):
     assert words in cli("generate", "sum", status=2).stderr
 
 
+@pytest.mark.slow
 def test_what_a_killed_command_left_is_cleared_away(cli, listed):
     cli("generate", "sum")
     for command in (["generate", "sum"], ["add", "sum", "--random", 1]):

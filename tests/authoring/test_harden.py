@@ -115,6 +115,7 @@ def test_an_overflow_is_caught_in_each_language(cli, harden, name):
     assert mutants["tried"] == mutants["defeated_after"] + len(result["survivors"])
 
 
+@pytest.mark.slow
 def test_against_names_each_accepted_program_that_is_wrong(cli, larger, harden):
     read = "a, b = map(int, input().split())\n"
     programs = {
@@ -133,6 +134,7 @@ def test_against_names_each_accepted_program_that_is_wrong(cli, larger, harden):
     assert [each["solution"] for each in graded["results"] if each["verdict"] == "AC"] == ["class/s01.py"]
 
 
+@pytest.mark.slow
 def test_a_mutant_that_is_only_slower_is_no_weakness(cli, harden):
     slow = "n = int(input())\nif n > 3:\n    list(iter(lambda: __import__('time').process_time() // .25, 1.))\nprint(n)\n"
     files = {"problem.yaml": "input:\n  - line: {n: 1..3}\n", "reference.py": slow}
@@ -142,6 +144,7 @@ def test_a_mutant_that_is_only_slower_is_no_weakness(cli, harden):
     assert "if n >= 3:" in [each["after"] for each in result["survivors"]]
 
 
+@pytest.mark.slow
 def test_new_cases_go_in_the_group_whose_limits_they_keep(cli, larger, harden, extend, verify):
     extend(
         larger,
@@ -158,6 +161,7 @@ def test_new_cases_go_in_the_group_whose_limits_they_keep(cli, larger, harden, e
     assert "groups" not in checks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "kind", "small"),
     [
@@ -195,6 +199,7 @@ def test_a_generator_and_a_validator_do_without_a_description(cli, harden):
     assert "1 2\n" in [case["excerpt"] for case in result["cases"]]
 
 
+@pytest.mark.slow
 def test_a_problem_with_no_cases_gets_its_first(cli, harden):
     problem = cli.write(
         {"problem.yaml": "input:\n  - line: {a: 1..2, b: 1..2}\n", "reference.py": LARGER}, "p"
@@ -203,6 +208,7 @@ def test_a_problem_with_no_cases_gets_its_first(cli, harden):
     cli("verify", problem)
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_leaves_whole_cases(cli, larger):
     process = cli.start("harden", larger, "--seed", 1)
     eventually(lambda: (larger / "cases/2.out").exists() or process.poll() is not None, 120)

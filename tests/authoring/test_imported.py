@@ -22,12 +22,14 @@ def package(cli):
     return cli.write(files, "half")
 
 
+@pytest.mark.slow
 def test_it_is_verified_with_each_cases_validator_arguments(cli, package):
     assert "sample/1 (stopped)" in cli("verify", "half").stdout
     cli.write({"data/sample/1.in": "2\n", "data/sample/1.ans": "1\n"}, "half")
     assert "sample/1: bound.py refuses it" in cli("verify", "half", status=1).stdout
 
 
+@pytest.mark.slow
 def test_a_lax_checker_is_only_a_warning(cli, package):
     cli.write(
         {"problem.yaml": "name: Half\nvalidation: custom", "output_validators/lax.py": "exit(42)"}, "half"
@@ -35,6 +37,7 @@ def test_a_lax_checker_is_only_a_warning(cli, package):
     assert "! it accepts an output of nonsense" in cli("verify", "half").stdout
 
 
+@pytest.mark.slow
 def test_stress_keeps_to_its_flags_and_its_validator(cli, package):
     make = "import sys\nprint(int(sys.argv[1]) % 11 + 40)"
     cli.write({"make.py": make, "near.py": "print(int(input()) / 2 + 0.001)", "far.py": "print(0.5)"})
@@ -78,6 +81,7 @@ def test_stress_trusts_no_submission_that_is_listed_as_wrong(cli):
     assert "no other solution to compare with" in done.stderr
 
 
+@pytest.mark.slow
 def test_no_cache_infers_the_time_limit_again(cli, package):
     (package / ".timelimit").unlink()
     (package / "submissions/time_limit_exceeded/spin.py").unlink()

@@ -81,6 +81,7 @@ def test_a_copy_may_land_inside_its_original(cli, sums):
     cli("verify", "inner", cwd=sums)
 
 
+@pytest.mark.slow
 def test_the_guide_leads_to_a_verified_problem(cli):
     guide = (ROOT / "docs/setting.md").read_text()
     files = dict(re.findall(r"`(problems/pair/[\w.]+)`[^`]*?:\n\n```\w+\n(.*?)```", guide, re.DOTALL))
@@ -93,6 +94,7 @@ def test_the_guide_leads_to_a_verified_problem(cli):
     assert re.search(r"✓ checker +(\d+) of \1 spoilt outputs refused", report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

@@ -33,6 +33,7 @@ def test_a_right_solution_passes(cli, sums, stress):
     assert (result["search"]["passed"], result["search"]["largest_size"]) == (30, 100)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "verdict", "shown"),
     [
@@ -147,6 +148,7 @@ def test_a_search_that_cannot_be_made_says_why(cli, sums, files, status, words):
     assert words in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("example", "solution", "smallest"),
     [("interactor", "counting.py", "11 11\n"), ("plain_checker", "neighbours.py", "3\n(1 2 1|2 1 2)\n")],

@@ -125,6 +125,7 @@ def test_a_broken_problem_does_not_stop_the_others(cli, sums):
     assert "1 of 2 problems failed: broken" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_slow_solution_stops_at_its_first_clear_timeout_and_has_no_score(cli, sums, extend, verify):
     cli.write({"slow.py": "import time\n" + ADD + "time.sleep(9 * (a == 1))"}, "sum")
     groups = "groups: {first: {cases: '1', points: 70}, second: {cases: '2', points: 30}}"
@@ -136,6 +137,7 @@ def test_a_slow_solution_stops_at_its_first_clear_timeout_and_has_no_score(cli, 
     assert verify("sum", "--all")["solutions"]["slow.py"]["score"] == 30
 
 
+@pytest.mark.slow
 def test_a_log_hears_of_a_long_check_before_it_ends(cli, sums):
     cli.write({"validator.py": "import time\ntime.sleep(25)"}, "sum")
     with cli.start("verify", "sum") as process:

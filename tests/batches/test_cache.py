@@ -114,6 +114,7 @@ def test_no_cache_replaces_what_is_kept(cli):
     assert graded(cli, "--no-sandbox") == ("WA", True)
 
 
+@pytest.mark.slow
 @needs("gcc")
 @pytest.mark.parametrize("how", ["reads", "unconfined"])
 def test_an_edited_header_outside_the_solution_is_noticed(cli, how):
@@ -129,6 +130,7 @@ def test_an_edited_header_outside_the_solution_is_noticed(cli, how):
     assert graded(cli, *args, env=env) == ("WA", True)
 
 
+@pytest.mark.slow
 def test_an_edit_to_an_installed_package_or_to_the_judge_is_noticed(cli):
     venv = cli.folder / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)

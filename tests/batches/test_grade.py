@@ -35,6 +35,7 @@ def ran(document):
     ]
 
 
+@pytest.mark.slow
 def test_a_class(cli):
     cli.write(
         {
@@ -177,6 +178,7 @@ def test_nothing_to_grade(cli, path):
     assert path in cli("grade", path, status=2).stderr
 
 
+@pytest.mark.slow
 def test_only_what_changed_runs_again(cli):
     cli.write({"s/sum.py": ADD, "s/add_two.py": "print(3)"})
     first = graded(cli, "s", status=1)
@@ -197,12 +199,14 @@ def test_only_what_changed_runs_again(cli):
     )
 
 
+@pytest.mark.slow
 def test_doubtful_results_are_not_kept(cli):
     cli.write({"s/sum.py": "import time\nwhile time.process_time() < 0.4: pass\n" + ADD, "s/add_two.py": ADD})
     cli.write({"problems/add_two/checker.py": "1 / 0"})
     assert len(ran(graded(cli, "s", status=2))) == len(ran(graded(cli, "s", status=2))) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [lambda data: b"rubbish" * 999, lambda data: data[:5000], lambda data: data.replace(b'"WA"', b'"AC"')],
@@ -224,6 +228,7 @@ def test_the_cache_is_bounded(cli):
     assert 20_000 < (cli.folder / ".cache/results.sqlite").stat().st_size <= 200_000
 
 
+@pytest.mark.slow
 def test_a_killed_batch_goes_on_where_it_stopped(cli):
     cli.write({f"c/{n}/sum.py": f"import time; time.sleep(0.1); print({n})" for n in range(20)})
 
@@ -249,6 +254,7 @@ def test_a_killed_batch_goes_on_where_it_stopped(cli):
     assert verdicts[0] == verdicts[1]
 
 
+@pytest.mark.slow
 def test_shards_merge_into_the_whole(cli):
     cli.write({f"c/{n}/sum.py": f"print({n})" for n in range(5)})
     for part in (1, 2, 3):

@@ -33,6 +33,7 @@ def test_silent_until_asked(cli, run_pytest):
     assert "\n1 passed in" in run_pytest()
 
 
+@pytest.mark.slow
 def test_each_solution_and_case_is_a_test(run_pytest):
     report = run_pytest("--judge", "s")
     assert "1 failed, 3 passed" in report

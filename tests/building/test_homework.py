@@ -32,6 +32,7 @@ def set_problem(cli, spec, files=None):
     cli.write(SUM_CASES | {"problem.yaml": spec} | (files or {}), "p")
 
 
+@pytest.mark.slow
 def test_a_python_driver_finds_the_upload_whatever_it_is_called(cli):
     files = {"driver.py": PYTHON_DRIVER, "solution.py": PYTHON_ADD}
     set_problem(cli, "driver: {python: driver.py}\nreference: solution.py", files)
@@ -67,6 +68,7 @@ def test_a_package_s_own_driver_always_starts_and_finds_the_upload(cli):
     assert list(verdicts(cli).values()) == ["AC"] * 5 + ["RE"]
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_a_c_driver_is_linked_with_the_upload_and_never_with_the_reference(cli):
     files = {
@@ -147,6 +149,7 @@ def test_data_is_clean_and_fresh_for_each_case_and_the_cache_follows_it(cli):
     assert verdicts(cli) == {"s01": "WA"}
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_flags_come_last_and_the_cache_follows_them(cli):
     cli.write({"c/s01/a.c": C_MAIN % ("// A comment that ANSI C lacks.", "a + b"), "c/s02/a.py": ADD})
@@ -240,6 +243,7 @@ def test_only_prompts_are_passed_over(answer, output, is_right):
     assert (cut(output) == cut(answer)) == is_right
 
 
+@pytest.mark.slow
 def test_prompts_are_wrong_until_the_problem_allows_them_with_any_checker(cli):
     asks = 'print(sum(map(int, input("Enter a b: ").split()))%s)'
     cli.write({"s01/a.py": asks % "", "s02/a.py": asks % " + 1", "s03/a.py": ADD}, "c")
@@ -252,6 +256,7 @@ def test_prompts_are_wrong_until_the_problem_allows_them_with_any_checker(cli):
         assert verdicts(cli) == {"s01": "AC", "s02": "WA", "s03": "AC"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wrong", "typed", "answer"),
     [

@@ -29,6 +29,7 @@ def graded(cli, *args, cwd=None):
     return json.loads(done.stdout)["results"]
 
 
+@pytest.mark.slow
 def test_headers_above_below_and_with_no_ending(cli):
     files = {
         "abc/a.c": program('#include "../lib/one.h"', "#include <acl/two>", "#define VALUE (one() + TWO)"),
@@ -44,6 +45,7 @@ def test_headers_above_below_and_with_no_ending(cli):
     assert cli.verdict("p", "abc/a.c") == "WA"
 
 
+@pytest.mark.slow
 @needs("g++")
 def test_an_older_standard_and_a_program_that_is_named_like_a_header(cli):
     code = "#include <queue>\nusing namespace std;\nint data = 3;\n#define VALUE data"
@@ -73,6 +75,7 @@ def test_a_python_library_beside_the_solution_s_folder(cli, line):
     assert cli.verdict("p", "abc/a.py") == "AC"
 
 
+@pytest.mark.slow
 def test_the_reach_is_the_project_or_else_the_folder_above(cli):
     python = "import sys\nsys.path.append('../../lib')\nimport three"
     cli.write({"x/abc/a.c": program('#include "../../lib/three.h"'), "x/abc/a.py": python})
@@ -86,6 +89,7 @@ def test_the_reach_is_the_project_or_else_the_folder_above(cli):
     assert cli.verdict("p", "x/abc/a.c", env={"HOME": str(cli.folder)}) == "CE"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "reason"),
     [
@@ -132,6 +136,7 @@ def test_a_project_s_include_folder_is_found_and_hides_no_system_header(cli):
     assert cli.verdict("p", "s") == "AC"
 
 
+@pytest.mark.slow
 def test_flags_come_from_the_file_then_the_command_then_the_problem(cli):
     cli.write({"a.c": program(), "a.py": "print(3)", "lib/three.h": THREE})
     cli.write({"judge.yaml": b"\xef\xbb\xbfFlags:\r\n  C: -DVALUE=3\r\n"})
@@ -145,6 +150,7 @@ def test_flags_come_from_the_file_then_the_command_then_the_problem(cli):
     assert "judge.yaml:2: there is no folder 'lob'" in cli("run", "p", "a.c", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_hand_in_reaches_only_its_own_files_and_the_teacher_s_include_paths(cli):
     wanted = ("lib/three.h", "../../lib/three.h", "class/s09/three.h", "../s09/three.h", "problems/p/own.h")
     cli.write({f"class/s0{n}/a.c": program(f'#include "{path}"') for n, path in enumerate(wanted)})
@@ -175,6 +181,7 @@ def test_pytest_takes_paths_and_flags(cli):
     assert "2 passed" in done.stdout, done.stdout
 
 
+@pytest.mark.slow
 def test_watch_follows_a_library_and_the_settings(cli):
     cli.write({"abc/a.c": program("#include <three.h>"), "lib/other.h": ""})
     log = cli.folder / "log.txt"

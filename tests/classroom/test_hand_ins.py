@@ -96,6 +96,7 @@ def test_c(cli, course):
     }
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_a_source_without_main_is_a_solution_where_it_may_be(cli, course):
     driver = {"driver.c": MAIN_C.format(ADD_H), "problem.yaml": "driver: {c: driver.c}"}
@@ -141,6 +142,7 @@ def test_collecting(cli, course):
     assert (cli.folder / "out/mine.txt").exists()
 
 
+@pytest.mark.slow
 def test_timeouts_end_a_group_unless_every_case_is_asked_for(cli, course):
     cases = {f"{number}.{ending}": "1\n" for number in range(4) for ending in ("in", "out")}
     cli.write(cases | {"problem.yaml": "limits: {time: 30ms}"}, "problems/slow")

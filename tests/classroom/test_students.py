@@ -119,6 +119,7 @@ def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     assert list(course.rows("j", *offered[-1], command="merge")) == readings[-1]
 
 
+@pytest.mark.slow
 def test_what_needs_students_stops_before_judging_and_the_rest_goes_on(cli, course):
     cli.write({"class/a/x/hw1.py": ADD, "class/a/y/hw1.py": ADD, "list": "x\ny\n"})
     before = set(cli.folder.iterdir())
@@ -193,6 +194,7 @@ def test_canvas_s_ids_join_exports_and_part_namesakes(cli, course):
     assert course.totals("1.json", "2.json", command="merge") == expected
 
 
+@pytest.mark.slow
 def test_moodle_s_exports_are_joined_through_their_worksheets(cli, course):
     for week in (1, 2):
         course.export(

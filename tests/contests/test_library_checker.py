@@ -110,6 +110,7 @@ def snapshot(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
+@pytest.mark.slow
 def test_the_problem_verifies_and_nothing_is_written_into_it(cli):
     # generate.py may have left these from an older version of the problem.
     cli.write({"params.h": "#error stale\n", "in/large_00.in": "5 5\n", "out/large_00.out": "10\n"}, SUM)
@@ -129,6 +130,7 @@ def test_a_solution_that_does_not_get_its_listed_verdict_fails_verify(cli):
     assert re.search(r"sol/small.cpp: expected only .*got RE", shown)
 
 
+@pytest.mark.slow
 def test_ones_own_solution_may_be_a_program_or_a_function(cli):
     function = '#include "solve.hpp"\nlong long solve(long long a, long long b) { return a %s b; }\n'
     cli.write(

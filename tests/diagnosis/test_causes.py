@@ -117,6 +117,7 @@ def test_python(cli, name):
     check(explained(cli, name, source).get("cause"), name, source, *expected)
 
 
+@pytest.mark.slow
 @needs("gcc")
 @pytest.mark.parametrize("name", C_PROGRAMS)
 def test_c(cli, name):
@@ -193,6 +194,7 @@ def without_valgrind(tmp_path):
 UNSET_ELEMENT = c("long long t[4]; t[n] = 1;\ns = t[n - 1];\nif (s > 0 || s < 0) s = 1; // HERE")
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_the_compiler_alone_finds_uninitialised_values(cli, without_valgrind):
     source, *expected = C_PROGRAMS["unset.c"]
@@ -200,6 +202,7 @@ def test_the_compiler_alone_finds_uninitialised_values(cli, without_valgrind):
     assert explained(cli, "b.c", UNSET_ELEMENT, env=without_valgrind)["cause"]["kind"] == "uninitialised"
 
 
+@pytest.mark.slow
 @needs("valgrind")
 def test_valgrind_adds_the_line(cli):
     check(
@@ -209,6 +212,7 @@ def test_valgrind_adds_the_line(cli):
     check(explained(cli, "b.c", printed)["cause"], "b.c", printed, "uninitialised", "not been given")
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_a_scanf_that_the_input_does_not_fit_is_named(cli):
     source = f'{C}int main() {{ int n, m;\nscanf("%d,%d", &n, &m);\nprintf("%d", n / m); // HERE\n}}'
@@ -217,6 +221,7 @@ def test_a_scanf_that_the_input_does_not_fit_is_named(cli):
     )
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_warnings_stand_apart_from_the_cause(cli):
     result = explained(cli, "a.c", C_PROGRAMS["harmless.c"][0])

@@ -52,6 +52,7 @@ def test_a_cause_stays_text(cli):
     assert "Cause" in shown and "\x1b" not in shown
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_debug_finds_the_fault_of_a_solution_that_passes_by_luck(cli):
     cli.write(SUM_CASES | {"a.c": LUCKY})
@@ -69,6 +70,7 @@ def test_debug_passes_a_sound_solution(cli):
     assert cli.verdict(".", "a.c", "--debug") == "AC"
 
 
+@pytest.mark.slow
 def test_case_shows_all_of_stderr_and_all_shows_everything(cli):
     noisy = "import sys\nfor i in range(4000):\n    print('step', i, file=sys.stderr)\n"
     cli.write({"1.in": "".join(f"row {i}\n" for i in range(999)), "1.out": "3\n"}, "p")

@@ -15,6 +15,7 @@ from judge.formats.loading import load_problem
 SMALL_ONLY = "a, b = map(int, input().split())\nprint(a + b if a < 10 else 0)\n"
 
 
+@pytest.mark.slow
 def test_a_package_reads_back_with_its_verdicts(cli):
     spec = """
         title: Sum
@@ -54,6 +55,7 @@ def test_a_solution_that_is_wrongly_listed_is_not_blamed_on_the_package(cli):
     assert "left out w.py: it does not get its verdict in p either: expected WA, got AC; run" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("python", [sys.executable, pytest.param("pypy3", marks=needs("pypy3"))])
 @pytest.mark.parametrize("checker", ["lines", "tokens", "exact", "float"])
 def test_the_exported_validator_agrees_with_our_comparison(cli, checker, python):
@@ -78,6 +80,7 @@ def test_the_exported_validator_agrees_with_our_comparison(cli, checker, python)
     assert seen == {42, 43}
 
 
+@pytest.mark.slow
 def test_exact_takes_an_answer_without_its_last_line_break_both_ways(cli):
     cli.write({"problem.yaml": "checker: exact", "1.in": "", "1.out": "3"}, "p")
     cli("export", "p", "out")
@@ -99,6 +102,7 @@ ICPC_CHECKER = "import sys\nsys.exit({0: 43, 13: 0}.get(int(input()), 42))"
 TALK = "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\nsaid = input()\n"
 
 
+@pytest.mark.slow
 @needs("python3")
 @pytest.mark.parametrize(
     ("spec", "files"),
@@ -121,6 +125,7 @@ def test_checker_programs_and_interactors_keep_their_verdicts(cli, spec, files):
         assert cli.verdict("p", "my.py") == cli.verdict("out", "my.py") == verdict
 
 
+@pytest.mark.slow
 @needs("python3")
 def test_a_validator_program_is_wrapped(cli):
     cli.write(SUM_CASES | {"validator.py": "assert len(input()) < 6"}, "p")
@@ -130,6 +135,7 @@ def test_a_validator_program_is_wrapped(cli):
     assert "refuses it" in cli("verify", "out", status=None).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("groups", "score"),
     [

@@ -141,6 +141,7 @@ def test_a_pass_fail_problem_takes_no_score_from_its_validator(cli, name):
 SUBTASKS = cases(sample__1=30, secret__a__1=1, secret__a__2=2, secret__b__1=3, secret__b__2=40)
 
 
+@pytest.mark.slow
 def test_legacy_graders_give_subtasks(cli):
     subtask = "on_reject: break\ngrader_flags: min\naccept_score: "
     package = {
@@ -261,6 +262,7 @@ def test_included_files_constants_arguments_and_files_of_a_case(cli):
     assert "only in Python" in cli("run", "p", "my.c", status=2).stderr
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_the_folders_of_submissions_are_verified(cli):
     submissions = {

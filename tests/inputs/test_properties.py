@@ -187,6 +187,7 @@ def test_where_everything_fails_an_input_becomes_tiny(spec):
     assert len(shrink_text(large, lambda data: True)) <= 1
 
 
+@pytest.mark.slow
 @settings(quick, max_examples=150)
 @given(invented_specs(), seeds, st.integers(1, 100))
 def test_any_description_generates_and_shrinks_valid_inputs(spec, seed, size):

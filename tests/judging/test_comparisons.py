@@ -47,6 +47,7 @@ def check(expected, got, name="lines", *flags, tolerance=0.0):
         return mismatch and (describe(mismatch, answer, output), diff_rows(mismatch, answer, output))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", DEFINITIONS, ids=" ".join)
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(start=texts, left=texts, right=texts, end=texts, chunk=st.sampled_from([1, 2, 3, 5, 64]))

@@ -172,6 +172,7 @@ values = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(
     derandomize=True, max_examples=600, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

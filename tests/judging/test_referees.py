@@ -35,6 +35,7 @@ def test_the_checker_s_word_decides(cli, protocol):
     assert (cli.verdict("p", "right.py"), cli.verdict("p", "wrong.py")) == ("AC", "WA")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protocol", CHECKERS)
 @pytest.mark.parametrize("code", ["1 / 0", "os.abort()", "sys.exit(9)", "held = b'x' * (2100 << 20)"])
 def test_a_checker_that_crashes_is_a_judge_error(cli, code, protocol):
@@ -42,6 +43,7 @@ def test_a_checker_that_crashes_is_a_judge_error(cli, code, protocol):
     assert cli.verdict("p", "right.py", "--case=1") == "JE"
 
 
+@pytest.mark.slow
 def test_a_checker_that_hangs_is_a_judge_error(cli):
     from judge.formats.loading import load_problem
     from judge.judging.batch import Entry, judge_entries
@@ -72,6 +74,7 @@ def test_where_testlib_is_looked_for(cli):
     assert cli.verdict("p", "my.py", env={"JUDGE_TESTLIB": "headers"}) == "AC"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pause", ["pass", "import time; time.sleep(0.4)"], ids=["interactor first", "solution first"]
 )
@@ -101,12 +104,14 @@ def test_interaction_does_not_depend_on_who_exits_first(cli, code, verdict, paus
     assert cli.verdict("p", "my.py") == verdict
 
 
+@pytest.mark.slow
 def test_an_interactor_s_backlog_is_no_judge_error(cli):
     interactor = "import sys, time\nfor _ in zip(range(900), sys.stdin): time.sleep(0.02)\nsys.exit(9)"
     cli.write({"p/interactor.py": interactor, "p/1.in": "", "my.py": "print('?\\n' * 9999); 1 / 0"})
     assert cli.verdict("p", "my.py") == "RE"
 
 
+@pytest.mark.slow
 def test_the_end_of_each_side_s_output_is_passed_on(cli):
     interactor = "import os, sys\nos.write(1, b'x' * 3_000_000)\nsys.exit(sys.stdin.read() != 'seen')"
     cli.write({"interactor.py": interactor, "1.in": ""}, "p")
@@ -119,6 +124,7 @@ def test_the_end_of_each_side_s_output_is_passed_on(cli):
     assert cli.verdict("p", "my.py") == "AC"
 
 
+@pytest.mark.slow
 def test_a_testlib_interactor_hands_its_file_to_the_checker(cli):
     interactor = (
         "import sys\nprint(open(sys.argv[1]).read(), flush=True)\nopen(sys.argv[2], 'w').write(input())"

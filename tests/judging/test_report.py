@@ -54,6 +54,7 @@ def test_a_failure_is_explained_and_its_command_runs_that_case(cli):
     assert "0/1 passed" in cli(*again, status=1).stdout
 
 
+@pytest.mark.slow
 def test_it_stays_short_and_narrow(cli):
     cli.write(
         {

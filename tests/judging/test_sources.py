@@ -83,6 +83,7 @@ def test_exact_accepts_the_answer_as_it_is_stored_and_as_it_is_cleaned(cli):
         assert cli.verdict("p", "a.py") == verdict
 
 
+@pytest.mark.slow
 def test_watch_sees_shared_files_and_a_checker_outside_the_problem(cli):
     cli.write(SUM_CASES | {"problem.yaml": "include: [../lib/part.py]", "reference.py": "import part"}, "p")
     cli.write({"lib/part.py": ADD, "check.py": ""})

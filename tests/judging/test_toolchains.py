@@ -21,6 +21,7 @@ def problem(cli):
     cli.write(SUM_CASES, "p")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_language_adds_in_the_sandbox(cli, language):
     name = f"-my 解 1{language.endings[0]}"
@@ -134,6 +135,7 @@ def test_cases_of_any_name_stay_out_of_a_folder_that_holds_the_problem(cli):
     assert cli.verdict("s/problem", "s") == "RE"
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_a_header_or_a_flag_builds_again(cli):
     cli.write({"a.c": C_MAIN, "part.h": "#ifndef OFF\n#define OFF 0\n#endif"})
@@ -184,6 +186,7 @@ def test_a_compile_error_is_reported_once_in_the_compiler_s_words(cli):
     assert result["message"].startswith('File "my.py", line 2')
 
 
+@pytest.mark.slow
 def test_doctor_tries_things(cli):
     only_python = {"PATH": "/nowhere"}
     report = cli("doctor", env=only_python).stdout

@@ -53,6 +53,7 @@ def test_the_verdict_in_the_name(cli, ending, flags):
             assert result["verdict"] in name.partition("__")[0].split("-or-"), result
 
 
+@pytest.mark.slow
 @BOTH_WAYS
 @pytest.mark.parametrize(
     "prelude",
@@ -99,6 +100,7 @@ def test_starting_other_programs_does_not_double_the_memory(judged):
     assert judged(code, limits="{time: 5s, memory: 64MiB}")["verdict"] == "AC"
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_a_brief_peak_is_exact_and_the_launcher_is_not_charged(judged):
     code = """#include <stdio.h>
@@ -109,6 +111,7 @@ def test_a_brief_peak_is_exact_and_the_launcher_is_not_charged(judged):
     assert judged(code.replace("SIZE", "(4 << 20)"), name="a.c", limits="{memory: 3MiB}")["verdict"] == "MLE"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict", "words"),
     [
@@ -180,6 +183,7 @@ def test_a_managed_heap_is_sized_to_the_limit(judged, body, verdict):
     assert judged(code, name="a b.java", limits="{time: 20s}")["verdict"] == verdict
 
 
+@pytest.mark.slow
 @needs("node")
 def test_a_javascript_heap_that_runs_out(judged):
     code = "const all = []; for (let i = 0; i < 3000; i++) all.push(new Array(20000).fill(i + 0.5));"

@@ -17,6 +17,7 @@ SMALL_SIZES = {
 }
 
 
+@pytest.mark.slow
 def test_reference_brute_force_and_textbook_agree_on_small_boards(programs):
     sizes = SMALL_SIZES[programs.name]
     options = ["--boards", 2] if programs.name == "eat_trees" else []

@@ -49,6 +49,7 @@ def test_published_simple_cycles(side):
     assert one_loop(filled(side, side, Visit.MAY), Count()) == CYCLES[side]
 
 
+@pytest.mark.slow
 def test_counts_of_thousands_of_bits_are_exact():
     assert one_loop(filled(3, 4000), Count()) == 2**1999
     assert many_loops(filled(2000, 3), Count()) == 3**999

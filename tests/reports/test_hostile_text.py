@@ -89,6 +89,7 @@ def test_step_summary(batches, text):
     assert tables == usual_tables
 
 
+@pytest.mark.slow
 @settings(quick, max_examples=25)
 @given(text=texts)
 @example(text="".join(PIECES))

@@ -103,6 +103,7 @@ def test_a_slowdown_is_only_a_warning(batches):
     assert re.fullmatch(r"::warning file=s/p.py,.*case 1: takes 1 s\n", render_annotations(batch))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("problems", "width"), [(1, 40), (3, 80), (12, 80), (12, 40), (60, 80), (12, 120)])
 def test_the_terminal_matrix_fits_and_loses_no_cell(batches, problems, width):
     text = plain(batch_report(batches.large_class(200, problems), width))

@@ -51,6 +51,7 @@ def test_a_low_ulimit_is_named_and_not_kept(cli, option, value, name, code):
     assert graded(cli, shell(f"ulimit -S {option} {value}"), name) == ("AC", "")
 
 
+@pytest.mark.slow
 def test_doctor_shows_a_low_ulimit(cli):
     report = under(cli, shell("ulimit -s 8192 && export PATH=/nowhere"), "doctor").stdout
     assert "! ulimit" in report
@@ -111,6 +112,7 @@ def test_an_interactor_that_waits_for_a_core_is_not_the_solutions_fault(cli):
             process.wait()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("whole_machine", [True, False], ids=["machine", "judge"])
 def test_a_pause_is_not_the_solutions_fault(cli, whole_machine):
     interactive(cli, "open('ready', 'w'); time.sleep(0.5)")
@@ -163,6 +165,7 @@ int main(int count, char **arguments) {
 """
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_addresses_and_canaries_are_the_same_in_each_run(cli):
     if subprocess.run(["setarch", "-R", "true"]).returncode:

@@ -134,6 +134,7 @@ PROGRAMS = {
 SLOW = ("my.cpp", "My.java", "my.go")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [(), ("--no-sandbox",)], ids=["sandbox", "no-sandbox"])
 @pytest.mark.parametrize(
     "name",

@@ -120,6 +120,7 @@ def outcome(cli, *flags, env=None):
     return "refused" if case["verdict"] == "AC" else case["evidence"]["diff"][0]["got"].strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "abi", "expected"),
     [((), "99", "refused"), ((), "1", "refused"), (("--no-sandbox",), "99", "done")],
@@ -284,6 +285,7 @@ def test_the_environment_is_small_and_no_file_is_left_open(cli, targets):
     assert cli.verdict("p", "my.py", "--case=1", env={"TOKEN": "secret"}) == "AC"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "verdict"),
     [
@@ -311,6 +313,7 @@ def test_bounds(cli, code, verdict):
     assert cli.verdict("p", "my.py", "-j1") == verdict
 
 
+@pytest.mark.slow
 def test_too_many_files_are_called_that(cli):
     cli.write(SUM_CASES | {"my.py": "import os\nfor n in range(21_000): os.symlink('x', str(n))"}, "p")
     (case,) = cli.result("p", "p/my.py", "--case=1", "--time-limit=20")["cases"]
@@ -356,6 +359,7 @@ for _ in range(600):
 }
 
 
+@pytest.mark.slow
 def test_what_the_resident_size_does_not_show_is_counted(cli):
     cli.write({"p/problem.yaml": "limits: {time: 20s, memory: 64MiB, output: 2MiB}"})
     for name, code in HOARDS.items():
@@ -392,6 +396,7 @@ def test_a_compiler_cannot_include_an_answer(cli, path):
     assert cli.verdict("p", "my.c", "--case=1") == "CE"
 
 
+@pytest.mark.slow
 def test_a_checker_sees_only_its_own_case(cli):
     cli.write(SUM_CASES | {"checker.py": f"open({str(cli.folder / 'p/2.out')!r})"}, "p")
     cli.write({"my.py": ""})
@@ -399,6 +404,7 @@ def test_a_checker_sees_only_its_own_case(cli):
     assert cli.verdict("p", "my.py", "--case=1", "--no-sandbox") == "AC"
 
 
+@pytest.mark.slow
 def test_answers_stay_closed_inside_the_interpreters_own_venv(cli):
     venv.create(cli.folder / "venv", symlinks=True)
     packages = Path(sysconfig.get_path("purelib", vars={"base": cli.folder / "venv"}))
@@ -419,6 +425,7 @@ def test_answers_stay_closed_inside_the_interpreters_own_venv(cli):
     assert subprocess.run([*command, "--no-sandbox"], capture_output=True).returncode == 1
 
 
+@pytest.mark.slow
 def test_a_kernel_that_cannot_isolate_stops_the_judge(cli):
     cli.write(SUM_CASES | {"my.py": "print(3)"}, "p")
     without = {"JUDGE_LANDLOCK_ABI": "0"}
