@@ -56,6 +56,11 @@ def cpp_submission(student: int, number: int) -> str:
     return "".join(f"#include <{name}>\n" for name in headers) + STUDENT_CPP.replace("NUMBER", str(number))
 
 
+def usual_cpp_submission(student: int, number: int) -> str:
+    includes = "#include <iostream>\n#include <vector>\n#include <algorithm>\n"
+    return includes + STUDENT_CPP.replace("NUMBER", str(number))
+
+
 def java_submission(student: int, number: int) -> str:
     return ADD_JAVA.replace("NUMBER", str(number))
 
@@ -93,7 +98,9 @@ def class_row(
 def measure(table: Table) -> None:
     bench, cores = table.bench, usable_cores()
     steps = ("g++ -O2 -o a a.cpp", "./a")
-    class_row(table, "24 new C++ submissions, 10 cases", 24, "a.cpp", cpp_submission, steps)
+    work = "24 new C++ submissions with the same three headers, 10 cases"
+    class_row(table, work, 24, "a.cpp", usual_cpp_submission, steps)
+    class_row(table, "The same, each with three headers of its own", 24, "a.cpp", cpp_submission, steps)
     steps = ("javac Main.java", "java Main")
     class_row(table, "12 new Java submissions, 10 cases", 12, "Main.java", java_submission, steps)
     work = "10 Python submissions, 2 of them endless loops, 10 cases"

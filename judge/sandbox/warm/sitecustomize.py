@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _FEW_BLOCKS = 30_000
 _RETURNS = {number for name, number in opcode.opmap.items() if name in ("RETURN_VALUE", "RETURN_CONST")}
 _script_frames: "list[FrameType]" = []
-_exits: list[SystemExit] = []
+_final_statuses: list[int] = []
 
 
 def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
@@ -44,25 +44,28 @@ def _catch_script_frame(frame: "FrameType", *_: object) -> None:
         _script_frames.append(frame)
 
 
-def _exit(status: "str | int | None" = None) -> "NoReturn":
-    """This stands in for `sys.exit` in a checker, whose large imports would take long to shut down."""
-    _exits[:] = [SystemExit(status)]
-    raise _exits[0]
+class _Exit(SystemExit):
+    """A checker's `sys.exit` raises this, since its large imports would take long to shut down."""
+
+    @property
+    def code(self) -> object:  # type: ignore[override]
+        (status,) = self.args
+        # Where no Python code is asking, the interpreter is, and is about to end with this status.
+        if sys._getframe().f_back is None and isinstance(status, int | None):
+            _final_statuses.append(status or 0)
+        return status
+
+
+def _exit(status: object = None) -> "NoReturn":
+    raise _Exit(status)
 
 
 def _exit_status() -> int | None:
     """Returns the status where the script ran to its end, or was ended by `_exit` with a number."""
-    if not _script_frames:
-        return None
-    frame = _script_frames.pop()
-    if frame.f_code.co_code[frame.f_lasti] in _RETURNS:
+    frame = _script_frames.pop() if _script_frames else None
+    if frame and frame.f_code.co_code[frame.f_lasti] in _RETURNS:
         return 0
-    if not _exits or hasattr(sys, "last_value"):  # An uncaught exception leaves that behind.
-        return None
-    leaving = _exits.pop()
-    place, status = leaving.__traceback__, 0 if leaving.code is None else leaving.code
-    was_not_caught = place and place.tb_frame is frame and place.tb_lasti == frame.f_lasti
-    return status if was_not_caught and isinstance(status, int) else None
+    return _final_statuses[0] if _final_statuses else None
 
 
 def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
