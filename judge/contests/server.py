@@ -48,10 +48,14 @@ class Server(ThreadingTCPServer):
 
     def save(self, task: Task) -> Arrival:
         with self._saving:
-            arrival = save_task(task, self._problems)
+            return save_task(task, self._problems)
+
+    def announce(self, task: Task, arrival: Arrival) -> None:
+        """A problem gets its number as it is announced, so that the last of a contest comes last."""
+        with self._saving:
             self._received[task.contest] += 1
             position = min(self._received[task.contest], task.contest_size)
-        return arrival._replace(position=position, contest_size=task.contest_size)
+            self.events.put(arrival._replace(position=position, contest_size=task.contest_size))
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -66,19 +70,22 @@ class _Handler(BaseHTTPRequestHandler):
         """The base class would print each request."""
 
     def do_POST(self) -> None:
-        event: Arrival | Refusal
         try:
-            status, event = HTTPStatus.OK, self._take_problem()
+            task, arrival = self._take_problem()
         except _Refused as refused:
-            status, event = refused.status, Refusal(str(refused))
-        try:
+            self._reply(refused.status)
+            self.server.events.put(Refusal(str(refused)))
+        else:
+            self._reply(HTTPStatus.OK)
+            self.server.announce(task, arrival)
+
+    def _reply(self, status: HTTPStatus) -> None:
+        with suppress(OSError):  # The sender may have left.
             self.send_response(status)
             self.send_header("Content-Length", "0")
             self.end_headers()
-        finally:
-            self.server.events.put(event)
 
-    def _take_problem(self) -> Arrival:
+    def _take_problem(self) -> tuple[Task, Arrival]:
         # The body is read first, as closing on unread data can cost the sender our reply.
         body = self._read_body()
         self._check_sender()
@@ -87,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
         except JudgeError as error:
             raise _Refused(HTTPStatus.BAD_REQUEST, str(error)) from None
         try:
-            return self.server.save(task)
+            return task, self.server.save(task)
         except (JudgeError, OSError) as error:
             raise _Refused(HTTPStatus.INTERNAL_SERVER_ERROR, describe_error(error)) from None
 
