@@ -29,7 +29,7 @@ def lay_out(bench: Bench) -> dict[str, Command]:
     bench.run(["sh", "-c", "cp -r line end && echo 5000000 4999999 > end/1.in"])
     bench.run(["sh", "-c", "cp -r line spaced && sed -i 's/0 /0  /g' spaced/1.out"])
     bench.run([JUDGE, "new", "mine"])
-    bench.run(["cp", "problems/mine/reference.py", "copy.py"])
+    bench.run(["cp", "problems/mine/reference.py", "mine.py"])
     bench.run([JUDGE, "export", "formula1", "exported/formula1"])
     reports = [word for kind in ("json", "junit", "csv", "html") for word in (f"--{kind}", f"report.{kind}")]
     api = f"import judge; assert judge.run({many!r}, 's/many.py').passed"
@@ -65,7 +65,7 @@ def lay_out(bench: Bench) -> dict[str, Command]:
         "`run`, the same with the last number WA": [JUDGE, "run", "end", solver],
         "`verify`, a new problem": [JUDGE, "verify", "mine"],
         "`add --random 20`": [JUDGE, "add", "mine", "--random", "20"],
-        "`stress`, 200 inputs": [JUDGE, "stress", "mine", "copy.py", "--runs", "200"],
+        "`stress`, 200 inputs": [JUDGE, "stress", "mine", "mine.py", "--runs", "200"],
         "`export`": ["sh", "-c", f"rm -rf out && {JUDGE} export mine out"],
     }
 
