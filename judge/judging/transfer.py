@@ -7,7 +7,6 @@ put into the pack as it is met, and the other machine reads them from its own ca
 import pickle
 from io import BytesIO
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
 from judge.files.atomic import write_files
@@ -17,6 +16,7 @@ from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.running.builder import Builder
 from judge.running.bundling import helper_bundle
+from judge.running.forks import Pickler
 
 _PICKLE = "problem.pickle"
 
@@ -54,17 +54,12 @@ def _for_judging(problem: Problem) -> Problem:
     )
 
 
-class _Packer(pickle.Pickler):
+class _Packer(Pickler):
     def __init__(self, file: BytesIO, problem: Problem, builder: Builder) -> None:
         super().__init__(file)
         self.files: dict[str, bytes] = {}
         self._problem = problem
         self._builder = builder
-
-    def reducer_override(self, value: object) -> Any:
-        if isinstance(value, MappingProxyType):
-            return dict, (dict(value),)
-        return NotImplemented
 
     def persistent_id(self, value: object) -> tuple[str, dict[str, Any] | None] | None:
         """Returns the place of a path or program in the pack and, for a program, how it is built."""
