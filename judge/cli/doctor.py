@@ -3,7 +3,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from judge.api.doctor import doctor
-from judge.cli.options import add_running
+from judge.cli.options import add_running, keywords
 from judge.model.version import VERSION
 from judge.report.checks import check_lines
 from judge.report.screen import Screen
@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     screen = Screen(sys.stdout)
     with screen.live(lambda: [[("Trying the sandbox, and a + b in each language…", "dim")]]):
-        checkup = doctor(jobs=options.jobs, sandbox=not options.no_sandbox)
+        checkup = doctor(**keywords(doctor, options))
     setting = f"  Python {platform.python_version()} · {checkup.jobs} jobs"
     screen.print([[(f"judge {VERSION}", "bold"), (setting, "dim")]])
     for title, checks in (

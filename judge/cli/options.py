@@ -1,30 +1,33 @@
 """Arguments that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+from judge.model.limits import parse_size, parse_time
+
 _MOST_JOBS = 1024
 
 
-def checked(parser: Callable[[str], T]) -> Callable[[str], T]:
-    """Lets argparse show the parser's own words."""
-
-    def parse(text: str) -> T:
-        try:
-            return parser(text)
-        except ValueError as error:
-            raise ArgumentTypeError(str(error)) from None
-
-    return parse
+def keywords(function: Callable[..., object], options: Namespace) -> dict[str, Any]:
+    """Picks the options that are named as keywords of a function of the API. `--no-NAME` turns NAME off."""
+    chosen = {}
+    for name in function.__kwdefaults__ or ():
+        if name in options:
+            chosen[name] = getattr(options, name)
+        elif f"no_{name}" in options:
+            chosen[name] = not getattr(options, f"no_{name}")
+    return chosen
 
 
 def valid(parser: Callable[[str], object]) -> Callable[[str], str]:
-    """Checks the text, and leaves it as it was typed for the API to parse."""
+    """Checks the text, in the parser's own words, and leaves it as it was typed for the API to parse."""
 
     def check(text: str) -> str:
-        checked(parser)(text)
+        try:
+            parser(text)
+        except ValueError as error:
+            raise ArgumentTypeError(str(error)) from None
         return text
 
     return check
@@ -58,6 +61,18 @@ def _problem_names(prefix: str, **_: object) -> Iterable[str]:
 
     names = [name for name in problems_in_reach() if name.startswith(prefix)]
     return names or DirectoriesCompleter()(prefix=prefix)  # type: ignore[no-untyped-call, unused-ignore]
+
+
+def add_solution(parser: ArgumentParser) -> None:
+    """For the commands that run one solution."""
+    add = parser.add_argument
+    add("solution", metavar="SOLUTION", help="a source file, an executable or a folder")
+    add("--no-explain", action="store_true", help="do not look for the cause of a failure")
+    add("--time-limit", type=valid(parse_time), metavar="2s", help="in place of the problem's")
+    add("--memory-limit", type=valid(parse_size), metavar="256MiB", help="likewise")
+    add("--language", metavar="NAME", help="where the file's ending does not tell")
+    add_building(parser)
+    add_running(parser)
 
 
 def add_running(parser: ArgumentParser) -> None:

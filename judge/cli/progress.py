@@ -8,15 +8,21 @@ from threading import Event, Thread
 from typing import Any
 
 from judge.model.progress import Progress
-from judge.report.progress import progress_lines
-from judge.report.screen import Screen
+from judge.report.screen import Screen, progress_lines
 
 _FIRST_LINE_S, _NEXT_LINES_S = 3, 15
 
 
 @contextmanager
 def running(options: Namespace, is_shown: bool = True) -> Iterator[dict[str, Any]]:
-    """Yield the keywords that the API takes. A terminal gets a live display, and a log a few lines."""
+    with shown_progress(is_shown) as progress:
+        settings = {name: getattr(options, name) for name in ("jobs", "include", "flags") if name in options}
+        yield settings | {"sandbox": not options.no_sandbox, "progress": progress}
+
+
+@contextmanager
+def shown_progress(is_shown: bool = True) -> Iterator[Progress]:
+    """A terminal gets a live display, and a log a few lines."""
     progress, screen, finished = Progress(), Screen(sys.stderr), Event()
 
     def log() -> None:
@@ -34,5 +40,4 @@ def running(options: Namespace, is_shown: bool = True) -> Iterator[dict[str, Any
             logger.start()
             stack.callback(logger.join)
             stack.callback(finished.set)
-        settings = {name: getattr(options, name) for name in ("jobs", "include", "flags") if name in options}
-        yield settings | {"sandbox": not options.no_sandbox, "progress": progress}
+        yield progress

@@ -1,14 +1,11 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, suppress
 from functools import partial
-from pathlib import Path
 
 from judge.api import solving
-from judge.cli.options import add_building, add_problem, add_running, valid
+from judge.cli.options import add_problem, add_solution, keywords
 from judge.cli.outputs import Outputs, add_outputs
 from judge.cli.watching import watch
-from judge.model.limits import parse_size, parse_time
-from judge.model.problem import Case
 from judge.model.progress import Progress
 from judge.model.results import BatchResult, CaseResult, SolutionResult
 from judge.report.cause import findings
@@ -22,22 +19,14 @@ _ROWS_ROUND_THE_TABLE = 7
 
 def configure(parser: ArgumentParser) -> None:
     add_problem(parser, nargs="?", help="by default the one that the solution names, or lies beside")
-    parser.add_argument("solution", metavar="SOLUTION", help="a source file, an executable or a folder")
+    add_solution(parser)
     parser.add_argument("--case", action="append", default=[], metavar="GLOB", help="only these cases")
     parser.add_argument("-x", "--fail-fast", action="store_true", help="stop at the first failure")
     parser.add_argument("--watch", action="store_true", help="run again on every save")
     parser.add_argument("--all", action="store_true", help="show every case, and all of the evidence")
     parser.add_argument("--debug", action="store_true", help="run every case under the sanitizers too")
     parser.add_argument("--shrink", action="store_true", help="find the smallest input that fails likewise")
-    parser.add_argument("--no-explain", action="store_true", help="do not look for the cause of a failure")
-    parser.add_argument(
-        "--time-limit", type=valid(parse_time), metavar="2s", help="in place of the problem's"
-    )
-    parser.add_argument("--memory-limit", type=valid(parse_size), metavar="256MiB", help="likewise")
     parser.add_argument("--checker", metavar="SPEC", help="lines, tokens, exact, float:1e-6, or a program")
-    parser.add_argument("--language", metavar="NAME", help="where the file's ending does not tell")
-    add_building(parser)
-    add_running(parser)
     add_outputs(parser)
 
 
@@ -46,16 +35,7 @@ def run(options: Namespace) -> int:
     if options.problem is None:
         options.problem = solving.problem_of(options.solution)
     if options.watch:
-        run_again = partial(_run_once, options, outputs)
-        watch(
-            options.problem,
-            Path(options.solution),
-            options.checker,
-            outputs.screen,
-            run_again,
-            options.include,
-            options.flags,
-        )
+        watch(options, outputs.screen, partial(_run_once, options, outputs))
     return _run_once(options, outputs)
 
 
@@ -67,20 +47,9 @@ def _run_once(options: Namespace, outputs: Outputs) -> int:
             options.problem,
             options.solution,
             cases=options.case,
-            fail_fast=options.fail_fast,
-            time_limit=options.time_limit,
-            memory_limit=options.memory_limit,
-            checker=options.checker,
-            language=options.language,
-            include=options.include,
-            flags=options.flags,
-            explain=not options.no_explain,
-            debug=options.debug,
-            shrink=options.shrink,
             whole_evidence=bool(options.case or options.all),
-            jobs=options.jobs,
-            sandbox=not options.no_sandbox,
             progress=display,
+            **keywords(solving.run, options),
         )
     lines = [] if display.has_shown_verdict else display.report(result)
     assert display.plan
@@ -101,11 +70,9 @@ class _Display(Progress):
 
     def started(self) -> None:
         assert self.plan
-        plan = self.plan
-        self._screen.print(
-            heading(plan.problem, self._options.solution, plan.language_title, plan.limits, plan.sandbox)
-        )
-        self._showing.enter_context(self._screen.live(lambda: self._lines(plan.cases)))
+        self.total = len(self.plan.cases)
+        self._screen.print(heading(self.plan, self._options.solution))
+        self._showing.enter_context(self._screen.live(self._lines))
 
     def case_done(self, result: CaseResult) -> None:
         self._done.append(result)
@@ -130,10 +97,10 @@ class _Display(Progress):
         rerun = _command_for_case(options, failure.name) if failure else ""
         return solution_report(self.plan.problem, result, self._screen.width, rerun, detail)
 
-    def _lines(self, cases: tuple[Case, ...]) -> list[Line]:
+    def _lines(self) -> list[Line]:
         rows = max(1, self._screen.height - _ROWS_ROUND_THE_TABLE)
         table = cases_table(self._done[-rows:], self._screen.width)
-        return [*table, [], progress_line(len(self._done), len(cases))]
+        return [*table, [], progress_line(len(self._done), self.total)]
 
 
 def _command_for_case(options: Namespace, name: str) -> str:

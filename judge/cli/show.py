@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.api.problems import show
-from judge.cli.options import add_problem, add_running
+from judge.cli.options import add_problem, add_running, keywords
 from judge.cli.outputs import Outputs, add_json
 from judge.report.problems import case_facts, print_cases, print_problem, problem_facts, statement_text
 
@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = Outputs(options)
-    problem = show(options.problem, cases=options.case, jobs=options.jobs, sandbox=not options.no_sandbox)
+    problem = show(options.problem, cases=options.case, **keywords(show, options))
     if options.json and options.case:
         outputs.write_json("show", {"problem": problem.name, "cases": list(map(case_facts, problem.cases))})
     elif options.json:

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -24,19 +25,11 @@ from judge.toolchain.settings import find_settings_file, read_settings
 _POLL_S = 0.15
 
 
-def watch(
-    problem: str,
-    solution: Path,
-    checker: str | None,
-    screen: Screen,
-    run: Callable[[], int],
-    include: Sequence[str] = (),
-    flags: Sequence[str] = (),
-) -> NoReturn:
-    location, languages = find_problem(problem), Languages()
+def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoReturn:
+    location, solution, languages = find_problem(options.problem), Path(options.solution), Languages()
     solution.stat()
     programs = [solution]
-    if checker and isinstance(parsed := parse_checker(checker), ProtocolProgram):
+    if options.checker and isinstance(parsed := parse_checker(options.checker), ProtocolProgram):
         programs.append(parsed.source.path)
 
     def look(loaded: Problem | None) -> list[Stamp]:
@@ -50,7 +43,7 @@ def watch(
             paths += [path for each in loaded.data for path in each.rglob("*")]
             # The run itself reports whatever cannot be read.
             with suppress(JudgeError, OSError):
-                settings = read_settings(settings_file, include, flags, languages)
+                settings = read_settings(settings_file, options.include, options.flags, languages)
                 bundles = [solution_bundle(loaded, Source(solution), languages, settings)]
                 for source in [*map(Source, programs[1:]), *(each.source for each in loaded.referees)]:
                     bundles.append(helper_bundle(loaded, source, languages, settings))

@@ -8,11 +8,22 @@ from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, find
 from judge.report.mistakes import mistakes_report
-from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import FIGURES, figures, marked, summary_line
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, cut, display_width, escape_controls, line_width, pad, wrap
+from judge.report.text import (
+    Line,
+    Span,
+    counted,
+    cut,
+    display_width,
+    escape_controls,
+    line_width,
+    more_line,
+    pad,
+    paragraph,
+    wrap,
+)
 
 _TITLE_STYLES: dict[Kind, str] = {
     "failed": "bold",
@@ -25,6 +36,7 @@ _FINDINGS_SHOWN: dict[Kind, int] = {"worse": 40, "accepted": 40, "unmatched": 40
 _OTHER_FINDINGS_SHOWN = 10
 _ROWS_UNDER_A_HEADER = 40
 _NARROWEST_NAMES = 16
+_MORE = "more; --html shows all"
 
 
 def batch_report(batch: BatchResult, width: int) -> list[Line]:
@@ -138,11 +150,7 @@ def _files_graded(standings: Standings, width: int) -> list[list[Line]]:
     ]
     columns = [Column(style="cyan", cut_at="middle"), Column(cut_at="end"), Column(cut_at="end")]
     lines = [[("Files graded together", "bold")], *table(columns, rows, width)]
-    return [lines + _more(len(results) - len(rows))]
-
-
-def _more(hidden: int) -> list[Line]:
-    return [[(f"  … and {hidden:,} more; --html shows all", "dim")]] if hidden else []
+    return [lines + more_line(len(results) - len(rows), _MORE)]
 
 
 def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]:
@@ -157,4 +165,4 @@ def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]
         else:
             lines.append(name)
             lines += [[(f"    {cut(row, width - 4)}", "")] for row in wrap(finding.text, width - 4)]
-    return lines + _more(len(findings) - len(shown))
+    return lines + more_line(len(findings) - len(shown), _MORE)

@@ -3,9 +3,8 @@
 from judge.model.results import BatchResult
 from judge.model.scoring import format_score
 from judge.model.students import Student
-from judge.report.progress import paragraph
 from judge.report.table import Column, table
-from judge.report.text import Line, counted, escaped_lines, line_width
+from judge.report.text import Line, counted, escaped_lines, line_width, paragraph
 
 
 def marks_lines(batch: BatchResult, width: int) -> list[Line]:

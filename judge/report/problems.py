@@ -11,7 +11,7 @@ from judge.model.problem import Case, Checker, Comparison, Problem
 from judge.model.scoring import Group, format_score
 from judge.report.failure import beside, pictures_of, section, text_lines
 from judge.report.screen import Screen
-from judge.report.solution import describe_limits
+from judge.report.solution import describe_limits, title_line
 from judge.report.table import Column, table
 from judge.report.text import Line, counted, cut, escape_controls, escaped_lines, wrap
 
@@ -73,8 +73,7 @@ def print_problem(problem: Problem, screen: Screen) -> None:
     rows: list[tuple[str, str]] = []
     for label, value in facts:
         rows += zip_longest([label], wrap(escape_controls(value), room), fillvalue="")
-    title: Line = [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")]
-    screen.print([title, [], *table([Column(style="dim"), Column()], rows, screen.width)])
+    screen.print([title_line(problem), [], *table([Column(style="dim"), Column()], rows, screen.width)])
     if not problem.statement:
         return
     text = statement_text(problem)

@@ -9,9 +9,10 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 
+from judge.model.progress import Progress
 from judge.model.results import NOT_RUN, PARTLY, UNFINISHED
 from judge.model.verdict import Verdict
-from judge.report.text import Line, plain
+from judge.report.text import Line, escape_controls, plain
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -93,3 +94,10 @@ def progress_line(done: int, total: int, note: str = "") -> Line:
         (f" {done:,}/{total:,} ", ""),
         (note, "dim"),
     ]
+
+
+def progress_lines(progress: Progress) -> list[Line]:
+    stage = escape_controls(progress.stage)
+    if progress.total:
+        return [progress_line(progress.done, progress.total, stage)]
+    return [[(f"{stage}… ", "dim"), (f"{progress.done:,}" if progress.done else "", "")]]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from judge.model.limits import Limits, format_size, format_time
 from judge.model.problem import Problem
+from judge.model.progress import RunPlan
 from judge.model.results import NOT_RUN, PARTLY, CaseResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
@@ -42,16 +43,21 @@ def summary_line(passed: bool, words: str, style: str, facts: Sequence[str]) -> 
     return [(f"{'✓' if passed else '✗'} {words}", f"bold {style}"), *((f" · {fact}", "") for fact in facts)]
 
 
-def heading(problem: Problem, solution: str, language: str, limits: Limits, sandbox: bool) -> list[Line]:
-    conditions = f"  {language} · {describe_limits(limits)}, {format_size(limits.output_bytes)} of output"
-    subject = [(escape_controls(solution), "cyan"), (conditions, "dim")]
-    if not sandbox:
+def verdict_line(verdict: Verdict, facts: Sequence[str]) -> Line:
+    passed = verdict is Verdict.AC
+    return summary_line(passed, f"{verdict}  {verdict.meaning}", VERDICT_STYLES[verdict], facts)
+
+
+def title_line(problem: Problem) -> Line:
+    return [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")]
+
+
+def heading(plan: RunPlan, solution: str) -> list[Line]:
+    limits = f"{describe_limits(plan.limits)}, {format_size(plan.limits.output_bytes)} of output"
+    subject = [(escape_controls(solution), "cyan"), (f"  {plan.language_title} · {limits}", "dim")]
+    if not plan.sandbox:
         subject.append((" · no sandbox", "yellow"))
-    return [
-        [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")],
-        subject,
-        [],
-    ]
+    return [title_line(plan.problem), subject, []]
 
 
 def cases_table(cases: Sequence[CaseResult], width: int) -> list[Line]:
@@ -130,8 +136,7 @@ def summary(result: SolutionResult) -> Line:
         facts.append(f"max {time}, {memory}")
     if result.outcome == PARTLY:
         return summary_line(False, "AC  Partly accepted", VERDICT_STYLES[PARTLY], facts)
-    verdict = result.verdict
-    return summary_line(result.passed, f"{verdict}  {verdict.meaning}", VERDICT_STYLES[verdict], facts)
+    return verdict_line(result.verdict, facts)
 
 
 def solution_report(

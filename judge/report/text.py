@@ -71,6 +71,18 @@ def wrap(text: str, width: int) -> list[str]:
     return [escape_controls(row) for row in rows]
 
 
+def paragraph(lead: Line, text: str, width: int, style: str = "") -> list[Line]:
+    """Wraps users' text to the right of the lead."""
+    indent = line_width(lead)
+    first, *others = [row for line in escaped_lines(text) for row in wrap(line, width - indent)]
+    return [[*lead, (first, style)], *([(" " * indent + row, style)] for row in others)]
+
+
+def more_line(hidden: int, words: str = "more", indent: str = "  ") -> list[Line]:
+    """Ends a list of which some was left out."""
+    return [[(f"{indent}… and {hidden:,} {words}", "dim")]] if hidden > 0 else []
+
+
 def plain(lines: Iterable[Line]) -> str:
     return "".join(["".join([text for text, _ in line]).rstrip() + "\n" for line in lines])
 
