@@ -52,6 +52,7 @@ def load(folder: ProblemFolder) -> Problem:
         cases=cases,
         title=keys.text("title"),
         statement=folder.entries.get("task.md"),
+        statement_values={name: node.text() for name, node in keys["params"].record().items()},
         limits=Limits(keys["timelimit"].number(0.001, LONGEST_TIME_S), GIB, GIB),
         helper_limits=Limits(120.0, 4 * GIB, GIB),
         checkers=(ProtocolProgram(checker, "library checker"),),

@@ -140,6 +140,8 @@ class Problem(NamedTuple):
     title: str = ""
     source: str = ""
     statement: Path | None = None
+    statement_values: Mapping[str, str] | None = None
+    """Where the statement has markers such as `@{param.N}`, these are the values of its parameters."""
     limits: Limits = Limits()
     allowances: Mapping[str, Allowance] = MappingProxyType({})
     time_inference: TimeInference | None = None
