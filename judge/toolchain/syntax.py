@@ -40,7 +40,9 @@ class Syntax:
         return ()
 
     def has_main(self, data: bytes) -> bool:
-        return b"main" in data and bool(re.search(r"\bmain\s*\(", _code(data.decode(errors="replace"))))
+        return b"main" in data and bool(
+            re.search(r"\bmain\s*\(", without_comments(data.decode(errors="replace")))
+        )
 
     def modules(self, text: str) -> list[str]:
         """Gives the top-level modules that a source imports, where they may be installed ones."""
@@ -150,7 +152,7 @@ class Java(Syntax):
     takes_c_flags = False
 
     def imports(self, text: str) -> Iterable[str]:
-        code = _code(text)
+        code = without_comments(text)
         declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
         for name in sorted(set(re.findall(r"\b[A-Z]\w+", code)) - declared):
             yield f"{name}.java"
@@ -165,7 +167,7 @@ class Java(Syntax):
         depth = 0
         modifiers = r"(?:(?:final|abstract|strictfp|sealed)\s+)*"
         pattern = rf"[{{}}]|\bpublic\s+{modifiers}(?:class|interface|enum|record)\s+([\w$]+)"
-        for match in re.finditer(pattern, _code(data.decode(errors="replace"))):
+        for match in re.finditer(pattern, without_comments(data.decode(errors="replace"))):
             if not match[1]:
                 depth += 1 if match[0] == "{" else -1
             elif depth == 0:
@@ -209,7 +211,7 @@ class Go(Syntax):
         return _first_line_not_utf8(data)
 
 
-def _code(text: str) -> str:
+def without_comments(text: str) -> str:
     """Blanks out the comments and literals of a language that is written like C."""
     return re.sub(r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'\\?.\'', " ", text)
 
