@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.api.trying import try_input
-from judge.cli.options import add_building, add_problem, add_running, filled, valid
+from judge.cli.options import add_problem, add_solution, filled, keywords
 from judge.cli.outputs import Outputs, add_json
 from judge.files.cleaning import as_text, cleaned
 from judge.formats.locating import find_problem
 from judge.model.errors import JudgeError
-from judge.model.limits import GIB, format_size, parse_size, parse_time
+from judge.model.limits import GIB, format_size
 from judge.model.verdict import Verdict
 from judge.report.text import command_line
 from judge.report.tryout import tryout_report
@@ -21,16 +21,11 @@ _LONGEST_QUOTED_INPUT = 2000
 
 def configure(parser: ArgumentParser) -> None:
     add_problem(parser, nargs="?", help="to check the input and judge the output")
-    add = parser.add_argument
-    add("solution", metavar="SOLUTION", help="a source file, an executable or a folder")
-    add("--input", type=filled, default="-", metavar="FILE", help="the input (default: stdin)")
-    add("--no-explain", action="store_true", help="do not look for the cause of a failure")
-    add("--time-limit", type=valid(parse_time), metavar="2s", help="in place of the problem's, or of 2s")
-    add("--memory-limit", type=valid(parse_size), metavar="256MiB", help="likewise")
-    add("--language", metavar="NAME", help="where the file's ending does not tell")
-    add_building(parser)
+    add_solution(parser)
+    parser.add_argument(
+        "--input", type=filled, default="-", metavar="FILE", help="the input (default: stdin)"
+    )
     add_json(parser)
-    add_running(parser)
 
 
 def run(options: Namespace) -> int:
@@ -44,11 +39,7 @@ def run(options: Namespace) -> int:
     if not os.path.exists(options.solution):
         raise JudgeError(f"{options.solution}: no such file or folder")
     data = _read_input(options.input)
-    names = ("problem", "time_limit", "memory_limit", "language", "include", "flags", "jobs")
-    settings = {name: getattr(options, name) for name in names}
-    tryout = try_input(
-        options.solution, data, explain=not options.no_explain, sandbox=not options.no_sandbox, **settings
-    )
+    tryout = try_input(options.solution, data, **keywords(try_input, options))
     outputs.write_json("try", tryout)
     keep = _command_to_keep(options, data) if tryout.can_be_kept else ""
     outputs.screen.print(tryout_report(tryout, keep, outputs.screen.width))

@@ -6,8 +6,7 @@ from judge.model.cause import KINDS, Cause
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.report.failure import dialogue_lines, explain, pictures_in, section
-from judge.report.progress import paragraph
-from judge.report.text import Line, cut, escape_controls, wrap
+from judge.report.text import Line, cut, escape_controls, paragraph, wrap
 
 
 def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_case: str = "") -> list[Line]:

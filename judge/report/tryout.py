@@ -6,8 +6,7 @@ from judge.model.tryout import Tryout
 from judge.model.verdict import Verdict
 from judge.report.cause import cause_lines, indented, note_lines
 from judge.report.failure import dialogue_lines, section, side_by_side, stream_lines, whole_lines
-from judge.report.screen import VERDICT_STYLES
-from judge.report.solution import summary_line
+from judge.report.solution import verdict_line
 from judge.report.text import Line, escape_controls
 
 
@@ -46,6 +45,4 @@ def _summary(tryout: Tryout) -> Line:
     facts = [f"{format_time(run.time_s)}, {format_size(run.memory_bytes)}"] if run else []
     if verdict is None:
         return [("Ended with status 0", "bold"), *((f" · {fact}", "") for fact in facts)]
-    return summary_line(
-        verdict is Verdict.AC, f"{verdict}  {verdict.meaning}", VERDICT_STYLES[verdict], facts
-    )
+    return verdict_line(verdict, facts)
