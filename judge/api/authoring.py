@@ -1,15 +1,16 @@
 """The setter's commands from Python. Each raises JudgeError where its command could not do its work."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.generating import generate_cases
-from judge.authoring.cases.groups import groups_by_name, within_groups
 from judge.authoring.cases.new_cases import random_cases, read_cases
+from judge.authoring.context import Context
 from judge.authoring.creating import copy_problem, create_problem, place_for
 from judge.authoring.random_inputs import seed_or_fresh
 from judge.authoring.stress.differential import resolve_program
@@ -25,6 +26,21 @@ from judge.model.progress import Progress
 from judge.running.pool import open_pool
 
 _DEFAULT_RUNS, _DEFAULT_TIME_S = 1000, 60
+
+
+@contextmanager
+def opened(
+    problem: PathName,
+    include: PathName | Iterable[PathName],
+    flags: str | Iterable[str],
+    jobs: int | None,
+    sandbox: bool,
+    progress: Progress | None,
+    graded: Sequence[Path] = (),
+) -> Iterator[Context]:
+    with open_pool(jobs, sandbox, graded) as pool:
+        apply_settings(pool, include, flags, graded)
+        yield Context(pool, load_problem(problem), progress or Progress())
 
 
 def new(
@@ -58,18 +74,11 @@ def add(
         raise JudgeError("--random makes its own inputs and answers, so it takes no file")
     if not random and seed is not None:
         raise JudgeError("--seed goes with --random")
-    progress = progress or Progress()
-    with open_pool(jobs, sandbox) as pool:
-        apply_settings(pool, include, flags)
-        loaded = load_problem(problem)
-        check_writable(loaded)
+    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+        check_writable(context.problem)
         if random:
-            first_name = name if name and random == 1 else f"{name or 'random'}-1"
-            limited = within_groups(loaded, groups_by_name(loaded, [first_name])[first_name])
-            cases = random_cases(pool.worker, limited, random, seed_or_fresh(seed), progress)
-        else:
-            cases = read_cases(listed(files), answer)
-        return add_cases(pool, loaded, cases, progress, name)
+            return add_cases(context, random_cases(context, random, seed_or_fresh(seed), name), name)
+        return add_cases(context, read_cases(listed(files), answer), name)
 
 
 def generate(
@@ -83,9 +92,8 @@ def generate(
     progress: Progress | None = None,
 ) -> list[GeneratedCase]:
     """This is `judge generate`."""
-    with open_pool(jobs, sandbox) as pool:
-        apply_settings(pool, include, flags)
-        return generate_cases(pool, load_problem(problem), progress or Progress(), only_check=check)
+    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+        return generate_cases(context, check)
 
 
 def stress(
@@ -110,16 +118,10 @@ def stress(
         runs, time = _DEFAULT_RUNS, _DEFAULT_TIME_S
     if runs is not None and runs < 1:
         raise JudgeError("runs must be at least 1")
-    with open_pool(jobs, sandbox) as pool:
-        apply_settings(pool, include, flags)
-        loaded = load_problem(problem)
-        oracle = resolve_program(loaded, against)
-        plan = SearchPlan(
-            seed_or_fresh(seed), runs, parsed(parse_time, time), resolve_program(loaded, generator)
-        )
-        return stress_solution(
-            pool, loaded, Path(solution), oracle, plan, progress or Progress(), save, explain
-        )
+    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+        oracle, generating = (resolve_program(context.problem, path) for path in (against, generator))
+        plan = SearchPlan(seed_or_fresh(seed), runs, parsed(parse_time, time), generating)
+        return stress_solution(context, Path(solution), oracle, plan, save, explain)
 
 
 def verify(
@@ -134,6 +136,5 @@ def verify(
     progress: Progress | None = None,
 ) -> Verification:
     """This is `judge verify` of one problem, and `every_case` is its `--all`."""
-    with open_pool(jobs, sandbox) as pool:
-        apply_settings(pool, include, flags)
-        return verify_problem(pool, load_problem(problem), progress or Progress(), every_case, not cache)
+    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+        return verify_problem(context, every_case, refresh=not cache)

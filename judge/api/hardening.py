@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from judge.api.arguments import PathName, apply_settings, listed, parsed
+from judge.api.arguments import PathName, listed, parsed
+from judge.api.authoring import opened
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.run import harden_problem, reference_for_hardening
 from judge.authoring.random_inputs import seed_or_fresh
 from judge.classroom.planning import plan_batch
-from judge.formats.loading import load_problem
 from judge.model.errors import JudgeError
 from judge.model.hardening import Hardening
 from judge.model.limits import parse_time
 from judge.model.progress import Progress
-from judge.running.pool import open_pool
 
 DEFAULT_MOST, _DEFAULT_TIME_S = 20, 60
 
@@ -37,11 +36,7 @@ def harden(
         raise JudgeError("most must be at least 1")
     clock = Clock(parsed(parse_time, time) or _DEFAULT_TIME_S)
     paths = [Path(name) for name in listed(against)]
-    with open_pool(jobs, sandbox, paths) as pool:
-        apply_settings(pool, include, flags, paths)
-        loaded = load_problem(problem)
-        reference_for_hardening(loaded, check)
-        entries = plan_batch(pool, paths, problem).entries if paths else []
-        return harden_problem(
-            pool, loaded, entries, seed_or_fresh(seed), most, check, clock, progress or Progress()
-        )
+    with opened(problem, include, flags, jobs, sandbox, progress, paths) as context:
+        reference_for_hardening(context.problem, check)
+        entries = plan_batch(context.pool, paths, problem).entries if paths else []
+        return harden_problem(context, entries, seed_or_fresh(seed), most, check, clock)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from judge.authoring.cases.generating import generate_cases
+from judge.authoring.context import Context
 from judge.files.atomic import atomic_folder
 from judge.files.names import is_clutter
 from judge.formats.folder import find_spec
@@ -43,7 +44,7 @@ def create_problem(pool: Pool, target: Path) -> None:
     """Its cases are generated ones, so they give way when the spec is edited."""
     with atomic_folder(target) as draft:
         _copy(_TEMPLATE, draft, draft)
-        generate_cases(pool, load_native(draft), Progress())
+        generate_cases(Context(pool, load_native(draft), Progress()))
 
 
 def copy_problem(original: Problem, target: Path) -> None:
@@ -87,9 +88,8 @@ def _copy_dependencies(original: Problem, draft: Path) -> dict[str, str]:
 def _imported_by(path: Path) -> list[str]:
     if path.is_file():
         with suppress(JudgeError):  # It may be no program, but a header or a statement.
-            return [
-                name for name in gather(Source(path), Languages()).files if (path.parent / name).is_file()
-            ]
+            bundle = gather(Source(path), Languages())
+            return [name for name in bundle.files if (path.parent / name).is_file()]
     return []
 
 

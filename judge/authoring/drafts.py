@@ -18,10 +18,10 @@ class Drafts:
         self._numbers = count()
         self._typical = typical_case(problem)._replace(answer=None, recipe=None, sample=False)
 
-    def new(self, name: str, data: bytes) -> Case:
+    def new(self, name: str, data: bytes, answer: bytes | None = None) -> Case:
         path = self._folder / f"{next(self._numbers)}.in"
         path.write_bytes(data)
-        return self._typical._replace(name=name, input=path)
+        return with_answer(self._typical._replace(name=name, input=path), answer)
 
 
 def with_answer(draft: Case, answer: bytes | None) -> Case:

@@ -17,7 +17,7 @@ def tidied(worker: Worker, problem: Problem, data: bytes) -> bytes:
     """Return the nearest reading that is valid, or raise InvalidInput for a fault beyond spacing."""
     data = cleaned(data)
     try:
-        validate(worker, problem, data, problem.validators)
+        validate(worker, problem, data)
         return data
     except InvalidInput:
         if is_binary(data):
@@ -31,7 +31,7 @@ def tidied(worker: Worker, problem: Problem, data: bytes) -> bytes:
             if reading in refusals:
                 continue
             try:
-                validate(worker, problem, reading, problem.validators)
+                validate(worker, problem, reading)
                 return reading
             except InvalidInput as refusal:
                 refusals[reading] = _as_typed(refusal, lines, typed)

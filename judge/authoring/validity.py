@@ -1,7 +1,5 @@
 """Whether an input obeys the problem's description and its validators."""
 
-from collections.abc import Iterable
-
 from judge.authoring.drafts import typical_case
 from judge.judging.helpers import run_helper
 from judge.model.description import InvalidInput
@@ -11,19 +9,28 @@ from judge.running.worker import Worker
 _LINES_OF_REASON = 4
 
 
-def validate(
-    worker: Worker, problem: Problem, data: bytes, validators: Iterable[Validator], case: Case | None = None
-) -> None:
-    """Raise InvalidInput unless all agree. A validator gets the arguments of the case."""
+def validate(worker: Worker, problem: Problem, data: bytes) -> None:
+    """Raise InvalidInput unless all agree."""
     if problem.description:
         problem.description.validate(data)
-    for validator in validators:
-        run_validator(worker, problem, validator, data, case)
+    for validator in problem.validators:
+        run_validator(worker, problem, validator, data)
+
+
+def passes_validators(worker: Worker, problem: Problem, data: bytes) -> bool:
+    """This is for an input that is known to obey the description."""
+    try:
+        for validator in problem.validators:
+            run_validator(worker, problem, validator, data)
+    except InvalidInput:
+        return False
+    return True
 
 
 def run_validator(
     worker: Worker, problem: Problem, validator: Validator, data: bytes, case: Case | None = None
 ) -> None:
+    """The validator gets the arguments of the case."""
     name = validator.source.path.name
     args = (case or typical_case(problem)).validator_args or {}
     run = run_helper(worker, problem, validator.source, data, args.get(name, args.get("*", ())))

@@ -28,10 +28,12 @@ class Check(NamedTuple):
     remarks: tuple[Remark, ...] = ()
 
 
+def worst_status(parts: Sequence[Check | Remark]) -> Status:
+    """Skipping a part does not skip the whole."""
+    return max((part.status for part in parts if part.status is not Status.SKIPPED), default=Status.PASSED)
+
+
 def concluded(name: str, summary: str, remarks: Sequence[Remark] = ()) -> Check:
-    """Make a check that is as bad as its worst remark. Skipping a part does not skip the whole."""
-    status = max((remark.status for remark in remarks), default=Status.PASSED)
-    if status is Status.SKIPPED:
-        status = Status.PASSED
+    """Make a check that is as bad as its worst remark."""
     worst_first = sorted(remarks, key=lambda remark: remark.status, reverse=True)
-    return Check(name, status, summary, tuple(worst_first))
+    return Check(name, worst_status(remarks), summary, tuple(worst_first))

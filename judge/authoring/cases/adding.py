@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from judge.authoring.cases.answers import BruteForce, answered, check_same_answer
-from judge.authoring.cases.case_folder import CaseFolder, check_writable
+from judge.authoring.cases.case_folder import CaseFolder
 from judge.authoring.cases.groups import groups_by_name
 from judge.authoring.cases.naming import Names
 from judge.authoring.cases.new_cases import NewCase, cases_by_input
-from judge.authoring.drafts import Drafts
+from judge.authoring.context import Context
 from judge.authoring.random_inputs import digest
 from judge.authoring.tidying import tidied
 from judge.files.cleaning import is_binary
@@ -16,40 +16,31 @@ from judge.judging.prepare import build_referees
 from judge.model.authoring import AddedCase
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
-from judge.model.progress import Progress
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 
 
 def add_cases(
-    pool: Pool,
-    problem: Problem,
-    cases: Sequence[NewCase],
-    progress: Progress,
-    name: str | None = None,
-    cross_checks: bool = True,
+    context: Context, cases: Sequence[NewCase], name: str | None = None, cross_checks: bool = True
 ) -> list[AddedCase]:
-    """With several cases, `name` starts a numbered series."""
-    check_writable(problem)
-    build_referees(pool, problem)
-    folder, drafts, brute = CaseFolder(problem), Drafts(pool, problem), BruteForce(problem)
+    """The problem must be writable. With several cases, `name` starts a numbered series."""
+    problem = context.problem
+    build_referees(context.pool, problem)
+    folder, brute = CaseFolder(problem), BruteForce(problem)
     names = Names(problem, folder, name, len(cases))
 
     def tidy(worker: Worker, new: NewCase) -> bytes:
         with blaming(new.origin):
             return tidied(worker, problem, new.input)
 
-    progress.begin("validating")
     known = cases_by_input(problem)
     added = []
-    for new, data in zip(cases, pool.map(tidy, cases), strict=True):
+    for new, data in zip(cases, context.map("validating", tidy, cases), strict=True):
         if twin := known.get(digest(data)):
             added.append(AddedCase(new.origin, twin, is_duplicate=True))
         else:
-            known[digest(data)] = draft = drafts.new(names.for_case(new), data)
-            added.append(
-                AddedCase(new.origin, draft, has_unchecked_spacing=_has_unchecked_spacing(problem, data))
-            )
+            known[digest(data)] = draft = context.drafts.new(names.for_case(new), data)
+            is_spaced = _has_unchecked_spacing(problem, data)
+            added.append(AddedCase(new.origin, draft, has_unchecked_spacing=is_spaced))
 
     _check_limits_of_groups(problem, [each for each in added if not each.is_duplicate])
 
@@ -58,15 +49,12 @@ def add_cases(
         with blaming(new.origin):
             if each.is_duplicate:
                 check_same_answer(worker, problem, each.case, new.answer)
-            else:
-                case = answered(worker, problem, each.case, new.answer)
-                cross_check = brute.cross_check(worker, case) if cross_checks else None
-                each = each._replace(case=case, cross_check=cross_check)
-        progress.advance()
-        return each
+                return each
+            case = answered(worker, problem, each.case, new.answer)
+            cross_check = brute.cross_check(worker, case) if cross_checks else None
+            return each._replace(case=case, cross_check=cross_check)
 
-    progress.begin("answering", len(cases))
-    added = pool.map(answer, range(len(cases)))
+    added = context.map("answering", answer, range(len(cases)))
     written = {each.case.name: folder.write(each.case) for each in added if not each.is_duplicate}
     return [each._replace(case=written.get(each.case.name, each.case)) for each in added]
 

@@ -16,7 +16,8 @@ _LONGEST_NAME = 200
 _PACKAGE = Path(__file__).resolve().parents[2]
 
 
-def check_writable(problem: Problem) -> None:
+def check_writable(problem: Problem, only_check: bool = False) -> None:
+    """A command that only checks needs our own format too, but the problem may lie anywhere."""
     if not problem.rules.is_writable:
         raise JudgeError(
             f"{problem.name} is in the {problem.format} format, which the judge reads and never writes. "
@@ -24,7 +25,7 @@ def check_writable(problem: Problem) -> None:
         )
     folder = problem.folder.resolve()
     is_installed = folder.is_relative_to(shipped_folder()) and folder.is_relative_to(_PACKAGE)
-    if is_installed or folder.is_relative_to(cache_folder()):
+    if not only_check and (is_installed or folder.is_relative_to(cache_folder())):
         where = "inside the installed package" if is_installed else "in an archive"
         raise JudgeError(
             f"{problem.name} lies {where}, where changes would be lost. "
@@ -104,9 +105,9 @@ class CaseFolder:
 
     def is_free(self, name: str) -> bool:
         """Letter case is ignored, since the problem may travel to a file system that ignores it."""
-        return name.casefold() not in self._folded_names and not any(
-            map(os.path.lexists, self.files_of(name))
-        )
+        if name.casefold() in self._folded_names:
+            return False
+        return not any(map(os.path.lexists, self.files_of(name)))
 
     def write(self, draft: Case) -> Case:
         """No file is replaced. The input comes last, since a case exists as soon as its input does."""

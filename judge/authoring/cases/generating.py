@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 from judge.authoring.cases.adding import blaming
 from judge.authoring.cases.answers import answered
 from judge.authoring.cases.case_folder import CaseFolder, check_writable
-from judge.authoring.cases.groups import as_for_case
-from judge.authoring.drafts import Drafts
+from judge.authoring.context import Context
 from judge.authoring.random_inputs import SEEDS_APART, digest, valid_input
 from judge.files.atomic import clear_dead_drafts, write_atomically
 from judge.files.cleaning import read_clean
@@ -23,9 +22,7 @@ from judge.files.versioned import read_versioned_json
 from judge.judging.prepare import build_referees
 from judge.model.authoring import GeneratedCase
 from judge.model.errors import JudgeError
-from judge.model.problem import Case, Problem, Recipe
-from judge.model.progress import Progress
-from judge.running.pool import Pool
+from judge.model.problem import Case, Recipe
 from judge.running.worker import Worker
 
 _RECORD, _FORMAT = ".generated.json", 1
@@ -39,12 +36,10 @@ class _Digests(NamedTuple):
     answer: str | None = None
 
 
-def generate_cases(
-    pool: Pool, problem: Problem, progress: Progress, *, only_check: bool = False
-) -> list[GeneratedCase]:
+def generate_cases(context: Context, only_check: bool = False) -> list[GeneratedCase]:
     """Raise JudgeError, with nothing written, if a person's case is in the way."""
-    if not only_check or not problem.rules.is_writable:
-        check_writable(problem)
+    problem = context.problem
+    check_writable(problem, only_check)
     folder = CaseFolder(problem)
     record = _read_record(folder.root / _RECORD)
     if not problem.recipes and not record:
@@ -52,7 +47,7 @@ def generate_cases(
             f"{problem.name} lists no cases to generate. "
             "In problem.yaml, add 'generate: {random: {count: 20}}'."
         )
-    drafts = {draft.name: draft for draft in _make(pool, problem, progress)}
+    drafts = {draft.name: draft for draft in _make(context)}
     cases = [_compared(folder, draft, record.get(name, _Digests())) for name, draft in drafts.items()]
     for name in sorted(record.keys() - drafts.keys(), key=natural_key):
         found = _digests(*folder.files_of(name))
@@ -71,32 +66,27 @@ def generate_cases(
     return cases
 
 
-def _make(pool: Pool, problem: Problem, progress: Progress) -> list[Case]:
-    build_referees(pool, problem)
-    drafts = Drafts(pool, problem)
+def _make(context: Context) -> list[Case]:
+    problem, description = context.problem, context.problem.description
+    build_referees(context.pool, problem)
     seen: set[bytes] = set()
 
     def draft_of(worker: Worker, recipe: Recipe) -> Case:
+        limited = problem._replace(description=description and description.for_case(recipe.name))
         with blaming(recipe.name):
-            data = valid_input(worker, as_for_case(problem, recipe.name), recipe, seen)
-        progress.advance()
-        return drafts.new(recipe.name, data)
+            return context.drafts.new(recipe.name, valid_input(worker, limited, recipe, seen))
 
     def answer(worker: Worker, draft: Case) -> Case:
         with blaming(draft.name):
-            case = answered(worker, problem, draft)
-        progress.advance()
-        return case
+            return answered(worker, problem, draft)
 
-    progress.begin("generating", len(problem.recipes))
-    inputs = pool.map(draft_of, problem.recipes)
+    inputs = context.map("generating", draft_of, problem.recipes)
     # Repeats are made again in order, so that the outcome is the same with any number of jobs.
     for position, recipe in enumerate(problem.recipes):
         if not recipe.generator and digest(inputs[position].input.read_bytes()) in seen:
-            inputs[position] = draft_of(pool.worker, recipe)
+            inputs[position] = draft_of(context.pool.worker, recipe)
         seen.add(digest(inputs[position].input.read_bytes()))
-    progress.begin("answering", len(inputs))
-    cases = pool.map(answer, inputs)
+    cases = context.map("answering", answer, inputs)
 
     def with_another_answer(worker: Worker, position: int) -> Case:
         recipe, case = problem.recipes[position], cases[position]
@@ -107,12 +97,12 @@ def _make(pool: Pool, problem: Problem, progress: Progress) -> list[Case]:
                 return other
         return case
 
-    if positions := _with_too_common_answer(problem.recipes, cases):
-        progress.begin("looking for other answers")
-        for position, case in zip(positions, pool.map(with_another_answer, positions), strict=True):
-            if digest(case.input.read_bytes()) not in seen:
-                seen.add(digest(case.input.read_bytes()))
-                cases[position] = case
+    positions = _with_too_common_answer(problem.recipes, cases)
+    others = context.map("looking for other answers", with_another_answer, positions)
+    for position, case in zip(positions, others, strict=True):
+        if digest(case.input.read_bytes()) not in seen:
+            seen.add(digest(case.input.read_bytes()))
+            cases[position] = case
     return cases
 
 
@@ -174,9 +164,8 @@ def _apply(
     finally:
         if record != recorded:
             rows = ",\n".join(f" {json.dumps(name)}: {json.dumps(record[name])}" for name in sorted(record))
-            write_atomically(
-                folder.root / _RECORD, f'{{"format": {_FORMAT}, "cases": {{\n{rows}\n}}}}\n'.encode()
-            )
+            text = f'{{"format": {_FORMAT}, "cases": {{\n{rows}\n}}}}\n'
+            write_atomically(folder.root / _RECORD, text.encode())
 
 
 def _read_record(path: Path) -> dict[str, _Digests]:

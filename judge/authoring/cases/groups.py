@@ -1,6 +1,6 @@
 """The groups of cases that do not exist yet. A case's name decides its groups, and they may set limits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,16 +23,6 @@ def groups_by_name(problem: Problem, names: Sequence[str]) -> dict[str, list[str
         for name in {name for pattern in group.patterns for name in index.matching(pattern)} & groups.keys():
             groups[name].append(group.name)
     return groups
-
-
-def within_groups(problem: Problem, groups: Iterable[str]) -> Problem:
-    """Return the problem with the limits of these groups in its description."""
-    return problem._replace(description=problem.description and problem.description.for_groups(groups))
-
-
-def as_for_case(problem: Problem, name: str) -> Problem:
-    """The case is one that the problem has, or one that its spec generates."""
-    return problem._replace(description=problem.description and problem.description.for_case(name))
 
 
 class Places:

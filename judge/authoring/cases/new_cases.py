@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.authoring.cases.groups import groups_by_name
+from judge.authoring.context import Context
 from judge.authoring.random_inputs import (
     check_has_random_inputs,
     describe_recipe,
@@ -18,8 +20,6 @@ from judge.files.names import case_role
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
 from judge.model.problem import Case, Problem, climbing_size
-from judge.model.progress import Progress
-from judge.running.worker import Worker
 
 _LARGEST = 256 * MIB
 _MOST_REPEATS = 20
@@ -49,26 +49,29 @@ def cases_by_input(problem: Problem) -> dict[bytes, Case]:
     return cases
 
 
-def random_cases(
-    worker: Worker, problem: Problem, count: int, seed: int, progress: Progress
-) -> list[NewCase]:
+def random_cases(context: Context, count: int, seed: int, name: str | None) -> list[NewCase]:
     """They go from small to large, and all are new. There are fewer if the problem has no more to give."""
+    problem = context.problem
     check_has_random_inputs(problem)
+    if problem.description:
+        first_name = name if name and count == 1 else f"{name or 'random'}-1"
+        groups = groups_by_name(problem, [first_name])[first_name]
+        problem = problem._replace(description=problem.description.for_groups(groups))
     seen = set(cases_by_input(problem))
     cases = []
-    progress.begin("generating", count)
+    context.progress.begin("generating", count)
     for position in range(count):
         for repeat in range(_MOST_REPEATS):
             size = min(climbing_size(position, count) + 5 * repeat, 100)
             recipe = random_recipe(problem, seed + position + repeat * count, size)
-            data = valid_input(worker, problem, recipe, seen)
+            data = valid_input(context.pool.worker, problem, recipe, seen)
             if digest(data) not in seen:
                 break
         if digest(data) in seen:
             break
         seen.add(digest(data))
         cases.append(NewCase(describe_recipe(recipe), data, series="random"))
-        progress.advance()
+        context.progress.advance()
     return cases
 
 

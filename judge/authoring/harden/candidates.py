@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from judge.authoring.cases.groups import Places, named_groups
 from judge.authoring.cases.new_cases import cases_by_input
+from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import answer_features, details, most_varied
 from judge.authoring.random_inputs import digest, random_input, random_recipe
-from judge.authoring.validity import run_validator
+from judge.authoring.validity import passes_validators
 from judge.files.cleaning import read_clean
 from judge.model.description import InputDescription, InvalidInput
 from judge.model.limits import MIB
-from judge.model.problem import Problem
 from judge.running.worker import Worker
 
 _SURVEYED, _LEADING = 400, 60
@@ -38,22 +38,18 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    def __init__(self, worker: Worker, problem: Problem, seed: int, places: Places) -> None:
+    def __init__(self, context: Context, seed: int, places: Places) -> None:
         self.waiting: deque[Candidate] = deque()
-        self._worker = worker
-        self._problem = problem
+        self._worker = context.pool.worker
+        self._problem = problem = context.problem
         self._places = places
         self._seen = set(cases_by_input(problem))
         self._fruitless = self._drawn_bytes = 0
         self._group_bounds = problem.description.group_bounds() if problem.description else {}
         self._draws = self._draw(seed)
 
-    @property
-    def is_exhausted(self) -> bool:
-        return self._fruitless >= _MOST_FRUITLESS
-
     def fill(self, wanted: int, clock: Clock) -> None:
-        while len(self.waiting) < wanted and not self.is_exhausted and not clock.is_up():
+        while len(self.waiting) < wanted and self._fruitless < _MOST_FRUITLESS and not clock.is_up():
             data = next(self._draws)
             self._fruitless += 1
             if data is not None and digest(data) not in self._seen:
@@ -64,10 +60,7 @@ class Candidates:
 
     def checked(self, worker: Worker, data: bytes) -> Candidate | None:
         """Return None for an input that a validator refuses, or that is beyond the limits of every group."""
-        try:
-            for validator in self._problem.validators:
-                run_validator(worker, self._problem, validator, data)
-        except InvalidInput:
+        if not passes_validators(worker, self._problem, data):
             return None
         group = self._places.group_for(data)
         if self._places.series_of and not group:

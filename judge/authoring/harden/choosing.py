@@ -6,19 +6,17 @@ as long as it keeps all of that.
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import mere_words, most_varied
 from judge.authoring.harden.probes import Probe, Probes
 from judge.authoring.harden.suspects import BY_A_LIMIT, Suspect, judge_briefly
-from judge.inputs.shrink.text import shrink_text
+from judge.authoring.stress.shrinking import offer_smaller
 from judge.model.limits import MIB
-from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 
 _SHORTLIST = 40
@@ -35,20 +33,13 @@ class Choice(NamedTuple):
     covers: frozenset[str]
 
 
-class _Enough(Exception):
-    pass
-
-
 class Chooser:
-    def __init__(
-        self, pool: Pool, problem: Problem, probes: Probes, clock: Clock, progress: Progress
-    ) -> None:
-        self._pool = pool
-        self._problem = problem
+    def __init__(self, context: Context, probes: Probes, clock: Clock) -> None:
+        self._context = context
         self._probes = probes
         self._clock = clock
-        self._progress = progress
-        self._bounds = set(problem.description.bounds() if problem.description else ())
+        description = context.problem.description
+        self._bounds = set(description.bounds() if description else ())
 
     def choose(self, weak: Sequence[Suspect], covered: frozenset[str], most: int) -> list[Choice]:
         probes = self._probes.all
@@ -56,8 +47,7 @@ class Chooser:
         covered |= mere_words(features)
         shortlist = [probes[at] for at in most_varied(features, covered, _SHORTLIST)]
         shortlist = list(dict.fromkeys([*shortlist, *(suspect.witness for suspect in weak)]))
-        self._progress.begin("choosing cases", len(weak))
-        failed = self._pool.map(lambda worker, suspect: self._failed_among(worker, suspect, shortlist), weak)
+        failed = self._context.map("choosing cases", partial(self._failed_among, shortlist), weak)
         wanted = dict(zip(weak, failed, strict=True))
         times_covered = Counter(covered)
         chosen: list[Choice] = []
@@ -77,8 +67,7 @@ class Chooser:
             times_covered.update(best.covers if best.catches else kept)
             for suspect in best.catches:
                 del wanted[suspect]
-        self._progress.begin("shrinking", len(chosen))
-        return self._pool.map(self._shrunk, chosen)
+        return self._context.map("shrinking", self._shrunk, chosen)
 
     def _merit(self, option: Choice, times_covered: Counter[str]) -> tuple[int, ...]:
         """Ties go to new details, a small size, no zero to hide a missing value, and the fewest repeats."""
@@ -90,13 +79,12 @@ class Chooser:
         new_details = len(probe.details.difference(times_covered))
         return worth, new_details, -max(probe.size, _SMALL_BYTES).bit_length(), not probe.has_zero, freshness
 
-    def _failed_among(self, worker: Worker, suspect: Suspect, shortlist: list[Probe]) -> set[Probe]:
+    def _failed_among(self, shortlist: list[Probe], worker: Worker, suspect: Suspect) -> set[Probe]:
         failed = {suspect.witness}
         passed = set(self._probes.all[: suspect.passed])
         for probe in shortlist:
             if probe not in passed | failed and not self._is_late() and self._fails(worker, suspect, probe):
                 failed.add(probe)
-        self._progress.advance()
         return failed
 
     def _fails(self, worker: Worker, suspect: Suspect, probe: Probe) -> bool:
@@ -104,19 +92,20 @@ class Chooser:
         if suspect.failure.verdict in BY_A_LIMIT:
             return False
         usual_s = max(suspect.failure.time_s, probe.reference_s)
-        result = judge_briefly(worker, self._problem, suspect.program, probe.case, usual_s)
+        result = judge_briefly(worker, self._context.problem, suspect.program, probe.case, usual_s)
         return result.verdict not in (Verdict.AC, Verdict.JE, *BY_A_LIMIT)
 
     def _shrunk(self, worker: Worker, choice: Choice) -> Choice:
         """An input that catches nothing stays as it is, since plainer values would only test less."""
-        problem, best = self._problem, choice.probe
+        problem, best = self._context.problem, choice.probe
         tries = spent_bytes = 0
+
+        def is_spent() -> bool:
+            return tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late()
 
         def keeps_all(data: bytes) -> bool:
             nonlocal best, tries, spent_bytes
             tries, spent_bytes = tries + 1, spent_bytes + len(data)
-            if tries > _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late():
-                raise _Enough
             probe = self._probes.with_features(worker, data, choice.covers)
             if not probe or (probe.answers_zero and not choice.probe.answers_zero):
                 return False
@@ -127,10 +116,7 @@ class Chooser:
 
         is_by_a_limit = any(suspect.failure.verdict in BY_A_LIMIT for suspect in choice.catches)
         if choice.catches and not is_by_a_limit and (problem.description or problem.validators):
-            propose = problem.description.shrink if problem.description else shrink_text
-            with suppress(_Enough):
-                propose(best.case.input.read_bytes(), keeps_all)
-        self._progress.advance()
+            offer_smaller(problem, best.case.input.read_bytes(), keeps_all, is_spent)
         return choice._replace(probe=best)
 
     def _is_late(self) -> bool:

@@ -5,17 +5,16 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from judge.authoring.cases.answers import BruteForce
-from judge.authoring.drafts import Drafts, with_answer
+from judge.authoring.context import Context
 from judge.authoring.harden.candidates import Candidate, Candidates
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import answer_features, details, is_of_answer
+from judge.authoring.stress.differential import NoAnswer, answer_in_time
 from judge.judging.case import judge_case
-from judge.judging.helpers import run_oracle
 from judge.model.errors import JudgeError
-from judge.model.problem import Case, Problem
+from judge.model.problem import Case
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 
 _ZERO = re.compile(rb"(?<!\S)0(\.0+)?(?!\S)")
@@ -43,20 +42,16 @@ class Doubt(NamedTuple):
 
 
 class Probes:
-    def __init__(
-        self, pool: Pool, problem: Problem, reference: Source, candidates: Candidates, clock: Clock
-    ) -> None:
+    def __init__(self, context: Context, reference: Source, candidates: Candidates, clock: Clock) -> None:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
         self.doubts: list[Doubt] = []
         self.too_slow = 0
-        self._pool = pool
-        self._problem = problem
+        self._context = context
         self._reference = reference
         self._clock = clock
         self._candidates = candidates
-        self._drafts = Drafts(pool, problem)
-        self._brute = BruteForce(problem)
+        self._brute = BruteForce(context.problem)
 
     def extend(self, count: int) -> None:
         """Answer more inputs, until there are so many or the clock's step is over."""
@@ -66,7 +61,7 @@ class Probes:
             self._candidates.fill(wanted, self._clock)
             if not waiting:
                 return
-            outcomes = self._pool.map(self._answer_in_time, list(islice(waiting, wanted)))
+            outcomes = self._context.pool.map(self._answer_in_time, list(islice(waiting, wanted)))
             # Workers take the inputs in order, so those that the clock stopped are the last ones.
             for outcome in outcomes:
                 if outcome == "late":
@@ -89,35 +84,28 @@ class Probes:
 
     def _answer(self, worker: Worker, candidate: Candidate) -> Probe | Doubt | None:
         """Return None if the reference passes its limit of time or memory."""
-        problem, data = self._problem, candidate.data
-        reference = worker.helper(problem, self._reference)
+        problem, data = self._context.problem, candidate.data
         answer, time_s = None, 0.0
         if not problem.interactor:
-            limits = problem.helper_limits._replace(time_s=problem.limits_for(reference.language.name).time_s)
-            run = run_oracle(worker, problem, self._reference, data, limits)
-            if run.execution.exceeded in ("cpu", "wall", "memory"):
-                return None
-            if run.failure:
-                return Doubt("reference", data, run.failure[1], has_output=False)
-            answer, time_s = run.output, run.execution.cpu_s
-        case = with_answer(self._drafts.new("", data), answer)
+            try:
+                answer, time_s = answer_in_time(worker, problem, self._reference, data)
+            except NoAnswer as failure:
+                if failure.is_by_a_limit:
+                    return None
+                return Doubt("reference", data, str(failure), has_output=False)
+        case = self._context.drafts.new("", data, answer)
         if problem.referees:
-            result = judge_case(worker, problem, reference, case, timed=False)
+            result = judge_case(worker, problem, worker.helper(problem, self._reference), case, timed=False)
             if result.verdict in (Verdict.TLE, Verdict.MLE):
                 return None
             if result.verdict is not Verdict.AC:
                 return Doubt("reference", data, result.message, has_output=answer is not None)
             time_s = result.time_s
+        features = candidate.features | answer_features(answer)
+        has_zero = bool(_ZERO.search(data))
         answers_zero = bool(answer and b"0" in answer and not re.search(rb"[1-9]", answer))
         return Probe(
-            case,
-            len(data),
-            bool(_ZERO.search(data)),
-            answers_zero,
-            candidate.features | answer_features(answer),
-            details(data, answer),
-            candidate.group,
-            time_s,
+            case, len(data), has_zero, answers_zero, features, details(data, answer), candidate.group, time_s
         )
 
     def cross_check(self, worker: Worker, probe: Probe) -> Doubt | None:

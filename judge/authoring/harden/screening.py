@@ -4,23 +4,20 @@ Most mutants fall to the first small case, so building them would be nearly all 
 as parts of one schema, and only those that stand are built by themselves.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from math import inf
 
+from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
-from judge.authoring.harden.families import Family
-from judge.authoring.harden.suspects import Original, State, Suspect, judge_briefly
+from judge.authoring.harden.families import Family, Original
+from judge.authoring.harden.suspects import State, Suspect, judge_briefly
 from judge.judging.batch import Entry, judge_entry
 from judge.judging.known_results import KnownResults
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.expectation import KnownSolution
-from judge.model.problem import Case, Problem
-from judge.model.progress import Progress
+from judge.model.problem import Case
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
-from judge.toolchain.program import Program
 from judge.toolchain.tools import MissingTool
 
 _QUICK_S = 0.3
@@ -28,11 +25,9 @@ _QUICK_S = 0.3
 
 
 class Screening:
-    def __init__(
-        self, pool: Pool, problem: Problem, against: Sequence[Entry], seed: int, clock: Clock
-    ) -> None:
-        self._pool = pool
-        self._problem = problem
+    def __init__(self, context: Context, against: Sequence[Entry], seed: int, clock: Clock) -> None:
+        self._context = context
+        self._problem = problem = context.problem
         self._clock = clock
         self._cases = sorted(problem.cases, key=lambda case: case.input.stat().st_size)
 
@@ -46,56 +41,58 @@ class Screening:
 
         reference, *others = problem.solutions
         accepted = [known for known in others if known.is_correct]
-        families = [family for family in pool.map(family_of, [reference, *accepted]) if family]
+        families = [family for family in context.pool.map(family_of, [reference, *accepted]) if family]
         self.reference = families[0].original
-        self._rechecked: set[Suspect] = set()
-        self._known_code = {family.code for family in families}
-        self._tasks: dict[Suspect, Callable[[Worker, Suspect, KnownResults], None]] = {}
-        for entry in [*(Entry(problem, known.source, known.name) for known in accepted), *against]:
-            self._tasks[Suspect(entry.label)] = partial(self._screen_program, entry)
+        self._known_code = {family.code_of(family.original.program) for family in families}
+        entries = [*(Entry(problem, known.source, known.name) for known in accepted), *against]
+        self.suspects = [Suspect(entry.label, entry) for entry in entries]
+        mutants = []
+        for family in families:
+            for number, mutant in enumerate(family.mutants):
+                mutants.append(Suspect(family.name, None, family, number, mutant.mutation(family.name)))
         # The families take turns, so that each has had its share if the time runs out.
-        for number in range(max(len(family.suspects) for family in families)):
-            for family in families:
-                if number < len(family.suspects):
-                    self._tasks[family.suspects[number]] = partial(self._screen_mutant, family, number)
-        self.suspects = list(self._tasks)
+        self.suspects += sorted(mutants, key=lambda suspect: suspect.number)
 
     def in_state(self, state: State) -> list[Suspect]:
         return [suspect for suspect in self.suspects if suspect.state is state]
 
-    def run(self, progress: Progress) -> None:
+    def run(self) -> None:
         """Screen those that wait, until the clock's step is over."""
-        waiting = self.in_state(State.WAITING)
+        waiting, progress = self.in_state(State.WAITING), self._context.progress
         progress.begin("trying mutants and programs on the cases", len(self.suspects))
         progress.done = len(self.suspects) - len(waiting)
 
         def screen(worker: Worker, suspect: Suspect) -> None:
-            if not self._clock.is_up():
-                self._tasks[suspect](worker, suspect, cache)
-                progress.advance()
+            if self._clock.is_up():
+                return
+            if suspect.family:
+                self._screen_mutant(worker, suspect, suspect.family)
+            elif suspect.entry:
+                self._screen_program(worker, suspect, suspect.entry, cache)
+            progress.advance()
 
         with KnownResults(refresh=False) as cache:
-            self._pool.map(screen, waiting, self._problem.limits.memory_bytes)
+            self._context.pool.map(screen, waiting, self._problem.limits.memory_bytes)
         for suspect in waiting:
-            if suspect.state is State.STANDING and suspect.code:
-                if suspect.code in self._known_code:
+            if suspect.state is State.STANDING and suspect.family:
+                code = suspect.family.code_of(suspect.program)
+                if code and code in self._known_code:
                     suspect.state = State.VOID
-                self._known_code.add(suspect.code)
+                self._known_code.add(code)
 
     def passes_every_case(self, worker: Worker, suspect: Suspect) -> bool:
         """This runs the plain mutant, since a schema could differ from it by undefined behaviour."""
-        if suspect not in self._rechecked:
-            self._rechecked.add(suspect)
-            suspect.unchecked = self._cases
+        if not suspect.is_rechecked:
+            suspect.is_rechecked, suspect.unchecked = True, self._cases
         self.finish(worker, suspect)
         return suspect.state is State.STANDING and not suspect.unchecked
 
     def finish(self, worker: Worker, suspect: Suspect) -> None:
         """Run the cases that were put off, until the clock's step is over."""
-        if suspect.original:
-            self._run_cases(worker, suspect, suspect.program, suspect.original, suspect.unchecked, inf)
+        if suspect.family:
+            self._run_cases(worker, suspect, suspect.family.original, suspect.unchecked, inf)
 
-    def _screen_program(self, entry: Entry, worker: Worker, suspect: Suspect, cache: KnownResults) -> None:
+    def _screen_program(self, worker: Worker, suspect: Suspect, entry: Entry, cache: KnownResults) -> None:
         result = judge_entry(worker, entry._replace(problem=self._problem, fail_fast=True), cache)
         if result.verdict is Verdict.JE:
             suspect.state = State.UNJUDGED
@@ -105,30 +102,22 @@ class Screening:
             suspect.program = worker.build(self._problem, entry.bundle(worker))
             suspect.state = State.STANDING
 
-    def _screen_mutant(
-        self, family: Family, number: int, worker: Worker, suspect: Suspect, _: KnownResults
-    ) -> None:
-        if family.unchanged and (part := family.in_schema(worker, number)):
-            self._run_cases(worker, suspect, part, family.unchanged, self._cases, _QUICK_S)
+    def _screen_mutant(self, worker: Worker, suspect: Suspect, family: Family) -> None:
+        if family.unchanged and suspect.number in family.schema.held:
+            suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
+            self._run_cases(worker, suspect, family.unchanged, self._cases, _QUICK_S)
             if suspect.state is State.DEFEATED:
                 return
         try:
-            suspect.program = family.plain(worker, number)
+            suspect.program = worker.build(self._problem, family.mutants[suspect.number].bundle())
         except BuildFailure:
             suspect.state = State.VOID
             return
-        suspect.code = family.code_of(suspect.program)
         if suspect.state is not State.STANDING:
-            self._run_cases(worker, suspect, suspect.program, family.original, self._cases, _QUICK_S)
+            self._run_cases(worker, suspect, family.original, self._cases, _QUICK_S)
 
     def _run_cases(
-        self,
-        worker: Worker,
-        suspect: Suspect,
-        program: Program,
-        original: Original,
-        cases: Sequence[Case],
-        most_s: float,
+        self, worker: Worker, suspect: Suspect, original: Original, cases: Sequence[Case], most_s: float
     ) -> None:
         suspect.state, suspect.unchecked = State.STANDING, cases
         while suspect.unchecked and most_s > 0 and not self._clock.is_up():
@@ -139,7 +128,7 @@ class Screening:
                     raise JudgeError(f"{suspect.name} gets {own.verdict} on {case.name}; see 'judge verify'")
                 suspect.state = State.UNJUDGED
                 return
-            result = judge_briefly(worker, self._problem, program, case, own.time_s)
+            result = judge_briefly(worker, self._problem, suspect.program, case, own.time_s)
             if result.verdict is not Verdict.AC:
                 suspect.state = State.UNJUDGED if result.verdict is Verdict.JE else State.DEFEATED
                 return

@@ -1,11 +1,13 @@
 """Programs that may be wrong, and the short limits under which they are tried."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import ceil, log
-from pathlib import Path
 
+from judge.authoring.harden.families import Family
 from judge.authoring.harden.probes import Probe
+from judge.judging.batch import Entry
 from judge.judging.case import judge_case
 from judge.model.hardening import Mutation
 from judge.model.limits import MIB, Limits
@@ -32,38 +34,25 @@ class State(Enum):
     """It passes every case that the problem has, and fails its witness."""
 
 
-class Original:
-    """A mutant's limits follow from the time that this program, from which it was made, needs."""
-
-    def __init__(self, problem: Problem, program: Program) -> None:
-        self.program = program
-        self._problem = problem
-        self._results: dict[Path, CaseResult] = {}
-
-    def result_on(self, worker: Worker, case: Case) -> CaseResult:
-        if case.input not in self._results:
-            self._results[case.input] = judge_case(worker, self._problem, self.program, case, timed=False)
-        return self._results[case.input]
-
-
+@dataclass(eq=False)
 class Suspect:
-    program: Program
+    name: str
+    entry: Entry | None = None
+    """A program that somebody wrote has this, and a mutant has the next three."""
+    family: Family | None = None
+    number: int = 0
+    mutation: Mutation | None = None
+    state: State = State.WAITING
+    unchecked: Sequence[Case] = ()
+    """These cases of the problem were put off, since they are slow and may not matter."""
+    is_rechecked: bool = False
+    passed: int = 0
+    """It has passed so many of the probes, which it takes in order."""
+    program: Program = field(init=False)
     """It has one once it is standing."""
-    witness: Probe
-    failure: CaseResult
+    witness: Probe = field(init=False)
+    failure: CaseResult = field(init=False)
     """It has these two once it is weak."""
-
-    def __init__(self, name: str, mutation: Mutation | None = None, original: Original | None = None) -> None:
-        self.name = name
-        self.mutation = mutation
-        self.original = original
-        self.state = State.WAITING
-        self.code: str | None = None
-        """This names what the compiler made of it."""
-        self.unchecked: Sequence[Case] = ()
-        """These cases of the problem were put off, since they are slow and may not matter."""
-        self.passed = 0
-        """It has passed so many of the probes, which it takes in order."""
 
 
 def judge_briefly(

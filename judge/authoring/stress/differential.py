@@ -3,11 +3,12 @@
 import os
 from pathlib import Path
 
-from judge.authoring.drafts import Drafts, discard, with_answer
+from judge.authoring.drafts import Drafts, discard
 from judge.judging.case import judge_case
-from judge.judging.helpers import HelperRun, make_answer, run_oracle
+from judge.judging.helpers import make_answer, run_oracle
 from judge.model.authoring import Trial
 from judge.model.errors import JudgeError
+from judge.model.execution import Execution
 from judge.model.limits import Limits
 from judge.model.problem import Problem
 from judge.model.source import Source
@@ -16,13 +17,27 @@ from judge.running.pool import Pool
 from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
+_CASES_PROBED = 2
+
 
 class NoAnswer(JudgeError):
     """The oracle did not end well."""
 
-    def __init__(self, message: str, run: HelperRun) -> None:
+    def __init__(self, message: str, execution: Execution) -> None:
         super().__init__(message)
-        self.run = run
+        self.cpu_s = execution.cpu_s
+        self.is_by_a_limit = execution.exceeded in ("cpu", "wall", "memory")
+
+
+def answer_in_time(worker: Worker, problem: Problem, oracle: Source, data: bytes) -> tuple[bytes, float]:
+    """Return the oracle's output and CPU time, under a solution's time limit. Or raise NoAnswer."""
+    language = worker.helper(problem, oracle, solves=True).language.name
+    limits = problem.helper_limits._replace(time_s=problem.limits_for(language).time_s)
+    run = run_oracle(worker, problem, oracle, data, limits)
+    try:
+        return run.checked_output(), run.execution.cpu_s
+    except JudgeError as error:
+        raise NoAnswer(str(error), run.execution) from None
 
 
 def resolve_program(problem: Problem, path: str | os.PathLike[str] | None) -> Source | None:
@@ -45,6 +60,25 @@ def default_oracle(problem: Problem, solution: Path) -> Source | None:
     raise JudgeError(f"{problem.name} has no other solution to compare with; name one with --against")
 
 
+def check_needs_no_answer(worker: Worker, problem: Problem, solution: Program) -> None:
+    """Raise JudgeError if a verdict changes when a case loses its answer, or gets that of another."""
+    cases = [case for case in problem.cases if case.answer and case.answer.stat().st_size]
+    if not cases or problem.rules.interactor_makes_answers:
+        return
+    cases = sorted(cases, key=lambda case: case.input.stat().st_size)[:_CASES_PROBED]
+    answers = [None, *(case.answer for case in cases)]
+    correct = [known.source for known in problem.solutions if known.is_correct]
+    for program in (solution, *(worker.helper(problem, source, solves=True) for source in correct[:1])):
+        for case in cases:
+            variants = [case._replace(answer=answer) for answer in answers]
+            verdicts = {judge_case(worker, problem, program, each, timed=False).verdict for each in variants}
+            if len(verdicts) > 1:
+                raise JudgeError(
+                    f"{problem.name} cannot be judged without answer files, and a random input has none. "
+                    "Give --against a program that reads an input and prints its answer file."
+                )
+
+
 class DifferentialTest:
     def __init__(self, pool: Pool, problem: Problem, solution: Program, oracle: Source | None) -> None:
         self.problem = problem
@@ -58,16 +92,10 @@ class DifferentialTest:
         problem, limits = self.problem, limits or self.limits
         answer, cost_s = None, 0.0
         if self._oracle:
-            language = worker.helper(problem, self._oracle, solves=True).language.name
-            oracle_limits = problem.helper_limits._replace(time_s=problem.limits_for(language).time_s)
-            run = run_oracle(worker, problem, self._oracle, data, oracle_limits)
-            try:
-                answer, cost_s = run.checked_output(), run.execution.cpu_s
-            except JudgeError as error:
-                raise NoAnswer(str(error), run) from None
+            answer, cost_s = answer_in_time(worker, problem, self._oracle, data)
         elif problem.reference and problem.rules.interactor_makes_answers:
             answer = make_answer(worker, problem, problem.reference, data)
-        draft = with_answer(self._drafts.new("", data), answer)
+        draft = self._drafts.new("", data, answer)
         result = judge_case(worker, problem, self.solution, draft, limits, timed=timed)
         discard(draft)
         cost_s += max(result.time_s, limits.time_s) if result.verdict is Verdict.TLE else result.time_s

@@ -5,19 +5,16 @@ from pathlib import Path
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.new_cases import NewCase
-from judge.authoring.drafts import Drafts, with_answer
+from judge.authoring.context import Context
 from judge.authoring.random_inputs import check_has_random_inputs, describe_recipe, random_input
-from judge.authoring.stress.answer_files import check_needs_no_answer
-from judge.authoring.stress.differential import DifferentialTest, default_oracle
+from judge.authoring.stress.differential import DifferentialTest, check_needs_no_answer, default_oracle
 from judge.authoring.stress.search import FailureSearch, SearchPlan
 from judge.authoring.stress.shrinking import shrink
 from judge.diagnosis.explaining import explain_case
 from judge.judging.prepare import build_referees, prepare
-from judge.model.authoring import StressResult, Trial
-from judge.model.cause import Explanation
+from judge.model.authoring import StressResult
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
@@ -28,23 +25,15 @@ _SAMPLED_ROUNDS = range(0, 200, 7)
 
 
 def stress_solution(
-    pool: Pool,
-    problem: Problem,
-    solution: Path,
-    oracle: Source | None,
-    plan: SearchPlan,
-    progress: Progress,
-    save: bool,
-    explain: bool,
+    context: Context, solution: Path, oracle: Source | None, plan: SearchPlan, save: bool, explain: bool
 ) -> StressResult:
+    pool, problem, progress = context.pool, context.problem, context.progress
     if save:
         check_writable(problem)
     if not plan.generator:
         check_has_random_inputs(problem, ", or give --generator")
     oracle = oracle or default_oracle(problem, solution)
-    result = StressResult(
-        problem.name, str(solution), plan.seed, against=oracle.path.name if oracle else None
-    )
+    result = StressResult(problem.name, str(solution), plan.seed, oracle.path.name if oracle else None)
     progress.begin("building")
     try:
         test = _built_test(pool, problem, Source(solution), oracle)
@@ -61,30 +50,25 @@ def stress_solution(
         recipes = [search.recipe(number) for number in _SAMPLED_ROUNDS]
         samples = pool.map(lambda worker, recipe: random_input(worker, problem, recipe), recipes)
     example = shrink(pool.worker, test, search.failures[first], progress, samples)
-    result = result._replace(
-        counterexample=example, round=first + 1, found_by=describe_recipe(search.recipe(first))
-    )
+    found_by = describe_recipe(search.recipe(first))
+    result = result._replace(counterexample=example, round=first + 1, found_by=found_by)
 
     if explain:
         progress.begin("looking for the cause")
-        result = result._replace(
-            explanation=_explanation(pool, test.problem, Source(solution), example.shrunk)
-        )
+        draft = context.drafts.new("", example.shrunk.input, example.shrunk.answer)
+        bundle = pool.worker.bundle(problem, Source(solution))
+        explanation = explain_case(pool, test.problem, bundle, draft, example.shrunk.result)
+        result = result._replace(explanation=explanation)
 
     trial = example.smallest_valid
     if not save or trial.result.verdict is Verdict.JE:
         return result
     try:
         case = NewCase("the failing input", trial.input, trial.answer, series="stress")
-        (added,) = add_cases(pool, problem, [case], progress)
+        (added,) = add_cases(context, [case])
     except JudgeError as error:
         return result._replace(save_error=str(error))
     return result._replace(saved_as=added.case.name)
-
-
-def _explanation(pool: Pool, problem: Problem, solution: Source, trial: Trial) -> Explanation:
-    case = with_answer(Drafts(pool, problem).new("", trial.input), trial.answer)
-    return explain_case(pool, problem, pool.worker.bundle(problem, solution), case, trial.result)
 
 
 def _built_test(pool: Pool, problem: Problem, solution: Source, oracle: Source | None) -> DifferentialTest:

@@ -107,11 +107,10 @@ class FailureSearch:
         except InvalidInput as refusal:
             self._obstacle = str(refusal)
         except NoAnswer as failure:
-            if failure.run.execution.exceeded not in ("cpu", "wall", "memory"):
+            if not failure.is_by_a_limit:
                 start = "\n".join(line[:200] for line in data.decode(errors="replace").splitlines()[:15])
-                raise JudgeError(
-                    f"{failure}\nThe input is from {describe_recipe(recipe)}:\n{start}"
-                ) from None
+                origin = describe_recipe(recipe)
+                raise JudgeError(f"{failure}\nThe input is from {origin}:\n{start}") from None
             self._obstacle = str(failure)
             self._too_slow_from = min(self._too_slow_from or recipe.size, recipe.size)
         return None

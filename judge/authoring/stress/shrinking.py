@@ -6,15 +6,16 @@ The description, or else the shrinker of plain text, proposes smaller inputs, an
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from math import inf
 
 from judge.authoring.stress.differential import DifferentialTest, NoAnswer
-from judge.authoring.validity import run_validator
+from judge.authoring.validity import passes_validators
 from judge.inputs.shrink.shapes import shape_of
 from judge.inputs.shrink.text import shrink_text
 from judge.model.authoring import Counterexample, Trial
-from judge.model.description import InvalidInput
 from judge.model.limits import Limits, format_size
+from judge.model.problem import Problem
 from judge.model.progress import Progress
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
@@ -22,6 +23,27 @@ from judge.running.worker import Worker
 _BUDGET_S = 15.0
 """The tries may take this much CPU time. Wall time would make the outcome depend on the machine's load."""
 _SHORTEST_LIMIT_S = 0.1
+
+
+class _BudgetSpent(Exception):
+    pass
+
+
+def offer_smaller(
+    problem: Problem, data: bytes, is_taken: Callable[[bytes], bool], is_spent: Callable[[], bool]
+) -> bool:
+    """Go on from each input that is taken. Return whether the end came before the budget was spent."""
+
+    def attempt(smaller: bytes) -> bool:
+        if is_spent():
+            raise _BudgetSpent
+        return is_taken(smaller)
+
+    propose = problem.description.shrink if problem.description else shrink_text
+    with suppress(_BudgetSpent):
+        propose(data, attempt)
+        return True
+    return False
 
 
 def shrink(
@@ -50,47 +72,23 @@ def shrink(
     return Counterexample(found, best, tries, not is_finished, is_guess, is_steady)
 
 
-class _BudgetSpent(Exception):
-    pass
-
-
+@dataclass
 class _Shrinker:
-    def __init__(
-        self,
-        worker: Worker,
-        test: DifferentialTest,
-        found: Trial,
-        shape: set[object],
-        progress: Progress,
-        deadline: float,
-    ) -> None:
-        self.best = found
-        self.tries = 0
-        self._worker = worker
-        self._test = test
-        self._shape = shape
-        self._progress = progress
-        self._deadline = deadline
-        self._spent_s = 0.0
+    worker: Worker
+    test: DifferentialTest
+    best: Trial
+    shape: set[object]
+    progress: Progress
+    deadline: float
+    tries: int = 0
+    spent_s: float = 0.0
 
     def shrink(self, still_fails: Callable[[bytes], bool]) -> bool:
-        """Return whether it got to the end within the budget."""
-
-        def attempt(data: bytes) -> bool:
-            if self._spent_s > _BUDGET_S or time.monotonic() > self._deadline:
-                raise _BudgetSpent
-            return (not self._shape or self._shape <= shape_of(data)) and still_fails(data)
-
-        description = self._test.problem.description
-        propose = description.shrink if description else shrink_text
-        with suppress(_BudgetSpent):
-            propose(self.best.input, attempt)
-            return True
-        return False
+        return offer_smaller(self.test.problem, self.best.input, still_fails, self._is_spent)
 
     def shrink_timeout(self) -> bool:
         """Each timeout costs the whole limit, so a short limit points the way. Return whether it is done."""
-        limits = self._test.limits
+        limits = self.test.limits
         short = limits._replace(time_s=max(limits.time_s / 25, _SHORTEST_LIMIT_S))
         trail = []
 
@@ -115,24 +113,27 @@ class _Shrinker:
         return trial is not None
 
     def failing_trial(self, data: bytes, limits: Limits | None = None, timed: bool = False) -> Trial | None:
+        if self.shape and not self.shape <= shape_of(data):
+            return None
         self.tries += 1
-        self._progress.begin(f"shrinking: {format_size(len(self.best.input))} after {self.tries:,} tries")
+        self.progress.begin(f"shrinking: {format_size(len(self.best.input))} after {self.tries:,} tries")
+        if not passes_validators(self.worker, self.test.problem, data):
+            return None
         try:
-            for validator in self._test.problem.validators:
-                run_validator(self._worker, self._test.problem, validator, data)
-            trial = self._test.run_on(self._worker, data, limits, timed)
-        except InvalidInput:
-            return None
+            trial = self.test.run_on(self.worker, data, limits, timed)
         except NoAnswer as failure:
-            self._spent_s += failure.run.execution.cpu_s
+            self.spent_s += failure.cpu_s
             return None
-        self._spent_s += trial.cost_s
+        self.spent_s += trial.cost_s
         return trial if self._failure_signature(trial) == self._failure_signature(self.best) else None
+
+    def _is_spent(self) -> bool:
+        return self.spent_s > _BUDGET_S or time.monotonic() > self.deadline
 
     def _failure_signature(self, trial: Trial) -> object:
         """A crash is told from another by its status or signal, and by the type of its exception."""
         result = trial.result
         if result.verdict is not Verdict.RE or not result.evidence:
             return result.verdict
-        exception = self._test.solution.language.exception_in(result.evidence.stderr) or ""
+        exception = self.test.solution.language.exception_in(result.evidence.stderr) or ""
         return result.status, exception.partition(":")[0]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.authoring.verify.context import Context
+from judge.authoring.verify.context import VerifyContext
 from judge.files.cleaning import read_clean
 from judge.judging.case import judge_case
 from judge.judging.case_data import CaseData
@@ -30,16 +30,15 @@ class _Outcome(NamedTuple):
     message: str
 
 
-def check_checker(context: Context) -> Check:
+def check_checker(context: VerifyContext) -> Check:
     problem = context.problem
     if not problem.referees:
         return Check("checker", Status.PASSED, "a built-in comparison")
     context.progress.begin(f"{problem.name}: trying the checker")
     remarks, outcomes = [], []
     if problem.is_interactive:
-        outcomes += _try_bad_player(context, _EMPTY, b"") + _try_bad_player(
-            context, _NONSENSE, _NONSENSE_BYTES
-        )
+        outcomes += _try_bad_player(context, _EMPTY, b"")
+        outcomes += _try_bad_player(context, _NONSENSE, _NONSENSE_BYTES)
     else:
         outcomes += _try_spoilt_outputs(context)
         if problem.rules.answers_are_outputs:
@@ -52,7 +51,7 @@ def check_checker(context: Context) -> Check:
     return concluded("checker", f"{refused} of {len(outcomes)} spoilt outputs refused by {names}", remarks)
 
 
-def _refused_answers(context: Context) -> list[Remark]:
+def _refused_answers(context: VerifyContext) -> list[Remark]:
     problem = context.problem
     subject = f"answers under {rules_digest(context.pool.worker, problem)}"
     approved = context.cache.values(subject)
@@ -94,23 +93,21 @@ def _spoilt(answer: bytes) -> dict[str, bytes]:
     return {spoiling: output for spoiling, output in outputs.items() if output != answer}
 
 
-def _try_spoilt_outputs(context: Context) -> list[_Outcome]:
+def _try_spoilt_outputs(context: VerifyContext) -> list[_Outcome]:
     problem = context.problem
     small = [case for case in problem.cases if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
 
-    def attempt(worker: Worker, case: Case) -> list[_Outcome]:
-        outcomes = []
-        for spoiling, output in _spoilt(_answer(case)).items():
-            ruling = check_output(worker, problem, case, output)
-            outcomes.append(_Outcome(spoiling, case.name, ruling.verdict, ruling.message))
-        return outcomes
+    def attempt(worker: Worker, spoilt: tuple[Case, str, bytes]) -> _Outcome:
+        case, spoiling, output = spoilt
+        ruling = check_output(worker, problem, case, output)
+        return _Outcome(spoiling, case.name, ruling.verdict, ruling.message)
 
-    return [
-        outcome for each in context.pool.map(attempt, _spread(small or problem.cases[:1])) for outcome in each
-    ]
+    cases = _spread(small or problem.cases[:1])
+    spoilt = [(case, how, output) for case in cases for how, output in _spoilt(_answer(case)).items()]
+    return context.pool.map(attempt, spoilt)
 
 
-def _try_bad_player(context: Context, spoiling: str, output: bytes) -> list[_Outcome]:
+def _try_bad_player(context: VerifyContext, spoiling: str, output: bytes) -> list[_Outcome]:
     problem, script = context.problem, context.pool.scratch_folder() / "player.py"
     script.write_text(f"import os\nos.write(1, {output!r})\n")
 
@@ -121,7 +118,7 @@ def _try_bad_player(context: Context, spoiling: str, output: bytes) -> list[_Out
     return context.pool.map(attempt, _spread(problem.cases))
 
 
-def _remark_on(context: Context, spoiling: str, outcomes: Sequence[_Outcome]) -> Remark | None:
+def _remark_on(context: VerifyContext, spoiling: str, outcomes: Sequence[_Outcome]) -> Remark | None:
     """Only nonsense is never right. Another spoiling is a fault only if every case lets it by."""
     for outcome in outcomes:
         if outcome.verdict is Verdict.JE:

@@ -1,23 +1,19 @@
 """What every check of a problem is given."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from judge.authoring.context import Context
 from judge.judging.known_results import KnownResults
 from judge.model.authoring import SolutionRun
 from judge.model.checks import Status
 from judge.model.errors import JudgeError
 from judge.model.expectation import KnownSolution
-from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.source import Source
-from judge.running.pool import Pool
 from judge.toolchain.tools import MissingTool
 
 
-class Context(NamedTuple):
-    pool: Pool
-    problem: Problem
-    progress: Progress
+@dataclass
+class VerifyContext(Context):
     cache: KnownResults
     runs: dict[KnownSolution, SolutionRun]
     """This holds each of the problem's solutions that can run here."""

@@ -1,9 +1,8 @@
 """Checking a problem's inputs: all there, all valid, no two the same, and each in a group."""
 
-from judge.authoring.cases.groups import as_for_case
 from judge.authoring.random_inputs import digest
-from judge.authoring.validity import validate
-from judge.authoring.verify.context import Context
+from judge.authoring.validity import run_validator
+from judge.authoring.verify.context import VerifyContext
 from judge.files.cleaning import read_clean
 from judge.files.digests import digest_of
 from judge.model.checks import Check, Remark, Status, concluded
@@ -12,9 +11,8 @@ from judge.model.problem import Case, Validator
 from judge.running.worker import Worker
 
 
-def check_inputs(context: Context) -> Check:
+def check_inputs(context: VerifyContext) -> Check:
     problem = context.problem
-    context.progress.begin(f"{problem.name}: validating inputs", len(problem.cases))
     validators, remarks = _usable_validators(context)
     subject = digest_of([(build, sorted(each.valid_statuses)) for each, build in validators.items()])
     approved = context.cache.values(subject)
@@ -23,21 +21,21 @@ def check_inputs(context: Context) -> Check:
         data = read_clean(case.input, problem.rules.adds_final_newline)
         key, complaint = digest_of(digest(data), case.validator_args), None
         try:
-            validate(
-                worker, as_for_case(problem, case.name), data, () if approved.get(key) else validators, case
-            )
+            if problem.description:
+                problem.description.for_case(case.name).validate(data)
+            if not approved.get(key):
+                for validator in validators:
+                    run_validator(worker, problem, validator, data, case)
         except JudgeError as error:
             complaint = str(error)
         if validators:
             context.cache.put(subject, key, complaint is None)
-        context.progress.advance()
         return digest(data), complaint
 
     first_with: dict[bytes, str] = {}
     valid = len(problem.cases)
-    for case, (content, complaint) in zip(
-        problem.cases, context.pool.map(examine, problem.cases), strict=True
-    ):
+    outcomes = context.map(f"{problem.name}: validating inputs", examine, problem.cases)
+    for case, (content, complaint) in zip(problem.cases, outcomes, strict=True):
         twin = first_with.setdefault(content, case.name)
         if complaint:
             valid -= 1
@@ -55,18 +53,17 @@ def check_inputs(context: Context) -> Check:
     if not judges:
         check = concluded("inputs", "not validated: there is no 'input' description or validator", remarks)
         return check._replace(status=max(check.status, Status.SKIPPED))
-    return concluded(
-        "inputs", f"{valid:,} of {len(problem.cases):,} valid by {' and '.join(judges)}", remarks
-    )
+    summary = f"{valid:,} of {len(problem.cases):,} valid by {' and '.join(judges)}"
+    return concluded("inputs", summary, remarks)
 
 
-def check_groups(context: Context) -> Check | None:
+def check_groups(context: VerifyContext) -> Check | None:
     if context.problem.groups and (names := context.problem.groups.ungrouped_cases()):
         return Check("groups", Status.WARNING, f"in no group, and so worth no points: {some(names, 5)}")
     return None
 
 
-def check_drawing(context: Context) -> Check | None:
+def check_drawing(context: VerifyContext) -> Check | None:
     try:
         if context.problem.description:
             context.problem.description.check_styles()
@@ -75,7 +72,7 @@ def check_drawing(context: Context) -> Check | None:
     return None
 
 
-def _usable_validators(context: Context) -> tuple[dict[Validator, str], list[Remark]]:
+def _usable_validators(context: VerifyContext) -> tuple[dict[Validator, str], list[Remark]]:
     """Return the digest of each validator that builds, and a remark on each of the others."""
     problem = context.problem
 
@@ -87,7 +84,8 @@ def _usable_validators(context: Context) -> tuple[dict[Validator, str], list[Rem
                 return Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}")
             return Remark(Status.BROKEN, str(error))
 
-    builds = dict(zip(problem.validators, context.pool.map(build, problem.validators), strict=True))
+    outcomes = context.map(f"{problem.name}: building validators", build, problem.validators)
+    builds = dict(zip(problem.validators, outcomes, strict=True))
     usable = {validator: built for validator, built in builds.items() if isinstance(built, str)}
     return usable, [built for built in builds.values() if isinstance(built, Remark)]
 

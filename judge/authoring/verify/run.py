@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from judge.authoring.context import Context
 from judge.authoring.verify.checker import check_checker
-from judge.authoring.verify.context import Context
+from judge.authoring.verify.context import VerifyContext
 from judge.authoring.verify.inputs import check_drawing, check_groups, check_inputs
 from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
 from judge.authoring.verify.strength import check_bounds, check_variety
@@ -11,12 +12,9 @@ from judge.authoring.verify.timing import check_time_limit
 from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
 from judge.model.authoring import Verification
-from judge.model.checks import Check, Status
-from judge.model.problem import Problem
-from judge.model.progress import Progress
-from judge.running.pool import Pool
+from judge.model.checks import Check, Status, worst_status
 
-CHECKS: list[Callable[[Context], Check | None]] = [
+CHECKS: list[Callable[[VerifyContext], Check | None]] = [
     check_inputs,
     check_bounds,
     check_drawing,
@@ -30,18 +28,14 @@ CHECKS: list[Callable[[Context], Check | None]] = [
 """A new check joins this list. It returns None where it has nothing to say."""
 
 
-def verify_problem(
-    pool: Pool, problem: Problem, progress: Progress, every_case: bool, refresh: bool
-) -> Verification:
+def verify_problem(given: Context, every_case: bool, refresh: bool) -> Verification:
     """Raise JudgeError for a problem on which nothing can be judged."""
-    progress.begin(f"{problem.name}: preparing")
-    problem = prepare(pool, problem, refresh)
+    given.progress.begin(f"{given.problem.name}: preparing")
+    problem = prepare(given.pool, given.problem, refresh)
     with KnownResults(refresh) as cache:
-        context = Context(pool, problem, progress, cache, runs={})
+        context = VerifyContext(given.pool, problem, given.progress, cache, runs={})
         context.runs.update(run_solutions(context, every_case))
         checks = [check for make in CHECKS if (check := make(context))]
     checks += [Check("note", Status.SKIPPED, note) for note in problem.notes]
-    status = max(check.status for check in checks)
-    if status is Status.SKIPPED:
-        status = Status.PASSED
+    status = worst_status(checks)
     return Verification(problem.name, status, problem.limits, tuple(checks), tuple(context.runs.values()))

@@ -1,6 +1,6 @@
 """Checking that the reference agrees with the answers, and that each known solution gets its verdict."""
 
-from judge.authoring.verify.context import Context
+from judge.authoring.verify.context import VerifyContext
 from judge.authoring.verify.timing import is_clearly_too_slow
 from judge.judging.batch import Entry, judge_entries
 from judge.model.authoring import SolutionRun
@@ -11,7 +11,7 @@ from judge.model.scoring import Group, Slot
 from judge.model.verdict import Verdict
 
 
-def run_solutions(context: Context, every_case: bool) -> dict[KnownSolution, SolutionRun]:
+def run_solutions(context: VerifyContext, every_case: bool) -> dict[KnownSolution, SolutionRun]:
     """One that is meant to be slow stops at its first failure, and is run in full if that leaves a doubt."""
     solutions = [known for known in context.problem.solutions if not context.why_not_runnable(known.source)]
     runs = _judged(context, solutions, may_stop=not every_case)
@@ -25,7 +25,7 @@ def run_solutions(context: Context, every_case: bool) -> dict[KnownSolution, Sol
 
 
 def _judged(
-    context: Context, solutions: list[KnownSolution], may_stop: bool
+    context: VerifyContext, solutions: list[KnownSolution], may_stop: bool
 ) -> dict[KnownSolution, SolutionRun]:
     problem = context.problem
     # The slow ones start first, so that the other workers have work while they run.
@@ -42,7 +42,7 @@ def _judged(
     }
 
 
-def check_answers(context: Context) -> Check:
+def check_answers(context: VerifyContext) -> Check:
     problem = context.problem
     if not problem.reference:
         return Check("answers", Status.SKIPPED, "not compared: there is no reference")
@@ -58,7 +58,7 @@ def check_answers(context: Context) -> Check:
     return concluded("answers", summary, remarks)
 
 
-def check_solutions(context: Context) -> Check:
+def check_solutions(context: VerifyContext) -> Check:
     listed = context.problem.known_solutions
     skips, breaches = [], []
     for known in listed:
@@ -69,9 +69,8 @@ def check_solutions(context: Context) -> Check:
             breaches.append(Remark(_severity(run.result.verdict), f"{known.name}: {run.breach}"))
     were_run = len(listed) - len(skips)
     if not were_run:
-        return Check(
-            "solutions", Status.SKIPPED, "none was run" if listed else "none is listed", tuple(skips)
-        )
+        summary = "none was run" if listed else "none is listed"
+        return Check("solutions", Status.SKIPPED, summary, tuple(skips))
     summary = f"{were_run - len(breaches):,} of {were_run:,} got the expected verdict"
     return concluded("solutions", summary, breaches + skips)
 

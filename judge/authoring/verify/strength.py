@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from judge.authoring.cases.groups import named_groups
 from judge.authoring.random_inputs import digest
-from judge.authoring.verify.context import Context
+from judge.authoring.verify.context import VerifyContext
 from judge.authoring.verify.inputs import some
 from judge.files.cleaning import read_clean
 from judge.model.checks import Check, Remark, Status, concluded
@@ -17,7 +17,7 @@ _LONGEST_ANSWER = 30
 _BOUNDS_NAMED = 8
 
 
-def check_bounds(context: Context) -> Check | None:
+def check_bounds(context: VerifyContext) -> Check | None:
     problem, description = context.problem, context.problem.description
     if not description:
         return None
@@ -31,10 +31,8 @@ def check_bounds(context: Context) -> Check | None:
     group_bounds = description.group_bounds()
     for group in named_groups(problem):
         if group.name in group_bounds:
-            scopes[f"no case in {group.name}"] = (
-                group_bounds[group.name],
-                [each.case for each in group.slots()],
-            )
+            names = [slot.case for slot in group.slots()]
+            scopes[f"no case in {group.name}"] = (group_bounds[group.name], names)
     remarks, total, missed = [], 0, 0
     for subject, (bounds, names) in scopes.items():
         found = {bound for name in names for bound in reached.get(name, ())}
@@ -47,7 +45,7 @@ def check_bounds(context: Context) -> Check | None:
     return concluded("bounds", f"{total - missed:,} of {total:,} reached", remarks)
 
 
-def check_variety(context: Context) -> Check | None:
+def check_variety(context: VerifyContext) -> Check | None:
     problem = context.problem
     answers = [case.answer for case in problem.cases if case.answer]
     if len(answers) < _FEWEST_CASES or not _answers_are_results(problem):

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from judge.authoring.verify.context import Context
+from judge.authoring.verify.context import VerifyContext
 from judge.judging.case import judge_case
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.execution import OVERRUN
@@ -38,7 +38,7 @@ def is_clearly_too_slow(result: SolutionResult) -> bool:
     return any(map(_was_stopped, result.cases))
 
 
-def check_time_limit(context: Context) -> Check:
+def check_time_limit(context: VerifyContext) -> Check:
     context.progress.begin(f"{context.problem.name}: timing")
     in_time, nearly_in_time, has_slow = [], [], False
     for known, run in context.runs.items():
@@ -75,7 +75,7 @@ def _timing(known: KnownSolution, case: CaseResult, time_s: float) -> _Timing:
     return _Timing(time_s / case.limits.time_s, known.name, case.name, case.limits.time_s)
 
 
-def _timings_that_must_fit(context: Context, known: KnownSolution) -> list[_Timing]:
+def _timings_that_must_fit(context: VerifyContext, known: KnownSolution) -> list[_Timing]:
     problem, worker, run = context.problem, context.pool.worker, context.runs[known]
     cases = {case.name: case for case in problem.cases}
     timings, is_patient = [], True

@@ -33,13 +33,8 @@ class SourceText:
         self.is_python = ending == ".py"
         self.code = _only_code(self.text, ending)
         """This is as long as the text. Comments are spaces here, and strings are runs of quotes."""
-        self.untyped_code = self.code
+        self.untyped_code = self.code if self.is_python else _without_type_arguments(self.code)
         """Here `vector<int>` has lost its `<int>` too, which would pass for two comparisons."""
-        count = 0 if self.is_python else 1
-        while count:
-            self.untyped_code, count = _TYPE_ARGUMENTS.subn(
-                lambda found: " " * len(found[0]), self.untyped_code
-            )
         self.closers = _closers(self.code)
         """This holds the place of each closing bracket, under that of its opening one."""
 
@@ -70,6 +65,12 @@ def _only_code(text: str, ending: str) -> str:
                 piece = re.sub(r".", " ", piece)
         pieces.append(piece)
     return "".join(pieces)
+
+
+def _without_type_arguments(code: str) -> str:
+    while _TYPE_ARGUMENTS.search(code):
+        code = _TYPE_ARGUMENTS.sub(lambda found: " " * len(found[0]), code)
+    return code
 
 
 def _closers(code: str) -> dict[int, int]:

@@ -7,12 +7,11 @@ Each mutant has a line of its own. A compiler quotes the lines that it refuses, 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 from judge.authoring.harden.mutation.braces import Outline
-from judge.authoring.harden.mutation.edits import Edit, SourceText, Span
+from judge.authoring.harden.mutation.edits import Edit, Span
 from judge.authoring.harden.mutation.mutants import Mutant
 from judge.toolchain.bundle import Bundle
 
@@ -35,61 +34,49 @@ class JudgeMutant {{
 }}
 """
 NO_MUTANT = 10**9
-
-
-class _Dialect(NamedTuple):
-    test: str
-    before_each_file: str = ""
-    after_entry: str = ""
-
-
-_DIALECTS = {
-    "c": _Dialect("judge_mutant", before_each_file=_IN_C),
-    "cpp": _Dialect("judge_mutant", before_each_file=_IN_C),
-    "java": _Dialect("JudgeMutant.judge_mutant", after_entry=_IN_JAVA),
-}
+_TESTS = {"c": "judge_mutant", "cpp": "judge_mutant", "java": "JudgeMutant.judge_mutant"}
 
 
 class Schema:
-    def __init__(self, original: Bundle, mutants: Mapping[int, Mutant]) -> None:
+    def __init__(self, original: Bundle, mutants: Sequence[Mutant]) -> None:
         self._original = original
-        self.held: dict[int, Mutant] = {}
-        """These are the mutants that it holds, by their numbers. A changed type, for one, cannot be held."""
-        self._insertions: dict[int, list[Edit]] = {}
+        self._mutants = mutants
+        self.held: dict[int, list[Edit]] = {}
+        """Each mutant that it holds has its insertions here. A changed type, for one, cannot be held."""
         outline_of = cache(Outline)
-        if dialect := _DIALECTS.get(original.language.name):
-            for number, mutant in mutants.items():
-                if edits := _insertions(mutant, outline_of(mutant.source), f"{dialect.test}({number})"):
-                    self.held[number], self._insertions[number] = mutant, edits
+        if test := _TESTS.get(original.language.name):
+            for number, mutant in enumerate(mutants):
+                if edits := _insertions(mutant, outline_of(mutant.source), f"{test}({number})"):
+                    self.held[number] = edits
+        self._files = self._with_insertions()
 
-    def bundle(self) -> Bundle:
-        dialect = _DIALECTS[self._original.language.name]
-        sources: dict[str, SourceText] = {}
-        edits: dict[str, list[Edit]] = {}
-        for number, mutant in self.held.items():
-            sources[mutant.file] = mutant.source
-            edits.setdefault(mutant.file, []).extend(self._insertions[number])
-        files = dict(self._original.files)
-        for name, source in sources.items():
-            text = source.text
-            for edit in sorted(edits[name], reverse=True):
-                text = edit.apply(text)
-            files[name] = (dialect.before_each_file + text).encode("latin-1")
-        files[self._original.entry] += dialect.after_entry.encode()
-        return self._original._replace(files=files)
+    def choosing(self, number: int) -> Bundle:
+        """The files are the same for each mutant, and so is their build."""
+        language = self._original.language
+        language = language._replace(environment={**language.environment, _VARIABLE: str(number)})
+        return self._original._replace(files=self._files, language=language)
 
     def drop_refused(self, compiler_words: str) -> None:
         """Java blames the use of a variable for a dropped assignment, so those go if no mutant is named."""
         refused = {int(number) for number in re.findall(r"judge_mutant\((\d+)\)", compiler_words)}
         if not refused:
-            refused = {number for number, mutant in self.held.items() if mutant.edit.replacement == ";"}
-        self.held = {number: mutant for number, mutant in self.held.items() if number not in refused}
+            refused = {number for number in self.held if self._mutants[number].edit.replacement == ";"}
+        self.held = {number: edits for number, edits in self.held.items() if number not in refused}
+        self._files = self._with_insertions()
 
-
-def choosing(schema: Bundle, number: int) -> Bundle:
-    """The files stay the same, and so does their build."""
-    environment = {**schema.language.environment, _VARIABLE: str(number)}
-    return schema._replace(language=schema.language._replace(environment=environment))
+    def _with_insertions(self) -> dict[str, bytes]:
+        is_java = self._original.language.name == "java"
+        texts: dict[str, str] = {}
+        insertions = [(edit, number) for number, edits in self.held.items() for edit in edits]
+        for edit, number in sorted(insertions, reverse=True):
+            mutant = self._mutants[number]
+            texts[mutant.file] = edit.apply(texts.get(mutant.file, mutant.source.text))
+        files = dict(self._original.files)
+        for name, text in texts.items():
+            files[name] = (text if is_java else _IN_C + text).encode("latin-1")
+        if is_java:
+            files[self._original.entry] += _IN_JAVA.encode()
+        return files
 
 
 def _insertions(mutant: Mutant, outline: Outline, test: str) -> list[Edit]:
