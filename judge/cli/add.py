@@ -3,8 +3,8 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import add
 from judge.authoring.random_inputs import LARGEST_SEED
-from judge.cli.options import add_building, add_problem, add_running, whole_number
-from judge.cli.progress import running
+from judge.cli.options import add_building, add_problem, add_running, keywords, whole_number
+from judge.cli.progress import shown_progress
 from judge.formats.loading import load_problem
 from judge.report.case_changes import added_report
 from judge.report.screen import Screen
@@ -26,9 +26,8 @@ def run(options: Namespace) -> int:
     if not files and not options.random:
         files = ["-"]
     is_typed = "-" in [*files, options.answer] and sys.stdin.isatty()
-    choices = {"answer": options.answer, "name": options.name, "random": options.random, "seed": options.seed}
-    with running(options, is_shown=not is_typed) as settings:
-        added = add(options.problem, *files, **choices, **settings)
+    with shown_progress(is_shown=not is_typed) as progress:
+        added = add(options.problem, *files, progress=progress, **keywords(add, options))
     screen = Screen(sys.stdout)
     screen.print(added_report(load_problem(options.problem), added, options.random or 0, screen.width))
     return 0

@@ -2,7 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from judge.api.export import export
-from judge.cli.options import add_problem, add_running
+from judge.cli.options import add_problem, add_running, keywords
 from judge.model.limits import format_size, format_time
 from judge.report.screen import Screen
 from judge.report.text import counted, escape_controls, escaped_lines
@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    written = export(options.problem, options.folder, jobs=options.jobs, sandbox=not options.no_sandbox)
+    written = export(options.problem, options.folder, **keywords(export, options))
     facts = (
         counted(written.cases, "case"),
         counted(len(written.solutions), "submission"),

@@ -2,8 +2,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import generate
-from judge.cli.options import add_building, add_problem, add_running
-from judge.cli.progress import running
+from judge.cli.options import add_building, add_problem, add_running, keywords
+from judge.cli.progress import shown_progress
 from judge.report.case_changes import generated_report
 from judge.report.screen import Screen
 
@@ -16,8 +16,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    with running(options) as settings:
-        cases = generate(options.problem, check=options.check, **settings)
+    with shown_progress() as progress:
+        cases = generate(options.problem, progress=progress, **keywords(generate, options))
     screen = Screen(sys.stdout)
     screen.print(generated_report(cases, options.check, screen.width))
     return int(options.check and any(case.state != "same" for case in cases))

@@ -2,7 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import new
-from judge.cli.options import add_problem, add_running
+from judge.cli.options import add_problem, add_running, keywords
 from judge.report.case_changes import created_report
 from judge.report.screen import Screen
 
@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    problem = new(options.name, original=options.original, jobs=options.jobs, sandbox=not options.no_sandbox)
+    problem = new(options.name, **keywords(new, options))
     screen = Screen(sys.stdout)
     screen.print(created_report(problem, options.name, screen.width))
     return 0

@@ -3,9 +3,9 @@ from pathlib import Path
 
 from judge.api.authoring import stress
 from judge.authoring.random_inputs import LARGEST_SEED
-from judge.cli.options import add_building, add_problem, add_running, valid, whole_number
+from judge.cli.options import add_building, add_problem, add_running, keywords, valid, whole_number
 from judge.cli.outputs import Outputs, add_json
-from judge.cli.progress import running
+from judge.cli.progress import shown_progress
 from judge.files.atomic import write_atomically
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem
@@ -45,23 +45,15 @@ def run(options: Namespace) -> int:
     outputs = Outputs(options)
     if options.output and (options.output.is_file() or options.output.is_dir()):
         raise JudgeError(f"{options.output} already exists; remove it, or name another file")
-    search = {name: getattr(options, name) for name in ("against", "generator", "runs", "time", "seed")}
-    with running(options) as settings:
-        result = stress(
-            options.problem,
-            options.solution,
-            save=options.save,
-            explain=not options.no_explain,
-            **search,
-            **settings,
-        )
+    with shown_progress() as progress:
+        result = stress(options.problem, options.solution, progress=progress, **keywords(stress, options))
     if result.counterexample and options.output:
         write_atomically(options.output, result.counterexample.smallest_valid.input)
     outputs.write_json("stress", result)
 
-    repeated = {f"--{name}": value for name, value in search.items()}
-    repeated |= {"-I": options.include, "--flags": options.flags}
-    repeated |= {"--seed": result.seed, "--no-sandbox": options.no_sandbox}
+    repeated = {f"--{name}": getattr(options, name) for name in ("against", "generator", "runs", "time")}
+    repeated |= {"--seed": result.seed, "-I": options.include, "--flags": options.flags}
+    repeated["--no-sandbox"] = options.no_sandbox
     again = command_line("stress", [options.problem, options.solution], repeated)
     outputs.screen.print(stress_report(load_problem(options.problem), result, again, outputs.screen.width))
     if result.save_error:

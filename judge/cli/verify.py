@@ -2,9 +2,9 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import verify
 from judge.cli.dispatch import complain
-from judge.cli.options import add_building, add_problem, add_running
+from judge.cli.options import add_building, add_problem, add_running, keywords
 from judge.cli.outputs import Outputs, add_json
-from judge.cli.progress import running
+from judge.cli.progress import shown_progress
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.model.authoring import Verification
@@ -15,8 +15,9 @@ from judge.report.verification import verification_report, verification_summary
 
 def configure(parser: ArgumentParser) -> None:
     add_problem(parser, "problems", nargs="*", help="default: every problem in reach")
-    parser.add_argument("--all", action="store_true", help="run every solution on every case, and tabulate")
-    parser.add_argument("--no-cache", action="store_true", help="run again what has not changed")
+    add = parser.add_argument
+    add("--all", action="store_true", dest="every_case", help="run each solution on each case, and tabulate")
+    add("--no-cache", action="store_true", help="run again what has not changed")
     add_json(parser)
     add_building(parser)
     add_running(parser)
@@ -31,9 +32,10 @@ def run(options: Namespace) -> int:
     verifications = []
     for path in paths:
         try:
-            with running(options) as settings:
-                verification = verify(path, every_case=options.all, cache=not options.no_cache, **settings)
-            screen.print(verification_report(load_problem(path), verification, screen.width, options.all))
+            with shown_progress() as progress:
+                verification = verify(path, progress=progress, **keywords(verify, options))
+            problem = load_problem(path)
+            screen.print(verification_report(problem, verification, screen.width, options.every_case))
         except JudgeError as error:
             complain(error)
             verification = Verification(path.resolve().name, Status.BROKEN, error=str(error))

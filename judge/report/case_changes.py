@@ -8,9 +8,9 @@ from judge.model.authoring import AddedCase, GeneratedCase
 from judge.model.limits import format_size
 from judge.model.problem import Problem
 from judge.report.problems import case_view
-from judge.report.progress import paragraph
+from judge.report.solution import summary_line
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, command_line, counted, escape_controls
+from judge.report.text import Line, Span, command_line, counted, escape_controls, more_line, paragraph
 
 _SHOWN_IN_FULL, _CASE_LINES, _ROWS, _NAMED = 3, 14, 40, 5
 _CROSS_CHECKS = {
@@ -44,7 +44,7 @@ def created_report(problem: Problem, name: str, width: int) -> list[Line]:
     rows = [[command_line(command, [name], {}), purpose] for command, purpose in steps.items()]
     where = escape_controls(os.path.relpath(problem.folder))
     return [
-        [(f"✓ Created {where}", "bold green"), (f" · {counted(len(problem.cases), 'case')}", "")],
+        summary_line(True, f"Created {where}", "green", [counted(len(problem.cases), "case")]),
         *paragraph([("  ", "")], "  ".join(entries), width),
         [],
         *table([Column(style="cyan"), Column(style="dim")], rows, width),
@@ -59,11 +59,11 @@ def added_report(problem: Problem, added: Sequence[AddedCase], wanted: int, widt
         for each in new:
             lines += [*case_view(problem, each.case, width, _CASE_LINES), []]
     rows: list[list[str | Span]] = []
-    for each in new:
-        rows.append(
-            [each.case.name, format_size(each.case.input.stat().st_size), _CROSS_CHECKS[each.cross_check]]
-        )
-    lines += _first_rows([Column(), Column(right=True), Column()], rows, width, "  + ")
+    for each in new[:_ROWS]:
+        size = format_size(each.case.input.stat().st_size)
+        rows.append([each.case.name, size, _CROSS_CHECKS[each.cross_check]])
+    lines += table([Column(), Column(right=True), Column()], rows, width, "  + ")
+    lines += more_line(len(new) - _ROWS)
     for each in added:
         if each.is_duplicate:
             words = f"not added: {each.origin} is the same as {each.case.name}"
@@ -99,7 +99,8 @@ def generated_report(cases: Sequence[GeneratedCase], only_checked: bool, width: 
     heading = ("✓ Generated cases: ", "bold green")
     if only_checked and rows:
         heading = ("✗ Generated cases: ", "bold red")
-    lines = _first_rows([Column(), Column(), Column(style="dim")], rows, width, "  ")
+    lines = table([Column(), Column(), Column(style="dim")], rows[:_ROWS], width)
+    lines += more_line(len(rows) - _ROWS)
     lines.append([heading, (tally or "none", "")])
     if only_checked and any(case.state in ("new", "changed", "dropped") for case in cases):
         words = "'judge generate' renews them. Until then, the stored cases are judged as they are."
@@ -111,8 +112,6 @@ def warning(words: str, width: int) -> list[Line]:
     return paragraph([("  ! ", "bold yellow")], words, width)
 
 
-def _first_rows(columns: list[Column], rows: list[list[str | Span]], width: int, indent: str) -> list[Line]:
-    lines = table(columns, rows[:_ROWS], width, indent)
-    if len(rows) > _ROWS:
-        lines.append([(f"  … and {len(rows) - _ROWS:,} more", "dim")])
-    return lines
+def heading(problem: Problem, facts: str, width: int) -> list[Line]:
+    columns = [Column(style="bold"), Column(cut_at="end"), Column(style="dim")]
+    return [*table(columns, [[problem.name, problem.title, facts]], width, indent=""), []]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from judge.model.checks import Check, Status
-from judge.report.progress import paragraph
-from judge.report.text import Line, display_width, escape_controls, pad
+from judge.report.text import Line, display_width, escape_controls, more_line, pad, paragraph
 
 _MARKS = {
     Status.PASSED: ("✓", "green"),
@@ -36,6 +35,5 @@ def check_lines(checks: Sequence[Check], width: int, most_remarks: int | None = 
             else:
                 mark, style = _MARKS[remark.status]
                 lines += paragraph([(f"{indent}{mark} ", style)], remark.text, width)
-        if hidden := len(check.remarks) - len(shown):
-            lines.append([(f"{indent}… and {hidden:,} more; --all shows them", "dim")])
+        lines += more_line(len(check.remarks) - len(shown), "more; --all shows them", indent)
     return lines

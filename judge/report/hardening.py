@@ -6,12 +6,12 @@ from os.path import commonprefix
 from judge.model.hardening import Fault, FoundCase, Hardening, Mutation, Tally, Weakness
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
-from judge.report.case_changes import ungrouped_warning, warning
+from judge.report.case_changes import heading, ungrouped_warning, warning
 from judge.report.failure import text_lines
-from judge.report.progress import paragraph
+from judge.report.solution import summary_line
 from judge.report.stress import explained_trial
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, cut, escape_controls
+from judge.report.text import Line, Span, counted, cut, escape_controls, more_line, paragraph
 
 _INPUT_LINES, _MUTANTS_OF_A_CASE, _FEATURES, _SURVIVORS = 4, 2, 4, 10
 _CONTEXT = 16
@@ -20,21 +20,18 @@ _CONTEXT = 16
 
 def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Line]:
     facts = f"seed {result.seed} · {counted(result.inputs, 'new input')} · {format_time(result.seconds)}"
-    columns = [Column(style="bold"), Column(cut_at="end"), Column(style="dim")]
-    lines = [*table(columns, [[problem.name, problem.title, facts]], width, indent=""), []]
+    lines = heading(problem, facts, width)
     if result.fault:
         return lines + _fault(problem, result.fault, width)
     for number, case in enumerate(result.cases, 1):
         lines += [*_case(case, number, width), []]
     if result.uncaught:
-        lines += [
-            [("  wrong, and left for lack of room", "bold"), ("  raise --most, or run it again", "dim")]
-        ]
+        advice = "raise --most, or run it again"
+        lines.append([("  wrong, and left for lack of room", "bold"), (f"  {advice}", "dim")])
         lines += [*_weaknesses("missed", result.uncaught, _SURVIVORS, width), []]
     if result.survivors:
-        lines += [
-            [("  survivors", "bold"), ("  no input is known to defeat them, so they may be right", "dim")]
-        ]
+        meaning = "no input is known to defeat them, so they may be right"
+        lines.append([("  survivors", "bold"), (f"  {meaning}", "dim")])
         lines += [*_diffs(result.survivors, _SURVIVORS, width), []]
     lines += _tallies(result, width)
     if result.too_slow:
@@ -71,36 +68,28 @@ def _case(case: FoundCase, number: int, width: int) -> list[Line]:
 
 def _weaknesses(label: str, weaknesses: Sequence[Weakness], most_mutants: int, width: int) -> list[Line]:
     """Every program that somebody wrote is named."""
+    lead = (f"    {label:9}", "dim")
     lines: list[Line] = []
     for each in weaknesses:
         if not each.mutation:
-            lines.append(
-                [
-                    (f"    {label:9}", "dim"),
-                    (escape_controls(each.program), "cyan"),
-                    (f"  {each.failure.verdict}", "red"),
-                ]
-            )
+            name = escape_controls(each.program)
+            lines.append([lead, (name, "cyan"), (f"  {each.failure.verdict}", "red")])
     if mutations := sorted(each.mutation for each in weaknesses if each.mutation):
-        lines.append([(f"    {label:9}", "dim"), (counted(len(mutations), "mutant"), "")])
+        lines.append([lead, (counted(len(mutations), "mutant"), "")])
         lines += _diffs(mutations, most_mutants, width)
     return lines
 
 
 def _diffs(mutations: Sequence[Mutation], most: int, width: int) -> list[Line]:
-    places = [
-        cut(escape_controls(f"{each.file}:{each.line}"), width // 3, keep_end=True)
-        for each in mutations[:most]
-    ]
+    places = [escape_controls(f"{each.file}:{each.line}") for each in mutations[:most]]
+    places = [cut(place, width // 3, keep_end=True) for place in places]
     indent = max(map(len, places))
     lines: list[Line] = []
     for place, mutation in zip(places, mutations, strict=False):
         before, after = _around_change(mutation, width - indent - 8)
         lines.append([(f"    {place:{indent}}  ", "dim"), (f"- {before}", "red")])
         lines.append([(" " * (indent + 6), ""), (f"+ {after}", "green")])
-    if len(mutations) > most:
-        lines.append([(f"    … and {len(mutations) - most:,} more, which --json lists", "dim")])
-    return lines
+    return lines + more_line(len(mutations) - most, "more, which --json lists", "    ")
 
 
 def _around_change(mutation: Mutation, width: int) -> list[str]:
@@ -116,9 +105,8 @@ def _tallies(result: Hardening, width: int) -> list[Line]:
     for name, tally in (("mutants", result.mutants), ("programs", result.programs)):
         if tally != Tally():
             figures = [tally.tried, tally.defeated_before, tally.defeated_after]
-            rows.append(
-                [name, *(f"{figure:,}" for figure in figures), f"{tally.untried:,}" if tally.untried else ""]
-            )
+            untried = f"{tally.untried:,}" if tally.untried else ""
+            rows.append([name, *(f"{figure:,}" for figure in figures), untried])
     titles = ("tried", "defeated before", "after", "not tried")
     if not rows:
         return warning("no mutant could be made: no solution is source code that can be changed", width)
@@ -133,7 +121,7 @@ def _conclusion(result: Hardening) -> Line:
         wrong.append(counted(mutants, "wrong mutant"))
     found = f"the cases accepted {' and '.join(wrong)}" if wrong else "no wrong program was found"
     if any(case.name for case in result.cases):
-        return [(f"✓ Added {counted(len(result.cases), 'case')}", "bold green"), (f" · {found}", "")]
+        return summary_line(True, f"Added {counted(len(result.cases), 'case')}", "green", [found])
     if wrong:
-        return [(f"✗ The cases accept {' and '.join(wrong)}", "bold red"), (" · nothing was written", "")]
-    return [("✓ No weakness found", "bold green"), (" · nothing was written", "")]
+        return summary_line(False, f"The cases accept {' and '.join(wrong)}", "red", ["nothing was written"])
+    return summary_line(True, "No weakness found", "green", ["nothing was written"])

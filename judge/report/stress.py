@@ -9,32 +9,25 @@ from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.case_changes import ungrouped_warning, warning
 from judge.report.cause import cause_lines
-from judge.report.failure import dialogue_lines, explain, section, text_lines
-from judge.report.progress import paragraph
-from judge.report.screen import VERDICT_STYLES
-from judge.report.solution import describe_limits, solution_report
-from judge.report.text import Line, counted, escape_controls
+from judge.report.failure import dialogue_lines, explain, pictures_in, section, text_lines
+from judge.report.solution import describe_limits, solution_report, summary_line, title_line, verdict_line
+from judge.report.text import Line, counted, escape_controls, paragraph
 
 _EXCERPT_BYTES, _EXCERPT_LINES = 4096, 10
-_LARGEST_DRAWN = 1 << 16
+_GUESS = "with no 'input' description or validator, the shrunk input is a guess: check that it is valid"
+_UNSTEADY = "it did not fail when run once more: a program is random, or reads unset memory"
 
 
 def stress_report(problem: Problem, result: StressResult, again: str, width: int) -> list[Line]:
     """`again` is the command that repeats the search."""
     if result.compile_error:
-        refused = SolutionResult(
-            problem.name, "", Verdict.CE, Fraction(0), None, message=result.compile_error
-        )
-        return solution_report(problem, refused, width)
+        refused = SolutionResult(problem.name, "", Verdict.CE, Fraction(0), None)
+        return solution_report(problem, refused._replace(message=result.compile_error), width)
     contest: Line = [(escape_controls(result.solution), "cyan")]
     if result.against:
         contest.append((f" against {escape_controls(result.against)}", ""))
     contest.append((f"  {describe_limits(result.limits or problem.limits)} · seed {result.seed}", "dim"))
-    lines = [
-        [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")],
-        contest,
-        [],
-    ]
+    lines = [title_line(problem), contest, []]
     if not result.counterexample:
         return lines + _passed(result, width)
     lines += _failed(problem, result, result.counterexample, again, width)
@@ -47,15 +40,13 @@ def stress_report(problem: Problem, result: StressResult, again: str, width: int
 def _passed(result: StressResult, width: int) -> list[Line]:
     search, lines = result.search, []
     if search.too_slow_from:
-        lines = warning(
-            f"{result.against} is too slow for sizes {search.too_slow_from} to 100: left out", width
-        )
+        words = f"{result.against} is too slow for sizes {search.too_slow_from} to 100: left out"
+        lines = warning(words, width)
     elif search.exhausted:
         lines = warning("stopped early: no more valid inputs turn up that have not been tried", width)
-    facts = (
-        f"{counted(search.passed, 'input')} up to size {search.largest_size} in {format_time(search.seconds)}"
-    )
-    return [*lines, [("✓ No failure found", "bold green"), (f" · {facts}", "")]]
+    tried = f"{counted(search.passed, 'input')} up to size {search.largest_size}"
+    facts = [f"{tried} in {format_time(search.seconds)}"]
+    return [*lines, summary_line(True, "No failure found", "green", facts)]
 
 
 def _failed(
@@ -78,19 +69,10 @@ def _failed(
         lines += paragraph([("  shrunk     ", "dim")], progress, width)
     lines.append([("  again      ", "dim"), (escape_controls(again), "cyan")])
     if example.is_guess:
-        words = (
-            "with no 'input' description or validator, the shrunk input is a guess: check that it is valid"
-        )
-        lines += warning(words, width)
+        lines += warning(_GUESS, width)
     if not example.is_steady:
-        lines += warning(
-            "it did not fail when run once more: a program is random, or reads unset memory", width
-        )
-    verdict = example.shrunk.result.verdict
-    summary = [
-        (f"✗ {verdict}  {verdict.meaning}", VERDICT_STYLES[verdict]),
-        (f" · in round {result.round:,}", ""),
-    ]
+        lines += warning(_UNSTEADY, width)
+    summary = verdict_line(example.shrunk.result.verdict, [f"in round {result.round:,}"])
     lines += [[], summary, *cause_lines(result.explanation.cause, result.explanation.warnings, width)]
     for note in result.explanation.notes:
         lines += warning(note, width)
@@ -98,10 +80,7 @@ def _failed(
 
 
 def explained_trial(problem: Problem, trial: Trial, name: str, width: int) -> list[Line]:
-    pictures = []
-    if problem.description and len(trial.input) < _LARGEST_DRAWN:
-        pictures = problem.description.pictures(trial.input)
-    lines = explain(trial.result._replace(name=name), width, pictures)
+    lines = explain(trial.result._replace(name=name), width, pictures_in(problem, trial.input))
     if not trial.result.evidence:
         lines += section("input", excerpt_lines(trial.input, width))
     elif trial.answer is not None and not trial.result.evidence.diff:

@@ -8,22 +8,19 @@ from judge.model.limits import format_time
 from judge.model.problem import Problem
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
+from judge.report.case_changes import heading
 from judge.report.checks import check_lines
-from judge.report.progress import paragraph
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, explain_result
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, escape_controls
+from judge.report.text import Line, Span, counted, escape_controls, paragraph
 
 _REMARKS_SHOWN = 8
 
 
 def verification_report(problem: Problem, verification: Verification, width: int, whole: bool) -> list[Line]:
-    facts = (
-        f"{counted(len(problem.cases), 'case')} · {describe_limits(verification.limits or problem.limits)}"
-    )
-    columns = [Column(style="bold"), Column(cut_at="end"), Column(style="dim")]
-    lines = [*table(columns, [[problem.name, problem.title, facts]], width, indent=""), []]
+    limits = describe_limits(verification.limits or problem.limits)
+    lines = heading(problem, f"{counted(len(problem.cases), 'case')} · {limits}", width)
     lines += check_lines(verification.checks, width, None if whole else _REMARKS_SHOWN)
     if verification.solutions:
         lines += [[], *_solution_table(verification.solutions, width, whole)]
@@ -64,22 +61,13 @@ def _solution_table(runs: Sequence[SolutionRun], width: int, is_numbered: bool) 
             defeated_by.append((f" +{len(failures) - most_named:,}", ""))
         if failures and result.skipped:
             defeated_by.append((" (stopped)", "dim"))
-        rows.append(
-            [
-                str(number) if is_numbered else "",
-                result.solution.removeprefix("submissions/"),
-                verdict,
-                format_score(result.score) if is_scored else "",
-                format_time(result.time_s) if result.cases else "",
-                defeated_by,
-            ]
-        )
+        name = result.solution.removeprefix("submissions/")
+        score = format_score(result.score) if is_scored else ""
+        slowest = format_time(result.time_s) if result.cases else ""
+        rows.append([str(number) if is_numbered else "", name, verdict, score, slowest, defeated_by])
     columns = [Column(right=True), Column("solution", cut_at="start"), Column("verdict")]
-    columns += [
-        Column("score", right=True),
-        Column("slowest", right=True),
-        Column("defeated by", cut_at="end"),
-    ]
+    columns += [Column("score", right=True), Column("slowest", right=True)]
+    columns.append(Column("defeated by", cut_at="end"))
     return table(columns, rows, width)
 
 
