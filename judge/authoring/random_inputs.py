@@ -5,8 +5,7 @@ from collections.abc import Container
 from hashlib import sha256
 from secrets import randbelow
 
-from judge.authoring.tidying import tidied
-from judge.authoring.validity import run_validator
+from judge.authoring.validity import run_validator, tidied
 from judge.judging.helpers import make_input
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError

@@ -10,7 +10,7 @@ from judge.authoring.cases.naming import Names
 from judge.authoring.cases.new_cases import NewCase, cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.random_inputs import digest
-from judge.authoring.tidying import tidied
+from judge.authoring.validity import tidied
 from judge.files.cleaning import is_binary
 from judge.judging.prepare import build_referees
 from judge.model.authoring import AddedCase

@@ -21,15 +21,13 @@ from judge.authoring.harden.screening import Screening
 from judge.authoring.harden.search import Search
 from judge.authoring.harden.suspects import State, Suspect
 from judge.authoring.random_inputs import check_has_random_inputs
-from judge.authoring.stress.differential import DifferentialTest
-from judge.authoring.stress.shrinking import shrink
+from judge.authoring.stress.shrinking import shrink_if_it_fails
 from judge.judging.batch import Entry
 from judge.judging.prepare import build_referees, prepare
 from judge.model.errors import JudgeError
 from judge.model.hardening import Fault, FoundCase, Hardening, Tally, Weakness
 from judge.model.problem import Problem
 from judge.model.source import Source
-from judge.model.verdict import Verdict
 
 _CHOICE_ENDS, _CHECKING_ENDS = 0.88, 0.92
 """These are shares of the time. The end is kept for writing."""
@@ -88,14 +86,12 @@ def harden_problem(
 
 
 def _fault(context: Context, reference: Source, doubt: Doubt, clock: Clock) -> Fault:
-    problem, worker = context.problem, context.pool.worker
+    problem = context.problem
     source = problem.brute if problem.brute and doubt.kind == "brute" else reference
     oracle = reference if doubt.has_output and not problem.interactor else None
-    test = DifferentialTest(context.pool, problem, worker.helper(problem, source), oracle)
-    trial = test.run_on(worker, doubt.data)
-    if trial.result.verdict is Verdict.AC:
+    program = context.pool.worker.helper(problem, source)
+    if not (example := shrink_if_it_fails(context, program, oracle, doubt.data, clock.end)):
         raise JudgeError(f"{source.path.name} failed once on an input, and not again: {doubt.reason}")
-    example = shrink(worker, test, trial, context.progress, deadline=clock.end)
     return Fault(doubt.kind, source.path.name, example)
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
+from judge.authoring.context import Context
 from judge.authoring.stress.differential import DifferentialTest, NoAnswer
 from judge.authoring.validity import passes_validators
 from judge.inputs.shrink.shapes import shape_of
@@ -17,8 +18,10 @@ from judge.model.authoring import Counterexample, Trial
 from judge.model.limits import Limits, format_size
 from judge.model.problem import Problem
 from judge.model.progress import Progress
+from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
+from judge.toolchain.program import Program
 
 _BUDGET_S = 15.0
 """The tries may take this much CPU time. Wall time would make the outcome depend on the machine's load."""
@@ -44,6 +47,17 @@ def offer_smaller(
         propose(data, attempt)
         return True
     return False
+
+
+def shrink_if_it_fails(
+    context: Context, program: Program, oracle: Source | None, data: bytes, deadline: float = inf
+) -> Counterexample | None:
+    """Return None if the program passes the input."""
+    test = DifferentialTest(context.pool, context.problem, program, oracle)
+    found = test.run_on(context.pool.worker, data)
+    if found.result.verdict is Verdict.AC:
+        return None
+    return shrink(context.pool.worker, test, found, context.progress, deadline=deadline)
 
 
 def shrink(
