@@ -66,7 +66,7 @@ def _draft(path: Path, create: Callable[[Path], None], name_in_errors: str) -> I
     try:
         while True:
             create(draft)
-            with _locked(draft, LOCK_EX):
+            with locked(draft, LOCK_EX):
                 if draft.exists():  # Another judge may have cleared it away before it was locked.
                     yield draft
                     return
@@ -85,13 +85,13 @@ def _draft(path: Path, create: Callable[[Path], None], name_in_errors: str) -> I
 def clear_dead_drafts(folder: Path) -> None:
     for draft in folder.glob(".judge-*.tmp"):
         if re.fullmatch(r"\.judge-[0-9a-f]{12}\.tmp", draft.name):
-            with _locked(draft, LOCK_EX | LOCK_NB) as is_dead:
+            with locked(draft, LOCK_EX | LOCK_NB) as is_dead:
                 if is_dead:
                     remove(draft)
 
 
 @contextmanager
-def _locked(path: Path, how: int) -> Iterator[bool]:
+def locked(path: Path, how: int) -> Iterator[bool]:
     """Yields whether it got the lock. Where a file system has no locks, no draft is taken for dead."""
     with ExitStack() as stack:
         has_lock = False
