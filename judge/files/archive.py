@@ -40,8 +40,10 @@ def unpack(path: Path, largest: int = LARGEST_CONTENT) -> Path:
         return _unpack_tar(path, largest)
     try:
         with path.open("rb") as file, ZipFile(file) as archive:
-            fill = partial(_fill, archive=archive, entries=_entries(archive, path, largest), zip_path=path)
-            return FolderCache("archives").get_or_make(digest_stream(file), fill)
+            # A header cannot understate: zipfile stops at the stated size, and the checksum then fails.
+            entries = archive.infolist()
+            _check_size(path, len(entries), sum(entry.file_size for entry in entries), largest)
+            return FolderCache("archives").get_or_make(digest_stream(file), partial(_unzip, archive, path))
     except (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error) as error:
         raise JudgeError(f"{path} is damaged, or is not a zip file ({error})") from None
 
@@ -96,27 +98,6 @@ def _inner_path(name: str, archive: Path) -> str:
     return "/".join(parts)
 
 
-def _entries(archive: ZipFile, zip_path: Path, largest: int) -> list[tuple[str, ZipInfo]]:
-    """Checks each entry, and returns it with the path that it unpacks to."""
-    listed = archive.infolist()
-    # A header cannot understate: zipfile stops at the stated size, and the checksum then fails.
-    _check_size(zip_path, len(listed), sum(entry.file_size for entry in listed), largest)
-    entries = []
-    for entry in listed:
-        name = _inner_path(_name(entry), zip_path)
-        if not name:
-            continue
-        if entry.flag_bits & _ENCRYPTED:
-            raise JudgeError(f"{zip_path} is encrypted; unpack it, and name the folder instead")
-        # For other methods zipfile does not bound what one read takes in memory.
-        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise JudgeError(f"{zip_path} is not compressed with Deflate; unpack it, and name the folder")
-        if entry.header_offset < 0:
-            raise BadZipFile("its start is missing")
-        entries.append((name, entry))
-    return entries
-
-
 def _name(entry: ZipInfo) -> str:
     """Without the flag, macOS and Linux still write UTF-8, and Chinese Windows writes GBK."""
     if entry.flag_bits & _UTF8_NAME or entry.filename != entry.orig_filename:
@@ -128,22 +109,30 @@ def _name(entry: ZipInfo) -> str:
         return written.decode("gb18030", "backslashreplace").replace("\\x", "%")
 
 
-def _fill(folder: Path, archive: ZipFile, entries: list[tuple[str, ZipInfo]], zip_path: Path) -> None:
+def _unzip(archive: ZipFile, zip_path: Path, folder: Path) -> None:
     links = []
     name = ""
     try:
-        for name, entry in entries:
-            path = folder / name
-            if _name(entry).endswith(("/", "\\")):
-                path.mkdir(parents=True, exist_ok=True)
+        for entry in archive.infolist():
+            if not (name := _inner_path(_name(entry), zip_path)):
                 continue
+            if entry.flag_bits & _ENCRYPTED:
+                raise JudgeError(f"{zip_path} is encrypted; unpack it, and name the folder instead")
+            # For other methods zipfile does not bound what one read takes in memory.
+            if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise JudgeError(f"{zip_path} is not compressed with Deflate; unpack it, and name the folder")
+            if entry.header_offset < 0:
+                raise BadZipFile("its start is missing")
+            path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            with archive.open(entry) as content:
-                if stat.S_ISLNK(entry.external_attr >> 16):
+            if _name(entry).endswith(("/", "\\")):
+                path.mkdir(exist_ok=True)
+            elif stat.S_ISLNK(entry.external_attr >> 16):
+                with archive.open(entry) as content:
                     links.append((name, os.fsdecode(content.read(_LONGEST_LINK))))
-                else:
-                    with path.open("xb") as copy:
-                        copyfileobj(content, copy, MIB)
+            else:
+                with archive.open(entry) as content, path.open("xb") as copy:
+                    copyfileobj(content, copy, MIB)
         # Links come last, so that nothing is ever written through one.
         for name, target in links:
             (folder / name).symlink_to(target)
