@@ -1,10 +1,10 @@
 """The rows of a diff: a few lines of the answer and of the output, side by side."""
 
 import re
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
-from judge.checkers import positions
 from judge.checkers.comparisons import Mismatch, find_mismatch
+from judge.checkers.positions import Place, of_line, place_of
 from judge.files.streams import read_at, size_of
 from judge.model.results import DiffRow
 
@@ -16,14 +16,9 @@ _ALWAYS_IN_VIEW = 24
 _NAMED_LINE = r"(?i)\b(?:line|row) #?(\d{1,9})\b|\b(\d{1,9})(?:st|nd|rd|th) (?:line|row)"
 
 
-class _Place(NamedTuple):
-    line: int
-    column: int = 0
-
-
 def diff_rows(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> tuple[DiffRow, ...]:
     """A few lines before the first difference, and a few from it on."""
-    left, right = _place(expected, mismatch.expected_at), _place(got, mismatch.got_at)
+    left, right = place_of(expected, mismatch.expected_at), place_of(got, mismatch.got_at)
     if mismatch.by_line and left.line != right.line:
         # Both sides show one line: the earlier, unless its file has ended there.
         left_ended, right_ended = mismatch.expected_at >= size_of(expected), mismatch.got_at >= size_of(got)
@@ -48,23 +43,18 @@ def rows_beside(expected: BinaryIO, got: BinaryIO, message: str) -> tuple[DiffRo
         return ()
     named = re.search(_NAMED_LINE, message)
     line = int(named[1] or named[2]) if named else 0
-    if 1 <= line <= _place(got, size_of(got)).line:
-        rows = _rows(expected, _Place(line), got, _Place(line), _ROWS_FROM)
+    if 1 <= line <= place_of(got, size_of(got)).line:
+        rows = _rows(expected, Place(line), got, Place(line), _ROWS_FROM)
         return tuple(row._replace(differs=row.line == line) for row in rows)
-    first = _Place(min(_place(expected, mismatch.expected_at).line, _place(got, mismatch.got_at).line))
+    first = Place(min(place_of(expected, mismatch.expected_at).line, place_of(got, mismatch.got_at).line))
     return tuple(_rows(expected, first, got, first, _UNMARKED_ROWS))
 
 
-def _place(file: BinaryIO, offset: int) -> _Place:
-    line, start = positions.line_at(file, offset)
-    return _Place(line, offset - start)
-
-
-def _rows(expected: BinaryIO, left: _Place, got: BinaryIO, right: _Place, count: int) -> list[DiffRow]:
+def _rows(expected: BinaryIO, left: Place, got: BinaryIO, right: Place, count: int) -> list[DiffRow]:
     """Unmarked rows: a few before the two places, and up to `count` from them on."""
     before = min(_ROWS_BEFORE, left.line - 1, right.line - 1)
-    left_start = positions.of_line(expected, left.line - before)
-    right_start = positions.of_line(got, right.line - before)
+    left_start = of_line(expected, 0, left.line - 1 - before)
+    right_start = of_line(got, 0, right.line - 1 - before)
     rows = []
     for step in range(-before, count):
         left_skip, right_skip = (_skipped(left), _skipped(right)) if step == 0 else (0, 0)
@@ -72,12 +62,11 @@ def _rows(expected: BinaryIO, left: _Place, got: BinaryIO, right: _Place, count:
         if wanted is None and found is None and step > 0:
             break
         rows.append(DiffRow(right.line + step, wanted, found, False, (left_skip, right_skip)))
-        left_start = positions.next_line(expected, left_start)
-        right_start = positions.next_line(got, right_start)
+        left_start, right_start = of_line(expected, left_start, 1), of_line(got, right_start, 1)
     return rows
 
 
-def _skipped(place: _Place) -> int:
+def _skipped(place: Place) -> int:
     """How much of a line's start is cut to bring the place into view."""
     return place.column - _BYTES_BEFORE_DIFFERENCE if place.column > _ALWAYS_IN_VIEW else 0
 

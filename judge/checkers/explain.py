@@ -19,8 +19,8 @@ def describe(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> str:
             return "differs only in letter case and spacing"
         return "differs only in letter case"
     wanted, found = _token_at(expected, mismatch.expected_at), _token_at(got, mismatch.got_at)
-    line, _ = positions.line_at(expected, mismatch.expected_at)
-    got_line, _ = positions.line_at(got, mismatch.got_at)
+    line = positions.place_of(expected, mismatch.expected_at).line
+    got_line = positions.place_of(got, mismatch.got_at).line
     if not found:
         return f"the output ends early: line {line} should have {wanted or 'more'}"
     if not wanted:

@@ -1,11 +1,17 @@
-"""Finding a place in a large output without holding it."""
+"""Finding a place in a large output without holding it. What is counted is counted from `start`."""
 
 import re
 from itertools import islice
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from judge.checkers.streams import WHITESPACE
-from judge.files.streams import CHUNK_BYTES, chunks, read_at, size_of
+from judge.files.streams import CHUNK_BYTES, chunks, read_at
+
+
+class Place(NamedTuple):
+    line: int
+    """Lines count from 1, and columns from 0."""
+    column: int = 0
 
 
 def token_start_before(file: BinaryIO, offset: int) -> int:
@@ -44,8 +50,7 @@ def of_token(file: BinaryIO, start: int, number: int) -> int:
     return start
 
 
-def line_at(file: BinaryIO, offset: int) -> tuple[int, int]:
-    """The number of the line, from 1, and the offset at which it starts."""
+def place_of(file: BinaryIO, offset: int) -> Place:
     line, line_start, position = 1, 0, 0
     for chunk in chunks(file):
         chunk = chunk[: offset - position]
@@ -55,23 +60,14 @@ def line_at(file: BinaryIO, offset: int) -> tuple[int, int]:
         position += len(chunk)
         if position >= offset:
             break
-    return line, line_start
+    return Place(line, offset - line_start)
 
 
-def next_line(file: BinaryIO, offset: int) -> int:
-    for chunk in chunks(file, offset):
-        if (end := chunk.find(b"\n")) >= 0:
-            return offset + end + 1
-        offset += len(chunk)
-    return offset
-
-
-def of_line(file: BinaryIO, line: int) -> int:
-    """The offset at which the line starts; or the end."""
-    remaining, position = line - 1, 0
-    for chunk in chunks(file):
-        if remaining <= (newlines := chunk.count(b"\n")):
-            return position + len(chunk) - len(chunk.split(b"\n", remaining)[-1])
-        remaining -= newlines
-        position += len(chunk)
-    return size_of(file)
+def of_line(file: BinaryIO, start: int, number: int) -> int:
+    """The offset of the line that has so many line breaks before it; or the end."""
+    for chunk in chunks(file, start):
+        if number <= (newlines := chunk.count(b"\n")):
+            return start + len(chunk) - len(chunk.split(b"\n", number)[-1])
+        number -= newlines
+        start += len(chunk)
+    return start
