@@ -29,13 +29,6 @@ class Allowance(NamedTuple):
     extra_memory_bytes: int = 0
     memory_factor: float = 1.0
 
-    def apply(self, limits: Limits) -> Limits:
-        return Limits(
-            limits.time_s * self.time_factor,
-            int(limits.memory_bytes * self.memory_factor) + self.extra_memory_bytes,
-            limits.output_bytes,
-        )
-
 
 def _split_quantity(text: str) -> tuple[float, str]:
     match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*([a-z]*)\s*", text.lower(), re.ASCII)

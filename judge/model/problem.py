@@ -225,9 +225,9 @@ class Problem(NamedTuple):
         return None
 
     def limits_for(self, language: str, case: Case | None = None) -> Limits:
-        limits = self.limits
-        if case and case.time_s:
-            limits = limits._replace(time_s=case.time_s)
-        if case and case.memory_bytes:
-            limits = limits._replace(memory_bytes=case.memory_bytes)
-        return self.allowances.get(language, Allowance()).apply(limits)
+        time_s, memory_bytes, output_bytes = self.limits
+        if case:
+            time_s, memory_bytes = case.time_s or time_s, case.memory_bytes or memory_bytes
+        allowance = self.allowances.get(language, Allowance())
+        memory_bytes = int(memory_bytes * allowance.memory_factor) + allowance.extra_memory_bytes
+        return Limits(time_s * allowance.time_factor, memory_bytes, output_bytes)
