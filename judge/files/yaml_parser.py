@@ -40,9 +40,8 @@ class _Composer:
     def __init__(self, file: str, events: Iterator[object]) -> None:
         self._file = file
         self._events = events
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._anchors: dict[str, Node] = {}
         self._count = 0
-        self._deepest = 0
 
     def documents(self) -> Iterator[Node]:
         for event in self._events:
@@ -54,32 +53,29 @@ class _Composer:
             if not isinstance(event, yaml.NodeEvent):
                 return
             node = Node(self._file, event.start_mark.line + 1 if event.start_mark else 1, None)
-            count_before, deepest_before = self._count, self._deepest
-            self._deepest = depth
-            self._grow(node, 1, depth)
+            self._count_nodes(node, depth, node)
             if isinstance(event, yaml.AliasEvent):
                 if event.anchor not in self._anchors:
                     raise node.error(f"'*{event.anchor}' names no anchor; put a pattern in quotes")
-                node, size, height = self._anchors[event.anchor]
-                self._grow(node, size, depth + height)
-            else:
-                if isinstance(event, yaml.SequenceStartEvent):
-                    node = node._replace(value=list(self._until_end(depth + 1)))
-                elif isinstance(event, yaml.MappingStartEvent):
-                    node = node._replace(
-                        value=_pair_up(list(self._until_end(depth + 1)), bool(event.flow_style))
-                    )
-                elif isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NOTHING):
-                    node = node._replace(value=event.value, is_quoted=bool(event.style))
-                if event.anchor:
-                    self._anchors[event.anchor] = (node, self._count - count_before, self._deepest - depth)
-            self._deepest = max(self._deepest, deepest_before)
+                self._count_nodes(self._anchors[event.anchor], depth, node)
+                node = self._anchors[event.anchor]
+            elif isinstance(event, yaml.SequenceStartEvent):
+                node = node._replace(value=list(self._until_end(depth + 1)))
+            elif isinstance(event, yaml.MappingStartEvent):
+                node = node._replace(value=_pair_up(list(self._until_end(depth + 1)), bool(event.flow_style)))
+            elif isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _NOTHING):
+                node = node._replace(value=event.value, is_quoted=bool(event.style))
+            if event.anchor:
+                self._anchors[event.anchor] = node
             yield node
 
-    def _grow(self, node: Node, nodes: int, depth: int) -> None:
-        self._count += nodes
-        self._deepest = max(self._deepest, depth)
-        check_size(node, self._count, depth)
+    def _count_nodes(self, node: Node, depth: int, blamed: Node) -> None:
+        """Counts a node and all that it holds, so that an alias counts as if it were written out."""
+        self._count += 1
+        check_size(blamed, self._count, depth)
+        if isinstance(node.value, list | dict):
+            for inner in node.value.values() if isinstance(node.value, dict) else node.value:
+                self._count_nodes(inner, depth + 1, blamed)
 
 
 def _pair_up(nodes: list[Node], in_braces: bool) -> dict[str, Node]:

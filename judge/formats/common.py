@@ -114,8 +114,3 @@ def sum_of_groups(groups: Sequence[Group], error: Complaint, loose: Sequence[Slo
             raise error(f"these depend on each other: {', '.join(cycle.args[1][1:])}") from None
     members: tuple[Group | Slot, ...] = (*loose, *groups)
     return Group("", members, best_score(members, "sum"))
-
-
-def skipped_note(what: str, names: Sequence[str]) -> list[str]:
-    """Returns one note, or none if nothing was skipped."""
-    return [f"{what}: {', '.join(names)}"] if names else []

@@ -30,6 +30,12 @@ class ProblemFolder:
         self.spec = read_yaml(spec_file) if spec_file else Node(str(path), 1, None)
         # Hydro and Luogu keep their cases here.
         self.testdata = self.entries.get("testdata", path)
+        self.notes: list[str] = []
+
+    def note(self, what: str, names: list[str]) -> None:
+        """Records for `Problem.notes` what the loader has left aside, if anything."""
+        if names:
+            self.notes.append(f"{what}: {', '.join(names)}")
 
     def has(self, *names: str) -> bool:
         """Tells whether it holds any of these."""

@@ -7,14 +7,7 @@ from pathlib import Path
 from judge.checkers.protocols import lemon_arguments
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
-from judge.formats.common import (
-    CPP_STANDARDS,
-    cached_folder,
-    file_in,
-    find_statement,
-    skipped_note,
-    standard_checker,
-)
+from judge.formats.common import CPP_STANDARDS, cached_folder, file_in, find_statement, standard_checker
 from judge.formats.folder import CONFIG_FILES, ProblemFolder
 from judge.formats.hydro_subtasks import read_limits, read_subtasks
 from judge.formats.native import read_files
@@ -47,9 +40,12 @@ def load(folder: ProblemFolder) -> Problem:
         raise keys["redirect"].error("'redirect', which takes the data of another problem, is not supported")
     if not keys:
         _refuse_unread_settings(folder)
-    notes: list[str] = []
     time_s, memory_bytes = read_limits(keys)
-    cases, groups = read_subtasks(folder, keys, kind == "interactive", notes)
+    cases, groups = read_subtasks(folder, keys, kind == "interactive")
+    # Hydro puts these files beside a solution both when it is built and when it runs.
+    if extras := tuple(_extra_file(data, node) for node in keys["user_extra_files"].items()):
+        copies = cached_folder({path.name: path.read_bytes() for path in extras})
+        cases = tuple(case._replace(files=copies) for case in cases)
     languages = frozenset(name for key in keys["langs"].texts() for name in _our_languages(key))
     problem = Problem(
         name=folder.name,
@@ -63,6 +59,7 @@ def load(folder: ProblemFolder) -> Problem:
         allowances=_allowances(keys),
         languages=languages if keys["langs"].items() else None,
         flags={"cpp": _cpp_flags(keys["langs"].texts())},
+        solution_files={"*": extras} if extras else {},
         groups=groups,
         passes=max(keys.read("multi_pass", lambda node: node.integer(0, 20), 1), 1),
     )
@@ -70,7 +67,7 @@ def load(folder: ProblemFolder) -> Problem:
         problem = problem._replace(validators=(Validator(_source(data, keys, "validator"), frozenset({0})),))
     if kind == "default":
         files = keys.read("filename", read_files, problem.files)
-        problem = problem._replace(checkers=(_checker(data, keys, notes),), files=files)
+        problem = problem._replace(checkers=(_checker(folder, keys),), files=files)
     elif "interactor" in keys:
         interactor = ProtocolProgram(_source(data, keys, "interactor"), "hydro")
         problem = problem._replace(checkers=(), interactor=interactor)
@@ -82,9 +79,7 @@ def load(folder: ProblemFolder) -> Problem:
     if protocols == ["lemon"]:
         worth = {slot.case: lemon_arguments(slot.points) for slot in groups.slots()}
         cases = tuple(case._replace(checker_args=worth[case.name]) for case in cases)
-    return _with_extra_files(
-        problem._replace(cases=cases, notes=tuple(notes)), data, keys["user_extra_files"]
-    )
+    return problem._replace(cases=cases)
 
 
 def _refuse_unread_settings(folder: ProblemFolder) -> None:
@@ -96,20 +91,18 @@ def _refuse_unread_settings(folder: ProblemFolder) -> None:
             raise JudgeError(f"{stray} is not beside the cases; move it, and the files it names, into {data}")
 
 
-def _checker(data: Path, keys: Keys, notes: list[str]) -> Checker:
+def _checker(folder: ProblemFolder, keys: Keys) -> Checker:
     kind = keys.choice("checker_type", (*_COMPARISONS, *_PROTOCOLS), "default")
     if kind in _COMPARISONS:
-        unused = [path.name for path in list_folder(data) if path.stem == "checker"]
-        notes += skipped_note(
-            f"not used, since checker_type is {kind}", ["checker"] if "checker" in keys else unused
-        )
+        unused = [path.name for path in list_folder(folder.testdata) if path.stem == "checker"]
+        folder.note(f"not used, since checker_type is {kind}", ["checker"] if "checker" in keys else unused)
         return Comparison(_COMPARISONS[kind])
     if "checker" not in keys:
         raise keys["checker_type"].error(f"the checker type '{kind}' needs a 'checker'")
     name = keys["checker"].long_form("file", "lang")["file"]
     if "." not in name.text():
         return standard_checker(name.text(), name.error)
-    return ProtocolProgram(_source(data, keys, "checker"), _PROTOCOLS[kind])
+    return ProtocolProgram(_source(folder.testdata, keys, "checker"), _PROTOCOLS[kind])
 
 
 def _source(data: Path, keys: Keys, role: str) -> Source:
@@ -162,15 +155,7 @@ def _rates(node: Node) -> dict[str, float]:
     return rates
 
 
-def _with_extra_files(problem: Problem, data: Path, node: Node) -> Problem:
-    """Hydro puts them beside a solution both when it is built and when it runs."""
-    paths = []
-    for extra in node.items():
-        if extra.text() in ("compile.sh", "execute.sh"):
-            raise extra.error(f"'{extra.value}', a command of the problem's own, is not supported")
-        paths.append(file_in(data, extra.text(), extra.error))
-    if not paths:
-        return problem
-    files = cached_folder({path.name: path.read_bytes() for path in paths})
-    cases = tuple(case._replace(files=files) for case in problem.cases)
-    return problem._replace(cases=cases, solution_files={"*": tuple(paths)})
+def _extra_file(data: Path, name: Node) -> Path:
+    if name.text() in ("compile.sh", "execute.sh"):
+        raise name.error(f"'{name.value}', a command of the problem's own, is not supported")
+    return file_in(data, name.text(), name.error)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from judge.files.names import natural_key
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import MOST_CASES, find_cases, is_sample_name
-from judge.formats.common import Combine, file_in, read_points, share_out, skipped_note, sum_of_groups
+from judge.formats.common import Combine, file_in, read_points, share_out, sum_of_groups
 from judge.formats.folder import ProblemFolder
 from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Case
@@ -44,12 +44,10 @@ def _score(keys: Keys) -> Fraction | None:
     return keys.read("score", read_points, None) or None
 
 
-def read_subtasks(
-    folder: ProblemFolder, keys: Keys, interactive: bool, notes: list[str]
-) -> tuple[tuple[Case, ...], Group]:
+def read_subtasks(folder: ProblemFolder, keys: Keys, interactive: bool) -> tuple[tuple[Case, ...], Group]:
     subtasks = _stated(folder.testdata, keys)
     if not any(subtask.cases for subtask in subtasks.values()):
-        subtasks = _found(folder.testdata, subtasks, interactive, notes)
+        subtasks = _found(folder, subtasks, interactive)
     # A case that several subtasks list runs once. If their limits differ, it runs again as `NAME (2)`.
     names: dict[Case, str] = {}
     uses: Counter[str] = Counter()
@@ -67,7 +65,7 @@ def read_subtasks(
         # Hydro's manual counts from 0 and its code from 1, and it passes over an id that does not exist.
         needs = subtask.keys["if"].texts()
         unknown = [need for need in needs if need not in subtasks]
-        notes += skipped_note(f"subtask {name} depends on ids that do not exist", unknown)
+        folder.note(f"subtask {name} depends on ids that do not exist", unknown)
         needed = tuple(f"subtask {need}" for need in needs if need in subtasks and need != name)
         best = best_score(slots, subtask.combine)
         groups.append(Group(f"subtask {name}", tuple(slots), best, subtask.combine, needed))
@@ -128,13 +126,11 @@ def _pairs(data: Path) -> list[Case]:
     return sorted(cases.values(), key=lambda case: natural_key(case.name))
 
 
-def _found(
-    data: Path, stated: dict[str, _Subtask], interactive: bool, notes: list[str]
-) -> dict[str, _Subtask]:
+def _found(folder: ProblemFolder, stated: dict[str, _Subtask], interactive: bool) -> dict[str, _Subtask]:
     """`a2-1.in` belongs to subtask 2, which is all or nothing. The rest add up in subtask 1."""
     subtasks = {name: subtask for name, subtask in stated.items() if "id" in subtask.keys}
     unnumbered = []
-    for case in _pairs(data):
+    for case in _pairs(folder.testdata):
         if not re.search(r"\d$|^\d+[-_]", case.name):
             unnumbered.append(case.name)
         elif not case.answer and not interactive:
@@ -143,5 +139,5 @@ def _found(
             subtasks.setdefault(str(int(numbered[1])), _Subtask(Keys(), "min", [])).cases.append((case, None))
         else:
             subtasks.setdefault("1", _Subtask(Keys(), "sum", [])).cases.append((case, None))
-    notes += skipped_note("cases not judged, since Hydro takes only numbered ones", unnumbered)
+    folder.note("cases not judged, since Hydro takes only numbered ones", unnumbered)
     return {name: subtasks[name] for name in sorted(subtasks, key=natural_key)}

@@ -11,15 +11,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from judge.files.plain_nodes import parse_nodes
-from judge.files.yaml_files import LARGEST_DOCUMENT
+from judge.files.yaml_files import read_document
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import MOST_CASES, is_sample_name
-from judge.formats.common import file_in, skipped_note
+from judge.formats.common import file_in
 from judge.formats.folder import ProblemFolder
 from judge.formats.registry import is_library_checker_root
 from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
-from judge.model.limits import GIB, LONGEST_TIME_S, Limits, format_size
+from judge.model.limits import GIB, LONGEST_TIME_S, Limits
 from judge.model.problem import FOREIGN_RULES, Case, Problem, ProtocolProgram, Recipe, Validator
 from judge.model.source import Source
 from judge.model.verdict import Verdict
@@ -41,6 +41,7 @@ def load(folder: ProblemFolder) -> Problem:
     programs = _Programs(folder.path, keys["params"])
     cases = _cases(folder.path, keys["tests"], hashes, programs)
     unhashed = [case.name for case in cases if not (case.input_sha256 and case.answer_sha256)]
+    folder.note("not checked, since hash.json lacks them", unhashed)
     checker = programs.source(keys.text("checker", "checker.cpp"), info)
     verifier = programs.source(keys.text("verifier", "verifier.cpp"), info)
     has_grader = (folder.path / _GRADER).is_file()
@@ -60,14 +61,11 @@ def load(folder: ProblemFolder) -> Problem:
         reference=programs.source("sol/correct.cpp", info),
         validators=(Validator(verifier, frozenset({0})),),
         known_solutions=tuple(_known_solution(entry, programs) for entry in keys["solutions"].items()),
-        notes=tuple(skipped_note("not checked, since hash.json lacks them", unhashed)),
     )
 
 
 def _read(path: Path, parse: Callable[[str], object]) -> Node:
-    if path.stat().st_size > LARGEST_DOCUMENT:
-        raise JudgeError(f"{path}: larger than {format_size(LARGEST_DOCUMENT)}, which is the limit")
-    return parse_nodes(path.read_bytes(), parse, str(path))
+    return parse_nodes(read_document(path), parse, str(path))
 
 
 class _Programs:

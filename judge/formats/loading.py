@@ -27,7 +27,7 @@ def load_folder(path: Path) -> Problem:
             if link := link_leaving(path, path / each.unfollowed_link):
                 raise JudgeError(f"{link} is a link that leaves the package; put a copy of the file there")
             problem: Problem = import_module(f"judge.formats.{each.module}").load(folder)
-            return problem
+            return problem._replace(notes=tuple(folder.notes))
     for marker, site in UNSUPPORTED.items():
         if folder.has(marker) and not folder.has(*SPEC_FILES):
             advice = "add an empty problem.yaml"

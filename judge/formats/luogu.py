@@ -45,10 +45,10 @@ def load(folder: ProblemFolder) -> Problem:
         max((case.time_s or 0 for case in settings), default=_USUAL.time_s),
         max((case.memory_bytes or 0 for case in settings), default=_USUAL.memory_bytes),
     )
-    return _with_subtasks(problem._replace(cases=tuple(settings), limits=limits), settings, config)
+    return problem._replace(cases=tuple(settings), limits=limits, groups=_subtasks(folder, settings))
 
 
-def _with_subtasks(problem: Problem, settings: dict[Case, Keys], config: Node) -> Problem:
+def _subtasks(folder: ProblemFolder, settings: dict[Case, Keys]) -> Group:
     points = share_out(FULL_SCORE, [keys.read("score", read_points, None) for keys in settings.values()])
     members: dict[int, list[Slot]] = {}
     for (case, keys), worth in zip(settings.items(), points, strict=True):
@@ -63,6 +63,5 @@ def _with_subtasks(problem: Problem, settings: dict[Case, Keys], config: Node) -
     for number, slots in sorted(members.items()):
         groups.append(Group(f"subtask {number}", tuple(slots), best_score(slots, combine), combine))
     if len(groups) > 1:
-        note = f"config.yml cannot say how subtasks are scored; each earns {rule}"
-        problem = problem._replace(notes=(note,))
-    return problem._replace(groups=sum_of_groups(groups, config.error))
+        folder.notes.append(f"config.yml cannot say how subtasks are scored; each earns {rule}")
+    return sum_of_groups(groups, folder.config.error)

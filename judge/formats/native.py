@@ -1,16 +1,17 @@
 """Our own format: a folder with a problem.yaml. A plain folder of cases is the same with no spec."""
 
+import os
 from fractions import Fraction
 from pathlib import Path
 
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
-from judge.formats import native_homework
 from judge.formats.cases import find_cases
 from judge.formats.folder import SPEC_FILES, ProblemFolder
 from judge.formats.native_programs import (
     find_programs,
     read_checker,
+    read_drivers,
     read_known_solutions,
     read_program,
     read_protocol_program,
@@ -18,17 +19,19 @@ from judge.formats.native_programs import (
 )
 from judge.model.errors import suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
-from judge.model.problem import Case, Comparison, NamedFiles, Problem, Validator
+from judge.model.problem import EXPRESSION, Case, Comparison, NamedFiles, Problem, Validator
 from judge.model.scoring import Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
+from judge.toolchain.reach import is_under
+from judge.toolchain.settings import read_flags
 
 FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *native_homework.KEYS,
+    *("driver", "flags", "data", "prompts"),
 )
 _GROUP_KEYS = ("cases", "points", "needs", "scoring", "require")
 
@@ -51,6 +54,15 @@ def load(folder: ProblemFolder) -> Problem:
     cases = find_cases(folder.path)
     if "samples" in spec:
         cases = _with_samples(cases, spec["samples"])
+    files = spec.read("files", read_files, NamedFiles())
+    data = _read_data(spec["data"], folder.path, cases, files)
+    if data:  # A data file called input.txt is no case.
+        cases = tuple(case for case in cases if case.answer or not any(map(case.input.is_relative_to, data)))
+    description = None
+    if "input" in spec:
+        from judge.inputs.description import Description  # Problems without one save some milliseconds.
+
+        description = Description(spec["input"])
     limits = spec["limits"].mapping(("time", "memory", "output", "languages"))
     problem = Problem(
         name=folder.name,
@@ -72,28 +84,22 @@ def load(folder: ProblemFolder) -> Problem:
         validators=spec.read("validator", lambda node: (Validator(source(node)),), ()),
         includes=tuple(source(node).path for node in spec["include"].items()),
         known_solutions=read_known_solutions(spec["solutions"], folder.path),
-        files=spec.read("files", read_files, NamedFiles()),
+        files=files,
+        data=data,
+        drivers=spec.read("driver", lambda node: read_drivers(node, folder.path), dict[str, Source]()),
+        flags=read_flags(spec["flags"], Languages()) if "flags" in spec else {},
+        allows_prompts=spec.read("prompts", Node.flag, False),
+        groups=spec.read("groups", lambda node: _read_groups(node, cases), None),
+        description=description,
     )
-    description = None
-    if "input" in spec:
-        from judge.inputs.description import Description  # Problems without one save some milliseconds.
-
-        description = Description(spec["input"])
-    problem = native_homework.with_homework_keys(_with_referees(problem, spec), spec)
-    problem = problem._replace(description=description)
-    problem = problem._replace(
-        groups=spec.read("groups", lambda node: _read_groups(node, problem.cases), None),
-        recipes=read_recipes(spec["generate"], problem),
-    )
+    problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
     for name, entry in spec["groups"].mapping().items():
         keys = entry.mapping(_GROUP_KEYS)
         if "require" in keys:
             if not description:
                 raise keys["require"].error("a group's limits use the names in 'input', and there is none")
             planned = [Case(each.name, folder.path / f"{each.name}.in", None) for each in problem.recipes]
-            members = _members(name, keys, CaseIndex(problem.cases)) | _members(
-                name, keys, CaseIndex(planned)
-            )
+            members = _members(name, keys, CaseIndex(cases)) | _members(name, keys, CaseIndex(planned))
             description.limit_group(name, keys["require"], members)
     return problem
 
@@ -101,13 +107,33 @@ def load(folder: ProblemFolder) -> Problem:
 def _with_referees(problem: Problem, spec: Keys) -> Problem:
     checkers = spec.read("checker", lambda node: (read_checker(node, problem.folder),), ())
     if "interactor" not in spec:
-        return problem._replace(checkers=checkers or (Comparison(),))
+        # Spaces count inside a repr: 'a  b' is not 'a b'.
+        prints_reprs = any(driver.path == EXPRESSION for driver in problem.drivers.values())
+        usual = Comparison("trimmed_lines" if prints_reprs else "lines")
+        return problem._replace(checkers=checkers or (usual,))
     interactor = read_protocol_program(spec["interactor"], problem.folder)
     if files := spec.get("files"):
         raise files.error("an interactive problem talks through stdin and stdout, so it cannot have 'files'")
+    if problem.allows_prompts:
+        raise spec["prompts"].error(
+            "an interactor reads all that is printed, so it must pass over prompts itself"
+        )
     if checkers and interactor.protocol != "testlib":
         raise spec["checker"].error("only a testlib interactor writes an output for a checker; remove one")
     return problem._replace(checkers=checkers, interactor=interactor)
+
+
+def _read_data(node: Node, folder: Path, cases: tuple[Case, ...], files: NamedFiles) -> tuple[Path, ...]:
+    paths: dict[str, Path] = {}
+    for item in node.items():
+        path = read_program(item, folder).path
+        if path.name in paths or path.name in files:
+            raise item.error(f"the working folder would have two files called {path.name}; rename one")
+        written = os.path.abspath(path)
+        if any(case.answer and is_under(os.path.abspath(case.answer), written) for case in cases):
+            raise item.error(f"{item.text()} holds answers, which every submission could then read")
+        paths[path.name] = path
+    return tuple(paths.values())
 
 
 def _with_samples(cases: tuple[Case, ...], node: Node) -> tuple[Case, ...]:

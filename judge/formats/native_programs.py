@@ -13,7 +13,15 @@ from judge.files.yaml_nodes import Keys, Node
 from judge.model.description import series_size
 from judge.model.errors import JudgeError, suggestion
 from judge.model.expectation import Expectation, KnownSolution
-from judge.model.problem import Checker, Comparison, Problem, ProtocolProgram, Recipe, climbing_size
+from judge.model.problem import (
+    EXPRESSION,
+    Checker,
+    Comparison,
+    Problem,
+    ProtocolProgram,
+    Recipe,
+    climbing_size,
+)
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.languages import Languages
@@ -86,6 +94,30 @@ def parse_checker(text: str) -> Checker:
         return read_checker(node, Path())
     except JudgeError as error:
         raise JudgeError(str(error).replace("--checker:1:", "--checker:")) from None
+
+
+def read_drivers(node: Node, folder: Path) -> dict[str, Source]:
+    """Reads `expression`, `{expression: setup.py}`, `{python: driver.py}`, or just the files."""
+    languages = Languages()
+    entries = node.value.items() if isinstance(node.value, dict) else [("", each) for each in node.items()]
+    drivers = {}
+    for key, entry in entries:
+        if key.strip().lower() == "expression":
+            name, driver = "python", Source(EXPRESSION, includes=(read_program(entry, folder).path,))
+        elif entry.text().strip().lower() == "expression":
+            name, driver = "python", Source(EXPRESSION)
+            if key and languages.named_at(key, entry).imports != "python":
+                raise entry.error(f"'expression' is for Python; name a file as the driver for {key}")
+        else:
+            driver = read_program(entry, folder)
+            language = languages.named_at(key, entry) if key else languages.of_file(driver.path.name)
+            if not language:
+                raise entry.error(f"name its language, as in 'driver: {{python: {entry.text()}}}'")
+            name = language.name
+        if name in drivers:
+            raise entry.error(f"there are two drivers for {name}; keep one")
+        drivers[name] = driver
+    return drivers
 
 
 def read_known_solutions(node: Node, folder: Path) -> tuple[KnownSolution, ...]:

@@ -1,29 +1,28 @@
 """A package made by Codeforces' Polygon: problem.xml and the files that it names."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeVar
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from judge.files.yaml_files import read_document
+from judge.files.yaml_nodes import Node
 from judge.formats.cases import MOST_CASES
 from judge.formats.common import (
     CPP_STANDARDS,
     file_in,
     find_statement,
     path_in,
-    skipped_note,
     standard_checker,
     sum_of_groups,
 )
 from judge.formats.folder import ProblemFolder
-from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
-from judge.model.limits import MIB, Limits, format_size, parse_size, parse_time
+from judge.model.limits import MIB, Limits, parse_size, parse_time
 from judge.model.problem import (
     FOREIGN_RULES,
     Case,
@@ -39,8 +38,6 @@ from judge.model.scoring import Group, Slot
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.languages import Languages
-
-T = TypeVar("T")
 
 LARGEST_XML = 16 * MIB
 _PYTHON2 = ("python.2", "python.pypy2")
@@ -64,9 +61,9 @@ class _Package:
     def __init__(self, folder: ProblemFolder) -> None:
         self._folder = folder
         self._file = folder.entries["problem.xml"]
+        self._error = Node(str(self._file), 0, None).error
         self._root = self._read()
         self._languages = Languages()
-        self._notes: list[str] = []
 
     def problem(self) -> Problem:
         judging = self._part(self._root, "judging")
@@ -74,12 +71,16 @@ class _Package:
             raise self._error("running a solution twice (run-count) is not supported")
         testset = self._testset(judging)
         tests = self._tests(testset)
+        groups = self._groups(testset, tests)
         graders, languages = self._graders()
         known, reference = self._solutions(languages)
         titles = {name.get("language"): name.get("value", "") for name in self._root.findall("names/name")}
         statements = [self._path(each.get("path", "")) for each in self._root.findall("statements/statement")]
-        time_s = self._value(testset, "time-limit", lambda text: parse_time(text, "ms"))
-        memory_bytes = self._value(testset, "memory-limit", lambda text: parse_size(text, "b"))
+        time_s = self._value(testset, "time-limit").parse(lambda text: parse_time(text, "ms"))
+        memory_bytes = self._value(testset, "memory-limit").parse(lambda text: parse_size(text, "b"))
+        protocol = "testlib points" if groups else "testlib"
+        if judging.get("treat-points-from-checker-as-percent") == "true":
+            protocol = "testlib percent"
         problem = Problem(
             name=self._folder.name,
             folder=self._folder.path,
@@ -89,38 +90,24 @@ class _Package:
             title=titles.get("english") or next(iter(titles.values()), ""),
             statement=find_statement(filter(Path.is_file, statements)),
             limits=Limits(time_s, memory_bytes, 256 * MIB),
+            checkers=tuple(self._checker(each, protocol) for each in self._root.findall("assets/checker")),
             languages=languages,
             solution_files=graders,
-            groups=self._groups(testset, tests),
+            groups=groups,
             reference=reference,
             validators=self._validators(),
             known_solutions=known,
         )
-        return self._with_referees(problem, judging)._replace(notes=tuple(self._notes))
-
-    def _with_referees(self, problem: Problem, judging: Element) -> Problem:
-        protocol = "testlib points" if problem.groups else "testlib"
-        if judging.get("treat-points-from-checker-as-percent") == "true":
-            protocol = "testlib percent"
-        checkers = tuple(self._checker(each, protocol) for each in self._root.findall("assets/checker"))
         if (holder := self._root.find("assets/interactor")) is not None:
-            return problem._replace(
-                checkers=checkers, interactor=ProtocolProgram(self._needed(holder), protocol)
-            )
+            return problem._replace(interactor=ProtocolProgram(self._needed(holder), protocol))
         names = [judging.get(key, "").strip() for key in ("input-file", "output-file")]
         files = NamedFiles(*(None if name in ("", "stdin", "stdout") else name for name in names))
-        return problem._replace(
-            checkers=checkers or (Comparison("tokens"),), files=files.checked(self._error)
-        )
-
-    def _error(self, message: str) -> JudgeError:
-        return JudgeError(f"{self._file}: {message}")
+        checkers = problem.checkers or (Comparison("tokens"),)
+        return problem._replace(checkers=checkers, files=files.checked(self._error))
 
     def _read(self) -> Element:
-        if not self._file.is_file() or self._file.stat().st_size > LARGEST_XML:
-            raise self._error(f"expected a file of at most {format_size(LARGEST_XML)}, the limit for XML")
         try:
-            return fromstring(self._file.read_bytes().lstrip())
+            return fromstring(read_document(self._file, LARGEST_XML).lstrip())
         except DefusedXmlException:
             raise self._error("XML entities are refused; remove the DOCTYPE") from None
         except (ParseError, LookupError, ValueError) as error:
@@ -131,11 +118,8 @@ class _Package:
             raise self._error(f"<{parent.tag}> has no <{tag}>, as that of a Polygon package would")
         return found
 
-    def _value(self, parent: Element, tag: str, parser: Callable[[str], T]) -> T:
-        try:
-            return parser(self._part(parent, tag).text or "")
-        except ValueError as error:
-            raise self._error(f"<{tag}>: {error}") from None
+    def _value(self, parent: Element, tag: str) -> Node:
+        return Node(f"{self._file}: <{tag}>", 0, self._part(parent, tag).text or "")
 
     def _path(self, name: str) -> Path:
         return path_in(self._folder.path, name, self._error)
@@ -146,13 +130,13 @@ class _Package:
             raise self._error("several testsets, none of them called 'tests', are not supported")
         chosen = testsets["tests"] if "tests" in testsets else self._part(judging, "testset")
         others = [name for name, each in testsets.items() if each is not chosen]
-        self._notes += skipped_note("testsets that are not judged", others)
+        self._folder.note("testsets that are not judged", others)
         return chosen
 
     def _tests(self, testset: Element) -> dict[str, Element]:
         """Returns each <test> by the name of its case. A package may give only their count."""
         listed = testset.findall("tests/test")
-        count = len(listed) or self._value(testset, "test-count", int)
+        count = len(listed) or self._value(testset, "test-count").parse(int)
         if count > MOST_CASES:
             raise self._error(f"more than {MOST_CASES:,} tests, which is the limit")
         tests = {}
@@ -161,8 +145,8 @@ class _Package:
         return tests
 
     def _cases(self, testset: Element, tests: dict[str, Element]) -> Iterator[Case]:
-        inputs = self._value(testset, "input-path-pattern", _pattern)
-        answers = self._value(testset, "answer-path-pattern", _pattern)
+        inputs = self._value(testset, "input-path-pattern").parse(_pattern)
+        answers = self._value(testset, "answer-path-pattern").parse(_pattern)
         for number, (name, test) in enumerate(tests.items(), 1):
             given, answer = self._path(inputs % number), self._path(answers % number)
             args = ["--testset", testset.get("name", "tests")]
@@ -263,7 +247,7 @@ class _Package:
             self._with_language(each): self._source(each) for each in self._root.findall("assets//validator")
         }
         lacking = [name for name, source in sources.items() if not source]
-        self._notes += skipped_note("validators not run, for want of their language", lacking)
+        self._folder.note("validators not run, for want of their language", lacking)
         return tuple(Validator(source, frozenset({0})) for source in sources.values() if source)
 
     def _solutions(self, languages: frozenset[str] | None) -> tuple[tuple[KnownSolution, ...], Source | None]:
@@ -281,9 +265,9 @@ class _Package:
                 known.append(KnownSolution.expecting(name, source, _TAGS[tag]))
                 if tag == "main":
                     reference = source
-        self._notes += skipped_note("solutions not judged, for want of their language", lacking)
-        self._notes += skipped_note("solutions not judged, because of their tag", untagged)
-        self._notes += skipped_note("solutions that are missing", missing)
+        self._folder.note("solutions not judged, for want of their language", lacking)
+        self._folder.note("solutions not judged, because of their tag", untagged)
+        self._folder.note("solutions that are missing", missing)
         return tuple(known), reference
 
     def _graders(self) -> tuple[dict[str, tuple[Path, ...]], frozenset[str] | None]:
@@ -302,7 +286,7 @@ class _Package:
                 files[kind] = (*files.get(kind, ()), file_in(self._folder.path, name, self._error))
         if unsupported and not files:
             raise self._error(f"files for solutions such as {unsupported[0]} are not supported")
-        self._notes += skipped_note("graders not supported, so that their languages are refused", unsupported)
+        self._folder.note("graders not supported, so that their languages are refused", unsupported)
         return files, frozenset(files) if unsupported else None
 
 

@@ -74,7 +74,6 @@ def load(folder: ProblemFolder) -> Problem:
         reference=reference,
         validators=validators,
         known_solutions=known,
-        notes=tuple(settings.notes),
     )
     if "interactive" in settings.traits:
         problem = problem._replace(checkers=(), interactor=referees[0])

@@ -99,7 +99,7 @@ class Programs:
             names = ("*",) if folder.name == "default" else self._ours(folder.name)
             if self._package.constants:
                 files = {
-                    str(path.relative_to(folder)): self._package.with_constants(path)
+                    str(path.relative_to(folder)): self._package.with_constants(path.read_bytes())
                     for path in files_of(folder)
                 }
                 folder = cached_folder(files)

@@ -5,9 +5,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
 
-from judge.files.yaml_files import LARGEST_DOCUMENT, parse_yaml, read_yaml
+from judge.files.yaml_files import parse_yaml, read_document, read_yaml
 from judge.files.yaml_nodes import Keys, Node
-from judge.formats.common import skipped_note
 from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.names import KEYS
 from judge.model.errors import suggestion
@@ -26,7 +25,7 @@ _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer",
 class Settings:
     def __init__(self, folder: ProblemFolder) -> None:
         self.folder = folder.path
-        self.notes: list[str] = []
+        self.notes, self.note = folder.notes, folder.note
         self.spec = self._read(folder.spec, (*KEYS, "source", "limits"))
         self.limits = self._read(
             self.spec["limits"], (*_SOLUTION_LIMITS, *_VALIDATOR_LIMITS, *UNENFORCED_LIMITS)
@@ -39,18 +38,14 @@ class Settings:
         self.grading = self.spec.get("grading", self.spec["scoring"]).any_keys()
         self.minimises = self.grading.choice("objective", ("min", "max"), "max") == "min"
 
-    def note(self, what: str, names: list[str]) -> None:
-        self.notes += skipped_note(what, names)
-
-    def with_constants(self, file: Path) -> bytes:
-        data = file.read_bytes()
+    def with_constants(self, data: bytes) -> bytes:
         for name, value in self.constants:
             data = data.replace(name.encode(), value.encode())
         return data
 
     def yaml_with_constants(self, file: Path) -> Node:
-        if self.constants and file.stat().st_size <= LARGEST_DOCUMENT:
-            return parse_yaml(self.with_constants(file), str(file))
+        if self.constants:
+            return parse_yaml(self.with_constants(read_document(file)), str(file))
         return read_yaml(file)
 
     def _read(self, node: Node, known: Collection[str]) -> Keys:
