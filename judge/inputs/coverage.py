@@ -19,7 +19,6 @@ from judge.inputs.language.expressions import (
     as_list,
     combine,
     constant,
-    evaluate,
     names_in,
     variable,
 )
@@ -56,7 +55,7 @@ def _shown(expression: Expression, is_whole: bool = False) -> str:
     if not operands:
         return written(expression.value)
     if not expression.names:
-        return written(evaluate(expression, {}))
+        return written(expression.evaluate({}))
     if len(operands) == 1 or operation in _FUNCTIONS:
         return f"{_FUNCTIONS.get(operation, operation)}({', '.join(_shown(each, True) for each in operands)})"
     is_equation = is_whole and operation == "=="
@@ -80,7 +79,7 @@ class Coverage:
         """Without a part, a line's names stand for its columns in a repeat."""
         for text, equation in self._bounds.get(item, {}).items():
             with suppress(EvaluationError):
-                if text not in self.found and any(as_list(evaluate(equation, scope))):
+                if text not in self.found and any(as_list(equation.evaluate(scope))):
                     self.found.add(text)
         if self._only_bounds:
             return

@@ -15,14 +15,7 @@ from judge.inputs.generate.plan import MOST_VALUES, Plan, blank_word
 from judge.inputs.generate.random_graphs import random_edges
 from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
 from judge.inputs.language.base import DeadEnd, Item, Part, write
-from judge.inputs.language.expressions import (
-    EvaluationError,
-    Expression,
-    Scope,
-    aggregates_in,
-    names_in,
-    new_scope,
-)
+from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in, new_scope
 from judge.inputs.language.graphs import Edge, GraphRules
 from judge.model.errors import JudgeError
 
@@ -179,7 +172,7 @@ class Generator:
 
     def _goals_for_each(self, names: Sequence[str], scope: Scope) -> list[Expression]:
         """The goals on lists yet to be gathered that hold if they hold for each value, such as `n <= 10`."""
-        goals = [goal for name in names for goal in self._goals.get(name, ()) if not aggregates_in(goal)]
+        goals = [goal for name in names for goal in self._goals.get(name, ()) if not goal.aggregates()]
         lists = {name for name in names_in(*goals) if name not in names and isinstance(scope.get(name), list)}
         return [goal for goal in goals if lists.isdisjoint(goal.names)]
 

@@ -6,14 +6,7 @@ from math import ceil
 
 from judge.inputs.generate.steering import Goals, goals_of, totals
 from judge.inputs.language.base import Item, all_items
-from judge.inputs.language.expressions import (
-    EvaluationError,
-    Expression,
-    Scope,
-    evaluate,
-    names_in,
-    new_scope,
-)
+from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in, new_scope
 
 MOST_VALUES = 5_000_000
 
@@ -48,7 +41,7 @@ class Plan:
             [each for each in conditions if set(each.names) <= largest.keys()], "sum", repeat.names, largest
         ):
             with suppress(EvaluationError, ArithmeticError):
-                rounds = ceil(evaluate(total.limit, largest) / evaluate(total.term, largest))
+                rounds = ceil(total.limit.evaluate(largest) / total.term.evaluate(largest))
                 self.few_rounds |= dict.fromkeys((*names_in(*repeat.lengths), *repeat.fields), rounds)
 
 

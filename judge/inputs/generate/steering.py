@@ -15,14 +15,10 @@ from judge.inputs.language.expressions import (
     EvaluationError,
     Expression,
     Scope,
-    aggregates_in,
     as_list,
-    bound,
     combine,
     elementwise,
-    evaluate,
     floor_times,
-    holds,
     variable,
 )
 
@@ -78,11 +74,11 @@ class Total(NamedTuple):
 
     @property
     def can_be_shared(self) -> bool:
-        return self.relation in ("<", "<=", "==") and not aggregates_in(self.term)
+        return self.relation in ("<", "<=", "==") and not self.term.aggregates()
 
     def nearest(self, value: int, scope: Scope) -> int:
         """The total nearest to `value` that meets the goal."""
-        limit = bound(self.limit, scope)
+        limit = self.limit.as_number(scope)
         candidates = (value, int(limit) - 1, int(limit), int(limit) + 1)
         allowed = [each for each in candidates if OPERATIONS[self.relation](each, limit)]
         return min(allowed, key=lambda each: abs(each - value), default=value)
@@ -93,7 +89,7 @@ def totals(goals: Sequence[Expression], function: str, names: Sequence[str], sco
     for goal in goals:
         for aggregate, relation, limit in _sides(goal):
             is_fixed = aggregate.operation == function and set(names).isdisjoint(limit.names)
-            if is_fixed and not isinstance(evaluate(limit, scope), list):
+            if is_fixed and not isinstance(limit.evaluate(scope), list):
                 yield Total(aggregate, aggregate.operands[0], relation, limit)
 
 
@@ -102,7 +98,7 @@ class Budget:
 
     def __init__(self, total: Total, repeat: Item, scope: Scope) -> None:
         self.name = f"share {id(self)}"
-        self.left = int(bound(total.limit, scope)) - (total.relation == "<")
+        self.left = int(total.limit.as_number(scope)) - (total.relation == "<")
         self.term = total.term
         self._is_exact = total.relation == "=="
         lists = {name for item in repeat.inner for name in item.list_names}
@@ -112,7 +108,7 @@ class Budget:
         return combine("==" if is_last and self._is_exact else "<=", self._spent, variable(self.name))
 
     def spend(self, round_scope: Scope) -> None:
-        self.left -= int(sum(as_list(evaluate(self.term, round_scope))))
+        self.left -= int(sum(as_list(self.term.evaluate(round_scope))))
 
 
 class Steering(NamedTuple):
@@ -136,7 +132,7 @@ class Steering(NamedTuple):
             if side != measure or self.name in other.names:
                 continue
             with suppress(EvaluationError):
-                limit = evaluate(other, self.scope)
+                limit = other.evaluate(self.scope)
                 if isinstance(limit, list) and len(limit) != count:
                     continue
                 below = elementwise(lambda value: floor_times(value, scale), limit)
@@ -151,14 +147,14 @@ class Steering(NamedTuple):
 
     def allowed(self, options: Sequence[Any]) -> Sequence[Any]:
         """The options of a list that goals such as `board != "#"` leave, or else all of them."""
-        goals = [goal for goal in self.goals if goal.names == (self.name,) and not aggregates_in(goal)]
+        goals = [goal for goal in self.goals if goal.names == (self.name,) and not goal.aggregates()]
         return [
-            option for option in options if all(holds(goal, {self.name: option}) for goal in goals)
+            option for option in options if all(goal.holds({self.name: option}) for goal in goals)
         ] or options
 
     def choose(self, options: Sequence[Any]) -> Any:
         for option in self.random.shuffled(options):
-            if all(holds(goal, self.scope | {self.name: option}) for goal in self.goals):
+            if all(goal.holds(self.scope | {self.name: option}) for goal in self.goals):
                 break
         return option
 
@@ -167,7 +163,7 @@ class Steering(NamedTuple):
 
         def meets(goal: Expression, candidate: int) -> bool:
             try:
-                return low <= candidate <= high and holds(goal, self.scope | {self.name: value_of(candidate)})
+                return low <= candidate <= high and goal.holds(self.scope | {self.name: value_of(candidate)})
             except EvaluationError:
                 return False
 
@@ -182,7 +178,7 @@ class Steering(NamedTuple):
         elif (
             self.goals
             and kind.is_whole_range
-            and not any(isinstance(evaluate(limit, self.scope), list) for limit in kind.limits)
+            and not any(isinstance(limit.evaluate(self.scope), list) for limit in kind.limits)
         ):
             low, high = self.narrow(*kind.steps(self.scope))
             self._meet_sums(values, low, high)

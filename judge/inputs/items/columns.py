@@ -12,15 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from judge.inputs.items.either import Either
 from judge.inputs.items.lines import Line
 from judge.inputs.language.base import Item, written
-from judge.inputs.language.expressions import (
-    EvaluationError,
-    Expression,
-    Scope,
-    aggregates_in,
-    evaluate,
-    holds,
-    names_in,
-)
+from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in
 
 if TYPE_CHECKING:
     from judge.inputs.generate.generator import Generator
@@ -48,7 +40,7 @@ class Form(NamedTuple):
             columns[name] = values[index::width]
             if not kind.all_within(columns[name], columns):
                 return False
-        return all(holds(condition, columns) for condition in self.conditions)
+        return all(condition.holds(columns) for condition in self.conditions)
 
     def generate(self, generator: Generator, count: int, columns: Scope, repeat: Columns) -> bool:
         """Draws all rows, and then again those that break a rule."""
@@ -78,7 +70,7 @@ class Form(NamedTuple):
     def _bad_rows(self, count: int, columns: Scope, repeat: Columns) -> list[int]:
         bad: set[int] = set()
         for condition in self.conditions:
-            outcomes = evaluate(condition, columns)
+            outcomes = condition.evaluate(columns)
             if not isinstance(outcomes, list):
                 outcomes = [outcomes] * count
             bad.update(row for row, is_met in enumerate(outcomes) if not is_met)
@@ -104,7 +96,7 @@ class Columns:
     def _is_plain(self, form: Form) -> bool:
         # The line's values are about to become lists, and must not be mixed up with real ones.
         for expression in form.conditions + [limit for kind in form.line.kinds for limit in kind.limits]:
-            if {self.index, *form.line.fields}.intersection(expression.names) and aggregates_in(expression):
+            if {self.index, *form.line.fields}.intersection(expression.names) and expression.aggregates():
                 return False
         return all(item.condition for item in form.requirements)
 

@@ -8,15 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from judge.inputs.items.numbers import Range
 from judge.inputs.language.base import DeadEnd, Item, Kind, Part
-from judge.inputs.language.expressions import (
-    EvaluationError,
-    Expression,
-    Scope,
-    combine,
-    constant,
-    count_of,
-    names_in,
-)
+from judge.inputs.language.expressions import EvaluationError, Expression, Scope, combine, constant, names_in
 from judge.inputs.language.graphs import GraphRules
 
 if TYPE_CHECKING:
@@ -45,7 +37,7 @@ class EdgeList(Item):
             self.needs += (combine("<=", edges, rules.most_edges(nodes)),)
 
     def read(self, reader: Reader, scope: Scope) -> Part:
-        nodes, edges, top = count_of(self.nodes, scope), count_of(self.edges, scope), reader.line
+        nodes, edges, top = self.nodes.as_count(scope), self.edges.as_count(scope), reader.line
         node = Range(constant(self.rules.first), constant(self.rules.first + nodes - 1))
         values = reader.rows(edges, self.width, [node, node, *self.fields.values()], scope)
         if fault := self.rules.fault(nodes, list(zip(values[:: self.width], values[1 :: self.width]))):
@@ -54,7 +46,7 @@ class EdgeList(Item):
         return self._part(nodes, values, scope)
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
-        nodes, count = count_of(self.nodes, scope), count_of(self.edges, scope)
+        nodes, count = self.nodes.as_count(scope), self.edges.as_count(scope)
         capacity = self.rules.capacity(nodes)
         are_too_many = count > capacity and not (self.rules.multi_edges and capacity)
         if are_too_many or (self.rules.connected and count < nodes - 1):
@@ -69,8 +61,8 @@ class EdgeList(Item):
         return self._part(nodes, [value for row in zip(*columns) for value in row], scope)
 
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:
-        nodes = editor.cut_to(part.nodes, count_of(self.nodes, scope), self.nodes)
-        edges = count_of(self.edges, scope)
+        nodes = editor.cut_to(part.nodes, self.nodes.as_count(scope), self.nodes)
+        edges = self.edges.as_count(scope)
         values, lost = editor.without_nodes(part, self.rules, nodes)
         if self.edges != self.nodes and editor.cut_count(self.edges, lost):
             lost = editor.cut_to(part.rows, edges, self.edges)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from judge.inputs.items.tables import Array
 from judge.inputs.items.words import Sentence, Word
 from judge.inputs.language.base import Item, Kind, Part, lines_of
-from judge.inputs.language.expressions import Scope, count_of
+from judge.inputs.language.expressions import Scope
 
 if TYPE_CHECKING:
     from judge.files.yaml_nodes import Node
@@ -119,7 +119,7 @@ class LineWithArrays(Item):
     def read(self, reader: Reader, scope: Scope) -> Part:
         parts, start = [], 0
         for piece in self.inner:
-            width = count_of(piece.columns, scope) if isinstance(piece, Array) else 1
+            width = piece.columns.as_count(scope) if isinstance(piece, Array) else 1
             parts.append(reader.piece(piece, start, width, scope))
             start += width
         reader.end_after_pieces(start)

@@ -15,10 +15,8 @@ from judge.inputs.language.expressions import (
     Expression,
     Scope,
     as_list,
-    bound,
     combine,
     elementwise,
-    evaluate,
     floor_times,
 )
 
@@ -48,13 +46,13 @@ class Range(Kind):
 
     def steps(self, scope: Scope) -> tuple[int, int]:
         scale = 10**self.decimals
-        return -floor_times(-bound(self.low, scope), scale), floor_times(bound(self.high, scope), scale)
+        return -floor_times(-self.low.as_number(scope), scale), floor_times(self.high.as_number(scope), scale)
 
     def from_steps(self, steps: int) -> Any:
         return Decimal(f"{steps}e-{self.decimals}") if self.decimals else steps
 
     def expectation(self, scope: Scope) -> str:
-        low, high = written(bound(self.low, scope)), written(bound(self.high, scope))
+        low, high = written(self.low.as_number(scope)), written(self.high.as_number(scope))
         if self.decimals:
             return f"a number from {low} to {high} with at most {self.decimals} decimals"
         return f"a whole number from {low} to {high}" if low != high else low
@@ -63,7 +61,7 @@ class Range(Kind):
         remark = ""
         if re.fullmatch(self._pattern, token):
             value = Decimal(token.decode()) if self.decimals else int(token)
-            if bound(self.low, scope) <= value <= bound(self.high, scope):
+            if self.low.as_number(scope) <= value <= self.high.as_number(scope):
                 return value
         elif re.match(rb"\+[0-9]|-?0[0-9]|-0(\.0+)?$", token):
             remark = " (write it with no '+', leading zero or '-0')"
@@ -76,11 +74,11 @@ class Range(Kind):
 
     def all_within(self, values: list[Any], scope: Scope) -> bool:
         for limit, extreme, relation in ((self.low, min, operator.ge), (self.high, max, operator.le)):
-            limits = evaluate(limit, scope)
+            limits = limit.evaluate(scope)
             if isinstance(limits, list):
                 if not all(map(relation, values, limits)):
                     return False
-            elif not relation(extreme(values), bound(limit, scope)):
+            elif not relation(extreme(values), limit.as_number(scope)):
                 return False
         return True
 
@@ -98,8 +96,8 @@ class Range(Kind):
     ) -> list[Any]:
         """A limit that uses a list from the scope applies element by element."""
         scale = 10**self.decimals
-        low = elementwise(lambda limit: -floor_times(-limit, scale), evaluate(self.low, scope))
-        high = elementwise(lambda limit: floor_times(limit, scale), evaluate(self.high, scope))
+        low = elementwise(lambda limit: -floor_times(-limit, scale), self.low.evaluate(scope))
+        high = elementwise(lambda limit: floor_times(limit, scale), self.high.evaluate(scope))
         if any(as_list(elementwise(operator.gt, low, high))):
             raise EvaluationError("a range is empty")
         low, high = generator.steering(name, scope).narrow(low, high, self.decimals, count)

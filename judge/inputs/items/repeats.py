@@ -10,15 +10,7 @@ from judge.inputs.items.columns import Columns
 from judge.inputs.items.lines import Line
 from judge.inputs.items.numbers import Range
 from judge.inputs.language.base import BadToken, Item, Part, all_parts, lines_of
-from judge.inputs.language.expressions import (
-    ONE,
-    EvaluationError,
-    Scope,
-    as_list,
-    combine,
-    count_of,
-    names_in,
-)
+from judge.inputs.language.expressions import ONE, EvaluationError, Scope, as_list, combine, names_in
 
 if TYPE_CHECKING:
     from judge.files.yaml_nodes import Node
@@ -147,14 +139,14 @@ class Repeat(Item):
         if self.fewest != self.most:
             cut = editor.own_cut(part, 0, len(part.rounds))
         else:
-            cut = editor.cut_to(len(part.rounds), count_of(self.fewest, scope), self.fewest)
+            cut = editor.cut_to(len(part.rounds), self.fewest.as_count(scope), self.fewest)
         return self._gather(editor.rounds(part, cut, scope), scope)
 
     def lines(self, part: Part) -> list[str]:
         return [*super().lines(part), self.until] if self.until else super().lines(part)
 
     def _rounds_allowed(self, scope: Scope) -> tuple[int, int]:
-        fewest, most = count_of(self.fewest, scope), count_of(self.most, scope)
+        fewest, most = self.fewest.as_count(scope), self.most.as_count(scope)
         if fewest > most:
             raise EvaluationError(f"a repeat needs at least {fewest} rounds and at most {most}")
         return fewest, most

@@ -6,16 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from judge.inputs.language.base import DeadEnd, Item, Part, written
-from judge.inputs.language.expressions import (
-    EvaluationError,
-    Expression,
-    Scope,
-    aggregates_in,
-    bound,
-    conjuncts,
-    evaluate,
-    holds,
-)
+from judge.inputs.language.expressions import EvaluationError, Expression, Scope
 
 if TYPE_CHECKING:
     from judge.files.yaml_nodes import Node
@@ -32,7 +23,7 @@ class Require(Item):
         self.condition = spec.condition(node)
         if not self.condition.names and not self.condition.value:
             raise node.error("this requirement never holds")
-        self.needs = tuple(conjuncts(self.condition))
+        self.needs = tuple(self.condition.conjuncts())
         self.text = " ".join(node.text().split())
         if group:
             self.text += f" in the group {group}"
@@ -48,28 +39,28 @@ class Require(Item):
 
     def _holds(self, scope: Scope) -> bool:
         # Taken one by one, the conditions that `and` joins may be on lists of different lengths.
-        return all(holds(condition, scope) for condition in self.needs)
+        return all(condition.holds(scope) for condition in self.needs)
 
     def _witnesses(self, scope: Scope) -> str:
         """The values that a failed requirement was about, as in `sum(n) = 22, k = 3`."""
         facts = {}
-        for aggregate in aggregates_in(self.condition):
+        for aggregate in self.condition.aggregates():
             [operand] = aggregate.operands
             label = operand.value if operand.operation == "name" else "..."
             if aggregate.operation not in ("all", "any"):
                 with suppress(EvaluationError):
-                    facts[f"{aggregate.operation}({label})"] = bound(aggregate, scope)
+                    facts[f"{aggregate.operation}({label})"] = aggregate.as_number(scope)
         facts |= {name: scope[name] for name in self.condition.names if not isinstance(scope[name], list)}
-        failed = next(condition for condition in self.needs if not holds(condition, scope))
-        outcomes = evaluate(failed, scope)
-        if isinstance(outcomes, list) and not aggregates_in(failed):
+        failed = next(condition for condition in self.needs if not condition.holds(scope))
+        outcomes = failed.evaluate(scope)
+        if isinstance(outcomes, list) and not failed.aggregates():
             lists = [name for name in failed.names if isinstance(scope[name], list)]
             facts |= {name: scope[name][outcomes.index(False)] for name in lists}
         return ", ".join(f"{name} = {written(value)[:40]}" for name, value in facts.items())
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         for condition in self.needs:
-            if not holds(condition, scope):
+            if not condition.holds(scope):
                 raise DeadEnd(f"'{self.text}' does not hold", condition.names)
         return Part(self, 0, 0, [])
 

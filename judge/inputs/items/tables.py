@@ -8,16 +8,7 @@ from typing import TYPE_CHECKING, Any
 from judge.inputs.items.numbers import Range
 from judge.inputs.items.words import Choice
 from judge.inputs.language.base import DeadEnd, Item, Kind, Part, written
-from judge.inputs.language.expressions import (
-    ONE,
-    Expression,
-    Scope,
-    combine,
-    constant,
-    count_of,
-    evaluate,
-    names_in,
-)
+from judge.inputs.language.expressions import ONE, Expression, Scope, combine, constant, names_in
 
 if TYPE_CHECKING:
     from judge.files.yaml_nodes import Node
@@ -46,7 +37,7 @@ class Table(Item):
             self.needs = (combine("<=", combine("*", rows, columns), kind.room),)
 
     def read(self, reader: Reader, scope: Scope) -> Part:
-        rows, columns, top = count_of(self.rows, scope), count_of(self.columns, scope), reader.line
+        rows, columns, top = self.rows.as_count(scope), self.columns.as_count(scope), reader.line
         values = self._read_values(reader, rows, columns, scope)
         if fault := self._fault(values, columns):
             index, expected = fault
@@ -74,7 +65,7 @@ class Table(Item):
         """Makes new or edited values obey the rules that tie them."""
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
-        rows, columns = count_of(self.rows, scope), count_of(self.columns, scope)
+        rows, columns = self.rows.as_count(scope), self.columns.as_count(scope)
         generator.spend(rows * max(columns, 1))
         count, values = rows * columns, []
         if count:
@@ -90,8 +81,8 @@ class Table(Item):
         return Part(self, rows, columns, values)
 
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:
-        rows = editor.cut_to(part.rows, count_of(self.rows, scope), self.rows)
-        columns = editor.cut_to(part.columns, count_of(self.columns, scope), self.columns)
+        rows = editor.cut_to(part.rows, self.rows.as_count(scope), self.rows)
+        columns = editor.cut_to(part.columns, self.columns.as_count(scope), self.columns)
         if editor.choices.cuts_opposite_columns and self.rows == self.columns:
             columns = columns.mirrored(part.columns)
         values = rows.apply(editor.values(part), part.columns)
@@ -144,16 +135,16 @@ class Array(Table):
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         if self.index:
-            scope[self.index] = generator.indices(count_of(self.columns, scope))
+            scope[self.index] = generator.indices(self.columns.as_count(scope))
         return super().generate(generator, scope)
 
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:
         """With an index, the values are taken for parents: in `1..i`, the first element is node 2."""
         if not self.index:
             return super().edit(editor, part, scope)
-        cut = editor.cut_to(part.columns, count_of(self.columns, scope), self.columns)
+        cut = editor.cut_to(part.columns, self.columns.as_count(scope), self.columns)
         old, values = editor.values(part), []
-        first_node = evaluate(self.kind.limits[1], scope | {self.index: 1}) + 1 if old else 0
+        first_node = self.kind.limits[1].evaluate(scope | {self.index: 1}) + 1 if old else 0
         for position, value in enumerate(cut.apply(old)):
             if editor.choices.renumbers_indices and self.kind.is_whole_range and cut.size:
                 # The children of a node that goes are handed to its parent.

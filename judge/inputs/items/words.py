@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from judge.inputs.items.numbers import Range, filled_steps
 from judge.inputs.language.base import BadToken, Kind, check_chars, written
-from judge.inputs.language.expressions import Scope, bound
+from judge.inputs.language.expressions import Scope
 
 if TYPE_CHECKING:
     from judge.inputs.generate.extremes import Habit
@@ -31,12 +31,12 @@ class Word(Kind):
         return max(low, 0), high
 
     def expectation(self, scope: Scope) -> str:
-        low, high = (written(bound(limit, scope)) for limit in self.limits)
+        low, high = (written(limit.as_number(scope)) for limit in self.limits)
         return f"{self.noun} of length {low} to {high}" if low != high else f"{self.noun} of length {low}"
 
     def read(self, token: bytes, scope: Scope) -> str:
         check_chars(token, self.chars)
-        if bound(self.length.low, scope) <= len(token) <= bound(self.length.high, scope):
+        if self.length.low.as_number(scope) <= len(token) <= self.length.high.as_number(scope):
             return token.decode()
         raise BadToken(self.expectation(scope), token, remark=f" of length {len(token)}" if token else "")
 

@@ -12,7 +12,6 @@ from judge.inputs.language.expressions import (
     Expression,
     combine,
     constant,
-    evaluate,
     variable,
     within_limits,
 )
@@ -153,7 +152,7 @@ def _literal(token: str) -> object:
 def _apply(operation: str, kind: str, *terms: _Term) -> _Term:
     expression = combine(operation, *(term.expression for term in terms))
     if not expression.names:
-        return _Term(constant(within_limits(evaluate(expression, {}))), kind)
+        return _Term(constant(within_limits(expression.evaluate({}))), kind)
     depth = 1 + max(term.depth for term in terms)
     _check_depth(depth)
     return _Term(expression, kind, any(term.is_list for term in terms), depth)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -29,6 +29,67 @@ class Expression(NamedTuple):
     operands: tuple[Expression, ...] = ()
     names: tuple[str, ...] = ()
     """Every name used in it."""
+
+    def evaluate(self, scope: Scope) -> Any:
+        """Operations on lists work element by element."""
+        operation = self.operation
+        if operation == "constant":
+            return self.value
+        if operation == "name":
+            return scope[self.value]
+        if operation in AGGREGATES:
+            return self._aggregate(scope)
+        first = self.operands[0].evaluate(scope)
+        if (operation == "and" and first is False) or (operation == "or" and first is True):
+            return first
+        values = [first] + [operand.evaluate(scope) for operand in self.operands[1:]]
+        try:
+            return elementwise(OPERATIONS[operation], *values)
+        except ArithmeticError:
+            if operation in ("/", "//", "%") and 0 in as_list(values[1]):
+                raise EvaluationError("it divides by zero") from None
+            raise EvaluationError(f"'{operation}' has no result for these numbers") from None
+
+    def _aggregate(self, scope: Scope) -> Any:
+        inputs = [scope[name] for name in self.names]
+        known_inputs, result = scope[_AGGREGATES].get(self, (None, None))
+        if known_inputs is None or not all(map(operator.is_, known_inputs, inputs)):
+            values = self.operands[0].evaluate(scope)
+            if not values and self.operation in ("min", "max"):
+                raise EvaluationError(f"it takes the {self.operation} of no values")
+            result = AGGREGATES[self.operation](values)
+            scope[_AGGREGATES][self] = (inputs, result)
+        return result
+
+    def holds(self, scope: Scope) -> bool:
+        """A condition on lists must hold for every element."""
+        return all(as_list(self.evaluate(scope)))
+
+    def as_number(self, scope: Scope) -> Any:
+        if self.operation == "constant":
+            return self.value
+        value = self.evaluate(scope)
+        if isinstance(value, list):
+            raise EvaluationError("a list stands where one number is needed")
+        return within_limits(value)
+
+    def as_count(self, scope: Scope) -> int:
+        """A number of rows, columns, rounds, nodes or edges."""
+        value = self.as_number(scope)
+        if value < 0:
+            raise EvaluationError(f"a count comes to {value}")
+        return int(value)
+
+    def aggregates(self) -> list[Expression]:
+        if self.operation in AGGREGATES:
+            return [self]
+        return [found for operand in self.operands for found in operand.aggregates()]
+
+    def conjuncts(self) -> list[Expression]:
+        """The conditions that `and` joins."""
+        if self.operation != "and":
+            return [self]
+        return [found for operand in self.operands for found in operand.conjuncts()]
 
 
 def constant(value: Any) -> Expression:
@@ -117,27 +178,6 @@ AGGREGATES: dict[str, Callable[..., Any]] = {
 }
 
 
-def evaluate(expression: Expression, scope: Scope) -> Any:
-    """Operations on lists work element by element."""
-    operation = expression.operation
-    if operation == "constant":
-        return expression.value
-    if operation == "name":
-        return scope[expression.value]
-    if operation in AGGREGATES:
-        return _aggregate(expression, scope)
-    first = evaluate(expression.operands[0], scope)
-    if (operation == "and" and first is False) or (operation == "or" and first is True):
-        return first
-    values = [first] + [evaluate(operand, scope) for operand in expression.operands[1:]]
-    try:
-        return elementwise(OPERATIONS[operation], *values)
-    except ArithmeticError:
-        if operation in ("/", "//", "%") and 0 in as_list(values[1]):
-            raise EvaluationError("it divides by zero") from None
-        raise EvaluationError(f"'{operation}' has no result for these numbers") from None
-
-
 def elementwise(function: Callable[..., Any], *values: Any) -> Any:
     lengths = {len(value) for value in values if isinstance(value, list)}
     if not lengths:
@@ -153,54 +193,5 @@ def floor_times(number: Any, scale: int) -> int:
     return int(numerator * scale // denominator)
 
 
-def _aggregate(expression: Expression, scope: Scope) -> Any:
-    inputs = [scope[name] for name in expression.names]
-    known_inputs, result = scope[_AGGREGATES].get(expression, (None, None))
-    if known_inputs is None or not all(map(operator.is_, known_inputs, inputs)):
-        values = evaluate(expression.operands[0], scope)
-        if not values and expression.operation in ("min", "max"):
-            raise EvaluationError(f"it takes the {expression.operation} of no values")
-        result = AGGREGATES[expression.operation](values)
-        scope[_AGGREGATES][expression] = (inputs, result)
-    return result
-
-
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
-
-
-def holds(condition: Expression, scope: Scope) -> bool:
-    """A condition on lists must hold for every element."""
-    return all(as_list(evaluate(condition, scope)))
-
-
-def bound(expression: Expression, scope: Scope) -> Any:
-    if expression.operation == "constant":
-        return expression.value
-    value = scope[expression.value] if expression.operation == "name" else evaluate(expression, scope)
-    if isinstance(value, list):
-        raise EvaluationError("a list stands where one number is needed")
-    return within_limits(value)
-
-
-def count_of(expression: Expression, scope: Scope) -> int:
-    """A number of rows, columns, rounds, nodes or edges."""
-    value = bound(expression, scope)
-    if value < 0:
-        raise EvaluationError(f"a count comes to {value}")
-    return int(value)
-
-
-def aggregates_in(expression: Expression) -> list[Expression]:
-    if expression.operation in AGGREGATES:
-        return [expression]
-    return [found for operand in expression.operands for found in aggregates_in(operand)]
-
-
-def conjuncts(condition: Expression) -> Iterator[Expression]:
-    """Yields the conditions that `and` joins."""
-    if condition.operation == "and":
-        for operand in condition.operands:
-            yield from conjuncts(operand)
-    else:
-        yield condition

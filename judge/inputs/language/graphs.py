@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from judge.inputs.language.expressions import Expression, combine, evaluate
+from judge.inputs.language.expressions import Expression, combine
 
 Edge = tuple[int, int]
 
@@ -35,7 +35,7 @@ class GraphRules(NamedTuple):
         return combine("+", pairs, nodes) if self.loops else pairs
 
     def capacity(self, nodes: int) -> int:
-        return max(int(evaluate(self.most_edges(nodes), {})), 0)
+        return max(int(self.most_edges(nodes).evaluate({})), 0)
 
     def key(self, start: int, end: int) -> Edge:
         """Two edges that repeat each other have the same key."""
