@@ -102,11 +102,7 @@ class Coverage:
         facts = _facts_of_sequence(values) if is_sequence else _facts_of_cells(values)
         self.found.update(f"{label} {fact}" for fact in facts)
         for name, value in list(self._latest.items())[-_MOST_ORDERED:]:
-            if (
-                name not in (label, *self._lengths)
-                and values
-                and isinstance(value, str) == isinstance(values[0], str)
-            ):
+            if name not in (label, *self._lengths) and values and _are_alike(value, values[0]):
                 self.found.add(f"{name} is in {label}" if value in values else f"{name} is not in {label}")
 
     def _note_orders(self, columns: dict[str, list[Any]], is_one_line: bool) -> None:
@@ -117,19 +113,20 @@ class Coverage:
             latest = dict(self._latest)
             for name, value in zip(columns, row, strict=True):
                 latest.pop(name, None)
-                alike = [
-                    entry for entry in latest.items() if isinstance(entry[1], str) == isinstance(value, str)
-                ]
+                alike = [(other, each) for other, each in latest.items() if _are_alike(each, value)]
                 alike = alike[1 - _MOST_ORDERED :]
                 for others in (*combinations(alike, 1), *combinations(alike, 2)):
                     self.found.add(_order([*others, (name, value)]))
                 for other, word in alike if isinstance(value, str) else ():
-                    self.found.update(
-                        f"{other} and {name} {fact}" for fact in _true(_facts_of_words(word, value))
-                    )
+                    self.found.update(f"{other} and {name} {fact}" for fact in _facts_of_words(word, value))
                 latest[name] = value
             if is_one_line:
                 self._latest = latest
+
+
+def _are_alike(value: Any, other: Any) -> bool:
+    """Numbers compare with numbers, and text with text."""
+    return isinstance(value, str) == isinstance(other, str)
 
 
 def _order(named: Sequence[tuple[str, Any]]) -> str:
@@ -144,7 +141,7 @@ def _facts_of_values(kind: Kind, values: list[Any]) -> Iterator[str]:
     for value in set(values) if not kind.options else ():
         if isinstance(value, str):
             yield from _facts_of_sequence(list(value))
-            yield from _true(_facts_of_text(value, kind.chars))
+            yield from _facts_of_text(value, kind.chars)
         else:
             yield from _facts_of_number(value, kind.is_whole_range)
 
@@ -153,24 +150,25 @@ def _true(facts: dict[str, bool]) -> list[str]:
     return [fact for fact, is_so in facts.items() if is_so]
 
 
-def _facts_of_text(text: str, chars: str) -> dict[str, bool]:
-    ends = [char for char in "azAZ09" if char in chars]
-    return {f"has '{char}'": char in text for char in ends} | {
+def _facts_of_text(text: str, chars: str) -> list[str]:
+    facts = {
         "has a space": " " in text,
         "starts with a space": text.startswith(" "),
         "ends with a space": text.endswith(" "),
         "has two spaces in a row": "  " in text,
     }
+    return _true(facts) + [f"has '{char}'" for char in "azAZ09" if char in chars and char in text]
 
 
-def _facts_of_words(word: str, other: str) -> dict[str, bool]:
+def _facts_of_words(word: str, other: str) -> list[str]:
     have_one_length = len(word) == len(other) > 1 and word != other
-    return {
+    facts = {
         "differ only in their first letter": have_one_length and word[1:] == other[1:],
         "differ only in their last letter": have_one_length and word[:-1] == other[:-1],
         "start alike, and the first ends sooner": len(word) < len(other) and other.startswith(word),
         "start alike, and the second ends sooner": len(other) < len(word) and word.startswith(other),
     }
+    return _true(facts)
 
 
 def _facts_of_number(number: Any, is_whole: bool) -> Iterator[str]:

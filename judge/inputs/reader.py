@@ -15,7 +15,6 @@ from judge.inputs.language.expressions import EvaluationError, Scope, new_scope
 from judge.model.description import InvalidInput
 
 _NAMED_BYTES = {b" ": "a space", b"\t": "a tab", b"\r": "a carriage return", b"": "the end of the line"}
-_TO_COMMAS = bytes.maketrans(b" \n", b",,")
 _VISIBLE = bytes(range(33, 127))
 Watcher = Callable[[Item, Scope, Optional[Part]], None]
 """It hears of each item that has been read. There is no part if a repeat was read by columns."""
@@ -60,13 +59,12 @@ class Reader:
         parts = []
         for item in items:
             parts.append(item.read(self, scope))
-            if self.watcher:
-                self.watcher(item, scope, parts[-1])
+            self.note(item, scope, parts[-1])
         return parts
 
-    def note(self, item: Item, columns: Scope) -> None:
+    def note(self, item: Item, scope: Scope, part: Part | None = None) -> None:
         if self.watcher:
-            self.watcher(item, columns, None)
+            self.watcher(item, scope, part)
 
     def piece(self, item: Item, start: int, width: int, scope: Scope) -> Part:
         """Reads an item from so many tokens of the next line, as if they were a line of their own."""
@@ -107,15 +105,12 @@ class Reader:
         if text.translate(None, _VISIBLE) + b"\n" != (b" " * (columns - 1) + b"\n") * rows:
             return None
         if all(kind.is_whole_range for kind in kinds):
-            return _whole_numbers(text)
-        values: list[Any] = text.decode().split()
+            return kinds[0].parse_all(text.replace(b"\n", b" "))
+        values: list[Any] = text.split()
         if len(values) != rows * columns:
             return None
         for index, kind in enumerate(kinds):
-            tokens = values[index :: len(kinds)]
-            column = (
-                _whole_numbers(" ".join(tokens).encode()) if kind.is_whole_range else kind.parse_all(tokens)
-            )
+            column = kind.parse_all(b" ".join(values[index :: len(kinds)]))
             if column is None:
                 return None
             values[index :: len(kinds)] = column
@@ -194,17 +189,6 @@ class Reader:
     def refusal(self, bad: BadToken, column: int) -> InvalidInput:
         found = _shown(bad.found) + bad.remark if self.lines_left else "the end of the input"
         return self.invalid(f"expected {bad.expected}, found {found}", self.line, column + bad.offset)
-
-
-def _whole_numbers(text: bytes) -> list[Any] | None:
-    # JSON spells whole numbers as strictly as we do, but for -0, and parses them faster than int().
-    if text.translate(None, b"0123456789- \n") or (b"-" in text and b"-0" in text):
-        return None
-    try:
-        numbers: list[int] = json.loads(b"[%b]" % text.translate(_TO_COMMAS))
-    except ValueError:
-        return None
-    return numbers
 
 
 def _shown(text: bytes) -> str:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from judge.inputs.generate.stable_random import StableRandom, T
+from judge.inputs.language.base import clamped
 
 _MOST_SYMBOLS = 8
 
@@ -141,7 +142,7 @@ class ExtremeRandom(StableRandom):
         if habit is Habit.HIGHEST:
             return high, high
         if habit is Habit.SMALL:
-            centre = _nearest_zero(low, high)
+            centre = clamped(0, low, high)
             return max(low, centre - 2), min(high, centre + 2)
         return low, high
 
@@ -156,7 +157,7 @@ class ExtremeRandom(StableRandom):
             if low <= number <= high:
                 return number
         if roll < 45:
-            return self.pick((low, high, high, _nearest_zero(low, high)))
+            return self.pick((low, high, high, clamped(0, low, high)))
         if roll < 75:
             low, high = self._window(low, high, 1)
         return self.between(low, high)
@@ -170,9 +171,8 @@ class ExtremeRandom(StableRandom):
         if high - low < _MOST_SYMBOLS:
             return self._mixed_symbols(range(low, high + 1), count)
         if self.chance(35):
-            return self._mixed_symbols(
-                [self._mixed_number(low, high) for _ in range(self.between(2, 4))], count
-            )
+            few = [self._mixed_number(low, high) for _ in range(self.between(2, 4))]
+            return self._mixed_symbols(few, count)
         values = self.many_between(*self._window(low, high, 1), count)
         for _ in range(self.pick((0, 0, 1, 2))):
             values[self.pick((0, count - 1, self.below(count)))] = self._mixed_number(low, high)
@@ -190,9 +190,10 @@ class ExtremeRandom(StableRandom):
         rare = [*options[:common], *options[common + 1 :]]
         values = [options[common]] * count
         if rare and roll >= 25:
-            spots = (
-                self.between(1, 4) if roll < 65 else 1 + self.below(count * self.pick((1, 2, 4)) // 10 + 1)
-            )
+            if roll < 65:
+                spots = self.between(1, 4)
+            else:
+                spots = 1 + self.below(count * self.pick((1, 2, 4)) // 10 + 1)
             for index in self.distinct(0, count - 1, min(spots, count // 2)):
                 values[index] = self.pick(rare)
         return values
@@ -201,10 +202,6 @@ class ExtremeRandom(StableRandom):
         """A part of the range with at least `count` numbers: at either end, or round zero."""
         slack = self.pick((1, 3, 10, 2 ** self.below((high - low).bit_length() + 1)))
         width = min(high - low, count + slack)
-        centre = self.pick((low, high, _nearest_zero(low, high)))
-        start = min(max(low, centre - width // 2), high - width)
+        centre = self.pick((low, high, clamped(0, low, high)))
+        start = clamped(centre - width // 2, low, high - width)
         return start, start + width
-
-
-def _nearest_zero(low: int, high: int) -> int:
-    return min(max(low, 0), high)

@@ -14,7 +14,7 @@ from judge.inputs.generate.extremes import ORDERS, ExtremeRandom, Habit, reach
 from judge.inputs.generate.plan import MOST_VALUES, Plan, blank_word
 from judge.inputs.generate.random_graphs import random_edges
 from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
-from judge.inputs.language.base import DeadEnd, Item, Part, write
+from judge.inputs.language.base import DeadEnd, Item, Part, clamped, write
 from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in, new_scope
 from judge.inputs.language.graphs import Edge, GraphRules
 from judge.model.errors import JudgeError
@@ -34,7 +34,7 @@ class _TooLarge(Exception):
 def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
     plan = Plan(items)
     random = ExtremeRandom(f"{seed}/{size}")
-    size = min(max(size, 0), 100)
+    size = clamped(size, 0, 100)
     theme: Habit | None = _HABITS[seed % len(_HABITS)] if size else Habit.LOWEST
     if 0 < size < 100 and random.chance(50):
         theme = None
@@ -118,10 +118,8 @@ class Generator:
         self, items: Sequence[Item], scope: Scope, names: Sequence[str], gathered: Sequence[str] = ()
     ) -> list[Part]:
         """Generates items inside the current one. The goals of its names hold for them too."""
-        goals = [goal for name in names for goal in self._goals.get(name, ())]
-        return self.block(
-            items, scope, goals_of(items, goals + self._goals_for_each(gathered, scope)), self.longest
-        )
+        goals = self._goals_on(names) + self._goals_for_each(gathered, scope)
+        return self.block(items, scope, goals_of(items, goals), self.longest)
 
     def rounds(
         self, repeat: Item, times: int, scope: Scope, admits: Callable[[list[Part]], bool]
@@ -133,7 +131,7 @@ class Generator:
         """
         if times * _ITEM_COST * len(repeat.inner) > MOST_VALUES:
             raise _TooLarge
-        budgets = [Budget(total, repeat, scope) for total in self._totals(repeat, scope)]
+        budgets = [Budget(total, repeat, scope) for total in self.shared_totals(repeat, scope)]
         for_each = self._goals_for_each(repeat.names, scope)
         goals = goals_of(repeat.inner, for_each + [budget.goal(is_last=False) for budget in budgets])
         last_goals = goals_of(repeat.inner, for_each + [budget.goal(is_last=True) for budget in budgets])
@@ -162,17 +160,17 @@ class Generator:
         finally:
             self._shares = outer_shares
 
-    def has_totals(self, repeat: Item, scope: Scope) -> bool:
-        """Says whether the rounds share a limit on a sum."""
-        return bool(self._totals(repeat, scope))
+    def shared_totals(self, repeat: Item, scope: Scope) -> list[Total]:
+        """The limits on sums that the rounds share."""
+        sums = totals(self._goals_on(repeat.names), "sum", repeat.names, scope)
+        return [total for total in sums if total.can_be_shared]
 
-    def _totals(self, repeat: Item, scope: Scope) -> list[Total]:
-        conditions = [goal for name in repeat.names for goal in self._goals.get(name, ())]
-        return [total for total in totals(conditions, "sum", repeat.names, scope) if total.can_be_shared]
+    def _goals_on(self, names: Sequence[str]) -> list[Expression]:
+        return [goal for name in names for goal in self._goals.get(name, ())]
 
     def _goals_for_each(self, names: Sequence[str], scope: Scope) -> list[Expression]:
         """The goals on lists yet to be gathered that hold if they hold for each value, such as `n <= 10`."""
-        goals = [goal for name in names for goal in self._goals.get(name, ()) if not goal.aggregates()]
+        goals = [goal for goal in self._goals_on(names) if not goal.aggregates()]
         lists = {name for name in names_in(*goals) if name not in names and isinstance(scope.get(name), list)}
         return [goal for goal in goals if lists.isdisjoint(goal.names)]
 
@@ -193,12 +191,9 @@ class Generator:
 
     def steering(self, name: str, scope: Scope) -> Steering:
         """Steers a name that the current item defines. A goal may name a value of another form of line."""
-        goals = [
-            goal
-            for goal in self._goals.get(name, ())
-            if all(each in scope or each == name for each in goal.names)
-        ]
-        return Steering(self.random, name, goals, scope)
+        goals = self._goals.get(name, ())
+        usable = [goal for goal in goals if all(each in scope or each == name for each in goal.names)]
+        return Steering(self.random, name, usable, scope)
 
     def spend(self, values: int) -> None:
         """An item calls this before it makes so many values."""
@@ -228,11 +223,11 @@ class Generator:
         return habit if self._setbacks else self._habits.setdefault(name, habit)
 
     def length(self, low: int, high: int, name: str = "") -> int:
-        high = min(high, max(low, min(self.longest, self._shares.get(name, high))))
+        high = clamped(min(self.longest, self._shares.get(name, high)), low, high)
         slack = self.random.below(2**self._setbacks)
         if self._size == 0:
             return min(high, low + slack)
-        few_rounds = min(high, max(low, self._plan.few_rounds.get(name, high)))
+        few_rounds = clamped(self._plan.few_rounds.get(name, high), low, high)
         if not self._is_full:
             # Only a few rounds leave each a share large enough to reach its own limits.
             if name in self._plan.few_rounds and self.random.chance(50):
@@ -244,10 +239,6 @@ class Generator:
         if name in self._plan.rivals and self._theme in (Habit.SMALL, Habit.DESCENDING):
             high = low if self._theme is Habit.SMALL else max(low, isqrt(high))
         return max(low, high - slack)
-
-    def indices(self, count: int) -> list[int]:
-        self.spend(count)
-        return list(range(1, count + 1))
 
     def forms(self, forms: int, count: int) -> list[int]:
         """Picks a form for each of so many lines. Most inputs have them all, and some nearly only one."""

@@ -21,9 +21,8 @@ class Plan:
         self.rivals: set[str] = set()
         """Each is the first of several lengths that share a limit, as n is in `n * m <= 10^6`."""
         everything = list(all_items(items))
-        self.scales = set(
-            names_in(*(kind.limits[1] for item in everything for kind in item.fields.values() if kind.limits))
-        )
+        kinds = [kind for item in everything for kind in item.fields.values()]
+        self.scales = names_in(*(kind.limits[1] for kind in kinds if kind.limits))
         """These bound other values from above, as n does in `l: 1..n`."""
         conditions = [need for item in everything if item.condition for need in item.needs]
         for item in reversed(everything):
@@ -37,9 +36,8 @@ class Plan:
 
     def _share_rounds(self, repeat: Item, conditions: list[Expression]) -> None:
         largest = _largest_values(repeat)
-        for total in totals(
-            [each for each in conditions if set(each.names) <= largest.keys()], "sum", repeat.names, largest
-        ):
+        known = [each for each in conditions if set(each.names) <= largest.keys()]
+        for total in totals(known, "sum", repeat.names, largest):
             with suppress(EvaluationError, ArithmeticError):
                 rounds = ceil(total.limit.evaluate(largest) / total.term.evaluate(largest))
                 self.few_rounds |= dict.fromkeys((*names_in(*repeat.lengths), *repeat.fields), rounds)

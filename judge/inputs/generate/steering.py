@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.inputs.generate.stable_random import StableRandom
-from judge.inputs.language.base import Item, Kind
+from judge.inputs.language.base import Item, Kind, ceil_times, clamped, floor_times
 from judge.inputs.language.expressions import (
     OPERATIONS,
     EvaluationError,
@@ -18,7 +18,6 @@ from judge.inputs.language.expressions import (
     as_list,
     combine,
     elementwise,
-    floor_times,
     variable,
 )
 
@@ -135,22 +134,21 @@ class Steering(NamedTuple):
                 limit = other.evaluate(self.scope)
                 if isinstance(limit, list) and len(limit) != count:
                     continue
-                below = elementwise(lambda value: floor_times(value, scale), limit)
-                above = elementwise(lambda value: -floor_times(-value, scale), limit)
+                below = elementwise(floor_times, limit, scale)
+                above = elementwise(ceil_times, limit, scale)
                 if relation in (">=", "==", ">"):
                     wanted = elementwise(operator.add, below, 1) if relation == ">" else above
-                    low = elementwise(_clamped, wanted, low, high)
+                    low = elementwise(clamped, wanted, low, high)
                 if relation in ("<=", "==", "<"):
                     wanted = elementwise(operator.sub, above, 1) if relation == "<" else below
-                    high = elementwise(_clamped, wanted, low, high)
+                    high = elementwise(clamped, wanted, low, high)
         return low, high
 
     def allowed(self, options: Sequence[Any]) -> Sequence[Any]:
         """The options of a list that goals such as `board != "#"` leave, or else all of them."""
         goals = [goal for goal in self.goals if goal.names == (self.name,) and not goal.aggregates()]
-        return [
-            option for option in options if all(goal.holds({self.name: option}) for goal in goals)
-        ] or options
+        left = [option for option in options if all(goal.holds({self.name: option}) for goal in goals)]
+        return left or options
 
     def choose(self, options: Sequence[Any]) -> Any:
         for option in self.random.shuffled(options):
@@ -220,10 +218,6 @@ class Steering(NamedTuple):
                 step = change * own_room // room if room else 0
                 values[index] += step
                 change, room = change - step, room - own_room
-
-
-def _clamped(value: int, low: int, high: int) -> int:
-    return min(max(value, low), high)
 
 
 def _nearest_meeting(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from judge.inputs.items.either import Either
 from judge.inputs.items.lines import Line
-from judge.inputs.language.base import Item, written
+from judge.inputs.language.base import Item, repeated, written
 from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in
 
 if TYPE_CHECKING:
@@ -75,8 +75,7 @@ class Form(NamedTuple):
                 outcomes = [outcomes] * count
             bad.update(row for row, is_met in enumerate(outcomes) if not is_met)
         if repeat.distinct:
-            first: dict[Any, int] = {}
-            bad.update(at for at, row in enumerate(self.rows(columns)) if first.setdefault(row, at) != at)
+            bad.update(repeated(self.rows(columns)))
         if repeat.until:
             bad.update(row for row, text in enumerate(self.texts(columns)) if text == repeat.until)
         return sorted(bad)
@@ -114,57 +113,53 @@ class Columns:
             choices = [self.either.form_of.get(line.partition(b" ")[0]) for line in lines]
         if not lines or None in choices:
             return None
-        by_form = {}
+        scopes = self._scopes(choices, scope)
         try:
-            for number, (rounds, columns) in self._split(choices, scope).items():
-                form, own_lines = self.forms[number], [lines[at] for at in rounds] if self.either else lines
+            for number, columns in scopes.items():
+                form, own_lines = self.forms[number], self._of_form(number, choices, lines)
                 if not form.read(reader, own_lines, columns):
                     return None
-                if self.distinct and len(set(form.rows(columns))) < len(rounds):
+                if self.distinct and repeated(form.rows(columns)):
                     return None
-                by_form[number] = columns
         except EvaluationError:
             return None
-        for number, columns in by_form.items():
+        for number, columns in scopes.items():
             for item in (self.forms[number].line, *self.forms[number].requirements):
                 reader.note(item, columns)
-        return self._merged(choices, by_form)
+        return self._merged(choices, scopes)
 
-    def generate(self, generator: Generator, times: int, scope: Scope) -> tuple[Scope, list[str]] | None:
-        """Returns the columns and the lines."""
+    def generate(self, generator: Generator, times: int, scope: Scope) -> list[str] | None:
+        """Returns the lines, and puts the columns in the scope."""
         choices = generator.forms(len(self.forms), times)
-        by_form = {}
+        scopes = self._scopes(choices, scope)
         try:
-            for number, (rounds, columns) in self._split(choices, scope).items():
-                if not self.forms[number].generate(generator, len(rounds), columns, self):
+            for number, columns in scopes.items():
+                if not self.forms[number].generate(generator, choices.count(number), columns, self):
                     return None
-                by_form[number] = columns
         except EvaluationError:
             return None
-        texts = {number: iter(self.forms[number].texts(columns)) for number, columns in by_form.items()}
-        return self._merged(choices, by_form), [next(texts[number]) for number in choices]
+        scope.update(self._merged(choices, scopes))
+        texts = {number: iter(self.forms[number].texts(columns)) for number, columns in scopes.items()}
+        return [next(texts[number]) for number in choices]
 
-    def _split(self, choices: list[int], scope: Scope) -> dict[int, tuple[Sequence[int], Scope]]:
-        """Gives each form that occurs its rounds, and a scope of its own."""
-        split: dict[int, tuple[Sequence[int], Scope]] = {}
-        for number in sorted(set(choices)):
-            rounds: Sequence[int] = range(len(choices))
-            if self.either:
-                rounds = [at for at, choice in enumerate(choices) if choice == number]
-            split[number] = (
-                rounds,
-                scope | {self.index: [at + 1 for at in rounds]} if self.index else dict(scope),
-            )
-        return split
+    def _of_form(self, number: int, choices: list[int], rounds: list[Any]) -> list[Any]:
+        return [each for each, choice in zip(rounds, choices) if choice == number] if self.either else rounds
 
-    def _merged(self, choices: list[int], by_form: dict[int, Scope]) -> Scope:
+    def _scopes(self, choices: list[int], scope: Scope) -> dict[int, Scope]:
+        """Gives each form that occurs a scope of its own, in which the index is the list of its rounds."""
+        scopes = {number: dict(scope) for number in sorted(set(choices))}
+        for number, columns in scopes.items() if self.index else ():
+            columns[self.index] = self._of_form(number, choices, list(range(1, len(choices) + 1)))
+        return scopes
+
+    def _merged(self, choices: list[int], scopes: dict[int, Scope]) -> Scope:
         """Each name's values in the order of the rounds."""
         merged = {}
         for name in {name for form in self.forms for name in form.line.fields}:
-            owners = [number for number in by_form if name in self.forms[number].line.fields]
+            owners = [number for number in scopes if name in self.forms[number].line.fields]
             if len(owners) == 1:
-                merged[name] = by_form[owners[0]][name]
+                merged[name] = scopes[owners[0]][name]
             else:
-                values = {number: iter(by_form[number][name]) for number in owners}
+                values = {number: iter(scopes[number][name]) for number in owners}
                 merged[name] = [next(values[number]) for number in choices if number in values]
         return merged

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from judge.inputs.items.lines import Line, LineWithArrays
-from judge.inputs.language.base import BadToken, Item, Part
+from judge.inputs.language.base import BadToken, Item, Part, names_of
 from judge.inputs.language.expressions import Scope, as_list
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Either(Item):
     def __init__(self, node: Node, spec: SpecReader) -> None:
         self.forms, self.list_names = spec.alternatives(node)
         self.inner = tuple(item for form in self.forms for item in form)
-        self.names = tuple(dict.fromkeys(name for item in self.inner for name in item.names))
+        self.names = names_of(self.inner)
         self.lengths = tuple(length for item in self.inner for length in item.lengths)
         self.form_of: dict[bytes, int] = {}
         for index, (entry, form) in enumerate(zip(node.items(), self.forms)):
@@ -43,21 +43,18 @@ class Either(Item):
         word = reader.next_line.partition(b" ")[0]
         if word not in self.form_of:
             raise reader.refusal(BadToken(f"one of {b', '.join(self.form_of).decode()}", word), 0)
-        form = self.forms[self.form_of[word]]
-        return self._part(form, reader.block(form, scope), scope)
+        return self._part(reader.block(self.forms[self.form_of[word]], scope), scope)
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         [index] = generator.forms(len(self.forms), 1)
         singles = [name for name in self.names if name not in self.list_names]
-        parts = generator.inner(self.forms[index], scope, singles, self.list_names)
-        return self._part(self.forms[index], parts, scope)
+        return self._part(generator.inner(self.forms[index], scope, singles, self.list_names), scope)
 
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:
-        [parts] = part.rounds
-        return self._part(tuple(each.item for each in parts), editor.block(parts, scope), scope)
+        return self._part(editor.block(part.rounds[0], scope), scope)
 
-    def _part(self, form: tuple[Item, ...], parts: list[Part], scope: Scope) -> Part:
-        defined = {name for item in form for name in item.names}
+    def _part(self, parts: list[Part], scope: Scope) -> Part:
+        defined = names_of([part.item for part in parts])
         for name in self.list_names:
             scope[name] = as_list(scope[name]) if name in defined else []
         return Part.of_rounds(self, [parts])

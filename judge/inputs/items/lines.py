@@ -106,9 +106,8 @@ class LineWithArrays(Item):
         pieces: list[Item] = []
         for name, value in node.mapping().items():
             if _is_array(value):
-                pieces.append(
-                    Array(value._replace(value=value.mapping() | {"name": value._replace(value=name)}), spec)
-                )
+                keys = value.mapping() | {"name": value._replace(value=name)}
+                pieces.append(Array(value._replace(value=keys), spec))
             else:
                 pieces.append(Line(value._replace(value={name: value}), spec))
         self.inner = tuple(pieces)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import re
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from judge.inputs.language.base import BadToken, Kind, ranked, written
+from judge.inputs.language.base import BadToken, Kind, ceil_times, clamped, floor_times, ranked, written
 from judge.inputs.language.expressions import (
     MOST_DIGITS,
     EvaluationError,
@@ -17,7 +18,6 @@ from judge.inputs.language.expressions import (
     as_list,
     combine,
     elementwise,
-    floor_times,
 )
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Range(Kind):
 
     def steps(self, scope: Scope) -> tuple[int, int]:
         scale = 10**self.decimals
-        return -floor_times(-self.low.as_number(scope), scale), floor_times(self.high.as_number(scope), scale)
+        return ceil_times(self.low.as_number(scope), scale), floor_times(self.high.as_number(scope), scale)
 
     def from_steps(self, steps: int) -> Any:
         return Decimal(f"{steps}e-{self.decimals}") if self.decimals else steps
@@ -67,10 +67,17 @@ class Range(Kind):
             remark = " (write it with no '+', leading zero or '-0')"
         raise BadToken(self.expectation(scope), token, remark=remark)
 
-    def parse_all(self, tokens: list[str]) -> list[Any] | None:
-        if re.search(rb" (?!%b )(?!$)" % self._pattern, f" {' '.join(tokens)} ".encode()):
+    def parse_all(self, text: bytes) -> list[Any] | None:
+        if self.decimals:
+            is_malformed = re.search(rb" (?!%b )(?!$)" % self._pattern, b" %b " % text)
+            return None if is_malformed else list(map(Decimal, text.decode().split()))
+        # JSON spells whole numbers as strictly as we do, but for -0, and parses them faster than int().
+        if text.translate(None, b"0123456789- ") or (b"-" in text and b"-0" in text):
             return None
-        return list(map(Decimal if self.decimals else int, tokens))
+        try:
+            return cast("list[int]", json.loads(b"[%b]" % text.replace(b" ", b",")))
+        except ValueError:
+            return None
 
     def all_within(self, values: list[Any], scope: Scope) -> bool:
         for limit, extreme, relation in ((self.low, min, operator.ge), (self.high, max, operator.le)):
@@ -96,8 +103,8 @@ class Range(Kind):
     ) -> list[Any]:
         """A limit that uses a list from the scope applies element by element."""
         scale = 10**self.decimals
-        low = elementwise(lambda limit: -floor_times(-limit, scale), self.low.evaluate(scope))
-        high = elementwise(lambda limit: floor_times(limit, scale), self.high.evaluate(scope))
+        low = elementwise(ceil_times, self.low.evaluate(scope), scale)
+        high = elementwise(floor_times, self.high.evaluate(scope), scale)
         if any(as_list(elementwise(operator.gt, low, high))):
             raise EvaluationError("a range is empty")
         low, high = generator.steering(name, scope).narrow(low, high, self.decimals, count)
@@ -110,15 +117,14 @@ class Range(Kind):
         return list(map(self.from_steps, steps)) if self.decimals else steps
 
     def simplest(self, value: Any, steps: tuple[int, int]) -> Any:
-        low, high = steps
-        return self.from_steps(min(max(low, 0), high))
+        return self.from_steps(clamped(0, *steps))
 
     def fit(self, editor: Editor, values: list[Any], scope: Scope, distinct: bool) -> list[Any]:
         low, high = map(self.from_steps, self.steps(scope))
         if distinct:
             return ranked(values, low) if max(values) > high else values
         if min(values) < low or max(values) > high:
-            return [min(max(value, low), high) for value in values]
+            return [clamped(value, low, high) for value in values]
         return values
 
 

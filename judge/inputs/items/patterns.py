@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from judge.inputs.generate.generator import Generator
 
 _HOLE = r"<(?:(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})|([a-z]-[a-z]|[A-Z]-[A-Z]))>"
+_ANY_WIDTH = "(-?[0-9]{1,30})"
 
 
 class _Hole:
@@ -27,9 +28,7 @@ class _Hole:
         if letters:
             self.regex = f"([{letters}])"
         else:
-            self.regex = (
-                f"([0-9]{{{self.width}}})" if self.width and self.width >= len(high) else "(-?[0-9]{1,30})"
-            )
+            self.regex = f"([0-9]{{{self.width}}})" if self.width >= len(high) else _ANY_WIDTH
 
     def written(self, number: int) -> str:
         return chr(number) if self.is_letter else str(number).zfill(self.width)
@@ -54,14 +53,12 @@ class Pattern(Kind):
             )
         if any(hole.size < 1 for hole in self._holes):
             raise ValueError("a range in this pattern is empty")
+        self._regex = re.escape(self._literals[0])
         for hole, literal, following in zip(self._holes, self._literals[1:], [*self._holes[1:], None]):
             digit_follows = literal[:1].isdigit() or (not literal and following and not following.is_letter)
-            if digit_follows and hole.regex.startswith("(-?"):
+            if digit_follows and hole.regex == _ANY_WIDTH:
                 raise ValueError("a digit follows a number of varying width; pad the number, as in <01..31>")
-        regexes = [hole.regex for hole in self._holes]
-        self._regex = "".join(
-            re.escape(literal) + regex for literal, regex in zip(self._literals, [*regexes, ""])
-        )
+            self._regex += hole.regex + re.escape(literal)
 
     def steps(self, scope: Scope) -> tuple[int, int]:
         return 0, prod(hole.size for hole in self._holes) - 1
@@ -85,17 +82,17 @@ class Pattern(Kind):
             raise BadToken(self.expectation(scope), token)
         return token.decode()
 
-    def parse_all(self, tokens: list[str]) -> list[Any] | None:
-        return tokens if all(map(self._fits, set(tokens))) else None
+    def parse_all(self, text: bytes) -> list[Any] | None:
+        words = text.decode().split()
+        return words if all(map(self._fits, set(words))) else None
 
     def generate_one(self, generator: Generator, name: str, scope: Scope) -> str:
         steps = 0
         for hole in self._holes:
             number = generator.random.number(generator.habit_of(name), hole.low, hole.high)
             steps = steps * hole.size + number - hole.low
-        return self.from_steps(
-            generator.steering(name, scope).steer(steps, *self.steps(scope), self.from_steps)
-        )
+        steps = generator.steering(name, scope).steer(steps, *self.steps(scope), self.from_steps)
+        return self.from_steps(steps)
 
     def generate_many(
         self, generator: Generator, name: str, count: int, scope: Scope, habit: Habit, distinct: bool = False

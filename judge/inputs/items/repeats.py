@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from judge.inputs.items.columns import Columns
 from judge.inputs.items.lines import Line
 from judge.inputs.items.numbers import Range
-from judge.inputs.language.base import BadToken, Item, Part, all_parts, lines_of
+from judge.inputs.language.base import BadToken, Item, Part, all_parts, lines_of, names_of
 from judge.inputs.language.expressions import ONE, EvaluationError, Scope, as_list, combine, names_in
 
 if TYPE_CHECKING:
@@ -37,9 +37,7 @@ class Repeat(Item):
         self.until = spec.visible(keys["until"], may_have_spaces=True) if "until" in keys else ""
         with spec.index(keys) as self.index:
             self.inner = spec.block(keys["each"])
-        self.names = self.list_names = tuple(
-            dict.fromkeys(name for item in self.inner for name in item.names)
-        )
+        self.names = self.list_names = names_of(self.inner)
         spec.turn_into_lists(self.names)
         self._label = spec.unnamed("number of rounds") if self.fewest != self.most else ""
         if self.fewest != self.most:
@@ -54,11 +52,8 @@ class Repeat(Item):
         """There must be as many different lines as rounds."""
         room = ONE
         for kind in line.kinds:
-            if (
-                not isinstance(kind, Range)
-                or kind.decimals
-                or {self.index, *line.names} & set(names_in(*kind.limits))
-            ):
+            depends_on_round = {self.index, *line.names}.intersection(names_in(*kind.limits))
+            if not isinstance(kind, Range) or kind.decimals or depends_on_round:
                 return
             room = combine("*", room, kind.room)
         if all(item.condition for item in self.inner[1:]):
@@ -117,12 +112,10 @@ class Repeat(Item):
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         times = generator.length(*self._rounds_allowed(scope), self._label)
-        may_use_columns = times >= _FEWEST_GENERATED_BY_COLUMNS and not generator.has_totals(self, scope)
+        may_use_columns = times >= _FEWEST_GENERATED_BY_COLUMNS and not generator.shared_totals(self, scope)
         if may_use_columns and self._columns.apply_to(scope):
             generator.spend(times * max(len(form.line.kinds) for form in self._columns.forms))
-            if generated := self._columns.generate(generator, times, scope):
-                columns, lines = generated
-                scope.update(columns)
+            if lines := self._columns.generate(generator, times, scope):
                 return Part(self, times, 1, lines)
         return self._gather(generator.rounds(self, times, scope, partial(self._admits, set())), scope)
 

@@ -1,27 +1,22 @@
 """Reads `input` in a problem's spec. Each item reads its own keys, with the methods here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from judge.files.yaml_nodes import Node
 from judge.inputs.items.numbers import Range
 from judge.inputs.items.patterns import Pattern
 from judge.inputs.items.words import Choice, Word
-from judge.inputs.language.base import Item, Kind
+from judge.inputs.language.base import Item, Kind, names_of
 from judge.inputs.language.expression_parser import CONDITION, KEYWORDS, NUMBER, TEXT, Type, parse_expression
 from judge.inputs.language.expressions import ONE, Expression, combine, constant
 from judge.model.description import Tile
 from judge.model.errors import suggestion
 
-if TYPE_CHECKING:
-    from judge.files.yaml_nodes import Node
-
 MOST_ITEMS = 1000
 MOST_DECIMALS = 18
-ItemClasses = Mapping[str, Callable[["Node", "SpecReader"], Item]]
+ItemClasses = Mapping[str, Callable[[Node, "SpecReader"], Item]]
 
 
 class SpecReader:
@@ -107,7 +102,7 @@ class SpecReader:
         for entry in node.items():
             self._types, self._reusable = dict(types), set(reusable)
             blocks.append(self.block(entry))
-            for name in dict.fromkeys(name for item in blocks[-1] for name in item.names):
+            for name in names_of(blocks[-1]):
                 found.setdefault(name, []).append(self._types[name])
                 if found[name][0].kind != self._types[name].kind:
                     raise entry.error(f"'{name}' is a number in one form and text in another; rename one")
@@ -143,10 +138,9 @@ class SpecReader:
         if keys.keys() == {"pattern"}:
             self.visible(keys["pattern"])
             return keys["pattern"].parse(Pattern)
-        if keys.keys() == {"real"}:
-            return self._range(keys["real"], 6)
-        if keys.keys() == {"real", "decimals"}:
-            return self._range(keys["real"], keys["decimals"].integer(1, MOST_DECIMALS))
+        if keys.keys() - {"decimals"} == {"real"}:
+            decimals = keys.read("decimals", lambda node: node.integer(1, MOST_DECIMALS), 6)
+            return self._range(keys["real"], decimals)
         if keys.keys() == {"one_of"}:
             return self._choice(keys["one_of"])
         if keys.keys() == {"chars"}:
@@ -154,10 +148,8 @@ class SpecReader:
         if keys.keys() == {"chars", "length"}:
             # An empty word between two spaces could not be told from a stray space.
             low, high = self.lengths(keys["length"], least=1).limits
-            return Word(
-                self.chars(keys["chars"]),
-                Range(combine("greatest", low, 1) if low.names else constant(max(low.value, 1)), high),
-            )
+            low = combine("greatest", low, 1) if low.names else constant(max(low.value, 1))
+            return Word(self.chars(keys["chars"]), Range(low, high))
         raise node.error(
             "expected 'real' with 'decimals', or 'chars' with 'length', or 'one_of', or 'pattern'"
         )
@@ -193,10 +185,8 @@ class SpecReader:
 
     def chars(self, node: Node, may_have_spaces: bool = False) -> str:
         """`a-z` is a range, and any other `-` stands for itself."""
-        chars = ""
-        for piece in re.findall(
-            r"[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z]|.", self.visible(node, may_have_spaces)
-        ):
+        text, chars = self.visible(node, may_have_spaces), ""
+        for piece in re.findall(r"[0-9]-[0-9]|[a-z]-[a-z]|[A-Z]-[A-Z]|.", text):
             if piece[0] > piece[-1]:
                 raise node.error(f"the range '{piece}' is empty")
             chars += "".join(map(chr, range(ord(piece[0]), ord(piece[-1]) + 1)))

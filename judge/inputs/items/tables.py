@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from judge.inputs.items.numbers import Range
 from judge.inputs.items.words import Choice
-from judge.inputs.language.base import DeadEnd, Item, Kind, Part, written
+from judge.inputs.language.base import DeadEnd, Item, Kind, Part, repeated, written
 from judge.inputs.language.expressions import ONE, Expression, Scope, combine, constant, names_in
 
 if TYPE_CHECKING:
@@ -54,11 +54,8 @@ class Table(Item):
         return list(cells) if are_needed else []
 
     def _fault(self, values: list[Any], columns: int) -> Fault | None:
-        if self.distinct and len(set(values)) < len(values):
-            first_seen: dict[Any, int] = {}
-            for index, value in enumerate(values):
-                if first_seen.setdefault(value, index) != index:
-                    return index, "a value not used before"
+        if self.distinct and (indices := repeated(values)):
+            return indices[0], "a value not used before"
         return None
 
     def _arrange(self, values: list[Any], columns: int) -> None:
@@ -135,7 +132,9 @@ class Array(Table):
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
         if self.index:
-            scope[self.index] = generator.indices(self.columns.as_count(scope))
+            count = self.columns.as_count(scope)
+            generator.spend(count)
+            scope[self.index] = list(range(1, count + 1))
         return super().generate(generator, scope)
 
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:

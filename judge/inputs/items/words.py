@@ -40,8 +40,8 @@ class Word(Kind):
             return token.decode()
         raise BadToken(self.expectation(scope), token, remark=f" of length {len(token)}" if token else "")
 
-    def parse_all(self, tokens: list[str]) -> list[Any] | None:
-        return None if "".join(tokens).encode().translate(None, self.chars.encode()) else tokens
+    def parse_all(self, text: bytes) -> list[Any] | None:
+        return None if text.translate(None, f"{self.chars} ".encode()) else text.decode().split()
 
     def all_within(self, values: list[Any], scope: Scope) -> bool:
         return self.length.all_within(list(map(len, values)), scope)
@@ -65,11 +65,10 @@ class Word(Kind):
             if len(unique) == count:
                 break
             # A word that is as long as the others comes first, and then any length that has room.
-            length = (
-                len(words[attempt])
-                if attempt < count
-                else generator.random.between(low, min(high, low + count.bit_length() + 2))
-            )
+            if attempt < count:
+                length = len(words[attempt])
+            else:
+                length = generator.random.between(low, min(high, low + count.bit_length() + 2))
             generator.spend(length)
             unique["".join(generator.random.picks(self.chars, length))] = None
         return list(unique)
@@ -122,7 +121,7 @@ class Choice(Kind):
     def __init__(self, options: tuple[Any, ...]) -> None:
         self.options = options
         self.is_number = isinstance(options[0], int)
-        self._by_text = {str(option): option for option in options}
+        self._by_text = {str(option).encode(): option for option in options}
 
     def steps(self, scope: Scope) -> tuple[int, int]:
         return 0, len(self.options) - 1
@@ -132,13 +131,13 @@ class Choice(Kind):
         return f"one of {listed}, ..." if len(self.options) > 20 else f"one of {listed}"
 
     def read(self, token: bytes, scope: Scope) -> Any:
-        option = self._by_text.get(token.decode(errors="replace"))
-        if option is None:
+        if token not in self._by_text:
             raise BadToken(self.expectation(scope), token)
-        return option
+        return self._by_text[token]
 
-    def parse_all(self, tokens: list[str]) -> list[Any] | None:
-        return list(map(self._by_text.get, tokens)) if self._by_text.keys() >= set(tokens) else None
+    def parse_all(self, text: bytes) -> list[Any] | None:
+        options = list(map(self._by_text.get, text.split()))
+        return None if None in options else options
 
     def generate_one(self, generator: Generator, name: str, scope: Scope) -> Any:
         return generator.steering(name, scope).choose(self.options)

@@ -92,8 +92,8 @@ class Kind(ABC):
         """The token's value. Raises BadToken."""
 
     @abstractmethod
-    def parse_all(self, tokens: list[str]) -> list[Any] | None:
-        """The values, if all are well formed. Their limits are not checked."""
+    def parse_all(self, text: bytes) -> list[Any] | None:
+        """The values between the spaces, if all are well formed. Their limits are not checked."""
 
     @abstractmethod
     def generate_one(self, generator: Any, name: str, scope: Scope) -> Any:
@@ -162,6 +162,10 @@ def all_items(items: Sequence[Item]) -> Iterator[Item]:
         yield from all_items(item.inner)
 
 
+def names_of(items: Sequence[Item]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for item in items for name in item.names))
+
+
 def all_parts(parts: Sequence[Part]) -> Iterator[Part]:
     for part in parts:
         yield part
@@ -174,6 +178,28 @@ def check_chars(token: bytes, chars: str) -> None:
     if offset < len(token):
         found = token[offset : offset + 4].decode(errors="replace")[0]
         raise BadToken(f'one of "{chars}"', found.encode(), offset)
+
+
+def repeated(values: list[Any]) -> list[int]:
+    """The indices of the values that have occurred before."""
+    if len(set(values)) == len(values):
+        return []
+    first: dict[Any, int] = {}
+    return [index for index, value in enumerate(values) if first.setdefault(value, index) != index]
+
+
+def clamped(value: Any, low: Any, high: Any) -> Any:
+    return min(max(value, low), high)
+
+
+def floor_times(number: Any, scale: int) -> int:
+    """It is exact, where multiplying a Decimal would round."""
+    numerator, denominator = number.as_integer_ratio()
+    return int(numerator * scale // denominator)
+
+
+def ceil_times(number: Any, scale: int) -> int:
+    return -floor_times(-number, scale)
 
 
 def ranked(values: list[Any], first: Any) -> list[Any]:

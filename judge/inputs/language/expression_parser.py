@@ -1,7 +1,5 @@
 """Parses expressions. Names and types are checked here, so a mistake shows when the spec is read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from decimal import Decimal
@@ -81,9 +79,8 @@ class _Parser:
             right = self._binary(precedence - (operation == "^"), depth + 1)
             if precedence == _COMPARE:
                 # `a < b < c` is `a < b and b < c`.
-                comparison = _apply(
-                    operation, CONDITION, compared or left, _check(right, (compared or left).kind)
-                )
+                first = compared or left
+                comparison = _apply(operation, CONDITION, first, _check(right, first.kind))
                 left = _apply("and", CONDITION, left, comparison) if compared else comparison
                 compared = right
             else:

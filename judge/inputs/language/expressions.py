@@ -187,11 +187,5 @@ def elementwise(function: Callable[..., Any], *values: Any) -> Any:
     return list(map(function, *(value if isinstance(value, list) else repeat(value) for value in values)))
 
 
-def floor_times(number: Any, scale: int) -> int:
-    """It is exact, where multiplying a Decimal would round."""
-    numerator, denominator = number.as_integer_ratio()
-    return int(numerator * scale // denominator)
-
-
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]

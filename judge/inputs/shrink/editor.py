@@ -155,12 +155,8 @@ class Editor:
         for index, (old_start, old_end) in enumerate(edges):
             start, end = numbers.get(merged.find(old_start)), numbers.get(merged.find(old_end))
             values[index * width : index * width + 2] = start, end
-            if (
-                start is None
-                or end is None
-                or (start == end and old_start != old_end)
-                or rules.key(start, end) in seen
-            ):
+            is_new_loop = start == end and old_start != old_end
+            if start is None or end is None or is_new_loop or rules.key(start, end) in seen:
                 lost.append(range(index, index + 1))
             elif not rules.multi_edges:
                 seen.add(rules.key(start, end))

@@ -127,9 +127,8 @@ def _rows(lines: Lines, row: int, column: int, cut: Cut, fewer: int = 0) -> Line
     for run in _runs(lines, row, len):
         if 0 < count <= len(run):
             tops = run[::count] if len(run) % count == 0 and len(run) <= 4 * count else run[:1]
-            return Cut(range(top + span.start, top + span.stop) for top in tops for span in cut.spans).apply(
-                lines
-            )
+            spans = [range(top + span.start, top + span.stop) for top in tops for span in cut.spans]
+            return Cut(spans).apply(lines)
     return None
 
 
@@ -137,9 +136,8 @@ def _edges(lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
     """A tree has one line fewer than its count."""
     if len(lines) - row > _count_at(lines[row], column) + 1:
         return None
-    return _rows(
-        lines, row, column, Cut(range(max(span.start - 1, 0), span.stop - 1) for span in cut.spans), 1
-    )
+    edges = Cut(range(max(span.start - 1, 0), span.stop - 1) for span in cut.spans)
+    return _rows(lines, row, column, edges, fewer=1)
 
 
 def _columns(lines: Lines, row: int, column: int, cut: Cut) -> Lines | None:
