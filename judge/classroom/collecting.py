@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from judge.classroom.programs import Program
+from judge.classroom.hand_ins import Program
 from judge.classroom.students import free_name, safe_file_name
 from judge.classroom.walking import COLLECTED
 from judge.files.atomic import atomic_folder

@@ -4,6 +4,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 from judge.files.archive import archive_stem
@@ -38,7 +40,8 @@ class LayoutMatch(NamedTuple):
 class Layout:
     def __init__(self, text: str, problems: Iterable[str]) -> None:
         self.text = text
-        names = [name for name in text.strip().replace("\\", "/").split("/") if name not in ("", ".")]
+        tidy = re.sub(r"(?i)\{(?:student|problem|attempt)\}", lambda field: field[0].lower(), text.strip())
+        names = [name for name in tidy.replace("\\", "/").split("/") if name not in ("", ".")]
         self._tokens = [[token for token in re.split(r"(\{[^{}]*\}|\*)\**", name) if token] for name in names]
         known = sorted(problems, key=len, reverse=True)
         spelled = ["[\\s_-]+".join(map(re.escape, re.split(r"[\s_-]+", name))) for name in known]
@@ -47,16 +50,18 @@ class Layout:
             [self._compile(tokens, "|".join(spelled) or "(?!)"), self._compile(tokens, ".+?")]
             for tokens in self._tokens
         ]
-        if not any(token.lower() == "{student}" for tokens in self._tokens for token in tokens):
-            raise JudgeError(f"the layout '{text}' has no {{student}}; write one such as '*/{{student}}'")
+        if "{student}" not in tidy:
+            raise JudgeError(
+                f"the layout '{self.text}' has no {{student}}; write one such as '*/{{student}}'"
+            )
 
     def _compile(self, tokens: list[str], problem: str) -> re.Pattern[str]:
         if sum(token == "*" or token.startswith("{") for token in tokens) > _MOST_IN_A_NAME:
             raise JudgeError(f"the layout '{self.text}' has more than {_MOST_IN_A_NAME} fields in one name")
         pieces = []
         for token in tokens:
-            if token.lower() in _FIELDS:
-                pieces.append(problem if token.lower() == "{problem}" else ".+?")
+            if token in _FIELDS:
+                pieces.append(problem if token == "{problem}" else ".+?")
             elif "{" in token or "}" in token:
                 raise JudgeError(f"the layout '{self.text}' has '{token}'. {suggestion(token, _FIELDS)}")
             else:
@@ -68,15 +73,13 @@ class Layout:
         values: dict[str, list[str]] = {field: [] for field in _FIELDS}
         depth = student_depth = 0
         rest = ""
-        for position, tokens in enumerate(self._tokens):
-            fields = [token.lower() for token in tokens]
+        for position, fields in enumerate(self._tokens):
             is_own_name = is_file and position == len(parts) - 1
             match = None
             if position < len(parts) and (not is_own_name or position == len(self._tokens) - 1):
                 match = self._match_name(position, parts[position], is_own_name)
             if not match:
-                later = [token.lower() for tokens in self._tokens[position:] for token in tokens]
-                if "{student}" in later:
+                if any("{student}" in later for later in self._tokens[position:]):
                     return None
                 depth = max(depth, min(position, len(parts) - is_file))
                 break
@@ -94,12 +97,17 @@ class Layout:
 
     def _match_name(self, position: int, name: str, is_file: bool) -> re.Match[str] | None:
         """A field never takes in the ending of a file or an archive."""
-        if self._tokens[position][-1].lower() in _FIELDS:
-            name = archive_stem(name) or (os.path.splitext(name)[0] if is_file else name)
+        if self._tokens[position][-1] in _FIELDS:
+            name = without_ending(name, is_file)
         for pattern in self._patterns[position]:
             if match := pattern.fullmatch(name):
                 return match
         return None
+
+
+def without_ending(name: str, is_file: bool) -> str:
+    """An archive counts as a folder, but has an ending."""
+    return archive_stem(name) or (os.path.splitext(name)[0] if is_file else name)
 
 
 def _own_name(name: str, fields: list[str], match: re.Match[str]) -> str:
@@ -111,6 +119,15 @@ def _own_name(name: str, fields: list[str], match: re.Match[str]) -> str:
         elif field in ("*", "{problem}") and not name[: match.start(number)].endswith("."):
             start = match.start(number)
     return name[start:] if os.path.splitext(name[start:])[1] else name
+
+
+def time_of_attempt(attempt: str) -> str:
+    """An attempt may be named for its time, as in 2027-01-15-23-59. This gives that in ISO form."""
+    if match := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)(?:\D(\d\d)\D?(\d\d)(?:\D?(\d\d))?)?", attempt):
+        with suppress(ValueError):
+            year, month, day, hour, minute, second = (int(number or 0) for number in match.groups())
+            return datetime(year, month, day, hour, minute, second).isoformat()
+    return ""
 
 
 def shared_length(paths: Sequence[Sequence[str]]) -> int:

@@ -30,7 +30,7 @@ _Inner = tuple[str, ...]
 class PlainFolders:
     def __init__(self, items: Sequence[Item], problems: ProblemNames) -> None:
         self._problems = problems
-        self._shared = shared_length([item.root.above for item in items])
+        self._shared = shared_length([item.root.above for item in items if not item.upload])
 
     def trail(self, item: Item) -> list[int]:
         """Gives the positions, on the way to a file, of the folders that may be named for a student."""

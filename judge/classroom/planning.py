@@ -9,8 +9,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from judge.classroom.programs import Program
-from judge.classroom.submissions import Found, Search, find_submissions
+from judge.classroom.hand_ins import Program
+from judge.classroom.programs import Rules
+from judge.classroom.submission_names import ProblemNames
+from judge.classroom.submissions import Found, find_submissions
+from judge.classroom.walking import Walk
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.judging.batch import Entry, not_judged
@@ -88,12 +91,10 @@ def plan_batch(
             return describe_error(error)
 
     def digest(program: Program) -> str:
-        try:
-            if not program.problem:
-                return ""
-            return pool.builder.bundle(load(folders[program.problem]), program.source()).content_digest()
-        except (JudgeError, OSError):
-            return ""
+        with suppress(JudgeError, OSError):
+            if program.problem:
+                return pool.builder.bundle(load(folders[program.problem]), program.source()).content_digest()
+        return ""
 
     @cache
     def has_driver(name: str) -> bool:
@@ -102,8 +103,8 @@ def plan_batch(
             return bool(loaded.drivers or loaded.solution_files)
         return False
 
-    search = Search(has_driver, ignore, layouts, forced, assigned.keys(), one_student)
-    found = find_submissions(paths, folders, pool.builder.languages, search)
+    rules = Rules(pool.builder.languages, ProblemNames(folders), forced, has_driver, assigned.keys())
+    found = find_submissions(Walk(paths, folders, ignore), rules, layouts, one_student)
     highest = {name: score_cases(each.groups, (), is_whole=False).max_score for name, each in asked.items()}
     plan = BatchPlan([], [], [], {}, found, [], highest)
     part, parts = shard or (1, 1)

@@ -7,18 +7,16 @@ part of another's program, or a leftover beside a better answer. The rest are th
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.classroom.hand_ins import HandIn
-from judge.classroom.layout import shared_length
+from judge.classroom.hand_ins import HandIn, Program
 from judge.classroom.linking import Linker, folders_of
 from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item
 from judge.files.names import is_case_file, natural_key
-from judge.model.source import Source
 from judge.toolchain.bundle import is_entry
 from judge.toolchain.languages import Languages
 
@@ -28,39 +26,9 @@ _ASIDE = re.compile(
     r"|(?:(?i:tests?_[^/]*|[^/]*_tests?)|[^/]+Tests?|conftest|setup|__init__)\.\w+$)"
 )
 _TEST = re.compile(r"(?i)(?:^|/)tests?/")
+_MOST_OF_ONE_HAND_IN = 200
 _LIBRARIES = ("include", "lib")
 _NOT_CODE = re.compile(r"(?i)\.(?:md|pdf|tex|html|png|jpg|json|ya?ml|csv|xml|docx?|odt|class|o|iml|h|hpp)$")
-
-
-class Program(NamedTuple):
-    name: str
-    """The entry's name in the hand-in."""
-    files: dict[str, Item]
-    """The entry is among them."""
-    label: str
-    problem: str | None
-    is_spare: bool = False
-    """Whether it may be a mere leftover, should it match no problem."""
-    names_problem: bool = False
-    """Whether its entry is `main.*`, or names a problem."""
-    project: str = ""
-    """The folder of the hand-in that holds it."""
-
-    @property
-    def entry(self) -> Item:
-        return self.files[self.name]
-
-    def source(self) -> Source:
-        path = Path(self.entry.path)
-        if len(self.files) == 1 and posixpath.basename(self.name) == path.name:
-            return Source(path, with_neighbours=False)
-        files = tuple((self.short_name(name), Path(item.path)) for name, item in self.files.items())
-        return Source(path, entry=self.short_name(self.name), with_neighbours=False, files=files)
-
-    def short_name(self, name: str) -> str:
-        """Leaves out the folders that all its files share."""
-        shared = shared_length([each.split("/")[:-1] for each in self.files])
-        return "/".join(name.split("/")[shared:])
 
 
 class Rules(NamedTuple):
@@ -69,12 +37,13 @@ class Rules(NamedTuple):
     forced: str | None
     has_driver: Callable[[str], bool]
     """Tells whether a problem brings its own `main`."""
+    assigned: Collection[str]
 
 
 class ProgramFinder:
     def __init__(self, hand_in: HandIn, rules: Rules) -> None:
         self._hand_in, self._files = hand_in, hand_in.files
-        self._languages, self._problems, self._forced, self._has_driver = rules
+        self._rules, self._languages, self._problems = rules, rules.languages, rules.problems
         self._aside = {
             name for name, item in self._files.items() if item.kind != "given file" and _is_aside(name)
         }
@@ -89,15 +58,21 @@ class ProgramFinder:
     def programs(self) -> list[Program]:
         entries = self._of_student() if self._hand_in.account else self._of_nobody()
         programs = [self._program(name) for name in entries]
-        return programs + self._not_sources(programs)
+        programs += self._not_sources(programs)
+        # A copy of some library in a hand-in must not hold up the class.
+        if self._hand_in.is_stated and len(programs) > _MOST_OF_ONE_HAND_IN:
+            first = programs[0]
+            fault = f"the hand-in has more than {_MOST_OF_ONE_HAND_IN} separate programs, which is the limit"
+            return [first._replace(files={first.name: first.entry._replace(kind="unreadable", fault=fault)})]
+        return programs
 
     def _named(self, name: str) -> str | None:
         """Gives the problem that the file itself names."""
         return self._comment(name) or self._problems.in_name(posixpath.basename(name))
 
     def _problem(self, name: str) -> str | None:
-        if self._forced:
-            return self._forced
+        if self._rules.forced:
+            return self._rules.forced
         if self._hand_in.problem:
             return self._problems.in_name(self._hand_in.problem)
         item = self._files[name]
@@ -156,14 +131,8 @@ class ProgramFinder:
 
     def _rank(self, name: str) -> tuple[object, ...]:
         """The likelier entry comes first."""
-        cannot_start = not self._linker.can_start(name)
-        return (
-            cannot_start,
-            name not in self._mains,
-            not self._named(name),
-            name.count("/"),
-            natural_key(name),
-        )
+        is_helper, is_main = not self._linker.can_start(name), name in self._mains
+        return is_helper, not is_main, not self._named(name), name.count("/"), natural_key(name)
 
     def _with_data(self, entry: str) -> list[str]:
         needed = self._linker.needed_by(entry)
@@ -192,7 +161,7 @@ class ProgramFinder:
             return False
         problem = self._problem(name)
         can_start = self._linker.can_start
-        is_driven = bool(problem and self._has_driver(problem))
+        is_driven = bool(problem and self._rules.has_driver(problem))
         answers = [other for other in beside if problem and self._named(other) == problem]
         if name in self._mains:
             # An editor puts a `main.py` in a new project, and the student writes the answer beside it.
@@ -251,20 +220,19 @@ def _is_aside(name: str) -> bool:
     return bool(_ASIDE.search(name) or _GENERATED.search(name))
 
 
-def adopt_packages(hand_ins: list[HandIn], languages: Languages, problems: ProblemNames) -> list[HandIn]:
+def adopt_packages(hand_ins: list[HandIn], rules: Rules) -> list[HandIn]:
     """Gives a `main.*` that has no owner the folders that it uses, which are then no students'."""
+    languages = rules.languages
 
     def may_be_package(hand_in: HandIn) -> bool:
         sources = [posixpath.basename(name) for name in hand_in.files if languages.of_file(name)]
-        has_answer = any(is_entry(name, languages) or problems.in_name(name) for name in sources)
+        has_answer = any(is_entry(name, languages) or rules.problems.in_name(name) for name in sources)
         return bool(hand_in.account) and not hand_in.is_stated and not has_answer
 
     adopted: set[Item] = set()
     for nobody in hand_ins:
-        if nobody.account:
-            continue
         mains = [name for name, item in nobody.files.items() if item.is_file and is_entry(name, languages)]
-        if not mains:
+        if nobody.account or not mains:
             continue
         root = nobody.files[mains[0]].root
         packages = list(filter(may_be_package, hand_ins))

@@ -9,11 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from judge.classroom.hand_ins import HandIns
-from judge.classroom.layout import Layout
+from judge.classroom.hand_ins import Program, sort_files
 from judge.classroom.plain_folders import PlainFolders, folder_name
-from judge.classroom.programs import Program
-from judge.classroom.sites import read_export
+from judge.classroom.sites import Export
 from judge.classroom.submission_names import CANVAS, MOODLE, ProblemNames
 from judge.classroom.submissions import student_of
 from judge.classroom.walking import Item, Root
@@ -72,17 +70,13 @@ def hand_ins_by_layout(batch: BatchResult, layouts: Sequence[str]) -> list[Stude
     problems = {result.solution: result.problem for result in batch.results}
     names = ProblemNames(problems.values())
     items = _with_uploads(_items(batch.places), names)
-    solutions = {item: place.solution for item, place in zip(items, batch.places, strict=True)}
-    sorter = HandIns(items, [Layout(text, names) for text in layouts], names)
-    students = []
-    for hand_in in sorter.all:
-        programs = []
+    solutions = {(place.path, place.file): place.solution for place in batch.places}
+    hand_ins = sort_files(items, layouts, names)
+    for hand_in in hand_ins:
         for name, item in hand_in.files.items():
-            if solution := solutions[item]:
-                programs.append(Program(name, {name: item}, solution, problems.get(solution)))
-        if hand_in.account:
-            students.append(student_of(hand_in.account, hand_in, programs, sorter.attempts))
-    return students
+            if solution := solutions.get((item.root.label, item.place)):
+                hand_in.programs.append(Program(name, {name: item}, solution, problems.get(solution)))
+    return [student_of(hand_in.account, hand_in) for hand_in in hand_ins if hand_in.account]
 
 
 def _items(places: Sequence[Place]) -> list[Item]:
@@ -102,7 +96,7 @@ def _with_uploads(items: list[Item], problems: ProblemNames) -> list[Item]:
     tops = {item.root.label for item in items}
     exports = {}
     for folder, names in listings.items():
-        exports[folder] = read_export(os.devnull, folder, sorted(names), problems, is_top=folder in tops)
+        exports[folder] = Export(os.devnull, folder, sorted(names), problems, is_top=folder in tops)
     found = []
     for item in items:
         for depth, name in enumerate(item.parts):

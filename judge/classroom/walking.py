@@ -1,15 +1,16 @@
 """Listing everything under the paths that were given, with archives opened and sites' names read."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import Literal, NamedTuple
 
-from judge.classroom.sites import Upload, doubt_about, read_export
+from judge.classroom.sites import Export, Upload, doubt_about
 from judge.classroom.submission_names import ProblemNames
 from judge.files.archive import LARGEST_CONTENT, archive_stem, unpack
 from judge.files.names import is_clutter
+from judge.formats.locating import PROBLEMS_FOLDER
 from judge.model.errors import JudgeError, describe_error
 from judge.model.limits import GIB, MIB
 
@@ -47,6 +48,8 @@ class Item(NamedTuple):
     upload: Upload | None = None
     upload_depth: int = 0
     """How many of the parts lead to what the site named."""
+    attempt: str = ""
+    """What a layout calls its attempt."""
 
     @property
     def is_file(self) -> bool:
@@ -71,16 +74,16 @@ class Item(NamedTuple):
 
 
 class Walk:
-    def __init__(
-        self, paths: Sequence[Path], problems: ProblemNames, ignore: Collection[str], skipped: set[str]
-    ) -> None:
-        """`skipped` holds the real paths of the problems' own folders."""
+    def __init__(self, paths: Sequence[Path], problems: Mapping[str, Path], ignore: Collection[str]) -> None:
+        """The problems' own folders are left out."""
+        self.paths = paths
         self.items: list[Item] = []
         self.ignored = False
         self.ambiguity = ""
-        self._problems = problems
+        self._problems = ProblemNames(problems)
         self._ignore = [pattern.removeprefix("./").strip("/") for pattern in ignore]
-        self._skipped = skipped
+        shelves = [folder.parent for folder in problems.values() if folder.parent.name == PROBLEMS_FOLDER]
+        self._skipped = set(map(os.path.realpath, [*problems.values(), *shelves]))
         self._room = LARGEST_UNPACKED
         self._given(paths)
         self.items = list({os.path.abspath(item.label): item for item in self.items}.values())
@@ -92,7 +95,7 @@ class Walk:
         files: dict[Root, list[str]] = {}
         # A shell may have spelled out the files of an export, among which are the students' own archives.
         names = [path.name for path in paths if not path.is_dir()]
-        uploads = read_export(base, "", names, self._problems, is_top=False).uploads
+        uploads = Export(base, "", names, self._problems, is_top=False).uploads
         for path, folder in zip(paths, folders, strict=True):
             path.stat()
             if self._is_ignored(str(path)):
@@ -114,20 +117,20 @@ class Walk:
 
     def _folder(self, folder: Item, archives: int) -> None:
         names = sorted(os.listdir(folder.path))
+        if folder.parts and _SIGNS_OF_TOOLS.intersection(names):
+            return
         count = len(self.items)
-        if not (folder.parts and _SIGNS_OF_TOOLS.intersection(names)):
-            self._entries(folder, names, archives)
-            if len(self.items) == count and folder.parts and not self._holds_only_ignored(folder, names):
-                self.items.append(folder._replace(kind="empty folder"))
-
-    def _holds_only_ignored(self, folder: Item, names: list[str]) -> bool:
-        return not folder.upload and any(self._is_ignored(f"{folder.label}/{name}") for name in names)
+        self._entries(folder, names, archives)
+        is_empty = folder.parts and len(self.items) == count
+        # A folder whose content is ignored is no student's, unless a site says so.
+        if is_empty and (folder.upload or not any(self._is_ignored(f"{folder.label}/{n}") for n in names)):
+            self.items.append(folder._replace(kind="empty folder"))
 
     def _entries(self, folder: Item, names: list[str], archives: int) -> None:
         uploads: dict[str, Upload] = {}
         if not folder.upload:
             is_top = len(folder.parts) <= folder.root.is_wrapped
-            export = read_export(folder.path, folder.label, names, self._problems, is_top)
+            export = Export(folder.path, folder.label, names, self._problems, is_top)
             uploads, self.ambiguity = export.uploads, self.ambiguity or export.ambiguity
         is_given = folder.kind == "given file"
         for name in names:
