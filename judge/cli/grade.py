@@ -3,12 +3,12 @@ from pathlib import Path
 
 from judge.api.grading import grade
 from judge.cli.batches import add_baseline, add_marking, needs_students, open_outputs, report
-from judge.cli.options import add_building, add_problem, add_running, filled, valid
+from judge.cli.options import add_building, add_problem, add_running, filled, keywords, valid
 from judge.cli.outputs import add_outputs
 from judge.model.progress import Progress
 from judge.model.results import CaseResult, SolutionResult
 from judge.regression.shards import parse_shard
-from judge.report.progress import progress_lines
+from judge.report.screen import progress_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +18,10 @@ def configure(parser: ArgumentParser) -> None:
     add_problem(parser, "--problem", type=filled, help="judge every submission on this problem")
     parser.add_argument("--ignore", action="append", default=[], metavar="GLOB", help="leave these files out")
     parser.add_argument(
-        "--all", action="store_true", help="run every case, even once timeouts settle a score"
+        "--all",
+        action="store_true",
+        dest="every_case",
+        help="run every case, even once timeouts settle a score",
     )
     parser.add_argument("--explain", action="store_true", help="look for the cause of each failure")
     add_building(parser, with_config=True)
@@ -41,29 +44,10 @@ def run(options: Namespace) -> int:
     with outputs.screen.live(lambda: progress_lines(progress)):
         batch = grade(
             options.paths,
-            problem=options.problem,
-            ignore=options.ignore,
-            layout=options.layout,
-            assignment=options.assignment,
-            roster=options.roster,
-            marks=options.marks,
-            column=options.column,
-            collect=options.collect,
             needs_students=needs_students(options),
             one_student=bool(options.gradescope),
-            baseline=options.baseline,
-            update_baseline=options.update_baseline,
-            every_case=options.all,
-            explain=options.explain,
-            include=options.include,
-            flags=options.flags,
-            config=options.config,
-            cache=not options.no_cache,
-            shard=options.shard,
-            scheduler=options.scheduler,
-            jobs=options.jobs,
-            sandbox=not options.no_sandbox,
             progress=progress,
+            **keywords(grade, options),
         )
     return report(batch, options, outputs)
 

@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.grading import merge
 from judge.cli.batches import add_baseline, add_marking, needs_students, open_outputs, report
+from judge.cli.options import keywords
 from judge.cli.outputs import add_outputs
 
 
@@ -14,15 +15,5 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = open_outputs(options, options.files)
-    batch = merge(
-        options.files,
-        layout=options.layout,
-        assignment=options.assignment,
-        roster=options.roster,
-        marks=options.marks,
-        column=options.column,
-        needs_students=needs_students(options),
-        baseline=options.baseline,
-        update_baseline=options.update_baseline,
-    )
+    batch = merge(options.files, needs_students=needs_students(options), **keywords(merge, options))
     return report(batch, options, outputs)
