@@ -102,7 +102,7 @@ def _judge(
 
 
 def _batch_of(plan: BatchPlan, results: list[SolutionResult]) -> BatchResult:
-    notes = [*plan.notes(), *(note for result in results for note in result.notes)]
+    notes = dict.fromkeys([*plan.notes, *(note for result in results for note in result.notes)])
     programs = {program.label: program for program in plan.found.programs}
     for position, result in enumerate(results):
         if not result.language:
@@ -110,9 +110,7 @@ def _batch_of(plan: BatchPlan, results: list[SolutionResult]) -> BatchResult:
             message = result.message.replace(programs[result.solution].entry.path, result.solution)
             results[position] = result._replace(message=message)
     results = sorted(results + plan.refused, key=lambda result: natural_key(result.solution))
-    return BatchResult(
-        tuple(results), tuple(plan.unmatched), notes=tuple(dict.fromkeys(notes)), places=plan.found.places
-    )
+    return BatchResult(tuple(results), tuple(plan.unmatched), notes=tuple(notes), places=plan.found.places)
 
 
 def merge(
@@ -133,7 +131,7 @@ def merge(
         problems = {result.solution: result.problem for result in batch.results}
         rules, *others = [each.assignment for each in batches.values()]
         if assignment:
-            rules = read_assignment(Path(assignment), set(problems.values())).rules
+            rules, _ = read_assignment(Path(assignment), set(problems.values()))
         elif any(other != rules for other in others):
             raise JudgeError(
                 "these were graded for different assignments; give one for all with --assignment"

@@ -1,11 +1,10 @@
 """Reading assignment.yaml: the problems and their weights, and the rules for marks."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime, time
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
 
 from judge.classroom.submission_names import ProblemNames
 from judge.files.archive import archive_stem
@@ -18,14 +17,8 @@ from judge.model.students import Assignment
 _KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks")
 
 
-class AssignmentFile(NamedTuple):
-    rules: Assignment
-    folders: dict[str, Path]
-    """Where its problems are, by name."""
-
-
-def read_assignment(path: Path, judged: Collection[str] = ()) -> AssignmentFile:
-    """A problem that has been `judged` already need not be on this machine."""
+def read_assignment(path: Path, judged: Collection[str] = ()) -> tuple[Assignment, dict[str, Path]]:
+    """Also returns the problems' folders. One that has been `judged` already need not be on this machine."""
     document = read_yaml(path)
     keys = document.mapping(_KEYS)
     weights: dict[str, Fraction | None] = {}
@@ -51,18 +44,16 @@ def read_assignment(path: Path, judged: Collection[str] = ()) -> AssignmentFile:
         days_late={name: node.integer(0, 1000) for name, node in keys["days_late"].mapping().items()},
         marks={name: _marks(node, weights) for name, node in keys["marks"].mapping().items()},
     )
-    return AssignmentFile(rules, folders)
+    return rules, folders
 
 
-def _listed_problems(listed: Node) -> list[tuple[str, Node, Fraction | None]]:
-    problems: list[tuple[str, Node, Fraction | None]] = []
+def _listed_problems(listed: Node) -> Iterator[tuple[str, Node, Fraction | None]]:
     for item in listed.items():
         if isinstance(item.value, str):
-            problems.append((item.value, item, None))
-            continue
-        for name, node in item.mapping().items():
-            problems.append((name, node, None if node.value is None else node.fraction()))
-    return problems
+            yield item.value, item, None
+        else:
+            for name, node in item.mapping().items():
+                yield name, node, None if node.value is None else node.fraction()
 
 
 def _find(name: str, node: Node, beside: Path) -> Path:

@@ -5,11 +5,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.classroom.layout import ask_for_layout
-from judge.classroom.marking import check_assignment, with_marks
+from judge.classroom.marking import with_marks
 from judge.classroom.marks_sheet import MarksSheet
 from judge.classroom.roster import Roster, time_in
-from judge.classroom.students import Enrolment, enrol
-from judge.files.atomic import write_atomically
+from judge.classroom.students import enrol
+from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
 from judge.model.students import Assignment, Student
@@ -17,27 +17,17 @@ from judge.model.students import Assignment, Student
 
 class Gradebook:
     def __init__(
-        self,
-        rosters: Sequence[Path],
-        assignment: Assignment | None,
-        marks: Path | None,
-        column: str | None,
+        self, rosters: Sequence[Path], assignment: Assignment | None, marks: Path | None, column: str | None
     ) -> None:
         self._rosters = [Roster(path) for path in rosters]
         self._assignment, self._marks, self._column = assignment, marks, column
-        self._sheet: MarksSheet | None = None
-        self._enrolment = Enrolment([], {}, [], "")
         if marks and len(rosters) != 1:
             raise JudgeError("--marks fills in the sheet that --roster names, so give exactly one --roster")
         if marks and marks.exists() and marks.samefile(rosters[0]):
             raise JudgeError(f"--marks would overwrite the roster, {marks}; name another file")
-        if assignment and assignment.due:
-            self._check_times()
-
-    def _check_times(self) -> None:
         for roster in self._rosters:
             for person in roster.people:
-                if person.time and not time_in(person.time):
+                if assignment and assignment.due and person.time and not time_in(person.time):
                     advice = "Write it as 2027-01-15 23:59, or take 'due' out of the assignment."
                     raise roster.error(person.row, f"cannot tell the time '{person.time}'. {advice}")
 
@@ -45,49 +35,45 @@ class Gradebook:
         self, hand_ins: Sequence[Student], problems: Mapping[str, str], ambiguity: str, needs_students: bool
     ) -> None:
         """`problems` gives the problem of each solution. This refuses all that it can before judging."""
-        enrolment = enrol(hand_ins, self._rosters, problems)
-        if ambiguity := ambiguity or enrolment.ambiguity:
-            enrolment = Enrolment([], {}, [], ambiguity)
-        if ambiguity and (needs_students or self._marks):
-            raise JudgeError(ambiguity)
+        people, doubt = enrol(hand_ins, self._rosters, problems)
+        self._ambiguity = ambiguity or doubt
+        if self._ambiguity and (needs_students or self._marks):
+            raise JudgeError(self._ambiguity)
         if self._marks and not hand_ins:
             raise no_students(problems)
-        if self._assignment:
-            check_assignment(self._assignment, enrolment.students)
-        if self._marks:
-            titles = list(self._assignment.weights if self._assignment else sorted(set(problems.values())))
-            self._sheet = MarksSheet(self._rosters[0], self._marks, self._column, titles)
-        self._enrolment = enrolment
+        self._people = [] if self._ambiguity else people
+        students = sorted((each.student for each in self._people), key=lambda each: natural_key(each.name))
+        self._students = tuple(students)
+        self._owners = {each.solution: student.name for student in students for each in student.attempts}
+        # Marking with no results shows whether the assignment can be applied to these students.
+        with_marks(BatchResult((), students=self._students, assignment=self._assignment), {})
+        titles = list(self._assignment.weights if self._assignment else sorted(set(problems.values())))
+        self._sheet = MarksSheet(self._rosters[0], self._marks, self._column, titles) if self._marks else None
 
     def check_one_student(self, solutions: Iterable[str]) -> None:
-        students = self._enrolment.students
-        owned = {attempt.solution for student in students for attempt in student.attempts}
-        count = len(students) + len(set(solutions) - owned)
+        count = len(self._students) + len(set(solutions) - self._owners.keys())
         if count != 1:
             raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {count:,}")
 
     def mark(self, batch: BatchResult, untried: Mapping[str, Fraction | None]) -> BatchResult:
         """Returns the batch with its students, and writes the sheet of marks."""
-        enrolment = self._enrolment
-        owners = {each.solution: student.name for student in enrolment.students for each in student.attempts}
-        results = tuple(result._replace(author=owners.get(result.solution, "")) for result in batch.results)
+        results = tuple(each._replace(author=self._owners.get(each.solution, "")) for each in batch.results)
+        unlisted = [student.name for student, entries in self._people if not entries]
         strays = [result.solution for result in results if not result.author]
         batch = batch._replace(
             results=results,
-            students=tuple(enrolment.students),
-            ambiguity=enrolment.ambiguity,
-            not_on_roster=(*enrolment.not_on_roster, *strays) if self._rosters and enrolment.students else (),
+            students=self._students,
+            ambiguity=self._ambiguity,
+            not_on_roster=(*unlisted, *strays) if self._rosters and self._students else (),
             assignment=self._assignment,
         )
         batch = with_marks(batch, untried)
         batch = batch._replace(notes=tuple(dict.fromkeys([*batch.notes, *self._notes(batch)])))
-        if not (self._sheet and self._marks):
+        if not self._sheet:
             return batch
-        students = {student.name: student for student in batch.students}
-        by_line = {line: students[name] for line, name in enrolment.by_line.items()}
-        data, changes = self._sheet.fill(by_line, batch.out_of)
-        write_atomically(self._marks, data)
-        return batch._replace(mark_changes=tuple(changes))
+        marked = {student.name: student for student in batch.students}
+        by_id = {each.person.id: marked[own.name] for own, entries in self._people for each in entries}
+        return batch._replace(mark_changes=self._sheet.write(by_id, batch.out_of))
 
     def _notes(self, batch: BatchResult) -> list[str]:
         if not (self._assignment and self._assignment.late_penalty and batch.students):

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
 from math import ceil
@@ -25,15 +25,6 @@ class _Judged(NamedTuple):
     result: SolutionResult
 
 
-def highest_scores(results: Iterable[SolutionResult]) -> dict[str, Fraction | None]:
-    """Gives each problem's, or None where it has no bound."""
-    scores: dict[str, Fraction | None] = {}
-    for result in results:
-        known = [score for score in (scores.get(result.problem), result.max_score) if score is not None]
-        scores[result.problem] = max(known, default=None)
-    return scores
-
-
 def merit(result: SolutionResult) -> tuple[bool, bool, Fraction, bool, int]:
     score = result.score or Fraction(0)
     has_full_marks = result.passed and result.max_score is not None and score >= result.max_score
@@ -43,7 +34,13 @@ def merit(result: SolutionResult) -> tuple[bool, bool, Fraction, bool, int]:
 
 def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> BatchResult:
     """`untried` gives the highest scores of problems that count even if they have no result."""
-    highest = {**untried, **highest_scores(batch.results)}
+    judged = defaultdict(list)
+    highest: dict[str, Fraction | None] = {}
+    for result in batch.results:
+        judged[result.solution].append(result)
+        known = [score for score in (highest.get(result.problem), result.max_score) if score is not None]
+        highest[result.problem] = max(known, default=None)
+    highest = {**untried, **highest}
     rules = batch.assignment or Assignment(dict.fromkeys(highest))
     weights = {}
     for problem in sorted(rules.weights, key=natural_key):
@@ -52,9 +49,6 @@ def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> Ba
     rules = rules._replace(weights=weights)
     known = [weight for weight in weights.values() if weight is not None]
     out_of = sum(known, Fraction(0)) if len(known) == len(weights) else None
-    judged = defaultdict(list)
-    for result in batch.results:
-        judged[result.solution].append(result)
     marks, days = _by_student(rules.marks, batch.students), _by_student(rules.days_late, batch.students)
     students = []
     for student in batch.students:
@@ -71,19 +65,9 @@ def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> Ba
         if batch.shard and not own:
             student = student._replace(reason="not in this shard")
         students.append(student)
-    assignment = rules if batch.assignment else None
-    return batch._replace(
-        students=tuple(students), out_of=out_of if students else None, assignment=assignment
-    )
-
-
-def check_assignment(rules: Assignment, students: Sequence[Student]) -> None:
-    """Refuses what cannot be applied to these students."""
-    _by_student(rules.marks, students)
-    _by_student(rules.days_late, students)
-    for student in students:
-        for attempt in student.attempts:
-            _with_lateness(attempt, rules, None)
+    if batch.assignment:
+        batch = batch._replace(assignment=rules)
+    return batch._replace(students=tuple(students), out_of=out_of if students else None)
 
 
 def _by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:

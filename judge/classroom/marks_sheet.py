@@ -9,6 +9,7 @@ from pathlib import Path
 
 from judge.classroom.roster import Person, Roster, Row, number_in
 from judge.classroom.submission_names import fold
+from judge.files.atomic import write_atomically
 from judge.model.errors import JudgeError, suggestion
 from judge.model.scoring import format_score
 from judge.model.students import MarkChange, Student
@@ -22,12 +23,13 @@ _OUR_COMMENT = "Autograded: "
 class MarksSheet:
     def __init__(self, roster: Roster, path: Path, column: str | None, titles: Sequence[str]) -> None:
         """Refuses what cannot be done, before any work is. `titles` may name the assignment's column."""
-        self._roster = roster
+        self._roster, self._path = roster, path
         self._header = list(roster.header.cells)
         self._column = self._find_column(column, titles)
+        self._blackboard_column = _BLACKBOARD_COLUMN.fullmatch(self._header[self._column])
         self._maxima = {person.id: self._maximum(person) for person in roster.people}
         self._before = {person.id: self._cell(person.row) for person in roster.people}
-        if path.exists():
+        if path.exists() and (path.stat().st_size or not path.is_file()):
             self._before = self._earlier_marks(path)
 
     def _find_column(self, asked: str | None, titles: Sequence[str]) -> int:
@@ -63,8 +65,8 @@ class MarksSheet:
         """Without one, the marks are written as they are."""
         roster, row = self._roster, person.row
         text = roster.cell(row, "maximum grade", "points available")
-        if match := _BLACKBOARD_COLUMN.fullmatch(self._header[self._column]):
-            text = match[2]
+        if self._blackboard_column:
+            text = self._blackboard_column[2]
         for each in roster.rows[:3]:
             if roster.site == "canvas" and roster.cell(each, "student").lower() == "points possible":
                 row, text = each, self._cell(each)
@@ -73,8 +75,6 @@ class MarksSheet:
         return number_in(text) or None
 
     def _earlier_marks(self, path: Path) -> dict[str, str]:
-        if path.is_file() and not path.stat().st_size:
-            return self._before
         try:
             earlier = Roster(path)
             column = earlier.header.cells.index(self._header[self._column])
@@ -82,40 +82,35 @@ class MarksSheet:
             raise JudgeError(f"--marks would overwrite {path}, which is no sheet of these marks") from None
         return {person.id: person.row.cells[column].strip() for person in earlier.people}
 
-    def fill(
-        self, students: Mapping[int, Student], out_of: Fraction | None
-    ) -> tuple[bytes, list[MarkChange]]:
-        """The students go by their lines. It returns the sheet, and the marks that differ from before."""
+    def write(self, students: Mapping[str, Student], out_of: Fraction | None) -> tuple[MarkChange, ...]:
+        """The students go by their ids on the roster. It returns the marks that differ from before."""
         roster = self._roster
         rows = {row.line: [*row.cells, ""][: len(self._header)] for row in roster.rows}
-        # Moodle and GitHub write only commas. Other sheets keep the teacher's semicolons or tabs.
-        delimiter = (
-            "," if roster.site in ("moodle", "github") or roster.delimiter == "\t" else roster.delimiter
-        )
         comments = roster.column("feedback comments")
         is_regrade = any(self._before.values())
         changes = []
         for person in roster.people:
-            student, cells = students[person.row.line], rows[person.row.line]
+            student, cells = students[person.id], rows[person.row.line]
             mark = self._mark(person, student, out_of)
             cells[self._column] = mark
             before = self._before.get(person.id, "")
             if is_regrade and _value(before) != _value(mark):
                 changes.append(MarkChange(student.name, before, mark))
-            if comments is not None and _may_replace(cells[comments]):
-                cells[comments] = _comment(student)
+            if comments is not None:
+                cells[comments] = _comment(student, cells[comments])
+        # Moodle and GitHub write only commas. Other sheets keep the teacher's semicolons.
+        has_semicolons = roster.delimiter == ";" and roster.site not in ("moodle", "github")
         text = io.StringIO()
-        writer = csv.writer(text, delimiter=delimiter)
+        writer = csv.writer(text, delimiter=";" if has_semicolons else ",")
         for cells in (self._header, *rows.values()):
             writer.writerow([f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells])
-        return text.getvalue().encode(roster.encoding, "replace"), changes
+        write_atomically(self._path, text.getvalue().encode(roster.encoding, "replace"))
+        return tuple(changes)
 
     def _mark(self, person: Person, student: Student, out_of: Fraction | None) -> str:
         kept = self._cell(person.row)
         # In a gradebook an empty cell could erase a mark, and EX excuses the student.
-        is_gradebook = self._roster.site == "canvas" or _BLACKBOARD_COLUMN.fullmatch(
-            self._header[self._column]
-        )
+        is_gradebook = self._roster.site == "canvas" or self._blackboard_column
         if is_gradebook and (student.total is None or kept.upper() == "EX"):
             return kept
         if student.total is None:
@@ -135,12 +130,10 @@ def _value(cell: str) -> Fraction | str:
     return cell if number is None else number
 
 
-def _may_replace(comment: str) -> bool:
-    return not comment.strip() or comment.startswith(_OUR_COMMENT)
-
-
-def _comment(student: Student) -> str:
-    """Moodle shows it as HTML, so it holds nothing that a student wrote."""
+def _comment(student: Student, before: str) -> str:
+    """The teacher's own is kept. Moodle shows it as HTML, so ours holds nothing that a student wrote."""
+    if before.strip() and not before.startswith(_OUR_COMMENT):
+        return before
     if student.total is None or student.by_hand:
         return ""
     parts = []

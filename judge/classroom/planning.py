@@ -36,22 +36,9 @@ class BatchPlan(NamedTuple):
     other_shards: dict[str, Callable[[], str]]
     """The submissions that are left to other shards, each with a way to get its digest."""
     found: Found
-    unassigned: list[str]
-    """The submissions for problems that the assignment does not have."""
     highest_scores: dict[str, Fraction | None]
     """Those of the problems that were asked for, which count even if nobody tried them."""
-
-    def notes(self) -> list[str]:
-        notes = []
-        for problem in {entry.problem.name: entry.problem for entry in self.entries}.values():
-            if names := problem.groups.ungrouped_cases() if problem.groups else []:
-                listed = _listed(names)
-                notes.append(f"{problem.name} has cases that are in no group, so earn no points: {listed}")
-        if self.unassigned:
-            notes.append(
-                f"Not graded, as they are for problems outside the assignment: {_listed(self.unassigned)}"
-            )
-        return notes
+    notes: list[str]
 
 
 def _listed(names: list[str]) -> str:
@@ -106,7 +93,8 @@ def plan_batch(
     rules = Rules(pool.builder.languages, ProblemNames(folders), forced, has_driver, assigned.keys())
     found = find_submissions(Walk(paths, folders, ignore), rules, layouts, one_student)
     highest = {name: score_cases(each.groups, (), is_whole=False).max_score for name, each in asked.items()}
-    plan = BatchPlan([], [], [], {}, found, [], highest)
+    plan = BatchPlan([], [], [], {}, found, highest, [])
+    unassigned = []
     part, parts = shard or (1, 1)
     for position, program in enumerate(found.programs):
         if position % parts != part - 1:
@@ -114,15 +102,20 @@ def plan_batch(
         elif not program.problem:
             plan.unmatched.append(program.label)
         elif assigned and program.problem not in assigned:
-            plan.unassigned.append(program.label)
+            unassigned.append(program.label)
         elif isinstance(loaded := ready(program.problem), str):
-            plan.refused.append(
-                SolutionResult(program.problem, program.label, Verdict.JE, None, None, message=loaded)
-            )
+            broken = SolutionResult(program.problem, program.label, Verdict.JE, None, None, message=loaded)
+            plan.refused.append(broken)
         else:
             entry = Entry(loaded, program.source(), program.label)
             if program.entry.fault:
                 plan.refused.append(not_judged(entry, Verdict.CE, program.entry.fault))
             else:
                 plan.entries.append(entry)
+    for name, groups in {entry.problem.name: entry.problem.groups for entry in plan.entries}.items():
+        if groups and (cases := groups.ungrouped_cases()):
+            plan.notes.append(f"{name} has cases that are in no group, so earn no points: {_listed(cases)}")
+    if unassigned:
+        listed = _listed(unassigned)
+        plan.notes.append(f"Not graded, as they are for problems outside the assignment: {listed}")
     return plan

@@ -94,23 +94,20 @@ class Roster:
     def _recognise(self) -> str:
         """Returns the title of the column of ids."""
         titles = set(self.titles)
-        needed: tuple[str, ...] = ()
+        is_canvas = titles & {"sis user id", "sis login id"} or {"id", "section"} <= titles
+        is_moodle = titles & {"maximum grade", "grade can be changed", "last modified (grade)"}
         if titles & {"github username", "student repository name"}:
             self.site, needed = "github", ("github username", "student repository name", "points awarded")
-        elif "identifier" in titles and titles & {
-            "maximum grade",
-            "grade can be changed",
-            "last modified (grade)",
-        }:
+        elif is_moodle and "identifier" in titles:
             self.site, needed = "moodle", ("identifier", "grade", "maximum grade")
-        elif "student" in titles and (
-            titles & {"sis user id", "sis login id"} or {"id", "section"} <= titles
-        ):
+        elif is_canvas and "student" in titles:
             self.site, needed = "canvas", ("id", "student", "section")
+        else:
+            return min(titles.intersection(_ID_TITLES), key=_ID_TITLES.index)
         for title in needed:
             if title not in titles:
                 raise self.error(self.header, f"there is no column '{title}'. {_EXPECTED}")
-        return needed[0] if needed else min(titles.intersection(_ID_TITLES), key=_ID_TITLES.index)
+        return needed[0]
 
     def _people(self, id_title: str) -> list[Person]:
         people: dict[str, Person] = {}

@@ -72,14 +72,15 @@ class RosterIndex:
         if team := self._team(account):
             return team
         if account.site in _NUMBERED_SITES:
-            return self._one_person(self._in_own_sheet(account) or self._in_other_sheet(account))
-        spelling = account.id or account.name
-        entries = self._aliases.get(alias_key(spelling), [])
-        exact = [entry for entry in entries if entry.person.id == spelling]
-        # The folders `s-1` and `S_1` are two students, however alike they look to a roster.
-        if exact or len(self._spellings[alias_key(spelling)]) > 1:
-            entries = exact
-        return self._one_person(entries)
+            entries = self._in_own_sheet(account) or self._in_other_sheet(account)
+        else:
+            spelling = account.id or account.name
+            entries = self._aliases.get(alias_key(spelling), [])
+            exact = [entry for entry in entries if entry.person.id == spelling]
+            # The folders `s-1` and `S_1` are two students, however alike they look to a roster.
+            if exact or len(self._spellings[alias_key(spelling)]) > 1:
+                entries = exact
+        return entries if self.is_one_person(entries) else []
 
     def _team(self, account: Account) -> list[RosterEntry]:
         if account.site == "canvas":
@@ -111,9 +112,6 @@ class RosterIndex:
 
     def _is_named_in_export(self, person: Person, account: Account) -> bool:
         return any(self._numbers[alias_key(alias), _scope(account)] for alias in person.aliases)
-
-    def _one_person(self, entries: list[RosterEntry]) -> list[RosterEntry]:
-        return entries if self.is_one_person(entries) else []
 
     def is_one_person(self, entries: list[RosterEntry]) -> bool:
         return len(set(map(self.key, entries))) == 1

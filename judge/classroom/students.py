@@ -7,7 +7,7 @@ share, with nothing to show whether it is one person's, is reported as ambiguous
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -20,66 +20,50 @@ from judge.model.students import Account, Student
 _LONGEST_FILE_NAME = 60
 
 
-class Enrolment(NamedTuple):
-    students: list[Student]
-    by_line: dict[int, str]
-    """The student of each line of the first roster."""
-    not_on_roster: list[str]
-    ambiguity: str
-
-
-class _Listed(NamedTuple):
+class Enrolled(NamedTuple):
     """A student, with the rosters' entries that their work counts for."""
 
     student: Student
     entries: list[RosterEntry]
 
 
-def enrol(hand_ins: Sequence[Student], rosters: Sequence[Roster], problems: Mapping[str, str]) -> Enrolment:
-    """`problems` gives the problem of each solution."""
+def enrol(
+    hand_ins: Sequence[Student], rosters: Sequence[Roster], problems: Mapping[str, str]
+) -> tuple[list[Enrolled], str]:
+    """`problems` gives the problem of each solution. This returns the students, and any ambiguity."""
     index = RosterIndex(rosters, [account for each in hand_ins for account in each.accounts])
     parts = []
     for student in hand_ins:
         entries = [entry for account in student.accounts for entry in index.find(account)]
-        parts.append(_Listed(_with_times(student, entries), entries))
-    people = _join([*parts, *_absentees(rosters, parts)], index)
-    ambiguity = _same_names(people) or _same_folders(hand_ins, problems)
-    people = _with_unique_names(people)
-    by_line = {}
-    for student, entries in people:
-        for roster, person in entries:
-            if roster is rosters[0]:
-                by_line[person.row.line] = student.name
-    students = sorted((each.student for each in people), key=lambda student: natural_key(student.name))
-    not_on_roster = [student.name for student, entries in people if rosters and not entries]
-    return Enrolment(students, by_line, not_on_roster, ambiguity)
-
-
-def _absentees(rosters: Sequence[Roster], parts: list[_Listed]) -> Iterator[_Listed]:
+        parts.append(Enrolled(_with_times(student, entries), entries))
     present = {(roster, person.id) for part in parts for roster, person in part.entries}
     for roster in rosters:
         for person in roster.people:
             if (roster, person.id) not in present:
                 account = Account(person.name, person.id, roster.site, str(roster.path))
-                yield _Listed(Student(person.name, person.id, (account,)), [RosterEntry(roster, person)])
+                absentee = Student(person.name, person.id, (account,))
+                parts.append(Enrolled(absentee, [RosterEntry(roster, person)]))
+    people = [_joined(own, index) for own in _by_person(parts, index)]
+    return _with_unique_names(people), _same_names(people) or _same_folders(hand_ins, problems)
 
 
-def _join(parts: list[_Listed], index: RosterIndex) -> list[_Listed]:
-    """Parts that share an account or a person on a roster are one student's."""
-    groups = _Groups()
+def _by_person(parts: list[Enrolled], index: RosterIndex) -> Iterable[list[Enrolled]]:
+    """Parts that share an account or a person on a roster are one student's. Their keys are disjoint sets."""
+    parents: dict[Hashable, Hashable] = {}
+
+    def leader(key: Hashable) -> Hashable:
+        while key in parents:
+            key = parents[key]
+        return key
+
     for student, entries in parts:
-        groups.join([*map(index.key, entries), *map(_key, student.accounts)])
+        keys = [*map(index.key, entries), *map(_key, student.accounts)]
+        first, *others = dict.fromkeys(map(leader, keys))
+        parents.update(dict.fromkeys(others, first))
     by_leader = defaultdict(list)
     for part in parts:
-        by_leader[groups.leader(_key(part.student.accounts[0]))].append(part)
-    people = []
-    for own in by_leader.values():
-        student = _joined([part.student for part in own])
-        entries = [entry for part in own for entry in part.entries]
-        if index.is_one_person(entries):
-            student = student._replace(id=entries[0].person.id)
-        people.append(_Listed(student, entries))
-    return people
+        by_leader[leader(_key(part.student.accounts[0]))].append(part)
+    return by_leader.values()
 
 
 def _key(account: Account) -> Hashable:
@@ -89,24 +73,6 @@ def _key(account: Account) -> Hashable:
     if account.site == "canvas":
         return "canvas", account.id
     return unicodedata.normalize("NFC", account.id) or name
-
-
-class _Groups:
-    """Disjoint sets."""
-
-    def __init__(self) -> None:
-        self._parents: dict[Hashable, Hashable] = {}
-
-    def leader(self, key: Hashable) -> Hashable:
-        while key in self._parents:
-            key = self._parents[key]
-        return key
-
-    def join(self, keys: Sequence[Hashable]) -> None:
-        first = self.leader(keys[0])
-        for key in keys[1:]:
-            if (leader := self.leader(key)) != first:
-                self._parents[leader] = first
 
 
 def _with_times(student: Student, entries: list[RosterEntry]) -> Student:
@@ -125,17 +91,18 @@ def _with_times(student: Student, entries: list[RosterEntry]) -> Student:
     return student._replace(attempts=attempts)
 
 
-def _joined(parts: list[Student]) -> Student:
-    accounts = tuple(dict.fromkeys(account for each in parts for account in each.accounts))
-    attempts = sorted(
-        {each for part in parts for each in part.attempts}, key=lambda each: natural_key(each.solution)
-    )
-    unused = tuple(dict.fromkeys(name for each in parts for name in each.unused))
-    id = max((each.id for each in parts), key=bool)
-    return Student(accounts[0].name, id, accounts, tuple(attempts), unused)
+def _joined(parts: list[Enrolled], index: RosterIndex) -> Enrolled:
+    students = [part.student for part in parts]
+    entries = [entry for part in parts for entry in part.entries]
+    accounts = tuple(dict.fromkeys(account for each in students for account in each.accounts))
+    attempts = {attempt for each in students for attempt in each.attempts}
+    in_order = tuple(sorted(attempts, key=lambda each: natural_key(each.solution)))
+    unused = tuple(dict.fromkeys(name for each in students for name in each.unused))
+    ids = [entries[0].person.id] if index.is_one_person(entries) else [each.id for each in students]
+    return Enrolled(Student(accounts[0].name, max(ids, key=bool), accounts, in_order, unused), entries)
 
 
-def _same_names(people: list[_Listed]) -> str:
+def _same_names(people: list[Enrolled]) -> str:
     by_name = defaultdict(list)
     for each in people:
         if each.student.attempts or each.student.unused:
@@ -182,7 +149,7 @@ def _same_folders(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> s
     return ""
 
 
-def _with_unique_names(people: list[_Listed]) -> list[_Listed]:
+def _with_unique_names(people: list[Enrolled]) -> list[Enrolled]:
     counts = Counter(each.student.name for each in people)
     names: set[str] = set()
     file_names: set[str] = set()
@@ -193,7 +160,7 @@ def _with_unique_names(people: list[_Listed]) -> list[_Listed]:
             name = f"{name} ({student.id})"
         name = free_name(name, names, str)
         feedback_name = _feedback_name(student, free_name(safe_file_name(name), file_names))
-        named.append(_Listed(student._replace(name=name, feedback_name=feedback_name), entries))
+        named.append(Enrolled(student._replace(name=name, feedback_name=feedback_name), entries))
     return named
 
 
