@@ -15,7 +15,6 @@ from judge.formats.locating import folder_for_new_problems, is_problem
 from judge.formats.native import load_native
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.running.pool import Pool
 from judge.toolchain.bundle import gather
@@ -44,7 +43,7 @@ def create_problem(pool: Pool, target: Path) -> None:
     """Its cases are generated ones, so they give way when the spec is edited."""
     with atomic_folder(target) as draft:
         _copy(_TEMPLATE, draft, draft)
-        generate_cases(Context(pool, load_native(draft), Progress()))
+        generate_cases(Context(pool, load_native(draft)))
 
 
 def copy_problem(original: Problem, target: Path) -> None:

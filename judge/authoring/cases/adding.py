@@ -38,7 +38,7 @@ def add_cases(
         if twin := known.get(digest(data)):
             added.append(AddedCase(new.origin, twin, is_duplicate=True))
         else:
-            known[digest(data)] = draft = context.drafts.new(names.for_case(new), data)
+            known[digest(data)] = draft = context.draft(names.for_case(new), data)
             is_spaced = _has_unchecked_spacing(problem, data)
             added.append(AddedCase(new.origin, draft, has_unchecked_spacing=is_spaced))
 

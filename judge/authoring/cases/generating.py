@@ -74,7 +74,7 @@ def _make(context: Context) -> list[Case]:
     def draft_of(worker: Worker, recipe: Recipe) -> Case:
         limited = problem._replace(description=description and description.for_case(recipe.name))
         with blaming(recipe.name):
-            return context.drafts.new(recipe.name, valid_input(worker, limited, recipe, seen))
+            return context.draft(recipe.name, valid_input(worker, limited, recipe, seen))
 
     def answer(worker: Worker, draft: Case) -> Case:
         with blaming(draft.name):

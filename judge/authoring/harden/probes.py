@@ -93,7 +93,7 @@ class Probes:
                 if failure.is_by_a_limit:
                     return None
                 return Doubt("reference", data, str(failure), has_output=False)
-        case = self._context.drafts.new("", data, answer)
+        case = self._context.draft("", data, answer)
         if problem.referees:
             result = judge_case(worker, problem, worker.helper(problem, self._reference), case, timed=False)
             if result.verdict in (Verdict.TLE, Verdict.MLE):

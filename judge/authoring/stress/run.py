@@ -55,7 +55,7 @@ def stress_solution(
 
     if explain:
         progress.begin("looking for the cause")
-        draft = context.drafts.new("", example.shrunk.input, example.shrunk.answer)
+        draft = context.draft("", example.shrunk.input, example.shrunk.answer)
         bundle = pool.worker.bundle(problem, Source(solution))
         explanation = explain_case(pool, test.problem, bundle, draft, example.shrunk.result)
         result = result._replace(explanation=explanation)

@@ -12,7 +12,7 @@ from judge.model.source import Source
 from judge.toolchain.tools import MissingTool
 
 
-@dataclass
+@dataclass(kw_only=True)
 class VerifyContext(Context):
     cache: KnownResults
     runs: dict[KnownSolution, SolutionRun]

@@ -33,7 +33,7 @@ def verify_problem(given: Context, every_case: bool, refresh: bool) -> Verificat
     given.progress.begin(f"{given.problem.name}: preparing")
     problem = prepare(given.pool, given.problem, refresh)
     with KnownResults(refresh) as cache:
-        context = VerifyContext(given.pool, problem, given.progress, cache, runs={})
+        context = VerifyContext(given.pool, problem, given.progress, cache=cache, runs={})
         context.runs.update(run_solutions(context, every_case))
         checks = [check for make in CHECKS if (check := make(context))]
     checks += [Check("note", Status.SKIPPED, note) for note in problem.notes]
