@@ -33,6 +33,18 @@ def series_size(position: int, count: int) -> int:
     return 100 * position // smaller if position < smaller else 100
 
 
+def series_seed(position: int, count: int, first_seed: int) -> int:
+    """Seeds are consecutive, but the last gives way if no input at the limits would be a plain random one.
+
+    A seed's last digit picks its theme, and 0 is the plain one.
+    """
+    seed = first_seed + position
+    if position == 0 or position < count - 1:
+        return seed
+    at_the_limits = [first_seed + at for at in range(count) if series_size(at, count) == 100]
+    return seed if any(each % 10 == 0 for each in at_the_limits) else seed * 10
+
+
 class InputDescription(Protocol):
     def validate(self, data: bytes) -> None:
         """Raises InvalidInput, with the line and column, unless the data is exactly as described."""

@@ -5,7 +5,7 @@ from itertools import accumulate, islice
 import pytest
 from inputs.descriptions import SPECS, complaint, describe, numbers
 
-from judge.model.description import series_size
+from judge.model.description import series_seed, series_size
 from judge.model.errors import JudgeError
 
 
@@ -86,7 +86,10 @@ def test_a_limit_on_a_sum_goes_to_one_long_round_as_often_as_to_many_short_ones(
 
 
 def series(description, count, first_seed):
-    return [description.generate(first_seed + at, series_size(at, count)) for at in range(count)]
+    return [
+        description.generate(series_seed(at, count, first_seed), series_size(at, count))
+        for at in range(count)
+    ]
 
 
 each_seed = pytest.mark.parametrize("seed", range(1000, 1010))
@@ -103,6 +106,20 @@ def test_a_short_series_has_the_smallest_input_and_one_with_every_length_at_its_
     assert inputs[0] == b"1 2\n1\na\n1 1\n1 1\n"
     largest = {"n = 300", "q = 200", "len(the string) = 100"}
     assert any(largest <= description.bounds_reached(data) for data in inputs)
+
+
+@each_seed
+def test_every_series_has_a_plain_random_input_at_full_size(seed):
+    description = describe("[line: {n: 1..40}, array: {length: n, values: 1..10^9}]")
+
+    def is_plain(values):
+        is_spread = len(set(values)) == 40 and max(values) - min(values) > 10**8
+        return is_spread and sorted(values) not in (values, values[::-1])
+
+    for count in range(2, 22):
+        assert any(is_plain(numbers(data)[1]) for data in series(description, count, seed)), count
+    assert [series_seed(at, 20, seed) for at in range(20)] == list(range(seed, seed + 20))
+    assert series_seed(0, 1, seed) == seed
 
 
 @each_seed
