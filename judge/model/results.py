@@ -10,6 +10,8 @@ from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
 """The words that stand in tables where a verdict would mislead."""
+MEANINGS = {str(verdict): verdict.meaning for verdict in Verdict}
+MEANINGS |= {PARTLY: "Partly accepted", UNFINISHED: "Passed the cases that were run"}
 Shard = tuple[int, int]
 """Which part of a batch, and of how many."""
 

@@ -159,13 +159,12 @@ def _width(lines: list[Line]) -> int:
 
 def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
     gutter = max(len(str(rows[-1].line)), 2)
-    pairs = [[_shown(side) for side in row.sides] for row in rows]
+    pairs = [["(end)" if side is None else show_whitespace(side) for side in row.sides] for row in rows]
     widest = max(display_width(text) for pair in pairs for text in pair)
     column = min((width - gutter - 9) // 2, max(12, widest))
     lines: list[Line] = [[(" " * (gutter + 6) + pad("expected", column + 3) + "got", "bold")]]
     for row, (left, right) in zip(rows, pairs, strict=True):
-        same = shared_length(left, right)
-        same_at_end = shared_length(left[same:][::-1], right[same:][::-1])
+        same, same_at_end = shared_ends(left, right)
         line: Line = [("  ≠" if row.differs else "   ", "red"), (f"{row.line:>{gutter}}", "dim")]
         for text, colour in ((left, "green"), (right, "red")):
             end, text = len(text) - same_at_end, pad(text, column)
@@ -175,5 +174,7 @@ def side_by_side(rows: Sequence[DiffRow], width: int) -> list[Line]:
     return lines
 
 
-def _shown(side: str | None) -> str:
-    return "(end)" if side is None else show_whitespace(side)
+def shared_ends(left: str, right: str) -> tuple[int, int]:
+    """Says how many characters are the same at the start, and how many of the rest at the end."""
+    start = shared_length(left, right)
+    return start, shared_length(left[start:][::-1], right[start:][::-1])

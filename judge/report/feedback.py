@@ -16,15 +16,13 @@ from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
 from judge.model.limits import format_size, format_time
 from judge.model.results import BatchResult
-from judge.report.findings import place_of
-from judge.report.page_data import diff_sides, printable
-from judge.report.student_words import mark_notes
+from judge.report.page_data import diff_sides
 from judge.report.templates import load_template
+from judge.report.text import SIGNS
 
 _PAGE_START = b'<!doctype html>\n<html lang="en" data-judge="feedback">'
 _ZIP_COMMENT = b"judge feedback"
 _DRAFTS = ".judge-drafts"
-_SIGNS = {" ": "·", "\t": "→", "\r": "␍", "\n": "↵"}
 
 
 class FeedbackFiles:
@@ -88,9 +86,7 @@ class FeedbackFiles:
 
 
 def _pages(batch: BatchResult) -> Iterator[tuple[str, bytes]]:
-    template = load_template(
-        "feedback", diff_sides, format_size, format_time, mark_notes, place_of, printable, with_signs
-    )
+    template = load_template("feedback", diff_sides, format_size, format_time, with_signs)
     for feedback in class_feedback(batch):
         yield feedback.file_name, template.render(feedback=feedback).encode()
 
@@ -100,8 +96,8 @@ def with_signs(text: str) -> Markup:
 
     def signed(match: re.Match[str]) -> str:
         if match[0] in " \t":
-            return f'<span class="over" data-sign="{_SIGNS[match[0]]}">{match[0]}</span>'
-        return f'<span data-sign="{_SIGNS[match[0]]}"></span>'
+            return f'<span class="over" data-sign="{SIGNS[match[0]]}">{match[0]}</span>'
+        return f'<span data-sign="{SIGNS[match[0]]}"></span>'
 
     return Markup(re.sub(r"[ \t\r\n]", signed, escape(text)))
 

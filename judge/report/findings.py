@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from judge.classroom.mistakes import reason_of
-from judge.model.cause import Cause
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.cause import cause_lines
@@ -98,12 +97,6 @@ def headline(result: SolutionResult) -> str:
         reason = result.cause.message if result.cause and result.cause.case == case.name else reason_of(case)
         return one_line(f"{case.verdict} on {case.name}: {reason}".removesuffix(": "))
     return one_line(f"{result.verdict}: {reason_of(result) or result.verdict.meaning}")
-
-
-def place_of(cause: Cause) -> str:
-    """Gives `a.c, line 12, on case 3`, escaped."""
-    parts = [cause.file, cause.line and f"line {cause.line}", f"on case {cause.case}"]
-    return escape_controls(", ".join(part for part in parts if part))
 
 
 def details(result: SolutionResult | None, case: CaseResult | None, detail: Detail = "short") -> str:

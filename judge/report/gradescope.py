@@ -6,12 +6,11 @@ from fractions import Fraction
 
 from judge.classroom.feedback import ProblemFeedback, class_feedback
 from judge.model.errors import JudgeError
-from judge.model.results import NOT_RUN, BatchResult, CaseResult, SolutionResult
+from judge.model.results import MEANINGS, NOT_RUN, BatchResult, CaseResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import details
-from judge.report.page_data import MEANINGS
-from judge.report.student_words import mark_notes
+from judge.report.marks import mark_notes
 from judge.report.text import escape_controls
 
 Fields = dict[str, object]

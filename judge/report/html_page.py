@@ -6,11 +6,10 @@ import math
 from judge.classroom.mistakes import class_mistakes, count_causes
 from judge.classroom.standings import Standings
 from judge.model.results import BatchResult, SolutionResult
-from judge.report.findings import TITLES, conclusion, find
+from judge.report.findings import TITLES, conclusion, describe_change, find
 from judge.report.mistakes import verdicts_of, what_is_wrong, who
 from judge.report.page_data import PageData, address
 from judge.report.solution import figures
-from judge.report.student_words import mark_notes
 from judge.report.templates import load_template
 from judge.report.text import counted
 
@@ -19,10 +18,8 @@ _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
 
 
 def render_html(batch: BatchResult) -> bytes:
-    scripts = ["solution.js", "navigation.js"]
-    template = load_template(
-        "page", address, figures, mark_notes, verdicts_of, what_is_wrong, who, scripts=scripts
-    )
+    filters = (address, describe_change, figures, verdicts_of, what_is_wrong, who)
+    template = load_template("page", *filters, scripts=["solution.js", "navigation.js"])
     standings, found = Standings(batch), find(batch)
     facts = conclusion(batch, found)
     if len(batch.students) > 1:

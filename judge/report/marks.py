@@ -1,10 +1,24 @@
-"""What a teacher should look at before uploading the marks."""
+"""What a teacher should look at before uploading the marks, and the notes on a mark."""
 
 from judge.model.results import BatchResult
 from judge.model.scoring import format_score
-from judge.model.students import Student
+from judge.model.students import Mark, Student
 from judge.report.table import Column, table
-from judge.report.text import Line, counted, escaped_lines, line_width, paragraph
+from judge.report.text import Line, counted, escape_controls, escaped_lines, paragraph
+
+
+def mark_notes(mark: Mark) -> list[str]:
+    """Serves the teacher's page, the student's and Gradescope. The notes are escaped."""
+    notes = []
+    if mark.reason:
+        notes.append(escape_controls(mark.reason))
+    if mark.penalty:
+        notes.append(f"handed in late, which cost {format_score(mark.penalty)}")
+    elif mark.late:
+        notes.append("handed in late")
+    if mark.by_hand:
+        notes.append("marked by hand")
+    return notes
 
 
 def marks_lines(batch: BatchResult, width: int) -> list[Line]:
@@ -25,9 +39,8 @@ def marks_lines(batch: BatchResult, width: int) -> list[Line]:
         if rows := [(name, text) for name, text in rows if text]:
             names = table([Column(style="cyan", cut_at="middle")], [[name] for name, _ in rows], width // 2)
             lines.append([(title, "bold yellow")])
-            longest = max(map(line_width, names))
             for name, (_, text) in zip(names, rows, strict=True):
-                lines += paragraph([*name, (" " * (longest - line_width(name) + 2), "")], text, width)
+                lines += paragraph([*name, ("  ", "")], text, width)
             lines.append([])
     if batch.ambiguity:
         fault, *readings = escaped_lines(batch.ambiguity)

@@ -1,48 +1,21 @@
 """What the page's script shows of each solution: lines of JSON, each parsed only when it is opened."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from judge.checkers.streams import shared_length
 from judge.classroom.standings import Standings
 from judge.model.limits import KIB, MIB, format_size
-from judge.model.results import (
-    NOT_RUN,
-    PARTLY,
-    UNFINISHED,
-    BatchResult,
-    Change,
-    DiffRow,
-    Evidence,
-    SolutionResult,
-)
-from judge.model.scoring import format_score
+from judge.model.results import MEANINGS, BatchResult, Change, DiffRow, Evidence, SolutionResult
 from judge.model.verdict import Verdict
-from judge.report.findings import changes_by_solution, describe_change, one_line, place_of
-from judge.report.student_words import mark_notes
-from judge.report.text import escape_controls, escape_unprintable
+from judge.report.failure import shared_ends
+from judge.report.findings import changes_by_solution, one_line
+from judge.report.marks import mark_notes
+from judge.report.text import escape_controls, printable
 
-MEANINGS = {str(verdict): verdict.meaning for verdict in Verdict}
-MEANINGS |= {PARTLY: "Partly accepted", UNFINISHED: "Passed the cases that were run"}
 _EXCERPT_CHARACTERS = 8 * MIB
-_LONGEST_MESSAGE = 8 * KIB
 _KINDS = ("worse", "slower", "better")
-_UNUSUAL = re.compile(r"[^\t\r\n -~]+")
-
-
-class DiffSide(NamedTuple):
-    before: str
-    changed: str
-    after: str
-
-
-class SolutionChange(NamedTuple):
-    result: SolutionResult
-    change: Change
 
 
 class PageData:
@@ -63,55 +36,31 @@ class PageData:
     def changes(self, result: SolutionResult) -> list[Change]:
         return self._changes.get((result.problem, result.solution), [])
 
-    def chief_change(self, results: Sequence[SolutionResult]) -> SolutionChange | None:
+    def chief_change(self, results: Sequence[SolutionResult]) -> Change | None:
         """Picks the change that marks a cell: the most pressing kind, and that of a case if there is one."""
-        changes = [SolutionChange(result, change) for result in results for change in self.changes(result)]
-        return min(
-            changes, key=lambda each: (_KINDS.index(each.change.kind), not each.change.case), default=None
-        )
+        changes = [change for result in results for change in self.changes(result)]
+        return min(changes, key=lambda change: (_KINDS.index(change.kind), not change.case), default=None)
 
-    def lines(self) -> Iterator[str]:
-        """Yields a line for each solution, and a last one for what they share."""
-        for result in self._results:
-            yield _json(self._solution(result))
-        names = [list(map(escape_controls, names)) for names in self._name_lists]
-        inputs = list(map(printable, self._inputs))
-        solutions = [
-            (escape_controls(each.solution), escape_controls(each.problem)) for each in self._results
+    def attempts(self, result: SolutionResult) -> list[tuple[SolutionResult, list[str]]]:
+        """Lists the student's attempts at the problem with their notes, unless there is nothing to tell."""
+        if not (row := self._rows.get(result.author)):
+            return []
+        late = {attempt.solution for attempt in row.student.attempts if attempt.late}
+        attempts = [
+            (each, ["late"] if each.solution in late else []) for each in row.attempts[result.problem]
         ]
-        yield _json({"meanings": MEANINGS, "inputs": inputs, "names": names, "solutions": solutions})
+        counted, notes = attempts[0]
+        for mark in row.student.marks:
+            if mark.problem == result.problem:
+                notes = mark_notes(mark)
+        attempts[0] = counted, ["counts", *notes]
+        return attempts if len(attempts) > 1 or notes else []
 
-    def _solution(self, result: SolutionResult) -> dict[str, object]:
-        cases, message = result.cases, result.message
-        if len(message) > _LONGEST_MESSAGE:
-            message = message[:_LONGEST_MESSAGE] + "…"
-        changes = []
-        for change in self.changes(result):
-            link = address(result, change.case) if change.case else ""
-            changes.append((change.kind, describe_change(change), link))
-        cause = result.cause and {
-            "message": printable(result.cause.message),
-            "place": place_of(result.cause),
-            "source": printable(result.cause.source_line.strip()),
-        }
-        groups = []
-        for group in result.groups:
-            score = format_score(group.score, group.max_score) if group.verdict else ""
-            needs = escape_controls(", ".join(group.blocked_by))
-            groups.append((escape_controls(group.name), group.verdict or NOT_RUN, score, needs))
-        return _identity(result) | {
-            "about": [
-                escape_controls(each) for each in (result.author, result.problem, result.language) if each
-            ],
-            "files": escape_controls(", ".join(result.files)),
-            "message": printable(message),
-            "cause": cause,
-            "warnings": printable("\n".join(result.warnings)),
-            "remarks": list(map(escape_controls, result.notes)),
-            "skipped": result.skipped,
-            "changes": changes,
-            "attempts": self._attempt_rows(result),
-            "groups": groups,
+    def line(self, result: SolutionResult, top: str) -> str:
+        """`top` is the markup that stands above the cases."""
+        cases = result.cases
+        fields = {
+            "top": top,
             "names": self._name_lists.setdefault(tuple(case.name for case in cases), len(self._name_lists)),
             "microseconds": [int(case.time_s * 1e6) for case in cases],
             "kibibytes": [case.memory_bytes // KIB for case in cases],
@@ -119,21 +68,16 @@ class PageData:
             "ownLimits": {at: case.limits for at, case in enumerate(cases) if case.limits != result.limits},
             "notes": self._notes(result),
         }
+        return _json(fields)
 
-    def _attempt_rows(self, result: SolutionResult) -> list[dict[str, object]]:
-        if not (row := self._rows.get(result.author)):
-            return []
-        attempts = row.attempts[result.problem]
-        late = {attempt.solution for attempt in row.student.attempts if attempt.late}
-        listed = []
-        for attempt in attempts:
-            notes = ["late"] if attempt.solution in late else []
-            if attempt is attempts[0]:
-                marks = [mark for mark in row.student.marks if mark.problem == result.problem]
-                notes = ["counts", *(mark_notes(marks[0]) if marks else notes)]
-            place = {"number": self.number(attempt), "address": address(attempt)}
-            listed.append(_identity(attempt) | place | {"note": ", ".join(notes)})
-        return listed if len(listed) > 1 or len(notes) > 1 else []
+    def last_line(self) -> str:
+        """Gives what the lines before it share."""
+        names = [list(map(escape_controls, names)) for names in self._name_lists]
+        inputs = list(map(printable, self._inputs))
+        solutions = [
+            (escape_controls(each.solution), escape_controls(each.problem)) for each in self._results
+        ]
+        return _json({"meanings": MEANINGS, "inputs": inputs, "names": names, "solutions": solutions})
 
     def _notes(self, result: SolutionResult) -> dict[int, tuple[object, ...]]:
         """The chief failure and those that changed are explained, and others while there is room."""
@@ -168,31 +112,21 @@ class PageData:
         }
 
 
-def address(result: SolutionResult, case: str = "") -> str:
+def address(result: SolutionResult | Change, case: str = "") -> str:
     """Gives the link to a solution, or to a case of it. It goes by names, so that it outlasts a regrade."""
     names = {"solution": result.solution, "problem": result.problem, "case": case}
     return "#" + urlencode({key: escape_controls(name) for key, name in names.items() if name}, safe="/")
 
 
-def diff_sides(row: DiffRow) -> list[DiffSide | None]:
-    """Splits what was expected and what was got round the part that differs. None is past the end."""
+def diff_sides(row: DiffRow) -> list[tuple[str, str, str] | None]:
+    """Splits each side into what is before its difference, the difference, and what is after it."""
     left, right = (printable(side or "") for side in row.sides)
-    start = shared_length(left, right) if row.differs else max(len(left), len(right))
-    same_at_end = shared_length(left[start:][::-1], right[start:][::-1])
-    sides: list[DiffSide | None] = []
+    start, same_at_end = shared_ends(left, right) if row.differs else (max(len(left), len(right)), 0)
+    sides: list[tuple[str, str, str] | None] = []
     for side, text in zip(row.sides, (left, right), strict=True):
         end = len(text) - same_at_end
-        sides.append(None if side is None else DiffSide(text[:start], text[start:end], text[end:]))
+        sides.append(None if side is None else (text[:start], text[start:end], text[end:]))
     return sides
-
-
-def _identity(result: SolutionResult) -> dict[str, object]:
-    return {"outcome": result.outcome, "score": format_score(result.score, result.max_score)}
-
-
-def printable(text: str) -> str:
-    """Spacing is kept as it is: the page draws it, and a copy of an input is then true."""
-    return _UNUSUAL.sub(lambda match: escape_unprintable(match[0]), text)
 
 
 def _json(value: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from judge.model.limits import Limits, format_size, format_time
 from judge.model.problem import Problem
 from judge.model.progress import RunPlan
-from judge.model.results import NOT_RUN, PARTLY, CaseResult, SolutionResult
+from judge.model.results import MEANINGS, NOT_RUN, PARTLY, CaseResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.failure import Detail, explain, pictures_of, section, stream_lines
@@ -135,7 +135,7 @@ def summary(result: SolutionResult) -> Line:
             facts.append(f"score {score}")
         facts.append(f"max {time}, {memory}")
     if result.outcome == PARTLY:
-        return summary_line(False, "AC  Partly accepted", VERDICT_STYLES[PARTLY], facts)
+        return summary_line(False, f"AC  {MEANINGS[PARTLY]}", VERDICT_STYLES[PARTLY], facts)
     return verdict_line(result.verdict, facts)
 
 

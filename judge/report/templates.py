@@ -7,9 +7,10 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 
+from judge.model.results import MEANINGS
 from judge.model.scoring import format_score
-from judge.report.page_data import MEANINGS
-from judge.report.text import escape_controls
+from judge.report.marks import mark_notes
+from judge.report.text import escape_controls, printable
 
 
 def load_template(name: str, *filters: Callable[..., object], scripts: Sequence[str] = ()) -> Template:
@@ -22,7 +23,7 @@ def load_template(name: str, *filters: Callable[..., object], scripts: Sequence[
         lstrip_blocks=True,
     )
     environment.filters |= {"name": escape_controls, "score": format_score}
-    environment.filters |= {function.__name__: function for function in filters}
+    environment.filters |= {function.__name__: function for function in (mark_notes, printable, *filters)}
     style, script = _read("base.css") + _read(f"{name}.css"), "\n".join(map(_read, scripts))
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"

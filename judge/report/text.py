@@ -9,6 +9,7 @@ Span = tuple[str, str]
 """Text, and a rich style."""
 Line = list[Span]
 
+SIGNS = {" ": "·", "\t": "→", "\r": "␍", "\n": "↵"}
 _OUR_MARKS = "✓✗·…━╌─│"
 # Names are spelt with these spaces and joiners, although Python counts them as unprintable.
 _SPELLING = frozenset("\xa0\u2002\u2003\u2007\u2009\u200c\u200d\u202f\u3000")
@@ -18,13 +19,18 @@ _LOG_COMMAND = re.compile(r"^(\s*:)(:)|(##\w*)(\[)")
 def escape_controls(text: str) -> str:
     """Returns one line that neither a terminal nor a CI log takes for a command."""
     if not text.isprintable():
-        text = "".join([each if each in _SPELLING else escape_unprintable(each) for each in text])
+        text = "".join([each if each in _SPELLING else _escape_unprintable(each) for each in text])
     return _LOG_COMMAND.sub(r"\1\3\\\2\4", text) if "::" in text or "##" in text else text
 
 
-def escape_unprintable(text: str) -> str:
+def _escape_unprintable(text: str) -> str:
     """Serves comparisons, in which a no-break space must not pass for a space."""
     return "".join([each if each.isprintable() else ascii(each)[1:-1] for each in text])
+
+
+def printable(text: str) -> str:
+    """Serves the pages. They draw spacing themselves, so that a copy of an input is true."""
+    return re.sub(r"[^\t\r\n -~]+", lambda match: _escape_unprintable(match[0]), text)
 
 
 def escaped_lines(text: str) -> list[str]:
@@ -34,7 +40,7 @@ def escaped_lines(text: str) -> list[str]:
 
 
 def show_whitespace(text: str) -> str:
-    return escape_controls(escape_unprintable(text.translate({32: "·", 9: "→", 13: "␍", 10: "↵"})))
+    return escape_controls(_escape_unprintable(text.translate(str.maketrans(SIGNS))))
 
 
 def display_width(text: str) -> int:

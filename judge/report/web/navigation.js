@@ -97,11 +97,11 @@ function restoreTables() {
 }
 
 function heaviestCase(dot) {
-  const { path, problem, outcome, cases } = readSolution(dot.dataset.solution);
+  const { path, problem, cases } = readSolution(dot.dataset.solution);
   const measure = Number(dot.parentNode.dataset.measure);
   const share = (each) => each.used[measure] / each.limits[measure];
   const { name, used } = cases.reduce((a, b) => (share(b) > share(a) ? b : a));
-  const words = `${path}: ${outcome}, ${MEASURES[measure].format(used[measure])} on ${name}`;
+  const words = `${path}: ${dot.classList[0]}, ${MEASURES[measure].format(used[measure])} on ${name}`;
   return { place: { solution: path, problem, case: name }, words };
 }
 

@@ -1,5 +1,6 @@
 "use strict";
-// This shows one solution in the panel. Users' text enters the page only as text nodes.
+// This shows one solution in the panel. The top comes as markup, which panel.html has escaped. The cases are
+// many, so they come as data, and their text enters the page only as text nodes.
 
 const lines = document.getElementById("data").textContent.trim().split("\n");
 const shared = JSON.parse(lines.pop());
@@ -188,53 +189,8 @@ function showCases(cases, chosenName) {
   else if (cases[failedFirst[0]].decided) explain(failedFirst[0]);
 }
 
-function causeBox({ message, place, source }) {
-  const parts = [html("p", {}, message), html("p", { class: "muted" }, place), source && html("pre", {}, source)];
-  return html("div", { class: "cause" }, parts);
-}
-
 function showSolution(number, caseName) {
-  const solution = readSolution(number);
-  const { outcome, score, message, skipped, attempts, groups, cases, cause, warnings } = solution;
-  const passed = cases.filter((each) => each.verdict === "AC").length;
-  const facts = [
-    score === "?" ? "no score" : `score ${score}`,
-    cases.length && `${passed}/${cases.length} passed`,
-    cases.length && skipped && `${skipped} not run`,
-  ];
-  const listed = (name, word, points, note) =>
-    html("div", { class: "row listed" }, name, chip(word), figure(points), muted(note));
-  const attemptRows = attempts.map((each) => {
-    const link = html("a", { href: each.address }, shared.solutions[each.number][0]);
-    const row = listed(link, each.outcome, each.score, each.note);
-    row.ariaCurrent = each.number === number ? "true" : null;
-    return row;
-  });
-  const groupRows = groups.map(([name, word, points, needs]) =>
-    listed(html("span", {}, name), word, points, needs && `needs ${needs}`),
-  );
-  const changes = solution.changes.map(([kind, text, href]) =>
-    html("p", { class: `change ${kind}` }, `${kind}: `, href ? html("a", { href }, text) : text),
-  );
-  panel.replaceChildren();
-  filled(panel, {}, [
-    html("h2", {}, solution.path),
-    html("p", { class: "muted" }, solution.about.join(" · ")),
-    solution.files && html("p", { class: "muted files" }, `Files graded: ${solution.files}`),
-    html(
-      "p",
-      { class: "verdict" },
-      chip(outcome),
-      html("strong", {}, shared.meanings[outcome]),
-      facts.map((fact) => fact && ` · ${fact}`),
-    ),
-    changes,
-    cause && titled("h3", "Cause", causeBox(cause)),
-    warnings && titled("h3", "The compiler warns", html("pre", { class: "warnings" }, warnings)),
-    solution.remarks.map((text) => html("p", { class: "change slower" }, text)),
-    attempts.length > 0 && titled("h3", "Handed in for this problem", attemptRows),
-    groups.length > 0 && titled("h3", "Groups", groupRows),
-    message && titled("h3", outcome === "CE" ? "The compiler says" : "What went wrong", html("pre", {}, message)),
-  ]);
+  const { top, cases } = readSolution(number);
+  panel.innerHTML = top;
   if (cases.length > 0) showCases(cases, caseName);
 }
