@@ -1,5 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
+from argcomplete.shell_integration import shellcode
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=("bash", "zsh", "fish"))
@@ -9,7 +11,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from argcomplete.shell_integration import shellcode
-
     print(shellcode(["judge"], shell=options.shell))
     return 0

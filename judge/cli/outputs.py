@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judge.cli.options import filled
 from judge.files.atomic import write_atomically
@@ -55,6 +55,7 @@ _WRITERS = {
     ),
 }
 _START_BYTES = 2048
+_TARGET: dict[str, Any] = {"type": filled, "nargs": "?", "const": "-", "metavar": "FILE"}
 _NO_SANDBOX = "With no sandbox, a program could copy secret cases into its feedback."
 
 
@@ -62,9 +63,7 @@ def add_outputs(parser: ArgumentParser, for_students: bool = False) -> None:
     group = parser.add_argument_group("reports (FILE may be -, for stdout)")
     for name, writer in _WRITERS.items():
         if for_students or not writer.is_for_students:
-            group.add_argument(
-                f"--{name}", type=filled, nargs="?", const="-", metavar="FILE", help=writer.purpose
-            )
+            group.add_argument(f"--{name}", help=writer.purpose, **_TARGET)
     if for_students:
         group.add_argument(
             "--feedback",
@@ -76,9 +75,7 @@ def add_outputs(parser: ArgumentParser, for_students: bool = False) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     """Serves the commands whose result is no batch."""
-    parser.add_argument(
-        "--json", type=filled, nargs="?", const="-", metavar="FILE", help="as JSON (default: to stdout)"
-    )
+    parser.add_argument("--json", help="as JSON (default: to stdout)", **_TARGET)
 
 
 class Outputs:

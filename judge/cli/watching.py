@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from judge.cli.dispatch import complain
-from judge.files.names import is_case_file, is_clutter
+from judge.files.names import is_case_file
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem
 from judge.formats.native_programs import parse_checker
@@ -18,6 +18,7 @@ from judge.model.problem import Problem, ProtocolProgram
 from judge.model.source import Source
 from judge.report.screen import Screen
 from judge.running.bundling import helper_bundle, solution_bundle
+from judge.toolchain.collector import files_under
 from judge.toolchain.identity import Stamp, stamps
 from judge.toolchain.languages import Languages
 from judge.toolchain.settings import find_settings_file, read_settings
@@ -74,9 +75,7 @@ def _stamps(paths: list[Path], languages: Languages) -> list[Stamp]:
         endings += language.endings + language.headers if language.syntax.has_headers else language.endings
     files = {str(path) for path in paths if not path.is_dir()}
     for path in paths:
-        for parent, folders, names in os.walk(path):
-            folders[:] = [name for name in folders if not is_clutter(name)]
-            for name in names:
-                if not is_clutter(name) and (is_case_file(name) or name.lower().endswith(tuple(endings))):
-                    files.add(os.path.join(parent, name))
+        for name in files_under(str(path)):
+            if is_case_file(os.path.basename(name)) or name.lower().endswith(tuple(endings)):
+                files.add(os.path.join(path, name))
     return stamps(sorted(files))

@@ -35,17 +35,13 @@ class Solutions:
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)  # pytest 7 may lack the newer kind of wrapper.
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
-        is_root = isinstance(collector, pytest.Session)
-        solutions = self._collectors(collector.session) if is_root else []
+        try:
+            solutions = list(self._collect(collector)) if isinstance(collector, pytest.Session) else []
+        except (JudgeError, Unavailable, OSError) as error:
+            raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
         report = (yield).get_result()
         if report.passed:
             report.result += solutions
-
-    def _collectors(self, root: pytest.Session) -> list[pytest.Collector]:
-        try:
-            return list(self._collect(root))
-        except (JudgeError, Unavailable, OSError) as error:
-            raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
 
     def pytest_unconfigure(self) -> None:
         if self._pool:
@@ -80,32 +76,31 @@ class _Solution(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         cases = self._subject.problem.cases if isinstance(self._subject, Entry) else (None,)
         for case in cases:
-            yield _CaseTest.from_parent(
-                self, name=escape_controls(case.name) if case else "judge", solution=self, case=case
-            )
+            yield _CaseTest.from_parent(self, name=escape_controls(case.name) if case else "judge", case=case)
 
-    def failure_on(self, case: Case | None) -> str | None:
+    def failure_on(self, case: Case | None) -> str:
+        """Explains the failure, and gives nothing if the case passes."""
         entry = self._subject
         if isinstance(entry, str) or case is None:
             return "\n".join(escaped_lines(str(entry)))
         result = self._not_built or judge_entry(self._judging.worker, entry._replace(cases=(case,)))
-        if not result.cases:
-            self._not_built = result
-        if result.cases and not result.first_failure:
-            return None
-        title = "" if result.cases else f"{result.verdict.meaning}\n"
-        return title + plain(explain_result(entry.problem, result, WIDTH))
+        explanation = plain(explain_result(entry.problem, result, WIDTH))
+        if result.cases:
+            return explanation
+        self._not_built = result
+        return f"{result.verdict.meaning}\n{explanation}"
 
 
 class _CaseTest(pytest.Item):
-    def __init__(self, *, solution: _Solution, case: Case | None, **settings: Any) -> None:
+    parent: _Solution
+
+    def __init__(self, *, case: Case | None, **settings: Any) -> None:
         super().__init__(**settings)
-        self._solution = solution
         self._case = case
 
     def runtest(self) -> None:
-        if failure := self._solution.failure_on(self._case):
+        if failure := self.parent.failure_on(self._case):
             pytest.fail(failure, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self._solution.nodeid} on {self.name}"
+        return self.path, 0, f"{self.parent.nodeid} on {self.name}"

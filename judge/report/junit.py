@@ -32,11 +32,10 @@ def render_junit(batch: BatchResult) -> bytes:
     # What an update of the baseline has accepted is a known failure from now on.
     changes = {} if batch.baseline_updated else changes_by_solution(batch)
     suites: list[bytes] = []
-    totals: dict[str, float] = _totals([])
+    all_tests: list[_Test] = []
 
     def add(problem: str, path: str, tests: list[_Test], result: SolutionResult | None = None) -> None:
-        for name, number in _totals(tests).items():
-            totals[name] += number
+        all_tests.extend(tests)
         suites.append(tostring(_suite(problem, path, tests, result, room), "utf-8"))
 
     for result in batch.results:
@@ -46,7 +45,7 @@ def render_junit(batch: BatchResult) -> bytes:
         add(problem, path, [_Test(_WHOLE, "failure", "worse", describe_change(gone[0]))])
     for path in batch.unmatched:
         add("unmatched", path, [_Test(_WHOLE, "error", "unmatched", "no problem matches this file")])
-    root = tostring(Element("testsuites", _attributes("judge", totals)), short_empty_elements=False)
+    root = tostring(_with_totals("testsuites", "judge", all_tests), short_empty_elements=False)
     start, end = root.removesuffix(b"</testsuites>"), b"</testsuites>\n"
     return b"\n".join([b'<?xml version="1.0" encoding="UTF-8"?>', start, *suites, end])
 
@@ -75,9 +74,8 @@ def _tests(result: SolutionResult, changes: list[Change], has_baseline: bool) ->
     # What is left is the failure of no one case, such as a score that fell.
     rest = one_line("; ".join(worse.values()))
     if not result.passed and not result.failures:
-        yield failure(
-            _Test(_WHOLE, "failure", str(result.verdict), headline(result)), rest if worse else None
-        )
+        test = _Test(_WHOLE, "failure", str(result.verdict), headline(result))
+        yield failure(test, rest if worse else None)
     elif worse:
         yield _Test(_WHOLE, "failure", "worse", rest, result.explained_failure)
 
@@ -86,7 +84,7 @@ def _suite(problem: str, path: str, tests: list[_Test], result: SolutionResult |
     """`room` is how many bytes the explanations may take."""
     file = escape_controls(path)
     title = f"{file} ({escape_controls(problem)})"
-    suite = Element("testsuite", _attributes(title, _totals(tests)))
+    suite = _with_totals("testsuite", title, tests)
     failures = []
     for test in tests:
         name, time = escape_controls(test.name), f"{test.time_s:.3f}"
@@ -109,11 +107,8 @@ def _suite(problem: str, path: str, tests: list[_Test], result: SolutionResult |
     return suite
 
 
-def _totals(tests: list[_Test]) -> dict[str, float]:
+def _with_totals(tag: str, name: str, tests: list[_Test]) -> Element:
     states = Counter(test.state for test in tests)
     counts = {"failures": states["failure"], "errors": states["error"], "skipped": states["skipped"]}
-    return {"tests": len(tests), **counts, "time": sum(test.time_s for test in tests)}
-
-
-def _attributes(name: str, totals: dict[str, float]) -> dict[str, str]:
-    return {"name": name} | {key: str(round(number, 3)) for key, number in totals.items()}
+    totals = {"tests": len(tests), **counts, "time": round(sum(test.time_s for test in tests), 3)}
+    return Element(tag, {"name": name} | {key: str(number) for key, number in totals.items()})

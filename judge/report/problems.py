@@ -1,7 +1,6 @@
 """Problems as `judge list`, `judge show` and `judge listen` present them."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 from pathlib import Path
 
 from judge.contests.events import Event, Listening, Refusal
@@ -13,7 +12,7 @@ from judge.report.failure import beside, pictures_of, section, text_lines
 from judge.report.screen import Screen
 from judge.report.solution import describe_limits, title_line
 from judge.report.table import Column, table
-from judge.report.text import Line, counted, cut, escape_controls, escaped_lines, wrap
+from judge.report.text import Line, counted, cut, escape_controls, escaped_lines, paragraph, wrap
 
 _CASE_BYTES, _CASE_LINES = 1 << 16, 120
 _NAMES_SHOWN = 60
@@ -69,11 +68,10 @@ def problem_list(problems: Sequence[Problem], width: int) -> list[Line]:
 
 def print_problem(problem: Problem, screen: Screen) -> None:
     facts = _labelled_facts(problem)
-    room = screen.width - max(len(label) for label, _ in facts) - 4
-    rows: list[tuple[str, str]] = []
+    indent = max(len(label) for label, _ in facts) + 2
+    screen.print([title_line(problem), []])
     for label, value in facts:
-        rows += zip_longest([label], wrap(escape_controls(value), room), fillvalue="")
-    screen.print([title_line(problem), [], *table([Column(style="dim"), Column()], rows, screen.width)])
+        screen.print(paragraph([(f"  {label:{indent}}", "dim")], escape_controls(value), screen.width))
     if not problem.statement:
         return
     text = statement_text(problem)

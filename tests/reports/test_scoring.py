@@ -110,5 +110,6 @@ def test_passing_some_cases_solves_nothing_in_any_report(cli):
     env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(cli.folder / "md")}
     cli("run", "p", "my.py", "--case=1", "--csv=c", "--html=h", env=env)
     assert (cli.folder / "c").read_text().endswith('"my.py","unfinished",100,0,"unfinished","unfinished"\n')
-    assert '"outcome":"unfinished","score":"?"' in (cli.folder / "h").read_text()
+    top = json.loads(re.search(r'(?m)^\{"top".*', (cli.folder / "h").read_text())[0])["top"]
+    assert re.search(">unfinished<.* no score · 1/1 passed · 1 not run", top)
     assert "⚪ unfinished | ? |" in (cli.folder / "md").read_text()
