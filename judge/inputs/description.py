@@ -1,38 +1,33 @@
 """A problem's `input`, and all that can be done with it.
 
-`judge run` reads a description but seldom uses it. Importing its tools late saves that command about 5 ms.
+`judge run` reads a description but seldom uses it. Importing its tools late saves that command over 5 ms.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from copy import copy
 
 from judge.files.yaml_nodes import Node
 from judge.inputs.coverage import Coverage, bounds_of
-from judge.inputs.items.either import Either
-from judge.inputs.items.graphs import Graph, Tree
-from judge.inputs.items.lines import String, Text, read_line
-from judge.inputs.items.repeats import Repeat
 from judge.inputs.items.require import Require
-from judge.inputs.items.spec import ItemClasses, SpecReader
-from judge.inputs.items.tables import Array, Grid, Matrix, Permutation
+from judge.inputs.items.spec import SpecReader
 from judge.inputs.language.base import Item, Part, all_parts
 from judge.inputs.pictures import picture
 from judge.model.description import InvalidInput, Picture
 
-ITEMS: ItemClasses = {
-    "line": read_line,
-    "array": Array,
-    "string": String,
-    "text": Text,
-    "permutation": Permutation,
-    "grid": Grid,
-    "matrix": Matrix,
-    "tree": Tree,
-    "graph": Graph,
-    "repeat": Repeat,
-    "either": Either,
-    "require": Require,
+ITEMS = {
+    "line": "lines.read_line",
+    "array": "tables.Array",
+    "string": "lines.String",
+    "text": "lines.Text",
+    "permutation": "tables.Permutation",
+    "grid": "tables.Grid",
+    "matrix": "tables.Matrix",
+    "tree": "graphs.Tree",
+    "graph": "graphs.Graph",
+    "repeat": "repeats.Repeat",
+    "either": "either.Either",
+    "require": "require.Require",
 }
+"""Where in items/ each key's class is. A description imports only those that it uses."""
 _MOST_REPEATS = 300
 _SEEDS_APART = 10**9
 _LARGEST_SMALL_SIZE = 31
@@ -56,6 +51,8 @@ class Description:
             self._groups_of_case.setdefault(case, []).append(group)
 
     def for_groups(self, groups: Iterable[str]) -> "Description":
+        from copy import copy
+
         limited = copy(self)
         limited.items = self._common_items
         for group in groups:

@@ -114,7 +114,9 @@ def test_reading_a_description_imports_nothing_heavy():
         Description(node)
         print(*set(sys.modules) - before)"""
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert loaded and not [name for name in loaded if re.search("numpy|rich|generat|shrink", name)]
+    assert loaded and not [
+        name for name in loaded if re.search("numpy|rich|generat|shrink|json|copy|graphs|repeats", name)
+    ]
 
 
 def test_pictures():

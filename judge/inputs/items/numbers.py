@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import operator
 import re
 from decimal import Decimal
@@ -71,6 +70,8 @@ class Range(Kind):
         if self.decimals:
             is_malformed = re.search(rb" (?!%b )(?!$)" % self._pattern, b" %b " % text)
             return None if is_malformed else list(map(Decimal, text.decode().split()))
+        import json  # Importing it late saves `judge run` 2 ms.
+
         # JSON spells whole numbers as strictly as we do, but for -0, and parses them faster than int().
         if text.translate(None, b"0123456789- ") or (b"-" in text and b"-0" in text):
             return None

@@ -1,8 +1,9 @@
 """Reads `input` in a problem's spec. Each item reads its own keys, with the methods here."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 
 from judge.files.yaml_nodes import Node
 from judge.inputs.items.numbers import Range
@@ -16,11 +17,10 @@ from judge.model.errors import suggestion
 
 MOST_ITEMS = 1000
 MOST_DECIMALS = 18
-ItemClasses = Mapping[str, Callable[[Node, "SpecReader"], Item]]
 
 
 class SpecReader:
-    def __init__(self, classes: ItemClasses) -> None:
+    def __init__(self, classes: Mapping[str, str]) -> None:
         self.drawings: dict[Item, dict[str, Tile]] = {}
         self.styles: list[Node] = []
         self._classes = classes
@@ -49,7 +49,8 @@ class SpecReader:
             raise node.error(f"each item starts with '- ' and has one of these, filled in: {known}")
         [(key, body)] = entries.items()
         had_ended = self._input_has_ended
-        item = self._classes[key](body, self)
+        module, name = self._classes[key].split(".")
+        item: Item = getattr(import_module(f"judge.inputs.items.{module}"), name)(body, self)
         if had_ended and not item.condition:
             raise node.error("nothing can follow a repeat with a range of times: it reads to the end")
         return item
