@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from judge.api.arguments import PathName
+from judge.authoring.context import Context
 from judge.authoring.export.package import Export, write_package
 from judge.formats.loading import load_problem
 from judge.model.progress import Progress
@@ -19,4 +20,4 @@ def export(
 ) -> Export:
     """Writes an ICPC package into a new or empty folder, as `judge export` does."""
     with open_pool(jobs, sandbox) as pool:
-        return write_package(pool, load_problem(problem), Path(folder), progress)
+        return write_package(Context(pool, load_problem(problem), progress or Progress()), Path(folder))

@@ -15,6 +15,7 @@ from judge.running.worker import Worker
 class Context:
     pool: Pool
     problem: Problem
+    """A command that prepares the problem puts the result here."""
     progress: Progress = field(default_factory=Progress)
 
     @cached_property

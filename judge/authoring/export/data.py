@@ -76,9 +76,8 @@ def _folders(root: Group) -> Iterator[_Folder]:
             # With the cases of the groups that it needs, it earns nothing unless they pass.
             borrowed = [slot.case for need in needs for slot in groups[need].slots()]
             cases = list(dict.fromkeys(borrowed + [slot.case for slot in slots]))
-            yield _Folder(
-                group.name, cases, min(slot.points for slot in slots), False, (), frozenset(borrowed)
-            )
+            points = min(slot.points for slot in slots)
+            yield _Folder(group.name, cases, points, by_case=False, borrowed=frozenset(borrowed))
             continue
         for need in needs:
             if groups[need].combine != "min":

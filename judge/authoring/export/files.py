@@ -7,12 +7,11 @@ from pathlib import Path
 
 import yaml
 
+from judge.authoring.context import Context
 from judge.files.atomic import write_files
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.running.bundling import helper_bundle
-from judge.running.pool import Pool
 from judge.toolchain.bundle import Bundle
 
 
@@ -27,15 +26,14 @@ def write_program(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def write_yaml(path: Path, content: Mapping[str, object]) -> None:
-    write_files(
-        path.parent, {path.name: yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode()}
-    )
+    text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+    write_files(path.parent, {path.name: text.encode()})
 
 
-def portable_bundle(pool: Pool, problem: Problem, source: Source, called: str) -> Bundle:
+def portable_bundle(context: Context, source: Source, called: str) -> Bundle:
     """The program with only those of the problem's shared files that it imports, directly or not."""
-    whole = helper_bundle(problem, source, pool.builder.languages)
-    unused = {path.name for path in problem.includes}
+    whole = helper_bundle(context.problem, source, context.pool.builder.languages)
+    unused = {path.name for path in context.problem.includes}
     while True:
         files = {name: data for name, data in whole.files.items() if name.partition("/")[0] not in unused}
         text = b"\n".join(files.values()).decode(errors="replace")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 
+from judge.authoring.context import Context
 from judge.authoring.export.data import write_data
 from judge.authoring.export.files import plain_name, write_program, write_yaml
 from judge.authoring.export.solutions import write_solutions
@@ -17,8 +18,6 @@ from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, Limits
 from judge.model.problem import Problem
-from judge.model.progress import Progress
-from judge.running.pool import Pool
 
 _USUAL_CODE_KIB = 128
 
@@ -32,23 +31,23 @@ class Export(NamedTuple):
     """These say what was left out, or is judged otherwise there."""
 
 
-def write_package(pool: Pool, problem: Problem, target: Path, progress: Progress | None) -> Export:
+def write_package(context: Context, target: Path) -> Export:
     """The package appears whole or not at all."""
-    _check_exportable(problem)
+    _check_exportable(context.problem)
     target = _checked_target(target)
-    problem = prepare(pool, problem)
+    context.problem = problem = prepare(context.pool, context.problem)
     limits = _most_generous(problem)
     notes: list[str] = []
     with atomic_folder(target) as folder:
         cases = write_data(problem, folder / "data", notes)
-        write_program(folder / "output_validator", output_validator(pool, problem))
-        for name, files in input_validators(pool, problem).items():
+        write_program(folder / "output_validator", output_validator(context))
+        for name, files in input_validators(context).items():
             write_program(folder / "input_validators" / name, files)
         if not problem.description and not problem.validators:
             notes.append("it has no input validator, which the format asks for; describe its 'input'")
         write_files(folder / "statement", _statement(problem, notes))
         write_yaml(folder / "problem.yaml", _spec(problem, limits, []))
-        solutions = write_solutions(pool, problem, folder, notes, progress)
+        solutions = write_solutions(context, folder, notes)
         write_yaml(folder / "problem.yaml", _spec(problem, limits, solutions))
     return Export(limits, cases, [path.relative_to(folder).as_posix() for path in solutions], notes)
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from shutil import rmtree
 
+from judge.authoring.context import Context
 from judge.authoring.export.files import plain_name, portable_bundle, write_program, write_yaml
 from judge.formats.icpc.names import FOLDER_OF_VERDICT
 from judge.formats.loading import load_folder
@@ -10,24 +11,20 @@ from judge.judging.batch import Entry, judge_entries
 from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.expectation import KnownSolution
-from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.toolchain.languages import EXECUTABLE
 
 
-def write_solutions(
-    pool: Pool, problem: Problem, package: Path, notes: list[str], progress: Progress | None
-) -> list[Path]:
+def write_solutions(context: Context, package: Path, notes: list[str]) -> list[Path]:
+    pool, problem = context.pool, context.problem
     submissions = package / "submissions"
     on_trial = submissions / "rejected"  # This folder asks only for a failure, and that is not looked at.
     candidates: dict[str, KnownSolution] = {}
     for known in problem.solutions:
         try:
-            name, files = _as_submission(pool, problem, known.source)
+            name, files = _as_submission(context, known.source)
         except JudgeError as error:
             notes.append(f"left out {known.name}: {error}")
             continue
@@ -41,11 +38,11 @@ def write_solutions(
         Entry(exported, known.source, known.source.path.name, fail_fast=not problem.groups)
         for known in exported.known_solutions
     ]
-    results = {result.solution: result for result in judge_entries(pool, entries, progress)}
+    results = {result.solution: result for result in judge_entries(pool, entries, context.progress)}
     kept = []
     rules: dict[str, object] = {}
     for name, known in candidates.items():
-        if reason := _obstacle(pool, problem, known, results.get(name)):
+        if reason := _obstacle(context, known, results.get(name)):
             notes.append(f"left out {known.name}: {reason}")
             continue
         verdict, score = results[name].verdict, results[name].score
@@ -65,9 +62,9 @@ def write_solutions(
     return kept
 
 
-def _as_submission(pool: Pool, problem: Problem, source: Source) -> tuple[str, dict[str, bytes]]:
+def _as_submission(context: Context, source: Source) -> tuple[str, dict[str, bytes]]:
     """Returns the name of its file or folder, and its files."""
-    bundle = portable_bundle(pool, problem, source, "it")
+    bundle = portable_bundle(context, source, "it")
     if bundle.language is EXECUTABLE:
         raise JudgeError("it is not source code")
     files = bundle.files
@@ -80,9 +77,7 @@ def _as_submission(pool: Pool, problem: Problem, source: Source) -> tuple[str, d
     return plain_name(source.path.stem), files
 
 
-def _obstacle(
-    pool: Pool, problem: Problem, known: KnownSolution, result: SolutionResult | None
-) -> str | None:
+def _obstacle(context: Context, known: KnownSolution, result: SolutionResult | None) -> str | None:
     """Says why the solution cannot go into the package, given its result there."""
     if not result:
         return "the format would not tell its language"
@@ -90,7 +85,8 @@ def _obstacle(
     if result.verdict is Verdict.JE:
         return f"it could not be judged in the package: {words}"
     if breach := known.breach(result):
-        [at_home] = judge_entries(pool, [Entry(problem, known.source, known.name)])
+        problem = context.problem
+        [at_home] = judge_entries(context.pool, [Entry(problem, known.source, known.name)])
         if fault := known.breach(at_home):
             return f"it does not get its verdict in {problem.name} either: {fault}; run 'judge verify'"
         reason = f"its verdict changes there, as {result.language}: {breach}"

@@ -3,12 +3,12 @@
 import re
 import shlex
 
+from judge.authoring.context import Context
 from judge.authoring.export.files import plain_name, portable_bundle
 from judge.checkers.protocols import PROTOCOLS
 from judge.model.errors import JudgeError
-from judge.model.problem import Checker, Comparison, Problem
+from judge.model.problem import Checker, Comparison
 from judge.model.source import Source
-from judge.running.pool import Pool
 from judge.standalone import script
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.languages import EXECUTABLE
@@ -17,8 +17,8 @@ from judge.toolchain.tools import fill
 _HERE = '"$(dirname "$0")"'
 
 
-def output_validator(pool: Pool, problem: Problem) -> dict[str, bytes]:
-    folder = _Folder(pool, problem)
+def output_validator(context: Context) -> dict[str, bytes]:
+    problem, folder = context.problem, _Folder(context)
 
     def step(checker: Checker) -> dict[str, object]:
         if isinstance(checker, Comparison):
@@ -34,11 +34,8 @@ def output_validator(pool: Pool, problem: Problem) -> dict[str, bytes]:
 
     interactor = problem.interactor and step(problem.interactor)
     checkers = list(map(step, problem.checkers))
-    files = {
-        "validator.py": script(
-            "output_validator", interactor=interactor, checkers=checkers, scored=bool(problem.groups)
-        )
-    }
+    code = script("output_validator", interactor=interactor, checkers=checkers, scored=bool(problem.groups))
+    files = {"validator.py": code}
     if not problem.referees:
         return files
     files |= folder.files(f'exec python3 {_HERE}/validator.py "$@"')
@@ -47,15 +44,14 @@ def output_validator(pool: Pool, problem: Problem) -> dict[str, bytes]:
     return outer | {f"validator/{name}": data for name, data in files.items()}
 
 
-def input_validators(pool: Pool, problem: Problem) -> dict[str, dict[str, bytes]]:
+def input_validators(context: Context) -> dict[str, dict[str, bytes]]:
     """Returns the files of each, by the name of its folder."""
     validators = {}
-    if problem.description:
-        validators["description"] = {
-            "main.py": script("input_validator", pickled_items=problem.description.pickled())
-        }
-    for validator in problem.validators:
-        folder = _Folder(pool, problem)
+    if description := context.problem.description:
+        code = script("input_validator", pickled_items=description.pickled())
+        validators["description"] = {"main.py": code}
+    for validator in context.problem.validators:
+        folder = _Folder(context)
         program, _ = folder.add(validator.source)
         python = "python3 " if program.endswith(".py") else ""
         statuses = "|".join(map(str, sorted(validator.valid_statuses)))
@@ -67,15 +63,14 @@ def input_validators(pool: Pool, problem: Problem) -> dict[str, dict[str, bytes]
 class _Folder:
     """Programs, with the scripts `build` and `run` that the format asks for."""
 
-    def __init__(self, pool: Pool, problem: Problem) -> None:
-        self._pool = pool
-        self._problem = problem
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._files: dict[str, bytes] = {}
         self._builds: list[str] = []
 
     def add(self, source: Source) -> tuple[str, Bundle]:
         """Returns the path of what is to be run, which ends in .py if it needs Python."""
-        bundle = portable_bundle(self._pool, self._problem, source, str(source.path))
+        bundle = portable_bundle(self._context, source, str(source.path))
         language, place = bundle.language, f"program{len(self._builds) + 1}"
         self._files |= {f"{place}/{name}": data for name, data in bundle.files.items()}
         if language.imports == "python":

@@ -106,8 +106,8 @@ class Chooser:
         def keeps_all(data: bytes) -> bool:
             nonlocal best, tries, spent_bytes
             tries, spent_bytes = tries + 1, spent_bytes + len(data)
-            probe = self._probes.with_features(worker, data, choice.covers)
-            if not probe or (probe.answers_zero and not choice.probe.answers_zero):
+            probe = self._probes.probe(worker, data, choice.covers)
+            if not isinstance(probe, Probe) or (probe.answers_zero and not choice.probe.answers_zero):
                 return False
             if not all(self._fails(worker, suspect, probe) for suspect in choice.catches):
                 return False

@@ -2,12 +2,41 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+
+from judge.authoring.cases.groups import named_groups
+from judge.files.cleaning import read_clean
+from judge.model.description import InvalidInput
+from judge.model.problem import Problem
 
 _ANSWER = "the answer"
 _WORD = f"{_ANSWER} says "
 _READ_BYTES = 1024
 _MOST_PLACES, _MOST_WORDS, _MOST_DIGITS = 3, 8, 19
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+def covered_features(problem: Problem) -> frozenset[str]:
+    """Return the features of the cases that the problem has."""
+    groups = {group.name: {slot.case for slot in group.slots()} for group in named_groups(problem)}
+    features: set[str] = set()
+    for case in problem.cases:
+        data, answer = read_clean(case.input), read_clean(case.answer) if case.answer else None
+        features |= answer_features(answer) | details(data, answer)
+        with suppress(InvalidInput):
+            features |= input_features(problem, data, [name for name in groups if case.name in groups[name]])
+    return frozenset(features)
+
+
+def input_features(problem: Problem, data: bytes, groups: Sequence[str]) -> frozenset[str]:
+    if not (description := problem.description):
+        return frozenset()
+    features = description.features(data)
+    for group, bounds in description.group_bounds().items():
+        if group in groups:
+            reached = description.for_groups([group]).bounds_reached(data)
+            features.update(f"{bound} in {group}" for bound in reached.intersection(bounds))
+    return frozenset(features)
 
 
 def answer_features(answer: bytes | None) -> frozenset[str]:

@@ -1,15 +1,16 @@
 """The new inputs on which suspects are tried, each with its answer and its features."""
 
 import re
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from judge.authoring.cases.answers import BruteForce
+from judge.authoring.cases.groups import Places
 from judge.authoring.context import Context
-from judge.authoring.harden.candidates import Candidate, Candidates
 from judge.authoring.harden.clock import Clock
-from judge.authoring.harden.features import answer_features, details, is_of_answer
+from judge.authoring.harden.drawing import new_inputs
+from judge.authoring.harden.features import answer_features, details, input_features, is_of_answer
 from judge.authoring.stress.differential import NoAnswer, answer_in_time
+from judge.authoring.validity import passes_validators
 from judge.judging.case import judge_case
 from judge.model.errors import JudgeError
 from judge.model.problem import Case
@@ -19,6 +20,8 @@ from judge.running.worker import Worker
 
 _ZERO = re.compile(rb"(?<!\S)0(\.0+)?(?!\S)")
 _BATCH, _CROSS_CHECKED = 40, 160
+_MOST_FRUITLESS = 200
+"""After so many draws in a row that are invalid or not new, there is taken to be nothing left."""
 
 
 class Probe(NamedTuple):
@@ -41,72 +44,75 @@ class Doubt(NamedTuple):
     has_output: bool = True
 
 
+_Outcome = Probe | Doubt | Literal["useless", "too slow", "late"]
+
+
 class Probes:
-    def __init__(self, context: Context, reference: Source, candidates: Candidates, clock: Clock) -> None:
+    def __init__(self, context: Context, reference: Source, seed: int, places: Places, clock: Clock) -> None:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
         self.doubts: list[Doubt] = []
-        self.too_slow = 0
+        self.too_slow = self._fruitless = 0
         self._context = context
         self._reference = reference
+        self._places = places
         self._clock = clock
-        self._candidates = candidates
+        self._inputs = new_inputs(context.pool.worker, context.problem, seed)
+        self._waiting: list[bytes | None] = []
         self._brute = BruteForce(context.problem)
 
     def extend(self, count: int) -> None:
         """Answer more inputs, until there are so many or the clock's step is over."""
-        waiting = self._candidates.waiting
-        while len(self.all) < count and not self.doubts and not self._clock.is_up():
+        waiting, clock = self._waiting, self._clock
+        while len(self.all) < count and self._fruitless < _MOST_FRUITLESS and not self.doubts:
             wanted = min(count - len(self.all), _BATCH)
-            self._candidates.fill(wanted, self._clock)
-            if not waiting:
+            while len(waiting) < wanted and not clock.is_up():
+                waiting.append(next(self._inputs))
+            if clock.is_up():
                 return
-            outcomes = self._context.pool.map(self._answer_in_time, list(islice(waiting, wanted)))
             # Workers take the inputs in order, so those that the clock stopped are the last ones.
-            for outcome in outcomes:
-                if outcome == "late":
-                    break
-                waiting.popleft()
+            for outcome in self._context.pool.map(self._probe_in_time, waiting[:wanted]):
+                if outcome == "late" or self._fruitless == _MOST_FRUITLESS:
+                    return
+                del waiting[0]
+                self._fruitless = self._fruitless + 1 if outcome == "useless" else 0
                 if isinstance(outcome, Doubt):
                     self.doubts.append(outcome)
                 elif isinstance(outcome, Probe):
                     self.all.append(outcome)
-                else:
+                elif outcome == "too slow":
                     self.too_slow += 1
 
-    def with_features(self, worker: Worker, data: bytes, wanted: frozenset[str]) -> Probe | None:
-        """Return None unless the input is valid, has an answer, and has all of these features."""
-        candidate = self._candidates.checked(worker, data)
-        if not candidate or not all(map(is_of_answer, wanted - candidate.features)):
-            return None
-        probe = self._answer(worker, candidate)
-        return probe if isinstance(probe, Probe) and wanted <= probe.features else None
-
-    def _answer(self, worker: Worker, candidate: Candidate) -> Probe | Doubt | None:
-        """Return None if the reference passes its limit of time or memory."""
-        problem, data = self._context.problem, candidate.data
+    def probe(self, worker: Worker, data: bytes, wanted: frozenset[str] = frozenset()) -> _Outcome:
+        """An input is useless if it is invalid, is beyond the limits of every group, or lacks a feature."""
+        problem, group = self._context.problem, self._places.group_for(data)
+        if (self._places.series_of and not group) or not passes_validators(worker, problem, data):
+            return "useless"
+        features = input_features(problem, data, [group] if group else [])
+        if not all(map(is_of_answer, wanted - features)):
+            return "useless"
         answer, time_s = None, 0.0
         if not problem.interactor:
             try:
                 answer, time_s = answer_in_time(worker, problem, self._reference, data)
             except NoAnswer as failure:
                 if failure.is_by_a_limit:
-                    return None
+                    return "too slow"
                 return Doubt("reference", data, str(failure), has_output=False)
+        features |= answer_features(answer)
+        if not wanted <= features:
+            return "useless"
         case = self._context.draft("", data, answer)
         if problem.referees:
             result = judge_case(worker, problem, worker.helper(problem, self._reference), case, timed=False)
             if result.verdict in (Verdict.TLE, Verdict.MLE):
-                return None
+                return "too slow"
             if result.verdict is not Verdict.AC:
                 return Doubt("reference", data, result.message, has_output=answer is not None)
             time_s = result.time_s
-        features = candidate.features | answer_features(answer)
         has_zero = bool(_ZERO.search(data))
         answers_zero = bool(answer and b"0" in answer and not re.search(rb"[1-9]", answer))
-        return Probe(
-            case, len(data), has_zero, answers_zero, features, details(data, answer), candidate.group, time_s
-        )
+        return Probe(case, len(data), has_zero, answers_zero, features, details(data, answer), group, time_s)
 
     def cross_check(self, worker: Worker, probe: Probe) -> Doubt | None:
         try:
@@ -115,10 +121,10 @@ class Probes:
             return Doubt("brute", probe.case.input.read_bytes(), str(error))
         return None
 
-    def _answer_in_time(self, worker: Worker, candidate: Candidate) -> Probe | Doubt | Literal["late"] | None:
+    def _probe_in_time(self, worker: Worker, data: bytes | None) -> _Outcome:
         if self._clock.is_up():
             return "late"
-        outcome = self._answer(worker, candidate)
+        outcome = "useless" if data is None else self.probe(worker, data)
         if isinstance(outcome, Probe) and len(self.all) < _CROSS_CHECKED:
             return self.cross_check(worker, outcome) or outcome
         return outcome

@@ -5,7 +5,6 @@ problem's cases. Those that stand are tried on new inputs. A few of these inputs
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from time import monotonic
 
 from judge.authoring.cases.adding import add_cases
@@ -13,9 +12,9 @@ from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.groups import Places
 from judge.authoring.cases.new_cases import NewCase
 from judge.authoring.context import Context
-from judge.authoring.harden.candidates import Candidates
 from judge.authoring.harden.choosing import Choice, Chooser
 from judge.authoring.harden.clock import Clock
+from judge.authoring.harden.features import covered_features
 from judge.authoring.harden.probes import Doubt, Probe, Probes
 from judge.authoring.harden.screening import Screening
 from judge.authoring.harden.search import Search
@@ -54,12 +53,11 @@ def harden_problem(
     context.progress.begin("building")
     build_referees(pool, context.problem)
     if context.problem.cases:
-        context = replace(context, problem=prepare(pool, context.problem))
+        context.problem = prepare(pool, context.problem)
     screening = Screening(context, against, seed, clock)
     places = Places(context.problem, _SERIES)
-    candidates = Candidates(context, seed, places)
-    covered = candidates.covered()
-    probes = Probes(context, reference, candidates, clock)
+    covered = covered_features(context.problem)
+    probes = Probes(context, reference, seed, places, clock)
     Search(context, screening, probes, clock).run()
 
     choices: list[Choice] = []
