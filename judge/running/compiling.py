@@ -25,7 +25,7 @@ from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle, notes_on
 from judge.toolchain.dependencies import RECORD, make_record
 from judge.toolchain.languages import Language
-from judge.toolchain.precompiled import PrecompiledHeader
+from judge.toolchain.precompiled import PROBE, PrecompiledHeader
 from judge.toolchain.program import COMPILER_SAID
 from judge.toolchain.tools import Tools, fill, with_prepared
 
@@ -101,12 +101,11 @@ class Compiler:
         is_dynamic = any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
         if not is_dynamic and self.tools.links_statically:
             static = ["-static"]
-            if (
-                is_fast
-                and self.tools.has_gold
-                and not any(flag.startswith(_FLAGS_FOR_A_LINKER) for flag in flags)
-            ):
-                static.append("-fuse-ld=gold")
+        is_plain_link = not any(
+            flag.startswith(_FLAGS_FOR_A_LINKER) and flag != "-Wl,--eh-frame-hdr" for flag in flags
+        )
+        if is_fast and is_plain_link and self.tools.has_gold and (static or PROBE in bundle.sources):
+            static.append("-fuse-ld=gold")
         values: dict[str, str | Sequence[str]] = {
             **self.tools.placeholders,
             "entry": bundle.entry,

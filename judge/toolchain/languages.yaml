@@ -58,6 +58,14 @@ cpp:
   exception: "^terminate called after throwing an instance of '(.+)'"
   investigate:
     <<: *gcc
+    # The rest make the build a quarter quicker. AddressSanitizer catches a null pointer by itself.
+    small_input: >-
+      -D_GLIBCXX_DEBUG -fno-sanitize=null --param=asan-instrumentation-with-call-threshold=0
+      --param=use-after-scope-direct-emission-threshold=0 --param=ggc-min-heapsize=400000
+    # These parts of bits/stdc++.h cost each build 0.2 s, even when they are precompiled.
+    lean: >-
+      -D_GLIBCXX_FILESYSTEM -D_GLIBCXX_FUTURE -D_GLIBCXX_THREAD -D_GLIBCXX_CONDITION_VARIABLE -D_GLIBCXX_STOP_TOKEN
+      -D_GLIBCXX_BARRIER -D_GLIBCXX_LATCH -D_GLIBCXX_SEMAPHORE -D_GLIBCXX_BITS_SPECFUN_H
     report: "^terminate called after throwing"
     flush: endl or fflush(stdout) after it
   sample: |
@@ -155,7 +163,8 @@ java: &java
   exception: '^Exception in thread "[^"]*" (.+)'
   thread_exception: '^Exception in thread "[^"]*" (.+)'
   investigate:
-    report: '^(?:Exception in thread "[^"]*"|Caused by:) (.+)'
+    report: '^Exception in thread "[^"]*"(?: .*\n(?:\t.*\n)*Caused by:)* (.+)'
+    status: 1
     frame: '^\tat [\w$.<>]+\((\S+):(\d+)\)'
   sample: |
     public class Sum {
@@ -194,8 +203,8 @@ javascript:
   out_of_memory: {status: -6, says: JavaScript heap out of memory}
   exception: '^(\w*Error\b.*)\n +at '
   investigate:
-    report: '^(\w*Error\b.*)\n +at '
-    frame: '^ +at (?:.* \()?(?:file://)?([^()]+):(\d+):\d+\)?$'
+    report: '^\S.*:\d+\n.*\n[ \t]*\^*\n\n?(.+)'
+    frame: '^(?: +at (?:.* \()?)?(?:file://)?([^()\n]+?):(\d+)(?::\d+\)?(?: \{)?)?$'
   sample: |
     const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
     console.log(a + b);
@@ -214,6 +223,7 @@ rust:
   investigate:
     report: "^thread '.*' .*panicked at (?:.*:\\d+:\\n)?(.*)"
     frame: ' (\S+):(\d+):\d+'
+    status: 101
   sample: |
     fn main() {
         let mut line = String::new();
@@ -244,7 +254,7 @@ go:
   environment: {GOMEMLIMIT: "{heap_mib}MiB", GOMAXPROCS: 2}
   exception: "^(panic: .+)"
   investigate:
-    report: "^(?:panic|fatal error): (.+)"
+    report: '^(?:panic|fatal error): (.+)(?=\n(?:.*\n){0,30}goroutine \d)'
     frame: '^\t(.+):(\d+)'
   sample: |
     package main

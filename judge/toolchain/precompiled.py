@@ -21,10 +21,12 @@ from judge.toolchain.tools import Tools, fill
 
 WANTED = "wanted-headers"
 """This folder of the cache has an empty file for a header that was missed once, and a job for one to make."""
+PROBE = "judge-probe.c"
+"""A build that looks for a cause adds this source, which cannot take a precompiled header by mistake."""
 
 # Headers are compiled outside the sandbox, so a stranger's flags must name no file and no program.
 _SAFE_FLAG = r"-(?:O\w*|g\d?|ansi|pedantic|[DU]\w+(?:=\w*)?|(?:std|m|f(?!plugin|dump|prof|mod))[\w+=,.-]+)"
-_NO_BEARING = r"-(?:W(?!p,|system)|l|fdiagnostics-|ftrivial-auto-var-init=|no-pie)"
+_NO_BEARING = r"-(?:W(?!p,|system)|l|fdiagnostics-|ftrivial-auto-var-init=|no-pie|-param=)"
 _C_HEADER = r"assert|ctype|errno|float|inttypes|limits|math|std(?:arg|bool|def|int|io|lib)|string|time"
 _LIGHT_HEADER = rf"c(?:{_C_HEADER})|(?:{_C_HEADER}|memory|unistd)\.h"
 _HEAVY_HEADER = r"[a-z_]+|ext/pb_ds/\w+\.hpp"
@@ -51,7 +53,7 @@ class PrecompiledHeader:
         if not all(re.fullmatch(_SAFE_FLAG, flag) for flag in flags):
             return
         self._command = fill(self._language.precompile, {**tools.placeholders, "flags": flags})
-        starts = [self._leading_headers(bundle.files[name]) for name in bundle.sources]
+        starts = [self._leading_headers(bundle.files[name]) for name in bundle.sources if name != PROBE]
         self._headers = list(os.path.commonprefix(starts))  # noqa: RUF071
         self._find(bundle)
 
