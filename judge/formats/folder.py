@@ -41,6 +41,11 @@ class ProblemFolder:
         """Tells whether it holds any of these."""
         return not self.entries.keys().isdisjoint(names)
 
+    def part(self, name: str) -> Path:
+        """Finds a file or folder in any letter case. It need not exist."""
+        exact = self.path / name
+        return exact if exact.exists() else self.entries.get(name, exact)
+
     @cached_property
     def config(self) -> Node:
         """This is the config.yaml of Hydro or Luogu, or else an empty node."""

@@ -339,6 +339,7 @@ def test_checktestdata(cli, most):
         ({"static_validator/v.py": ""}, "static validators"),
         ({"domjudge-problem.ini": "special_compare=float"}, "installed in DOMjudge"),
         ({"data/secret/3.in": ""}, "3.in has no answer"),
+        ({"data/3.IN": ""}, "3.IN must be in data/sample or data/secret"),
         ({".timelimit": "fast"}, ".timelimit:1: 'fast' is not a time"),
         ({"submissions/submissions.yaml": "'" + "{a,b}" * 40 + "': {}"}, "the limit"),
     ],
@@ -346,6 +347,28 @@ def test_checktestdata(cli, most):
 def test_what_could_change_a_verdict_is_refused_by_name(cli, files, words):
     cli.write(LEGACY | files, "p")
     assert words in cli("show", "p", status=2).stderr
+
+
+def test_secret_cases_are_not_passed_over_for_their_folders_letter_case(cli):
+    cli.write(cases(sample__1=1, Secret__1=20) | {"problem.yaml": NEW}, "p")
+    assert "p/data/Secret must be called secret" in cli("show", "p", status=2).stderr
+
+
+def test_the_parts_of_a_package_are_found_in_any_letter_case(cli):
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09",
+        ".TimeLimit": "3",
+        "Data/secret/1.in": "",
+        "Data/secret/1.ans": "",
+        "Data/Test_Group.YAML": "output_validator_args: [loose]",
+        "Output_Validator/v.py": "",
+        "Input_Validators/v.py": "",
+        "Include/default/a.txt": "",
+        "Submissions/accepted/a.py": ADD,
+    }
+    problem = load_problem(cli.write(files))
+    assert (problem.limits.time_s, [case.checker_args for case in problem.cases]) == (3, [("loose",)])
+    assert problem.referees and problem.validators and problem.solution_files and problem.reference
 
 
 def test_links_may_share_cases_but_not_leave_or_loop(cli):

@@ -59,16 +59,17 @@ def read_data(package: Settings, validators: tuple[Validator, ...]) -> Folder:
     defaults = Keys({key: package.grading[key] for key in inherited})
     if policy := package.grading.get("on_reject"):
         defaults["on_reject"] = policy._replace(value=_OLD_POLICIES.get(policy.text(), policy.text()))
-    data = package.folder / "data"
+    data = package.folder.part("data")
     root = _Reader(package, validators).folder(data, "", defaults)
     self_tests = [name for name in _SELF_TESTS if list_folder(data / name)]
-    package.note("tests of the validators, which are not run", self_tests)
-    if (package.folder / "generators/generators.yaml").exists():
+    package.folder.note("tests of the validators, which are not run", self_tests)
+    if (package.folder.path / "generators/generators.yaml").exists():
         if not any(root.cases()):
             raise JudgeError(
-                f"{package.folder} has no cases yet, and generators.yaml is not supported; run 'bt generate'"
+                f"{package.folder.path} has no cases yet, and generators.yaml is not supported; "
+                "run 'bt generate'"
             )
-        package.notes.append("generators.yaml is not run: only the cases and settings in data/ count")
+        package.folder.notes.append("generators.yaml is not run: only the cases and settings in data/ count")
     return root
 
 
@@ -85,14 +86,17 @@ class _Reader:
         self._seen += 1 + sum(file.endswith(".in") for file in present)
         if self._seen > MOST_CASES or name.count("/") > DEEPEST_CASE:
             raise JudgeError(f"{path}: the limit is {MOST_CASES:,} cases, in folders {DEEPEST_CASE} deep")
-        file = present.get("test_group.yaml") or present.get("testdata.yaml")
+        any_case = {file_name.lower(): entry for file_name, entry in present.items()}
+        file = any_case.get("test_group.yaml") or any_case.get("testdata.yaml")
         own = self._settings(file)
         settings = Keys(inherited | own)
         members: list[Folder | Case] = []
         for file_name, entry in present.items():
             stem, ending = os.path.splitext(file_name)
             if not name and file_name not in ("sample", "secret"):
-                if ending == ".in":
+                if file_name.lower() in ("sample", "secret"):
+                    raise JudgeError(f"{entry} must be called {file_name.lower()}, in small letters")
+                if ending.lower() == ".in":
                     raise JudgeError(f"{entry} must be in data/sample or data/secret")
             elif ending != ".files" and entry.is_dir():
                 members.append(self.folder(entry, os.path.join(name, file_name), settings))

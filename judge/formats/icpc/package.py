@@ -22,8 +22,8 @@ _MOST_PASSES = 10_000
 def load(folder: ProblemFolder) -> Problem:
     settings = Settings(folder)
     spec, limits = settings.spec, settings.limits
-    if list_folder(folder.path / "static_validator"):
-        raise JudgeError(f"{folder.path / 'static_validator'}: static validators are not supported")
+    if list_folder(folder.part("static_validator")):
+        raise JudgeError(f"{folder.part('static_validator')}: static validators are not supported")
     programs = Programs(settings)
     validators = programs.input_validators()
     data = read_data(settings, validators)
@@ -34,14 +34,14 @@ def load(folder: ProblemFolder) -> Problem:
         _check_flags(cases)
     known, reference = read_submissions(settings, programs, cases, scoring)
     time_s = _stated_time(settings)
-    settings.note("limits that are not enforced", [key for key in UNENFORCED_LIMITS if key in limits])
+    folder.note("limits that are not enforced", [key for key in UNENFORCED_LIMITS if key in limits])
     if settings.minimises:
-        settings.notes.append("a lower score is better")
+        folder.notes.append("a lower score is better")
     beside = [
-        path for place in ("statement", "problem_statement", "") for path in list_folder(folder.path / place)
+        path for place in ("statement", "problem_statement", "") for path in list_folder(folder.part(place))
     ]
     outside = [path for path in beside if not is_within(path, folder.path)]
-    settings.note("a link that leaves the package, and is not followed", [path.name for path in outside])
+    folder.note("a link that leaves the package, and is not followed", [path.name for path in outside])
     problem = Problem(
         name=folder.name,
         folder=folder.path,
@@ -88,17 +88,17 @@ def _referees(settings: Settings, programs: Programs, scoring: Scoring) -> tuple
     special = ini.get("special_run") or ini.get("special_compare")
     wanted = special or traits & {"custom", "interactive", "multi-pass"}
     found = programs.output_validators()
-    if found and not wanted and settings.is_legacy and not (folder / "output_validator").is_dir():
-        settings.notes.append(
+    if found and not wanted and settings.is_legacy and not folder.part("output_validator").is_dir():
+        folder.notes.append(
             "output_validators is not used, since problem.yaml does not say 'validation: custom'"
         )
         return ()
     if special and (not found or ("special_run" in ini and "interactive" not in traits)):
         raise special.error("a run or compare script that is installed in DOMjudge is not supported")
     if wanted and not found:
-        raise JudgeError(f"{folder}: problem.yaml asks for an output validator, and there is none")
+        raise JudgeError(f"{folder.path}: problem.yaml asks for an output validator, and there is none")
     if len(found) > 1 and traits & {"interactive", "multi-pass", "score"}:
-        raise JudgeError(f"{folder}: this type of problem needs one output validator, not several")
+        raise JudgeError(f"{folder.path}: this type of problem needs one output validator, not several")
     return tuple(ProtocolProgram(programs.output_validator(path), scoring.protocol) for path in found)
 
 
@@ -113,7 +113,7 @@ def _check_flags(cases: tuple[Case, ...]) -> None:
 def _stated_time(settings: Settings) -> float | None:
     if "time_limit" in settings.limits:
         return settings.limits["time_limit"].parse(parse_time)
-    file = settings.folder / ".timelimit"
+    file = settings.folder.part(".timelimit")
     if text := start_of(file).strip():
         return Node(str(file), 1, text[:100]).parse(parse_time)
     return settings.ini.parse("timelimit", parse_time, None)

@@ -55,8 +55,8 @@ class Programs:
         return f"{name} (Python 2)" if (code or self._code_of(program)) == "python2" else name
 
     def output_validators(self) -> list[Path]:
-        single = self._package.folder / "output_validator"
-        several = self._package.folder / "output_validators"
+        single = self._package.folder.part("output_validator")
+        several = self._package.folder.part("output_validators")
         if inside := programs_in(single):
             return inside if len(inside) == 1 and inside[0].is_dir() else [single]
         return [several] if _is_scripted(several) else programs_in(several)
@@ -72,7 +72,7 @@ class Programs:
         package = self._package
         validators, lacking, scripts = [], [], []
         for place in ("input_validators", "input_format_validators"):
-            for path in programs_in(package.folder / place):
+            for path in programs_in(package.folder.part(place)):
                 if path.suffix == ".ctd" and find_spec("checktestdata"):
                     script = Source(
                         path, "python", _CHECKTESTDATA.name, False, (_CHECKTESTDATA,), package.constants
@@ -84,8 +84,8 @@ class Programs:
                     validators.append(Validator(source, frozenset({42})))
                 else:
                     lacking.append(self.with_reason(path, path.name))
-        package.note("input validators not run, for want of their language", lacking)
-        package.note("input validators not run until you 'pip install checktestdata'", scripts)
+        package.folder.note("input validators not run, for want of their language", lacking)
+        package.folder.note("input validators not run until you 'pip install checktestdata'", scripts)
         return tuple(validators)
 
     def allowed_languages(self, codes: tuple[str, ...]) -> frozenset[str] | None:
@@ -95,7 +95,7 @@ class Programs:
 
     def included_files(self) -> dict[str, tuple[Path, ...]]:
         included: dict[str, tuple[Path, ...]] = {}
-        for folder in list_folder(self._package.folder / "include"):
+        for folder in list_folder(self._package.folder.part("include")):
             names = ("*",) if folder.name == "default" else self._ours(folder.name)
             if self._package.constants:
                 files = {

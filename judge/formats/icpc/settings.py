@@ -24,8 +24,7 @@ _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer",
 
 class Settings:
     def __init__(self, folder: ProblemFolder) -> None:
-        self.folder = folder.path
-        self.notes, self.note = folder.notes, folder.note
+        self.folder = folder
         self.spec = self._read(folder.spec, (*KEYS, "source", "limits"))
         self.limits = self._read(
             self.spec["limits"], (*_SOLUTION_LIMITS, *_VALIDATOR_LIMITS, *UNENFORCED_LIMITS)
@@ -33,7 +32,7 @@ class Settings:
         self.version = self.spec.choice("problem_format_version", _VERSIONS, "legacy")
         self.is_legacy = self.version.startswith("legacy")
         self.traits = _traits(self.spec)
-        self.ini = _read_ini(self.folder / "domjudge-problem.ini")
+        self.ini = _read_ini(self.folder.part("domjudge-problem.ini"))
         self.constants = _constants(self.spec["constants"])
         self.grading = self.spec.get("grading", self.spec["scoring"]).any_keys()
         self.minimises = self.grading.choice("objective", ("min", "max"), "max") == "min"
@@ -50,7 +49,7 @@ class Settings:
 
     def _read(self, node: Node, known: Collection[str]) -> Keys:
         keys = read_keys(node, known, ("limits", "validation", "validator_flags", *_SOLUTION_LIMITS))
-        self.note("unknown keys in problem.yaml", [key for key in keys if key not in known])
+        self.folder.note("unknown keys in problem.yaml", [key for key in keys if key not in known])
         return keys
 
 

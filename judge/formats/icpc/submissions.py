@@ -74,7 +74,7 @@ def read_submissions(
     package: Settings, programs: Programs, cases: tuple[Case, ...], scoring: Scoring
 ) -> tuple[tuple[KnownSolution, ...], Source | None]:
     """Also returns the one to use as the reference."""
-    folder = package.folder / "submissions"
+    folder = package.folder.part("submissions")
     file = folder / "submissions.yaml"
     stated = read_yaml(file).mapping() if file.is_file() else Keys()
     globs = {key: _expand(key, node) for key, node in stated.items() if key not in _USUAL_BLOCKS}
@@ -97,8 +97,8 @@ def read_submissions(
                 models.append(source)
         else:
             lacking.append(programs.with_reason(path, name, keys.text("language")))
-    package.note("submissions not judged, for want of their language", lacking)
-    package.note("submissions not judged, since nothing is expected of them", unsorted)
+    package.folder.note("submissions not judged, for want of their language", lacking)
+    package.folder.note("submissions not judged, since nothing is expected of them", unsorted)
     accepted = [each.source for each in known if each.name.startswith("submissions/accepted/")]
     return tuple(known), min(models or accepted, key=lambda source: source.language != "cpp", default=None)
 
