@@ -10,7 +10,7 @@ from zlib import crc32
 from judge.files.names import list_folder
 from judge.files.yaml_files import parse_yaml
 from judge.files.yaml_nodes import Keys, Node
-from judge.model.description import series_size
+from judge.model.description import series_seed, series_size
 from judge.model.errors import JudgeError, suggestion
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import (
@@ -167,6 +167,8 @@ def _read_recipe(name: str, node: Node, problem: Problem) -> Iterator[Recipe]:
         raise node.error("put {seed} in the command, or all these cases would be the same")
     first_seed = keys.read("seed", lambda node: node.integer(0, 10**18), crc32(name.encode()) % 10**6 * 1000)
     for position, seed in enumerate(range(first_seed, first_seed + count)):
+        if not generator and "size" not in keys:
+            seed = series_seed(position, count, first_seed)
         usual_size = climbing_size(position, count) if generator else series_size(position, count)
         size = keys.read("size", lambda node: node.integer(1, 100), usual_size)
         own_args = tuple(arg.replace("{seed}", str(seed)) for arg in args)
