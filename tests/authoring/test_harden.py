@@ -109,7 +109,7 @@ def test_an_overflow_is_caught_in_each_language(cli, harden, name):
     assert any(
         "int sum" in each["mutation"]["after"] or "2**31" in each["mutation"]["after"]
         for each in caught(result)
-    )
+    ), {key: result[key] for key in ("mutants", "survivors", "inputs", "too_slow")}
     mutants = result["mutants"]
     assert mutants["defeated_after"] == mutants["defeated_before"] + len(caught(result))
     assert mutants["tried"] == mutants["defeated_after"] + len(result["survivors"])

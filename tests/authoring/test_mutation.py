@@ -75,8 +75,9 @@ def test_comments_strings_includes_and_templates_stay():
 
 
 @pytest.mark.parametrize(("language", "data"), [("cpp", CPP), ("python", PYTHON)])
-def test_crlf_gives_the_same_mutants(language, data):
-    assert changed_lines(language, data.replace(b"\n", b"\r\n")) == changed_lines(language, data)
+@pytest.mark.parametrize("line_break", [b"\r\n", b"\r"])
+def test_any_line_break_gives_the_same_mutants(language, data, line_break):
+    assert changed_lines(language, data.replace(b"\n", line_break)) == changed_lines(language, data)
 
 
 @pytest.mark.parametrize("language", ["c", "cpp", "java", "python", "rust", "go", "javascript"])

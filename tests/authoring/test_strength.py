@@ -49,6 +49,7 @@ def test_add_keeps_to_the_limits_of_the_group_that_a_name_is_in(cli, grouped, co
     assert "a <= 10" in cli("add", grouped, "--name", "small-2", stdin="11 0\n", status=2).stderr
     assert contents(grouped) == before
     cli("add", grouped, "--name", "large-2", stdin="11 0\n")
+    cli.write({"generator.py": "print(500, 500)"}, "p")
     cli("add", grouped, "--name", "small", "--random", 6, "--seed", 1)
     firsts = [int(path.read_text().split()[0]) for path in grouped.glob("cases/small-*.in")]
     assert len(firsts) == 7

@@ -110,8 +110,8 @@ class Screening:
                 return
         try:
             suspect.program = worker.build(self._problem, family.mutants[suspect.number].bundle())
-        except BuildFailure:
-            suspect.state = State.VOID
+        except BuildFailure as failure:
+            suspect.state = State.VOID if failure.repeatable else State.UNJUDGED
             return
         if suspect.state is not State.STANDING:
             self._run_cases(worker, suspect, family.original, self._cases, _QUICK_S)

@@ -29,7 +29,7 @@ class SourceText:
     """It has one character for each byte, so that a file in any encoding comes back as it was."""
 
     def __init__(self, data: bytes, ending: str) -> None:
-        self.text = data.decode("latin-1").replace("\r\n", "\n")
+        self.text = re.sub(r"\r\n?", "\n", data.decode("latin-1"))
         self.is_python = ending == ".py"
         self.code = _only_code(self.text, ending)
         """This is as long as the text. Comments are spaces here, and strings are runs of quotes."""
