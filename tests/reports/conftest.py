@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 from harness import ADD, SUM_CASES, Judge
 
+from judge.classroom.marking import with_marks
+from judge.files.names import natural_key
 from judge.model.results import (
     BatchResult,
     CaseResult,
@@ -15,6 +17,7 @@ from judge.model.results import (
     GroupResult,
     SolutionResult,
 )
+from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
 
 
@@ -147,6 +150,16 @@ class Batches:
             **fields,
         )
 
+    @staticmethod
+    def of(results, **fields):
+        """Gives a batch whose authors are its students."""
+        attempts = {}
+        for result in results:
+            attempts.setdefault(result.author, []).append(Attempt(result.solution))
+        names = sorted(filter(None, attempts), key=natural_key)
+        students = tuple(Student(name, attempts=tuple(attempts[name])) for name in names)
+        return with_marks(BatchResult(tuple(results), students=students, **fields), {})
+
     @classmethod
     def filled_with(cls, text):
         """The text stands wherever a user's text can."""
@@ -154,7 +167,7 @@ class Batches:
         evidence = Evidence(decoded, 99, (DiffRow(1, text, "x" + text, True),), text)
         case = CaseResult(text, Verdict.WA, message=text, evidence=evidence)
         group = GroupResult(text, Verdict.WA, Fraction(0), None, (text,))
-        return BatchResult(
+        return cls.of(
             (
                 cls.result(text, text, "WA", cases=(case,), solution=text, groups=(group,), language=text),
                 cls.result("", text, "CE", solution=text + "2", message=text),
@@ -169,7 +182,7 @@ class Batches:
 
     @classmethod
     def large_class(cls, students, problems, verdict="TLE"):
-        return BatchResult(
+        return cls.of(
             tuple(
                 cls.result(f"student with a long name {student}", f"problem-{problem}", verdict)
                 for student in range(students)

@@ -59,9 +59,9 @@ def test_junit(batches, text):
 def test_gradebook(batches, text):
     sheet = render_csv(batches.filled_with(text)).decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(sheet, newline=""), quoting=csv.QUOTE_NONNUMERIC))
-    assert [len(row) for row in rows] == [6, 6, 6]
+    assert [len(row) for row in rows] == [9, 9, 9]
     assert rows[1][0] in (escape_controls(text), "'" + escape_controls(text))
-    assert rows[1][1:] == [0, 100, 0, 0, "WA"]
+    assert rows[1][1:] == [0, 100, 0, 0, "WA", rows[1][0], "", ""]
     for field in (field for row in rows for field in row if isinstance(field, str)):
         assert field.isprintable() and not field.lstrip().startswith(tuple("=+-@"))
 

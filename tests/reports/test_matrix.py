@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from judge.model.results import BatchResult, CaseResult, Change
+from judge.model.results import CaseResult, Change
 from judge.model.verdict import Verdict
 from judge.report.batch import batch_report
 from judge.report.github import render_annotations, render_step_summary
@@ -15,8 +15,15 @@ from judge.report.junit import render_junit
 from judge.report.text import display_width, plain
 
 
-def rows(*results, **fields):
-    return render_csv(BatchResult(results, **fields)).decode().replace('"', "").splitlines()[1:]
+@pytest.fixture
+def rows(batches):
+    def rows(*results, **fields):
+        """Leaves out the files, the id and the note, which follow the verdicts."""
+        sheet = render_csv(batches.of(results, **fields)).decode()
+        header, *body = [line.split(",") for line in sheet.replace('"', "").splitlines()]
+        return [",".join(row[: header.index("p file")]) for row in body]
+
+    return rows
 
 
 @pytest.mark.parametrize(
@@ -30,14 +37,14 @@ def rows(*results, **fields):
         ([("WA", -5)], "s,-5,100,0,-5,WA"),
     ],
 )
-def test_the_best_solution_counts_in_any_order(batches, tries, row):
+def test_the_best_solution_counts_in_any_order(batches, rows, tries, row):
     results = [batches.result("s", "p", *each) for each in tries]
     assert rows(*results) == rows(*reversed(results)) == [row]
 
 
-def test_a_judge_error_is_never_a_score(batches):
+def test_a_judge_error_is_never_a_score(batches, rows):
     results = (batches.result("s", "p"), batches.result("s", "q", "JE", message="the checker crashed"))
-    batch = BatchResult(results, changes=())
+    batch = batches.of(results, changes=())
     assert rows(*results) == ["s,JE,200,1,100,JE,AC,JE"]
     assert re.search(r"s +100\+\? +✓ +JE", plain(batch_report(batch, 80)))
     assert "| 100+? | ✅ AC 100 | ⚠️ JE |" in render_step_summary(batch).decode()
@@ -50,53 +57,53 @@ def test_a_judge_error_is_never_a_score(batches):
 
 def test_a_checker_that_does_not_build_is_not_blamed_on_the_solution(batches):
     message = "the checker does not build:\nchecks/p.py:3: SyntaxError: x"
-    annotation = render_annotations(BatchResult((batches.result("s", "p", "JE", message=message),)))
+    annotation = render_annotations(batches.of((batches.result("s", "p", "JE", message=message),)))
     assert "judged::s/p.py: JE: the checker does not build:%0A" in annotation
 
 
 def test_junit_keeps_every_failure_when_explanations_run_out(batches):
     cases = tuple(CaseResult(name, Verdict.WA, message="wrong " * 300) for name in "abcdef")
     results = tuple(batches.result(str(number), "p", "WA", cases=cases) for number in range(1500))
-    texts = [each.text for each in ElementTree.fromstring(render_junit(BatchResult(results))).iter("failure")]
+    texts = [each.text for each in ElementTree.fromstring(render_junit(batches.of(results))).iter("failure")]
     assert len(texts) == 9000 and all(text.startswith("Wrong answer: wrong") for text in texts)
     assert all("Wrong answer on a" in text for text in texts[::6])
     assert not any("Wrong answer on f" in text for text in texts)
 
 
-def test_scores_without_a_bound(batches):
+def test_scores_without_a_bound(batches, rows):
     assert rows(batches.result("s", "p", score=1234, max_score=None)) == ["s,1234,,1,1234,AC"]
 
 
-def test_accepted_with_a_failed_case_is_not_solved(batches):
+def test_accepted_with_a_failed_case_is_not_solved(batches, rows):
     result = batches.result("s", "p", score=50, cases=(CaseResult("1", Verdict.WA),))
     assert rows(result) == ["s,50,100,0,50,partly"]
 
 
-def test_what_another_shard_holds_is_not_missing(batches):
+def test_what_another_shard_holds_is_not_missing(batches, rows):
     results = (batches.result("s10", "p"), batches.result("s2", "q"))
     assert rows(*results, shard=(1, 2))[0] == "s2,100,200,1,,100,not in this shard,AC"
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@a", " =1", "＝1", "007", "1e5", "3-4", "1" * 16])
-def test_a_spreadsheet_leaves_names_as_they_are(batches, name):
+def test_a_spreadsheet_leaves_names_as_they_are(batches, rows, name):
     assert rows(batches.result(name, "p"))[0].startswith(f"'{name},")
 
 
 @pytest.mark.parametrize("name", ["20260001", "李雷", "o'neil", "a=b", "2b"])
-def test_harmless_names_are_not_touched(batches, name):
+def test_harmless_names_are_not_touched(batches, rows, name):
     assert rows(batches.result(name, "p"))[0].startswith(f"{name},")
 
 
 def test_a_fallen_score_fails_although_every_case_passes(batches):
     changes = (Change("worse", "p", "s/p.py", None, "the score was 90, now 80"),)
     root = ElementTree.fromstring(
-        render_junit(BatchResult((batches.result("s", "p", score=80),), changes=changes))
+        render_junit(batches.of((batches.result("s", "p", score=80),), changes=changes))
     )
     assert [each.get("message") for each in root.iter("failure")] == ["the score was 90, now 80"]
 
 
 def test_a_slowdown_is_only_a_warning(batches):
-    batch = BatchResult(
+    batch = batches.of(
         (batches.result("s", "p"),), changes=(Change("slower", "p", "s/p.py", "1", "takes 1 s"),)
     )
     assert ElementTree.fromstring(render_junit(batch)).get("failures") == "0"
@@ -130,6 +137,6 @@ def test_the_step_summary_keeps_below_its_cap(batches):
         for number in range(1500)
         for author, verdict in ((f"{name}{number}", "CE"), ("", "JE"))
     ]
-    summary = render_step_summary(BatchResult(tuple(results), unmatched=(name,) * 5000))
+    summary = render_step_summary(batches.of(tuple(results), unmatched=(name,) * 5000))
     assert len(summary) < 1 << 19
     assert summary.decode().count("… and ") == 5

@@ -9,7 +9,7 @@ from harness import ADD, SUM_CASES
 from judge.classroom.mistakes import class_mistakes
 from judge.classroom.standings import Standings
 from judge.model.cause import Cause
-from judge.model.results import BatchResult, CaseResult
+from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.report.batch import batch_report
 from judge.report.github import render_annotations
@@ -46,7 +46,7 @@ def test_only_the_attempt_that_counts_and_what_was_judged_is_counted(batches):
         batches.result("s1", "p", cases=both),
         stopped,
     )
-    (found,) = class_mistakes(Standings(BatchResult((*results, batches.result("s3", "p", "JE")))))
+    (found,) = class_mistakes(Standings(batches.of((*results, batches.result("s3", "p", "JE")))))
     assert found.cases == [("1", 1, 1), ("2", 0, 2)]
     assert [mistake.results for mistake in found.mistakes] == [[stopped]]
 
@@ -58,7 +58,7 @@ def test_compile_errors_are_grouped_whatever_their_places_and_names(batches):
         "c.c:1:1: error: stray",
     ]
     results = [batches.result(str(number), "p", "CE", message=error) for number, error in enumerate(errors)]
-    (found,) = class_mistakes(Standings(BatchResult(tuple(results))))
+    (found,) = class_mistakes(Standings(batches.of(tuple(results))))
     assert [len(mistake.results) for mistake in found.mistakes] == [2, 1]
 
 
@@ -74,7 +74,7 @@ def test_compile_errors_are_grouped_whatever_their_places_and_names(batches):
 def test_a_cause_is_at_its_file_and_line(batches, solution, files, path):
     cause = Cause("overflow", "1", files[-1], 12, "The sum does not fit in an int.", "  total += x;")
     fields = {"solution": solution, "files": files, "cause": cause, "warnings": ("p.c:3: unused x",)}
-    batch = BatchResult((batches.result("s", "p", "WA", **fields),))
+    batch = batches.of((batches.result("s", "p", "WA", **fields),))
     annotation = render_annotations(batch)
     assert re.match(rf"::error file={path},title=[^,]*,line=12::.*does not fit.*total \+= x;", annotation)
     text = ElementTree.fromstring(render_junit(batch)).find(".//failure").text
@@ -85,6 +85,6 @@ def test_causes_are_counted_over_the_class(batches):
     kinds = ["index", "overflow", "overflow"]
     causes = [Cause(kind, "1", None, None, f"Message {number}.") for number, kind in enumerate(kinds)]
     results = [batches.result(str(number), "p", "WA", cause=cause) for number, cause in enumerate(causes)]
-    report = plain(batch_report(BatchResult(tuple(results)), 80))
+    report = plain(batch_report(batches.of(tuple(results)), 80))
     assert re.search(r"Causes\n  2  .*overflow.*\n  1  .*index", report, re.IGNORECASE)
     assert "2 × WA on 1\n        e.g. 1: Message 1." in report

@@ -5,7 +5,7 @@ from harness import SUM_CASES, eventually, needs
 from selenium.webdriver import ActionChains, Keys
 
 from judge.model.cause import Cause
-from judge.model.results import BatchResult, CaseResult, Change, Evidence, GroupResult
+from judge.model.results import CaseResult, Change, Evidence, GroupResult
 from judge.model.verdict import Verdict
 from judge.report.html_page import render_html
 from judge.report.page_data import address
@@ -143,28 +143,28 @@ def test_markup_stays_text(show, batches):
 
 def test_solutions_without_authors_sort_by_figures_and_a_judge_error_has_none(show, batches):
     scored = [batches.result("", name, "WA", score) for name, score in (("a", 9), ("b", 80), ("c", 10))]
-    page = show(BatchResult((batches.result("", "0", "JE"), *scored)))
+    page = show(batches.of((batches.result("", "0", "JE"), *scored)))
     page.find("#solutions th:nth-child(4) button").click()
     assert page.each("#solutions tbody td:nth-child(4)") == ["80/100", "10/100", "9/100", "?"]
 
 
 def test_many_cases_and_a_failure_without_excerpts(show, batches):
     cases = [CaseResult(str(number), Verdict.WA if number == 900 else Verdict.AC) for number in range(1000)]
-    page = show(BatchResult((batches.result("", "p", "WA", cases=tuple(cases)),)))
+    page = show(batches.of((batches.result("", "p", "WA", cases=tuple(cases)),)))
     assert page.each(".cases .row > :first-child")[:2] == ["900", "0"]
     assert "No excerpts" in page.find(".explanation").text
     page.find(".more").click()
     assert len(page.each(".cases .row")) == 1000
 
 
-def test_an_empty_shard(show):
-    assert show(BatchResult((), shard=(2, 9))).each("header .muted") == ["shard 2/9"]
+def test_an_empty_shard(show, batches):
+    assert show(batches.of((), shard=(2, 9))).each("header .muted") == ["shard 2/9"]
 
 
 def test_a_group_that_was_not_run_has_no_score(show, batches):
     groups = (GroupResult("a", Verdict.WA, 0, 30), GroupResult("b", None, None, 70))
     result = batches.result("", "p", "WA", groups=groups, skipped=1)._replace(score=None)
-    page = show(BatchResult((result,)))
+    page = show(batches.of((result,)))
     assert page.each(".listed") == ["aWA0/30", "bnot run"]
     assert "no score · 0/1 passed · 1 not run" in page.each(".verdict")[0]
 
@@ -172,14 +172,14 @@ def test_a_group_that_was_not_run_has_no_score(show, batches):
 def test_a_link_names_its_solution_and_case_and_outlasts_a_regrade(show, batches):
     cases = (CaseResult("1", Verdict.WA), CaseResult("a&b 2", Verdict.WA))
     mine, other = (batches.result(name, "p", "WA", cases=cases) for name in ("s2", "s3"))
-    page = show(BatchResult((mine, other)))
+    page = show(batches.of((mine, other)))
     open_solution(page, "#matrix tbody a", "s2/p.py")
     page.find(".cases details:not([open]) summary").click()
     link = "#" + page.driver.current_url.partition("#")[2]
-    show(BatchResult((batches.result("s1", "p"), mine, other)), link)
+    show(batches.of((batches.result("s1", "p"), mine, other)), link)
     assert page.each("dialog h2") == ["s2/p.py"]
     assert page.each(".cases .chosen[open] .row > :first-child") == ["a&b 2"]
-    show(BatchResult((batches.result("s1", "p"), other)), link)
+    show(batches.of((batches.result("s1", "p"), other)), link)
     assert "not in this report" in page.find("dialog").text
 
 
@@ -202,7 +202,7 @@ def test_what_was_not_judged_sorts_last_either_way(show, batches):
         batches.result(name, "p", verdict) for name, verdict in (("a", "JE"), ("b", "AC"), ("c", "WA"))
     ]
     singles = [result._replace(author="", solution=f"x{result.author}") for result in results]
-    page = show(BatchResult((*results, *singles)))
+    page = show(batches.of((*results, *singles)))
     for table, column, last in (("#matrix", 2, "a"), ("#solutions", 3, "xa")):
         for _ in range(2):
             page.find(f"{table} th:nth-child({column}) button").click()
@@ -211,7 +211,7 @@ def test_what_was_not_judged_sorts_last_either_way(show, batches):
 
 def test_names_are_found_by_their_plain_letters(show, batches):
     names = {"zoe": "Zoe\u0308 s1", "JOSE\u0301 S": "José\xa0s2", "lodz": "Łódź s3"}
-    page = show(BatchResult(tuple(batches.result(name, "p") for name in names.values())))
+    page = show(batches.of(tuple(batches.result(name, "p") for name in names.values())))
     for typed, name in names.items():
         page.find("#filter").clear()
         page.find("#filter").send_keys(typed)
@@ -220,7 +220,7 @@ def test_names_are_found_by_their_plain_letters(show, batches):
 
 def test_long_names_are_whole_on_a_phone(show, batches, phone):
     names = [f"Department-of-Informatics-evening-section-student-{number}" for number in (1, 2)]
-    page = show(BatchResult(tuple(batches.result(name, "p", "WA") for name in names)))
+    page = show(batches.of(tuple(batches.result(name, "p", "WA") for name in names)))
     assert page.each("#matrix tbody th", "node.scrollWidth <= node.clientWidth") == [True, True]
     assert page.each("#matrix tbody a", "node.getBoundingClientRect().right < innerWidth") == [True, True]
     assert page.fits_its_window()
@@ -231,7 +231,7 @@ def test_long_names_are_whole_on_a_phone(show, batches, phone):
 def test_what_got_worse_is_marked_and_leads_to_its_case(show, batches):
     cases = tuple(CaseResult(name, Verdict.WA, evidence=Evidence(f"input {name}")) for name in "12")
     results = (batches.result("s1", "p", "WA", cases=cases), batches.result("s2", "p", "WA"))
-    page = show(BatchResult(results, changes=(Change("worse", "p", "s1/p.py", "2", "was AC, now WA"),)))
+    page = show(batches.of(results, changes=(Change("worse", "p", "s1/p.py", "2", "was AC, now WA"),)))
     assert page.each("#matrix tbody tr", "node.querySelectorAll('.sign.worse').length") == [1, 0]
     for link in ("#matrix .sign", ".findings.worse a"):
         open_solution(page, link, "s1/p.py")
@@ -256,7 +256,7 @@ def test_the_focus_stays_clear_of_the_sticky_cells(show, batches):
 
 def test_a_dot_marks_its_case_and_stderr_opens_at_its_end(show, batches):
     crash = CaseResult("1", Verdict.RE, evidence=Evidence(stderr="line\n" * 200))
-    page = show(BatchResult((batches.result("", "p", "RE", cases=(crash, CaseResult("2", Verdict.AC))),)))
+    page = show(batches.of((batches.result("", "p", "RE", cases=(crash, CaseResult("2", Verdict.AC))),)))
     assert page.each(".stderr", "node.scrollHeight - node.scrollTop - node.clientHeight < 2") == [True]
     page.find(".plots circle.AC").click()
     assert page.each(".cases .chosen > :first-child") == ["2"]
@@ -275,7 +275,7 @@ def test_with_a_checker_only_the_line_that_it_names_is_marked(cli, browser):
 def test_mistakes_and_causes(show, batches):
     cause = Cause("overflow", "1", "p.c", 12, "The sum does not fit.", "total += x;")
     results = [batches.result(name, "p", "WA", cause=cause, warnings=("p.c:3: unused x",)) for name in "ab"]
-    page = show(BatchResult((*results, batches.result("c", "p", "CE"))))
+    page = show(batches.of((*results, batches.result("c", "p", "CE"))))
     assert page.table(".tallies") == [["1", "", "2 fail", "1 not run"]]
     assert page.each(".mistakes .size") == ["2", "1"] and page.each("#causes b") == ["2"]
     open_solution(page, ".mistakes li a", "a/p.py")
