@@ -8,19 +8,18 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
+from judge.classroom.submission_names import read_start
 from judge.files.names import is_case_file
 from judge.model.limits import MIB
 from judge.toolchain.collector import has_ending
 from judge.toolchain.languages import Language, Languages
+from judge.toolchain.syntax import without_comments
 
 _LONGEST_SCANNED = MIB
 _SCRIPTED = ("python", "javascript")
 _LINKED_BY_NAME = ("c", "java")
-_NOT_CODE = re.compile(r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'\\?.'""")
 _JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)")
 _C_FUNCTION = re.compile(r"\b((?:\w+::)?\w+)\s{0,9}\([^;{}]{0,999}\{")
 _C_VARIABLE = re.compile(r"\b(\w+)(?:\[\w*\])*\s*[=;]")
@@ -32,8 +31,8 @@ class Linker:
         self._aside = aside
         self._paths = paths
         self.language = cache(languages.of_file)
-        self._text = cache(self._read)
-        self._code = cache(lambda name: _NOT_CODE.sub(" ", self._text(name)))
+        self._text = cache(lambda name: read_start(paths[name], _LONGEST_SCANNED))
+        self._code = cache(lambda name: without_comments(self._text(name)))
         self._defined = cache(self._find_defined)
         self._parts = cache(self._find_parts)
         self._below: dict[str, list[str]] = defaultdict(list)
@@ -178,14 +177,6 @@ class Linker:
             if is_named and name not in needed and (self.is_script(name) or not self.language(name)):
                 opened.append(name)
         return [name for name in opened if not is_case_file(posixpath.basename(name))]
-
-    def _read(self, name: str) -> str:
-        path = Path(self._paths[name])
-        with suppress(OSError):
-            if path.is_file():
-                with path.open("rb") as file:
-                    return file.read(_LONGEST_SCANNED).decode("utf-8-sig", "replace")
-        return ""
 
 
 def folders_of(name: str) -> list[str]:

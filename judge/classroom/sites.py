@@ -8,15 +8,19 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from judge.classroom.layout import ask_for_layout, shared_length, time_of_attempt
-from judge.classroom.submission_names import BLACKBOARD, CANVAS, CANVAS_ANONYMOUS, MOODLE, ProblemNames
+from judge.classroom.submission_names import (
+    BLACKBOARD,
+    CANVAS,
+    CANVAS_ANONYMOUS,
+    MOODLE,
+    ProblemNames,
+    read_start,
+)
 from judge.files.archive import archive_stem
 from judge.model.students import Account
-
-_RECEIPT_BYTES = 4096
 
 
 class Upload(NamedTuple):
@@ -63,8 +67,11 @@ class Export:
     def _read_blackboard(self, matches: list[re.Match[str]]) -> None:
         users: dict[str, str] = {}
         for match in matches:
-            if not match["file"] and (user := _user_in_receipt(self._folder, match)):
-                users[match["head"]] = user
+            # A receipt starts with `Name: NAME (USER)`.
+            receipt = "" if match["file"] else read_start(os.path.join(self._folder, match[0]))
+            named = re.search(r"\(([^()]+)\)\s*$", receipt.partition("\n")[0])
+            if named and match["head"].endswith(f"_{named[1]}"):
+                users[match["head"]] = named[1]
         titles = {head.removesuffix(user) for head, user in users.items()}
         unsettled = defaultdict(list)
         for head in sorted({match["head"] for match in matches} - users.keys()):
@@ -127,15 +134,6 @@ class Export:
         is_shared = is_top or folder_name.lower() == "late" or self._problems.in_name(folder_name)
         is_export = len(names) == 1 and archive_stem(names[0]) and not self._problems.in_name(names[0])
         return bool(is_export) or not is_shared
-
-
-def _user_in_receipt(folder: str, name: re.Match[str]) -> str:
-    with suppress(OSError), open(os.path.join(folder, name[0]), "rb") as file:
-        first_line = file.readline(_RECEIPT_BYTES).decode(errors="replace")
-        match = re.search(r"\(([^()]+)\)\s*$", first_line)
-        if match and name["head"].endswith(f"_{match[1]}"):
-            return match[1]
-    return ""
 
 
 def doubt_about(uploads: Iterable[Upload]) -> str:

@@ -26,13 +26,6 @@ class Row(NamedTuple):
         return [attempts[0] for attempts in self.attempts.values()]
 
     @property
-    def total(self) -> Fraction:
-        """It is only a lower bound where the student has no total."""
-        if self.student.total is not None:
-            return self.student.total
-        return sum((mark.points for mark in self.student.marks if mark.points), Fraction(0))
-
-    @property
     def unscored(self) -> list[SolutionResult]:
         if self.student.total is not None:
             return []
@@ -41,9 +34,9 @@ class Row(NamedTuple):
     @property
     def total_text(self) -> str:
         if self.student.total is not None:
-            return format_score(self.total)
-        if self.total:
-            return f"{format_score(self.total)}+?"
+            return format_score(self.student.total)
+        if at_least := sum((mark.points for mark in self.student.marks if mark.points), Fraction(0)):
+            return f"{format_score(at_least)}+?"
         return "?" if self.unscored else "-"
 
     @property

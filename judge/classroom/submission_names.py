@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
@@ -17,6 +18,15 @@ _COPY_NUMBERS = r"(?:\s*\(\d+\)|-\d+)$"
 
 def fold(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def read_start(path: str | Path, size: int = 4096) -> str:
+    """What cannot be read is empty, and so is a pipe, which would keep its reader waiting."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(size).decode("utf-8-sig", "replace")
+    return ""
 
 
 class ProblemNames:
@@ -58,11 +68,9 @@ class ProblemNames:
         return None
 
     def in_comment(self, file: Path) -> str | None:
-        if file.is_symlink() or not os.path.isfile(file) or not os.access(file, os.R_OK):
+        if file.is_symlink():
             return None
-        with file.open("rb") as opened:
-            lines = opened.read(4096).decode("utf-8-sig", "replace").strip().splitlines()[:20]
-        for line in lines:
+        for line in read_start(file).strip().splitlines()[:20]:
             match = re.match(_COMMENT, line) or re.match(_LIBRARY_CHECKER, line)
             if match and (problem := self.exactly(match[1].strip().removesuffix("*/"))):
                 return problem

@@ -7,12 +7,11 @@ a rename changes nothing. What is left over in the baseline has gone, and that c
 import fcntl
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from judge.files.atomic import write_atomically
+from judge.files.atomic import locked, write_atomically
 from judge.files.names import natural_key
 from judge.files.versioned import read_versioned_json
 from judge.model.codec import decode, encode
@@ -46,14 +45,15 @@ class Baseline:
         """Returns the batch with its changes. With no `paths`, it must account for every solution."""
         for result in batch.results:
             if result.cases and result.skipped:
-                raise JudgeError(
-                    f"{result.solution} was run on only some cases; a baseline needs them all, "
-                    "so grade with --all"
-                )
+                advice = "a baseline needs them all, so grade with --all"
+                raise JudgeError(f"{result.solution} was run on only some cases; {advice}")
         if not self._updates or batch.broken:
             recorded = self._in_scope(batch, paths, other_shards or {})
             return batch._replace(changes=self._changes(batch.results, recorded))
-        with _locked(Path(os.path.realpath(self._path)).parent):
+        # The lock is on the folder, since the file is replaced, and may not exist yet.
+        folder = Path(os.path.realpath(self._path)).parent
+        folder.mkdir(parents=True, exist_ok=True)
+        with locked(folder, fcntl.LOCK_EX):
             self._read()  # Another shard may have written it meanwhile.
             recorded = self._in_scope(batch, paths, other_shards or {})
             changes = self._changes(batch.results, recorded)
@@ -164,16 +164,3 @@ def _is_outside(label: str, paths: Sequence[Path]) -> bool:
 
 def _cases_of(result: SolutionResult) -> list[Identity]:
     return [Identity(case.name, result.problem, case.digest) for case in result.cases]
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The lock is on the folder, since the file is replaced, and may not exist yet."""
-    folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Some network file systems have no locks.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

@@ -23,14 +23,12 @@ class Record(NamedTuple):
     """The points or share that the checker gave, for the cases where it gave one."""
     digest: str = ""
 
-    def with_cases_renamed(self, new_names: Mapping[str, str]) -> Self:
-        """A case that has no new name has gone."""
+    def with_cases_renamed(self, names: Mapping[str, str]) -> Self:
+        """`names` gives the new ones. A case that has none has gone."""
         return self._replace(
-            failures={new_names[name]: each for name, each in self.failures.items() if name in new_names},
-            near_limit=tuple(new_names[name] for name in self.near_limit if name in new_names),
-            checker_scores={
-                new_names[name]: each for name, each in self.checker_scores.items() if name in new_names
-            },
+            failures={names[old]: each for old, each in self.failures.items() if old in names},
+            near_limit=tuple(names[old] for old in self.near_limit if old in names),
+            checker_scores={names[old]: each for old, each in self.checker_scores.items() if old in names},
         )
 
 
@@ -63,14 +61,11 @@ class Comparison:
     def __init__(self, result: SolutionResult) -> None:
         self._result = result
 
-    def as_new(self) -> list[Change]:
-        result = self._result
-        if not result.cases:
-            return [self._change("worse", f"a new solution gets {result.verdict}")]
-        return [
-            self._change("worse", f"a new solution gets {case.verdict}", case.name)
-            for case in result.failures
-        ]
+    def as_new(self) -> Iterator[Change]:
+        if not self._result.cases:
+            yield self._change("worse", f"a new solution gets {self._result.verdict}")
+        for case in self._result.failures:
+            yield self._change("worse", f"a new solution gets {case.verdict}", case.name)
 
     def since(self, old: Record, known: set[str], gone: list[str]) -> Iterator[Change]:
         """`old` and `known` name the baseline's cases as they are called today; `gone` are the rest."""

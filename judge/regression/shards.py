@@ -22,21 +22,17 @@ def merge_batches(batches: dict[str, BatchResult]) -> BatchResult:
         if (part, splits[0]) not in shards:
             raise JudgeError(f"shard {part}/{splits[0]} is missing")
     origins: dict[tuple[str, str], str] = {}
-    results, unmatched, notes = [], set[str](), set[str]()
     for name, batch in batches.items():
         for result in batch.results:
             if (other := origins.setdefault((result.problem, result.solution), name)) != name:
                 raise JudgeError(f"{result.solution} is in both {other} and {name}")
-            results.append(result)
-        unmatched.update(batch.unmatched)
-        notes.update(batch.notes)
+    results = [result for batch in batches.values() for result in batch.results]
     if not results and not any(batch.students for batch in batches.values()):
         raise JudgeError("there are no results to merge")
-    results.sort(key=lambda result: natural_key(result.solution))
     return BatchResult(
-        tuple(results),
-        tuple(sorted(unmatched, key=natural_key)),
-        notes=tuple(sorted(notes)),
+        tuple(sorted(results, key=lambda result: natural_key(result.solution))),
+        tuple(sorted({label for batch in batches.values() for label in batch.unmatched}, key=natural_key)),
+        notes=tuple(sorted({note for batch in batches.values() for note in batch.notes})),
         ambiguity=max(batch.ambiguity for batch in batches.values()),
         places=tuple(sorted({place for batch in batches.values() for place in batch.places})),
     )
