@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from judge.authoring.stress.differential import DifferentialTest, default_oracle
-from judge.authoring.stress.shrinking import shrink
+from judge.authoring.context import Context
+from judge.authoring.stress.differential import default_oracle
+from judge.authoring.stress.shrinking import shrink_if_it_fails
 from judge.files.cleaning import as_text, read_clean
 from judge.judging.batch import Entry
 from judge.model.errors import JudgeError
-from judge.model.progress import Progress
 from judge.model.results import CaseResult, Evidence, SolutionResult
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
@@ -35,12 +35,11 @@ def _shrunk(pool: Pool, entry: Entry, failure: CaseResult) -> CaseResult:
     problem.description.validate(data)
     program = worker.build(problem, entry.bundle(worker))
     # A new input takes its flags from the problem's last case.
-    problem = problem._replace(cases=(case,))
-    test = DifferentialTest(pool, problem, program, default_oracle(problem, Path(entry.label)))
-    found = test.run_on(worker, data)
-    if found.result.verdict is Verdict.AC:
+    context = Context(pool, problem._replace(cases=(case,)))
+    example = shrink_if_it_fails(context, program, default_oracle(problem, Path(entry.label)), data)
+    if not example:
         raise JudgeError("it passed when it was run again, with no checks and against the reference.")
-    smallest = shrink(worker, test, found, Progress()).shrunk
+    smallest = example.shrunk
     evidence = smallest.result.evidence or Evidence()
     evidence = evidence._replace(input=as_text(smallest.input), truncated=False)
     return smallest.result._replace(name=failure.name, evidence=evidence)

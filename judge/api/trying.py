@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, parsed
-from judge.authoring.drafts import Drafts, with_answer
-from judge.authoring.tidying import tidied
+from judge.authoring.context import Context
+from judge.authoring.validity import tidied
 from judge.diagnosis.explaining import explain_case
 from judge.files.cleaning import as_text, cleaned, refuse_utf16
 from judge.formats.loading import load_problem
@@ -63,7 +63,7 @@ def try_input(
                     f"{ready.name} is interactive, and cannot run on this input. {tryout.unjudged}"
                 )
             ready = ready._replace(checkers=(), passes=1)
-        case = with_answer(Drafts(pool, ready).new("your input", cleaned(data)), answer)
+        case = Context(pool, ready).draft("your input", cleaned(data), answer)
 
         if ready.interactor:
             command = program.command(ready.limits_for(program.language.name, case), piped=True)
