@@ -32,6 +32,7 @@ from judge.toolchain.tools import Tools, fill, with_prepared
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
 _PREPARING_LIMITS = BUILD_LIMITS._replace(time_s=600)
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
+_FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none")
 _FLAGS_FOR_A_LINKER = (
     "-Wl,",
     "-Xlinker",
@@ -105,14 +106,14 @@ class Compiler:
             flag.startswith(_FLAGS_FOR_A_LINKER) and flag != "-Wl,--eh-frame-hdr" for flag in flags
         )
         if is_fast and is_plain_link and self.tools.has_gold and (static or PROBE in bundle.sources):
-            static.append("-fuse-ld=gold")
+            static += _FAST_LINKER
         values: dict[str, str | Sequence[str]] = {
             **self.tools.placeholders,
             "entry": bundle.entry,
             "sources": [f"./{name}" for name in bundle.sources],
             "static": static,
             "flags": flags,
-            "precompiled": [f"-I{header.folder}"] if is_fast and header.folder else [],
+            "precompiled": header.arguments() if is_fast else [],
         }
         # Some compilers refuse a long option that is given twice.
         overridden = {flag.partition("=")[0] for flag in flags if flag.startswith("--")}

@@ -1,8 +1,8 @@
 """Precompiled forms of the standard headers that a C++ source starts with, which take most of its build.
 
-A precompiled header holds the first few includes of the source, in the source's own order, and is named like
-the first. The compiler takes it in place of that one, and finds the others included already. So it supplies
-nothing that the source would not have had by then, and the program is the same with it as without.
+Standard headers may be included in any order. So a precompiled header serves each source that starts with at
+least its headers. The compiler takes it in place of the first include, and finds the others included already.
+It supplies nothing that the source would not have had by its first line of code, and the program is the same.
 """
 
 import fcntl
@@ -10,8 +10,10 @@ import marshal
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.files.cache import cache_folder
 from judge.files.digests import digest_of
@@ -21,94 +23,157 @@ from judge.toolchain.tools import Tools, fill
 
 WANTED = "wanted-headers"
 """This folder of the cache has an empty file for a header that was missed once, and a job for one to make."""
+SOURCE = "source.h"
 PROBE = "judge-probe.c"
-"""A build that looks for a cause adds this source, which cannot take a precompiled header by mistake."""
+"""A build that looks for a cause adds this source, which needs no precompiled header and minds none."""
 
 # Headers are compiled outside the sandbox, so a stranger's flags must name no file and no program.
 _SAFE_FLAG = r"-(?:O\w*|g\d?|ansi|pedantic|[DU]\w+(?:=\w*)?|(?:std|m|f(?!plugin|dump|prof|mod))[\w+=,.-]+)"
 _NO_BEARING = r"-(?:W(?!p,|system)|l|fdiagnostics-|ftrivial-auto-var-init=|no-pie|-param=)"
-_C_HEADER = r"assert|ctype|errno|float|inttypes|limits|math|std(?:arg|bool|def|int|io|lib)|string|time"
+_C_HEADER = r"assert|ctype|errno|float|inttypes|limits|std(?:arg|bool|def|int|io|lib)|string|time"
 _LIGHT_HEADER = rf"c(?:{_C_HEADER})|(?:{_C_HEADER}|memory|unistd)\.h"
-_HEAVY_HEADER = r"[a-z_]+|ext/pb_ds/\w+\.hpp"
+_HEAVY_HEADER = r"[a-z_]+|math\.h|ext/pb_ds/\w+\.hpp"
 # A backslash, or the trigraph for one, could join the next line to this one.
 _PLAIN = r"(?:[^\\?\r\n]|\?(?!\?))"
 _GAP = rf"(?>[ \t\r\n]|//{_PLAIN}*+\r?\n|/\*(?:{_PLAIN}|[\r\n])*?\*/)*+"
 # The compiler itself passes over a precompiled header that uses a name which such a line defines.
-_DEFINES = rf"(?:{_GAP}#[ \t]*define[ \t](?:(?!/\*){_PLAIN})*+\r?\n)*+"
+_DEFINE = rf"{_GAP}#[ \t]*define[ \t]((?:(?!/\*){_PLAIN})*+)\r?\n"
 _INCLUDE = rf"{_GAP}#[ \t]*include[ \t]*<([\w/+.]+)>[ \t]*(?://{_PLAIN}*+)?\r?\n"
-_MOST_HEADERS, _LONGEST_START = 100, 20_000
+# These tune the code of the headers too. Like the flags, they can name no file.
+_PRAGMA = rf'{_GAP}#[ \t]*pragma[ \t]+(GCC[ \t]+(?:optimize|target)[\w \t(",.=)+-]+)(?://{_PLAIN}*+)?\r?\n'
+_MOST_LINES, _LONGEST_START = 100, 20_000
+
+
+class Start(NamedTuple):
+    """What a source has before its first line of code."""
+
+    pragmas: tuple[str, ...]
+    headers: tuple[str, ...]
+
+    def up_to(self, count: int) -> "Start":
+        return self._replace(headers=self.headers[:count])
+
+    def text(self) -> str:
+        # GCC's own extensions go after the standard's headers, as their users write them.
+        headers = sorted(set(self.headers), key=lambda name: ("/" in name, name))
+        lines = [f"#pragma {pragma}\n" for pragma in self.pragmas]
+        return "".join(lines + [f"#include <{name}>\n" for name in headers])
 
 
 class PrecompiledHeader:
     def __init__(self, bundle: Bundle, tools: Tools) -> None:
         self.folder: Path | None = None
-        """It holds the longest start of the bundle's includes that has been precompiled, if any has."""
+        """It holds the most of the bundle's headers that have been precompiled together, if any have."""
         self.record = ""
         self._language, self._tools = bundle.language, tools
-        self._headers: list[str] = []
-        self._length = 0
+        self._wanted = self._found = Start((), ())
         if not self._language.precompile or "{precompiled}" not in self._language.build:
             return
         flags = [flag for flag in bundle.flags if not re.match(_NO_BEARING, flag)]
         if not all(re.fullmatch(_SAFE_FLAG, flag) for flag in flags):
             return
         self._command = fill(self._language.precompile, {**tools.placeholders, "flags": flags})
-        starts = [self._leading_headers(bundle.files[name]) for name in bundle.sources if name != PROBE]
-        self._headers = list(os.path.commonprefix(starts))  # noqa: RUF071
-        self._find(bundle)
+        # A header of the program's own, called time.h, would take the place of the system's.
+        own = _endings_of_own_files(bundle)
+        # It would do so inside the standard's headers too, and then their order could matter.
+        self._keeps_order = len(bundle.files) > len(bundle.sources)
+        starts = [self._start_of(bundle.files[name], own) for name in bundle.sources if name != PROBE]
+        if all(start.pragmas == starts[0].pragmas for start in starts):
+            self._wanted = Start(starts[0].pragmas, self._shared([start.headers for start in starts]))
+        if self._heavy(self._wanted.headers):
+            self._find(own)
+
+    def arguments(self) -> list[str]:
+        if not self.folder:
+            return []
+        # After a pragma the compiler looks for no precompiled header, so this one must come first.
+        return ["-include", str(self.folder / SOURCE)] if self._wanted.pragmas else [f"-I{self.folder}"]
 
     def ask_for_better(self) -> None:
-        """The first heavy header serves many programs. A whole list is made once it has been missed twice."""
-        heavy = [at for at, name in enumerate(self._headers) if not re.fullmatch(_LIGHT_HEADER, name)]
-        if not heavy or self._length == len(self._headers):
+        """The first heavy header serves many programs. A whole set is made once it has been missed twice."""
+        wanted, heavy = self._wanted, self._heavy(self._wanted.headers)
+        if not heavy or self._found.text() == wanted.text():
             return
-        due = [] if self._length else [self._headers[: heavy[0] + 1]]
+        due = [] if self.folder else [wanted.up_to(wanted.headers.index(heavy[0]) + 1)]
         with suppress(OSError):
-            wanted = cache_folder() / WANTED
-            wanted.mkdir(exist_ok=True)
-            missed = wanted / self._key(self._headers)
+            jobs = cache_folder() / WANTED
+            jobs.mkdir(exist_ok=True)
+            missed = jobs / self._key(wanted)
             if missed.exists():
-                due.append(self._headers)
+                due.append(wanted)
             missed.touch()
-            for headers in due:
-                job = marshal.dumps((headers, self._language.dependency_variable, self._command))
-                (wanted / self._key(headers)).write_bytes(job)
+            for start in due:
+                how = (self._language.dependency_variable, self._command)
+                (jobs / self._key(start)).write_bytes(marshal.dumps((start.text(), set(start.headers), *how)))
             if due:
                 _start_precompiler()
 
-    def _leading_headers(self, source: bytes) -> list[str]:
-        text, include = source[:_LONGEST_START].decode("latin-1"), re.compile(_INCLUDE)
-        defines = re.match(_DEFINES, text)
-        position = defines.end() if defines else 0
-        headers: list[str] = []
-        while len(headers) < _MOST_HEADERS and (line := include.match(text, position)):
-            is_standard = re.fullmatch(f"{_LIGHT_HEADER}|{_HEAVY_HEADER}", line[1])
-            if not is_standard and line[1] != self._language.precompiled_header:
-                break
-            headers.append(line[1])
-            position = line.end()
-        return headers
+    def _shared(self, lists: list[tuple[str, ...]]) -> tuple[str, ...]:
+        """Picks the headers that are worth precompiling, from those that every source starts with."""
+        if self._keeps_order:
+            shared = list(os.path.commonprefix(lists))  # noqa: RUF071
+        else:
+            shared = [name for name in lists[0] if all(name in headers for headers in lists)]
+            # Without the headers that cost little, more programs want the same set.
+            shared = [*shared[:1], *self._heavy(shared)]
+        return tuple(dict.fromkeys(shared))
 
-    def _find(self, bundle: Bundle) -> None:
-        # A header of the program's own, called time.h, would take the place of the system's.
-        endings: set[str] = set()
-        for folder in (".", *(folder for _, folder in bundle.search)):
-            endings.update(f"/{os.path.relpath(name, folder)}" for name in bundle.files)
-        if any(f"/{header}" in endings for header in self._headers):
-            self._headers = []
-        cache = BuildCache("headers")
-        for length in range(len(self._headers), 0, -1):
-            _, found = cache.find(self._key(self._headers[:length]))
-            if found:
-                record, own = read_record(found), tuple(endings)
+    def _heavy(self, headers: Sequence[str]) -> list[str]:
+        if self._language.precompiled_header in headers:
+            return [name for name in headers if "/" in name]
+        return [name for name in headers if not re.fullmatch(_LIGHT_HEADER, name)]
+
+    def _start_of(self, source: bytes, own: tuple[str, ...]) -> Start:
+        text = source[:_LONGEST_START].decode("latin-1")
+        pragmas, position = _repeats_of(_PRAGMA, text, 0)
+        if not pragmas:
+            _, position = _repeats_of(_DEFINE, text, 0)
+        headers = []
+        for name in _repeats_of(_INCLUDE, text, position)[0]:
+            is_standard = re.fullmatch(f"{_LIGHT_HEADER}|{_HEAVY_HEADER}", name)
+            if f"/{name}" in own or not (is_standard or name == self._language.precompiled_header):
+                break
+            headers.append(name)
+        return Start(tuple(pragmas), tuple(headers))
+
+    def _find(self, own: tuple[str, ...]) -> None:
+        cache, wanted = BuildCache("headers"), self._wanted
+        candidates = set()
+        for path in cache.folder.glob(f"*/files/{SOURCE}"):
+            with suppress(OSError):
+                headers = re.findall("<(.+)>", path.read_text(errors="replace"))
+                allowed = wanted.up_to(len(headers)) if self._keeps_order else wanted
+                if wanted.headers[0] in headers and set(headers) <= set(allowed.headers):
+                    candidates.add(tuple(headers))
+        for headers_of_one in sorted(candidates, key=len, reverse=True):
+            start = wanted._replace(headers=headers_of_one)
+            _, folder = cache.find(self._key(start))
+            if folder:
+                record = read_record(folder)
                 if any(path.endswith(own) for path in record.splitlines()):
-                    self._headers = []
+                    self._wanted = Start((), ())
                 else:
-                    self.folder, self.record, self._length = found, record, length
+                    self.folder, self.record, self._found = folder, record, start
                 return
 
-    def _key(self, headers: list[str]) -> str:
-        return digest_of(self._tools.installation_digest, self._command, headers)
+    def _key(self, start: Start) -> str:
+        return digest_of(self._tools.installation_digest, self._command, start.text())
+
+
+def _repeats_of(pattern: str, text: str, position: int) -> tuple[list[str], int]:
+    """Returns the group of each match that follows on from the last, and where they end."""
+    found: list[str] = []
+    while len(found) < _MOST_LINES and (line := re.compile(pattern).match(text, position)):
+        found.append(line[1].strip())
+        position = line.end()
+    return found, position
+
+
+def _endings_of_own_files(bundle: Bundle) -> tuple[str, ...]:
+    endings: set[str] = set()
+    for folder in (".", *(folder for _, folder in bundle.search)):
+        endings.update(f"/{os.path.relpath(name, folder)}" for name in bundle.files)
+    return tuple(endings)
 
 
 def _start_precompiler() -> None:

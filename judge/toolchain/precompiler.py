@@ -12,7 +12,7 @@ from pathlib import Path
 from judge.files.cache import cache_folder
 from judge.model.limits import GIB
 from judge.toolchain.dependencies import RECORD, BuildCache, make_record
-from judge.toolchain.precompiled import WANTED, take_lock
+from judge.toolchain.precompiled import SOURCE, WANTED, take_lock
 from judge.toolchain.tools import fill
 
 _LIFE_S = 120
@@ -35,13 +35,13 @@ def main() -> None:
     while time.monotonic() < deadline and (
         jobs := [path for path in wanted.iterdir() if path.stat().st_size]
     ):
-        job = min(jobs, key=os.path.getsize)  # The shortest list serves the most programs.
+        job = min(jobs, key=os.path.getsize)  # The smallest set serves the most programs.
         in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
         with suppress(EOFError, ValueError, subprocess.SubprocessError):
-            names, variable, command = marshal.loads(job.read_bytes())
+            text, names, variable, command = marshal.loads(job.read_bytes())
             key, made = headers.find(job.name)
             if not made and (len(in_use) < _MOST_IN_USE or len(names) == 1):
-                headers.put(key, partial(_precompile, names, variable, command, deadline))
+                headers.put(key, partial(_precompile, text, names, variable, command, deadline))
         job.unlink()
 
 
@@ -49,10 +49,16 @@ def _age_s(path: Path) -> float:
     return time.time() - path.stat().st_mtime
 
 
-def _precompile(names: list[str], variable: str, command: list[str], deadline: float, folder: Path) -> None:
-    source, output = folder / "source.h", folder / f"{names[0]}.gch"
-    source.write_text("".join(f"#include <{name}>\n" for name in names))
-    output.parent.mkdir(parents=True, exist_ok=True)
+def _precompile(
+    text: str, names: set[str], variable: str, command: list[str], deadline: float, folder: Path
+) -> None:
+    source, output = folder / SOURCE, folder / f"{SOURCE}.gch"
+    source.write_text(text)
+    # The compiler looks for it under the name of whichever header a source includes first.
+    for name in names:
+        link = folder / f"{name}.gch"
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(os.path.relpath(output, link.parent))
     argv = fill(command, {"header": str(source), "output": str(output)})
     environment = {"PATH": os.environ.get("PATH", os.defpath)}
     if variable:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 from harness import SUM_CASES, eventually, needs
@@ -10,7 +11,7 @@ from judge.toolchain.languages import Languages
 
 pytestmark = pytest.mark.slow
 
-START = "#include <vector>\n#include <cstdio>\n"
+START = "#include <vector>\n#include <cstdio>\n#include <map>\n"
 MAIN = 'int main() { std::vector<int> v(2); scanf("%d %d", &v[0], &v[1]); printf("%d\\n", v[0] + v[1]); }\n'
 
 
@@ -23,9 +24,9 @@ def with_cache(cli, name):
     return {"JUDGE_CACHE_DIR": str(cli.folder / name)}
 
 
-def warm_up(cli, cache, *args):
+def warm_up(cli, cache, *args, start=START):
     for number in range(2):
-        cli.write({"first.cpp": f"{START}{MAIN}// {number}"})
+        cli.write({"first.cpp": f"{start}{MAIN}// {number}"})
         assert cli.verdict("p", "first.cpp", *args, env=with_cache(cli, cache)) == "AC"
     jobs = cli.folder / cache / "wanted-headers"
     eventually(lambda: len(list(cli.folder.glob(f"{cache}/headers/*"))) == 2 and not os.listdir(jobs), 150)
@@ -42,6 +43,8 @@ def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
         "macro_first.cpp": "#define push_back 1\n" + START + MAIN,
         "macro_between.cpp": "#include <vector>\n#define BUFSIZ 1\n#define FILE 1\n#include <cstdio>\n"
         + MAIN,
+        "other_order.cpp": "#include <map>\n#include <string>\n#include <vector>\n#include <cstdio>\n" + MAIN,
+        "lacks_the_other.cpp": "#include <vector>\n#include <cstdio>\nstd::map<int, int> m;\n" + MAIN,
         "deep_error.cpp": START + "std::vector<void> v;\n" + MAIN,
         "not_linked.cpp": START + "extern int x; int y = x;\n" + MAIN,
     }
@@ -58,7 +61,7 @@ def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
         results = json.loads(done.stdout)["results"]
         programs = {
             (folder.parent / name).read_bytes(): folder.read_bytes()
-            for name in ("same.cpp", "commented.cpp")
+            for name in ("same.cpp", "commented.cpp", "other_order.cpp")
             for folder in cli.folder.glob(f"{cache}/builds/*/files/program")
             if (folder.parent / name).exists()
         }
@@ -67,8 +70,8 @@ def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
     warm, warm_programs = graded("warm", {})
     plain, plain_programs = graded("plain", {"JUDGE_LANGUAGES": "plain.yaml"})
     assert warm == plain
-    assert sorted(verdict for verdict, _ in warm) == ["AC"] * 2 + ["CE"] * 7
-    assert (len(warm_programs), warm_programs == plain_programs) == (2, True)
+    assert sorted(verdict for verdict, _ in warm) == ["AC"] * 3 + ["CE"] * 8
+    assert (len(warm_programs), warm_programs == plain_programs) == (3, True)
 
     cli.write({"main.cpp": START + MAIN, "stdio.h": "#error mine\n"}, "own_header")
     cli.write({"main.cpp": START + MAIN, "other.cpp": "#include <vector>\nint size = BUFSIZ;\n"}, "two")
@@ -82,18 +85,36 @@ def test_the_header_is_used_and_is_made_only_with_harmless_flags(cli):
     build = " ".join(Languages().named("cpp").build)
     cli.write({"shown.yaml": f"cpp: {{build: '{build} -H'}}"})
     warm_up(cli, "cache", "--flags=-DLOCAL -Wall")
-    cli.write({"a.cpp": START + MAIN})
+    cli.write({"a.cpp": "#include <map>\n#include <set>\n#include <cstdio>\n#include <vector>\n" + MAIN})
     settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
     assert cli.verdict("p", "a.cpp", "--flags=-DLOCAL", env=settings) == "AC"
     said = [path.read_text() for path in cli.folder.glob("cache/builds/*/files/.warnings")]
-    assert any(text.startswith("! ") and "vector.gch" in text for text in said)
+    assert any(text.startswith("! ") and "map.gch" in text for text in said)
 
     # Headers are precompiled outside the sandbox.
+    before = sorted(cli.folder.glob("cache/*headers/*"))
     assert cli.verdict("p", "a.cpp", "--flags=-MF made.d -MD", env=settings) == "AC"
-    assert (
-        os.listdir(cli.folder / "cache/wanted-headers"),
-        len(os.listdir(cli.folder / "cache/headers")),
-    ) == ([], 2)
+    assert sorted(cli.folder.glob("cache/*headers/*")) == before
+
+
+@needs("g++")
+def test_a_header_that_was_tuned_by_pragmas_serves_only_sources_with_the_same(cli):
+    tuned = '#pragma GCC optimize("Ofast,unroll-loops") // fast\n' + START
+    warm_up(cli, "cache", start=tuned)
+    build = " ".join(Languages().named("cpp").build)
+    cli.write({"shown.yaml": f"cpp: {{build: '{build} -v'}}"})
+    settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
+    sources = {"tuned.cpp": tuned, "other.cpp": tuned.replace("Ofast", "O1"), "plain.cpp": START}
+    cli.write({name: start + MAIN for name, start in sources.items()}, "c")
+    cli("grade", "c", "--problem", "p", "-j1", env=settings)
+    used = []
+    for name in sources:
+        (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
+        for header in set(re.findall(r"/headers/(\w+)/files", (source.parent / ".warnings").read_text())):
+            used.append((name, (cli.folder / "cache/headers" / header / "files/source.h").read_text()))
+    assert used == [
+        ("tuned.cpp", '#pragma GCC optimize("Ofast,unroll-loops")\n#include <map>\n#include <vector>\n')
+    ]
 
 
 @needs("javac")
