@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judge.contests.events import Event, Listening, Refusal
 from judge.files.cleaning import as_text
+from judge.formats.statement_markers import fill_markers
 from judge.model.limits import format_size
 from judge.model.problem import Case, Checker, Comparison, Problem
 from judge.model.scoring import Group, format_score
@@ -119,7 +120,7 @@ def statement_text(problem: Problem) -> str | None:
     """Returns None where there is none, or it is in a form that a terminal cannot show."""
     if not problem.statement or problem.statement.suffix.lower() not in (".md", ".txt", ".tex"):
         return None
-    return _read_start(problem.statement, _STATEMENT_BYTES)
+    return fill_markers(_read_start(problem.statement, _STATEMENT_BYTES), problem)
 
 
 def _read_start(path: Path, size: int) -> str:
@@ -150,8 +151,9 @@ def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES)
 
 def listening_report(event: Event, width: int) -> list[Line]:
     if isinstance(event, Listening):
+        folder = escape_controls(str(event.folder))
         return [
-            [(f"Listening on port {event.port}. Problems go into {event.folder}/. Ctrl-C stops.", "")],
+            [(f"Listening on port {event.port}. Problems go into {folder}/. Ctrl-C stops.", "")],
             [("Open a problem or a contest, and press Competitive Companion's green plus.", "dim")],
         ]
     if isinstance(event, Refusal):
