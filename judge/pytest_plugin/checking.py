@@ -6,7 +6,7 @@ import pytest
 
 from judge.api.arguments import PathName
 from judge.api.solving import run
-from judge.formats.loading import load_problem
+from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.solution import solution_report
@@ -15,11 +15,16 @@ from judge.report.text import plain
 WIDTH = 80
 
 
-def check(problem: PathName, solution: PathName, expect: str = "AC", **settings: Any) -> SolutionResult:
+def check(
+    problem: PathName | None, solution: PathName, expect: str = "AC", **settings: Any
+) -> SolutionResult:
     __tracebackhide__ = True
     wanted = Verdict(expect.upper())
-    result = run(problem, solution, **settings)
+    progress = settings.pop("progress", None) or Progress()
+    result = run(problem, solution, progress=progress, **settings)
     if not (result.passed if wanted is Verdict.AC else result.verdict is wanted):
-        report = plain(solution_report(load_problem(problem), result, WIDTH))
+        # The plan has the problem as it was judged, with the cases that had to be generated.
+        assert progress.plan
+        report = plain(solution_report(progress.plan.problem, result, WIDTH))
         pytest.fail(f"expected {wanted}, got {result.verdict}\n{report}", pytrace=False)
     return result

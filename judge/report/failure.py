@@ -96,6 +96,8 @@ def dialogue_lines(dialogue: Sequence[Turn], width: int, is_whole: bool = False)
 
 
 def pictures_of(problem: Problem, case: Case) -> list[Picture]:
+    if not problem.description:
+        return []  # Its cases may be left to be generated, and so have no files.
     with case.input.open("rb") as file:
         return pictures_in(problem, file.read(_LARGEST_DRAWN + 1))
 

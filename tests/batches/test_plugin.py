@@ -63,8 +63,9 @@ def test_the_fixture(cli, run_pytest):
         def test_right(judge_check): assert judge_check("sum", "s/sum/right.py").score == 100
         def test_known_wrong(judge_check): judge_check("sum", "s/sum/half.py", expect="WA")
         def test_wrong(judge_check): judge_check("sum", "s/sum/half.py")
+        def test_wrong_on_its_own_problem(judge_check): judge_check(None, "s/sum/half.py")
     """
     cli.write({"test_own.py": tests})
     report = run_pytest()
-    assert "1 failed, 2 passed" in report
+    assert "2 failed, 2 passed" in report and "TypeError" not in report
     assert "expected '42', got '3'" in report
