@@ -18,6 +18,7 @@ from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
 from judge.report.screen import Screen
 from judge.report.text import Line
+from judge.sandbox.launcher import sandbox_wanted
 
 
 class _Writer(NamedTuple):
@@ -96,14 +97,17 @@ class Outputs:
         if feedback := getattr(options, "feedback", None):
             from judge.report.feedback import FeedbackFiles
 
-            _check_feedback_place(feedback, [*getattr(options, "paths", ())], places)
+            written = [options.marks, options.baseline, getattr(options, "collect", None)]
+            others = places + [os.path.realpath(path) for path in written if path]
+            _check_feedback_place(feedback, getattr(options, "paths", ()), others)
             self._feedback = FeedbackFiles(Path(feedback))
         is_for_students = self._feedback or "gradescope" in self._targets
         if is_for_students and getattr(options, "shard", None):
             raise JudgeError(
                 "a shard holds only part of a student's work; ask 'judge merge' for the feedback"
             )
-        self._may_leak = is_for_students and getattr(options, "no_sandbox", False)
+        is_unconfined = "no_sandbox" in options and not sandbox_wanted(not options.no_sandbox)
+        self._may_leak = is_for_students and is_unconfined
         self.screen = Screen(sys.stderr if "-" in places else sys.stdout)
 
     def write_json(self, command: str, result: object) -> None:

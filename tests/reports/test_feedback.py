@@ -204,7 +204,16 @@ def test_only_earlier_feedback_is_replaced(cli):
     }
     for words, options in refusals.items():
         assert words in cli("grade", "class", *options, status=2).stderr
+    for option in (["--marks=out/m.csv", "--roster=file"], ["--baseline=out/b.json"], ["--collect=out/all"]):
+        assert "is for the students" in cli("grade", "class", "--feedback=out", *option, status=2).stderr
     assert (cli.folder / "notes/s01.html").read_text() == "<p>mine"
+
+
+@pytest.mark.parametrize(("options", "env"), [(["--no-sandbox"], {}), ([], {"JUDGE_NO_SANDBOX": "1"})])
+def test_feedback_without_the_sandbox_comes_with_a_warning(cli, options, env):
+    cli.write(PROBLEM, "problems/add")
+    cli.write({"class/s01/add.py": ADD})
+    assert "could copy secret cases" in cli("grade", "class", "--feedback=out", *options, env=env).stdout
 
 
 @pytest.fixture
