@@ -72,7 +72,9 @@ def _read_solution(fields: dict[str, Any]) -> SolutionResult:
         if evidence := case.get("evidence"):
             evidence.setdefault("truncated", evidence["input_bytes"] > 2 * KIB)
     result = decode(SolutionResult, fields)
-    # They also gave a score where it meant nothing.
+    if any(min(case.limits) <= 0 for case in result.cases):
+        raise ValueError("a limit must be above 0")
+    # Earlier releases gave a score where it meant nothing.
     if result.outcome in (Verdict.JE, UNFINISHED):
         return result._replace(score=None)
     return result

@@ -73,9 +73,10 @@ def test_results_of_the_first_release_open(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("sound", "damaged"), [('"a.py"', "7"), ("0.01", "NaN"), ('"JE"', '"OK"'), ('"diff": []', '"diff": "x"')]
+    ("sound", "damaged"),
+    [('"a.py"', "7"), ("0.01", "NaN"), ('"JE"', '"OK"'), ('"diff": []', '"diff": "x"'), ("1.0", "0")],
 )
-def test_a_value_of_the_wrong_type_is_refused(tmp_path, sound, damaged):
+def test_a_value_that_cannot_be_is_refused(tmp_path, sound, damaged):
     (tmp_path / "j").write_text(RELEASED.replace(sound, damaged))
     with pytest.raises(judge.JudgeError, match="is damaged"):
         judge.merge(tmp_path / "j")
