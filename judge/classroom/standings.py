@@ -4,11 +4,11 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from judge.classroom.marking import merit, with_marks
+from judge.classroom.marking import merit
 from judge.files.names import natural_key
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.scoring import format_score
-from judge.model.students import Attempt, Student
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 
 
@@ -54,8 +54,6 @@ class Standings:
             by_author[result.author].append(result)
         self.singles = by_author.pop("", [])
         """A solution that has no author is a row of its own."""
-        if not batch.students:
-            batch = _with_authors_as_students(batch, by_author)
         marked = [mark.problem for student in batch.students[:1] for mark in student.marks]
         self.problems = sorted({*marked, *(result.problem for result in in_order)}, key=natural_key)
         self.by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in self.problems}
@@ -69,14 +67,6 @@ class Standings:
     def solvers(self, problem: str) -> int:
         counted = (row.best(problem) for row in self.authors)
         return sum(result.outcome == Verdict.AC for result in counted if result)
-
-
-def _with_authors_as_students(batch: BatchResult, by_author: dict[str, list[SolutionResult]]) -> BatchResult:
-    """Serves results that no gradebook has been through."""
-    students = []
-    for name in sorted(by_author, key=natural_key):
-        students.append(Student(name, attempts=tuple(Attempt(each.solution) for each in by_author[name])))
-    return with_marks(batch._replace(students=tuple(students)), {})
 
 
 def _row(student: Student, results: list[SolutionResult]) -> Row:
