@@ -127,9 +127,9 @@ class Description:
         return pickle.dumps((self._common_items, self._group_limits), protocol=4)
 
     def _read(self, data: bytes, keeps_parts: bool = True, coverage: Coverage | None = None) -> list[Part]:
-        from judge.inputs.reader import Reader
+        from judge.inputs.numpy_reader import NumpyReader
 
-        return Reader(data, keeps_parts, coverage.note if coverage else None).read(self.items)
+        return NumpyReader(data, keeps_parts, coverage.note if coverage else None).read(self.items)
 
 
 def _texts_of_bounds(items: tuple[Item, ...]) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any, Optional
 
 from judge.inputs.language.base import BadToken, Item, Kind, Part, check_chars
 from judge.inputs.language.expressions import EvaluationError, Scope, new_scope
+from judge.inputs.language.graphs import GraphRules
 from judge.model.description import InvalidInput
 
 _NAMED_BYTES = {b" ": "a space", b"\t": "a tab", b"\r": "a carriage return", b"": "the end of the line"}
@@ -165,6 +166,10 @@ class Reader:
                 raise self.refusal(bad, 0) from None
             self.end_line(columns)
         return ""  # Only a grid of no rows comes this far.
+
+    def accepts_graph(self, rules: GraphRules, nodes: int, starts: list[int], ends: list[int]) -> bool:
+        """A subclass may accept a graph in bulk. Otherwise the rules go through it edge by edge."""
+        return False
 
     def invalid(self, reason: str, line: int, column: int = 0) -> InvalidInput:
         return InvalidInput(reason, line + 1, column + 1)

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from inputs.descriptions import complaint, describe
 
@@ -63,6 +65,29 @@ SPELLING = " (write it with no '+', leading zero or '-0')"
 def test_a_refusal_says_where_and_why(spec, data, place, expected, found):
     message = f"line {place[0]}, column {place[1]}: expected {expected}, found {found}"
     assert complaint(describe(spec), data) == message
+
+
+def test_accepting_graphs_in_bulk_changes_no_result(monkeypatch):
+    rng, inputs = random.Random(1), []
+    for _ in range(150):
+        nodes, first = rng.randint(2, 7), rng.randint(0, 1)
+        flags = rng.sample(["directed", "connected", rng.choice(["acyclic", "loops", "multi_edges"])], 2)
+        edges, rules = nodes + rng.randint(-2, 1), ", ".join(f"{flag}: true" for flag in flags)
+        description = describe(f"graph: {{nodes: {nodes}, edges: {edges}, first: {first}, {rules}}}")
+        for _ in range(10):
+            ends = rng.choices(range(first, first + nodes), k=2 * edges)
+            inputs.append((description, b"%d %d\n" * edges % tuple(ends)))
+    one_by_one = [complaint(*each) for each in inputs]
+    monkeypatch.setattr("judge.inputs.numpy_reader._FEWEST_EDGES", 1)
+    assert [complaint(*each) for each in inputs] == one_by_one
+    assert 100 < one_by_one.count(None) < 1400
+
+
+def test_a_large_tree_is_accepted_and_a_cycle_in_it_is_found():
+    description = describe("tree: {nodes: 60001}")
+    path = b"".join(b"%d %d\n" % (node, node + 1) for node in range(1, 60000))
+    assert complaint(description, path + b"60001 7\n") is None
+    assert complaint(description, path + b"60000 7\n").startswith("line 60000, column 1: expected no cycle")
 
 
 def test_reals_are_exact():

@@ -40,7 +40,9 @@ class EdgeList(Item):
         nodes, edges, top = self.nodes.as_count(scope), self.edges.as_count(scope), reader.line
         node = Range(constant(self.rules.first), constant(self.rules.first + nodes - 1))
         values = reader.rows(edges, self.width, [node, node, *self.fields.values()], scope)
-        if fault := self.rules.fault(nodes, list(zip(values[:: self.width], values[1 :: self.width]))):
+        starts, ends = values[:: self.width], values[1 :: self.width]
+        is_accepted = reader.accepts_graph(self.rules, nodes, starts, ends)
+        if not is_accepted and (fault := self.rules.fault(nodes, list(zip(starts, ends)))):
             index, reason = fault
             raise reader.invalid(reason, top + index)
         return self._part(nodes, values, scope)
