@@ -203,3 +203,11 @@ def test_bounds_and_those_that_an_input_reaches():
     ]
     assert description.bounds_reached(b"2\nA 1 ab\nA 1 b\n") == {"op = A", "l = 1", "l = n - 1", "len(s) = 1"}
     assert description.bounds_reached(b"4\n" + b"B 2 aaa\n" * 4) == {"op = B", "len(s) = 3", "sum(l) = 2 * n"}
+
+
+def test_judge_generate_ends_a_short_series_with_a_plain_random_case(cli):
+    spec = "input: [line: {n: 1..40}, array: {length: n, values: 1..10^9}]\ngenerate: {r: {count: 6}}\n"
+    problem = cli.write({"problem.yaml": spec, "reference.py": "print(input())\n"}, "short")
+    cli("generate", problem)
+    _, values = numbers((problem / "cases/r-6.in").read_bytes())
+    assert len(set(values)) == 40 and sorted(values) not in (values, values[::-1])
