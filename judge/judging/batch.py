@@ -9,6 +9,8 @@ from bisect import insort
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from fractions import Fraction
+from itertools import islice
+from math import ceil
 from threading import Lock
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +24,7 @@ from judge.model.results import CaseResult, SolutionResult
 from judge.model.scoring import score_cases, with_score_faults
 from judge.model.source import Source
 from judge.model.verdict import Verdict
+from judge.running.compiling import can_share_a_compiler
 from judge.running.pool import Pool
 from judge.running.turns import NeedsTheMachine
 from judge.running.worker import Worker
@@ -38,6 +41,7 @@ _EXPLAINED_OF_ONE_ENTRY = 5
 # A fork and its launcher cost as much to start as they save on about this many cases.
 _CASES_FOR_A_FORK = 250
 _LONGEST_ROUND_S = 0.2
+_MOST_FOR_ONE_COMPILER = 25
 
 
 class Entry(NamedTuple):
@@ -83,13 +87,22 @@ def judge_entries(
     problems = {entry.problem.folder: entry.problem for entry in entries}.values()
     cases = sum(max(len(entry.chosen_cases), 1) for entry in entries)
     count = min(cases, pool.worker_count(_largest_memory_limit(problems)))
+    group_size = min(ceil(len(tasks) / max(count, 1)), _MOST_FOR_ONE_COMPILER)
     idle_forks: list[Fork] = []
 
     def work(worker: Worker) -> None:
         fork = idle_forks.pop() if idle_forks else None
-        for queue in (not_begun, tasks):
-            for task in queue:
+        for first in not_begun:
+            group = [first]
+            if group_size > 1 and first.bundle_for_shared_compiler(worker):
+                group += islice(not_begun, group_size - 1)
+                bundles = [task.bundle_for_shared_compiler(worker) for task in group]
+                with suppress(JudgeError, OSError):  # Each solution's own build meets the fault again.
+                    worker.builder.build_together(first.problem, filter(None, bundles), worker.run)
+            for task in group:
                 task.advance(worker, fork)
+        for task in tasks:
+            task.advance(worker, fork)
 
     with ExitStack() as stack:
         if count > 1 and cases >= _CASES_FOR_A_FORK * count:
@@ -173,6 +186,7 @@ class _Task:
     def __init__(
         self, entry: Entry, progress: Progress, cache: "KnownResults | None", explained: int
     ) -> None:
+        self.problem = entry.problem
         self._entry = entry
         self._progress = progress
         self._cache = cache
@@ -180,10 +194,23 @@ class _Task:
         self._lock = Lock()
         self._language = self._digest = self._subject = ""
         self._files: tuple[str, ...] = ()
+        self._bundle: Bundle | None = None
         self._program: Program | None = None
         self._result: SolutionResult | None = None
         self._schedule: Schedule | None = None
         self._with_evidence: list[int] = []
+
+    def bundle_for_shared_compiler(self, worker: Worker) -> Bundle | None:
+        """Returns the solution's files if it may be built along with others."""
+        with self._lock, suppress(JudgeError, OSError):
+            if self._schedule or self._result:
+                return None
+            bundle = self._bundle = self._bundle or self._entry.bundle(worker)
+            if not can_share_a_compiler(bundle):
+                return None
+            if not (self._cache and self._cache.build_failure(worker, worker.builder.digest(bundle))):
+                return bundle
+        return None
 
     def advance(self, worker: Worker, fork: "Fork | None") -> None:
         """Judges cases until there is none to start. The last worker to leave concludes the result."""
@@ -234,7 +261,7 @@ class _Task:
     def _begin(self, worker: Worker) -> None:
         entry = self._entry
         try:
-            bundle = entry.bundle(worker)
+            bundle, self._bundle = self._bundle or entry.bundle(worker), None
         except (JudgeError, OSError) as error:
             self._finish(not_judged(entry, Verdict.CE, describe_error(error)))
             return

@@ -52,17 +52,22 @@ class KnownResults(ResultCache):
     def build(self, worker: Worker, problem: Problem, bundle: Bundle) -> Program:
         """Builds the solution, unless it is known not to build."""
         subject = worker.builder.digest(bundle)
-        known = self.values(subject).get(_BUILD)
-        if known and worker.builder.builds.holds(known["record"]):
-            raise BuildFailure(known["message"])
+        if failure := self.build_failure(worker, subject):
+            raise failure
         if self.refresh:
             self.put(subject, _BUILD, None)
         try:
             return worker.build(problem, bundle)
-        except BuildFailure as failure:
-            if failure.repeatable:
-                self.put(subject, _BUILD, {"message": str(failure), "record": failure.record})
+        except BuildFailure as new:
+            if new.repeatable:
+                self.put(subject, _BUILD, {"message": str(new), "record": new.record})
             raise
+
+    def build_failure(self, worker: Worker, build_digest: str) -> BuildFailure | None:
+        known = self.values(build_digest).get(_BUILD)
+        if known and worker.builder.builds.holds(known["record"]):
+            return BuildFailure(known["message"])
+        return None
 
     def subject(self, worker: Worker, problem: Problem, program: Program) -> str:
         if problem.folder not in self._rules:

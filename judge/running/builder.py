@@ -81,6 +81,19 @@ class Builder:
             bundle, compiler.tools, folder, digest, hidden, problem.rules.runs_among_own_files, prepared
         )
 
+    def build_together(self, problem: Problem, bundles: Iterable[Bundle], run: RunCompiler) -> None:
+        """Starts each language's compiler once for all. Those that fail here are left for `build`."""
+        missing: dict[str, dict[str, Bundle]] = {}
+        for bundle in bundles:
+            key, folder = self.builds.find(self.digest(bundle))
+            if not folder:
+                missing.setdefault(bundle.language.name, {})[key] = bundle
+        for language, by_key in missing.items():
+            if len(by_key) > 1:
+                self._compilers[language].compile_several(
+                    by_key, self._hidden_from(problem), run, self.builds
+                )
+
     def helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
         key = (problem.folder, source)
         with self._helper_locks.setdefault(source, Lock()):

@@ -1,7 +1,8 @@
 """Running a language's build command in the sandbox.
 
-A build may take short cuts: a precompiled header, a faster linker, and what the language prepared ahead. None
-may change what is accepted, so a build that fails with the first two is run again without them.
+A build may take short cuts: a precompiled header, a faster linker, one compiler for several programs, and
+what the language prepared ahead. None may change what is accepted, so a build that fails with any of the
+first three is run again without them.
 """
 
 import os
@@ -9,7 +10,7 @@ import re
 import stat
 import time
 from collections.abc import Callable, Container, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 
@@ -87,7 +88,7 @@ class Compiler:
             with run(Invocation(command, args, files=files)) as compiled:
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
                 if compiled.execution.succeeded:
-                    _keep_build(bundle, compiled, record, target)
+                    _keep_build(bundle, compiled.folder, compiled.execution.stderr, record, target)
                     header.ask_for_better()
                     return
                 # GCC reports a failure of the linker under this name.
@@ -95,6 +96,23 @@ class Compiler:
                 if not took_short_cut or compiled.execution.exceeded:
                     # A compiler that stops at a missing header lists nothing, and the header may yet appear.
                     raise _failure(bundle, compiled, record, bool(record) or not language.dependency_variable)
+
+    def compile_several(
+        self, bundles: Mapping[str, Bundle], hidden: tuple[str, ...], run: RunCompiler, cache: FolderCache
+    ) -> None:
+        """Puts in the cache, under their keys, those of the bundles that build."""
+        files: dict[str, FileContent] = {}
+        for key, bundle in bundles.items():
+            files |= {f"{key}/{name}": data for name, data in bundle.files.items()}
+            files[f"{key}.sources"] = os.fsencode("\0".join(f"{key}/./{name}" for name in bundle.sources))
+        prepared = self.prepared(hidden, run)
+        program, *args = with_prepared(fill(self._language.build_several, self.tools.placeholders), prepared)
+        command = self._command(program, BUILD_LIMITS, [str(prepared)] if prepared else [], hidden)
+        with run(Invocation(command, [*args, *bundles], files=files)) as compiled:
+            for key, bundle in bundles.items():
+                if mark := compiled.output(f"{key}.built"):
+                    said = read_at(mark, 0, command.stderr_kept_bytes).replace(f"{key}/".encode(), b"")
+                    cache.put(key, partial(_keep_build, bundle, compiled.folder / key, said, ""))
 
     def _arguments(self, bundle: Bundle, header: PrecompiledHeader, is_fast: bool) -> list[str]:
         flags, static = bundle.flags, []
@@ -147,6 +165,17 @@ class Compiler:
         return {str(path.relative_to(folder)): path for path in folder.glob(".*/**/*") if path.is_file()}
 
 
+def can_share_a_compiler(bundle: Bundle) -> bool:
+    """Flags can make a compiler run the program's own code, which must not meet the others."""
+    if not bundle.language.build_several or bundle.flags:
+        return False
+    try:
+        _check_encodings(bundle)
+    except BuildFailure:
+        return False
+    return True
+
+
 def _check_encodings(bundle: Bundle) -> None:
     try:
         for name in bundle.sources:
@@ -183,13 +212,13 @@ def _failure(bundle: Bundle, compiled: Run, record: str, repeatable: bool) -> Bu
     return BuildFailure(words, repeatable and execution.status > 0, record)
 
 
-def _keep_build(bundle: Bundle, compiled: Run, record: str, target: Path) -> None:
+def _keep_build(bundle: Bundle, built: Path, said: bytes, record: str, target: Path) -> None:
     """A library's headers would take most of the room, and each would be checked on every run."""
     headers = bundle.language.headers if bundle.language.syntax.has_headers else ()
     unneeded = {name for name in bundle.supplied if name.endswith(headers)}
-    _keep(compiled.folder, target, unneeded, with_hidden=False)
-    if said := compiled.execution.stderr.replace(os.fsencode(compiled.folder) + b"/", b""):
-        (target / COMPILER_SAID).write_bytes(said)
+    _keep(built, target, unneeded, with_hidden=False)
+    if said:
+        (target / COMPILER_SAID).write_bytes(said.replace(os.fsencode(built) + b"/", b""))
     if record:
         (target / RECORD).write_bytes(os.fsencode(record))
 

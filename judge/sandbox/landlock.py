@@ -19,7 +19,7 @@ _RIGHTS_KNOWN_TO_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
 
 # Not /usr as a whole, nor /usr/local/lib: people keep projects and problems there. Not /proc, which
 # shows other programs' command lines.
-_SYSTEM = """
+SYSTEM_PATHS = """
     /bin /lib /lib32 /lib64 /usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/share /usr/include
     /etc/ld.so.cache /etc/localtime /etc/ssl/openssl.cnf /dev/zero /dev/random /dev/urandom
     /etc/mime.types /etc/apache2/mime.types /etc/httpd/conf/mime.types /etc/timezone
@@ -36,7 +36,7 @@ def version() -> int:
 
 
 def readable_paths(reads: tuple[str, ...]) -> set[str]:
-    return {os.path.realpath(path) for path in (*_SYSTEM.split(), *reads)}
+    return {os.path.realpath(path) for path in (*SYSTEM_PATHS.split(), *reads)}
 
 
 def restrict(abi: int, folder: str, reads: tuple[str, ...], hidden: tuple[str, ...]) -> None:

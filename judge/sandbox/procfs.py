@@ -45,6 +45,8 @@ def _threads(pid: int) -> list[str]:
 
 def _live_thread(pid: int) -> str:
     """A process whose first thread has ended shows its memory and files only through another."""
+    if os.access(f"/proc/{pid}/exe", os.F_OK):
+        return f"/proc/{pid}"
     others = [thread for thread in _threads(pid) if thread != str(pid)]
     return f"/proc/{others[0] if others else pid}"
 
@@ -138,7 +140,10 @@ class ProcfsTable(ProcessTable):
     def nameless_mappings(self, pid: int) -> list[tuple[int, int, bool]]:
         """For each: the inode, how far into it the mapping reaches, and whether it is shared memory."""
         mappings = []
-        for line in _read(f"{_live_thread(pid)}/maps").split(b"\n"):
+        maps = _read(f"{_live_thread(pid)}/maps")
+        if b" (deleted)" not in maps:
+            return []
+        for line in maps.split(b"\n"):
             if line.endswith(b" (deleted)"):
                 addresses, _, offset, _, inode, name = line.split(maxsplit=5)
                 start, end = addresses.split(b"-")

@@ -52,7 +52,11 @@ class SpawnerHandle:
         if tag != "confined":
             self.close()
             raise StartError(fields["reason"], tag)
-        self.readable = (*setup["reads"], *landlock.readable_paths(setup["reads"])) if files else ()
+        self.readable: tuple[str, ...] = ()
+        """What it may read, both as that is named and as it really is."""
+        if self.listener:
+            named = (*setup["reads"], *landlock.SYSTEM_PATHS.split())
+            self.readable = (*named, *landlock.readable_paths(setup["reads"]))
 
     def close(self) -> None:
         os.kill(self.pid, _signal.SIGKILL)

@@ -1,7 +1,7 @@
 """Watching one run from its start to its end.
 
-One loop hears the spawner, the judge, the program's stderr and its waiting system calls. Every 10 ms it
-also takes a sample, and ends the run if that has passed a limit.
+One loop hears the spawner, the judge, the program's stderr and its waiting system calls. Every 10 to
+50 ms it also takes a sample, and ends the run if that has passed a limit.
 """
 
 import os
@@ -22,7 +22,7 @@ if sys.platform == "linux":
 if TYPE_CHECKING:
     from judge.sandbox.messages import Ending, Request
 
-_SAMPLE_EVERY_S = 0.01
+_SAMPLE_EVERY_S, _LONGEST_GAP_S = 0.01, 0.05
 _LONGEST_START_S = 120
 _SIGXFSZ = 25
 # So many samples in a row with next to no CPU time make a program idle.
@@ -58,7 +58,7 @@ class Supervisor:
         self._idle_deadline_s: float | None = None
         self._idle_samples = self._samples_without_stdout = 0
         self._cpu_at_last_sample_s = 0.0
-        self._stopping = self._starved = False
+        self._stopping = self._starved = self._has_forked = False
 
     def watch(self) -> dict[str, object]:
         """Returns the fields of an `Execution`. Raises EOFError if the judge goes."""
@@ -88,9 +88,12 @@ class Supervisor:
                     self._gatekeeper.answer_next()
             if (now := monotonic()) >= next_sample:
                 self._sample()
-                # Samples of a large run are costly, and come less often.
-                cost = monotonic() - now
-                next_sample = now + cost + min(max(_SAMPLE_EVERY_S, 3 * cost), 5 * _SAMPLE_EVERY_S)
+                next_sample = monotonic() + self._gap_s(monotonic() - now)
+
+    def _gap_s(self, cost_s: float) -> float:
+        """Samples of a large run are costly, and come less often. One that forks is watched more closely."""
+        factor = 3 if self._has_forked else 20
+        return min(max(_SAMPLE_EVERY_S, factor * cost_s), _LONGEST_GAP_S)
 
     def _hear_judge(self) -> None:
         tag, _, _ = self._judge.receive()
@@ -141,6 +144,7 @@ class Supervisor:
                 raise StartError("the program's interpreter did not start")
             return
         if not self._stopping and (members := self._table.members()):
+            self._has_forked |= len(members) > 1
             self._tripwires.cover(self._table.groups(members))
             self._meter.sample(members)
             self._check_wall()

@@ -27,6 +27,7 @@ class Language(NamedTuple):
     locate: tuple[str, ...] = ()
     reads: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
+    build_several: tuple[str, ...] = ()
     build_environment: Mapping[str, str] = MappingProxyType({})
     prepare: tuple[str, ...] = ()
     precompile: tuple[str, ...] = ()
@@ -62,7 +63,10 @@ class Languages:
         for path in _language_files():
             for name, node in read_yaml(path).mapping().items():
                 shipped = entries.get(name.lower(), (node, {}))[1]
-                entries[name.lower()] = node, shipped | node.mapping(Language._fields[1:])
+                own = node.mapping(Language._fields[1:])
+                if "build" in own or "tools" in own:
+                    shipped.pop("build_several", None)  # It does what the replaced command did.
+                entries[name.lower()] = node, shipped | own
         self.all = [_read_language(name, node, keys) for name, (node, keys) in entries.items()]
 
     def named(self, name: str) -> Language:
@@ -123,7 +127,9 @@ def _with_place_for_flags(language: Language) -> Language:
 
 
 def _read_value(key: str, node: Node) -> object:
-    if key in ("locate", "build", "prepare", "precompile", "run") and isinstance(node.value, str):
+    if key in ("locate", "build", "build_several", "prepare", "precompile", "run") and isinstance(
+        node.value, str
+    ):
         return tuple(node.value.split())
     if key in ("environment", "build_environment", "standards", "investigate"):
         return {name: value.text() for name, value in node.mapping().items()}

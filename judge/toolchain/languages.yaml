@@ -124,6 +124,11 @@ java: &java
   build: >-
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
     -J-XX:SharedArchiveFile={prepared}/javac.jsa -encoding UTF-8 -proc:none -d . {flags} {sources}
+  # A compiler that is already running takes a tenth of the time. With its smaller stack, it cannot accept
+  # deeper nesting than the plain command does, however well its own code has been compiled by then.
+  build_several: >-
+    {runtime} -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmx512m -Xss256k
+    -XX:SharedArchiveFile={prepared}/javac.jsa -cp {prepared}/several Several
   # The JVM starts sooner from an archive of the JDK's classes that the compiler, or a usual program, loads.
   prepare:
     - /bin/sh
@@ -148,17 +153,41 @@ java: &java
         -J-XX:DumpLoadedClassList=javac.list -encoding UTF-8 -proc:none -d . Usual.java
       "$1" -XX:+UseSerialGC -XX:-UsePerfData -Xmx1g -XX:DumpLoadedClassList=java.list Usual
       rm Usual.*
+      cat > Several.java <<'END'
+      import java.io.*;
+      import java.nio.file.*;
+      import java.util.*;
+      public class Several {
+          public static void main(String[] folders) throws IOException {
+              for (String folder : folders) {
+                  List<String> args = new ArrayList<>(List.of("-encoding", "UTF-8", "-proc:none"));
+                  args.addAll(List.of("-cp", folder, "-d", folder));
+                  args.addAll(List.of(Files.readString(Path.of(folder + ".sources")).split("\0")));
+                  StringWriter said = new StringWriter();
+                  if (com.sun.tools.javac.Main.compile(args.toArray(new String[0]), new PrintWriter(said)) == 0)
+                      Files.writeString(Path.of(folder + ".built"), said.toString());
+              }
+          }
+      }
+      END
+      # The runtime of another JDK would bring another compiler.
+      if [ "${0%/*}" = "${1%/*}" ]; then "$0" -J-XX:-UsePerfData -J-Xmx1g -d several Several.java; fi
+      # Only G1 can put objects in an archive. From Java 20 on, the other collectors load them too.
       for name in javac java; do
-        "$1" -XX:+UseSerialGC -XX:-UsePerfData -Xmx1g -Xshare:dump \
+        "$1" -XX:+UseG1GC -XX:-UsePerfData -Xmx1g -Xshare:dump \
           -XX:SharedClassListFile=$name.list -XX:SharedArchiveFile=$name.jsa
       done
     - "{tool}"
     - "{runtime}"
+  # With the usual thresholds, the JVM compiles a hundred methods that only its own start calls.
   run: >-
     {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{start_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
+    -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=10000
     -XX:SharedArchiveFile={prepared}/java.jsa -Djava.io.tmpdir=. -DONLINE_JUDGE=true
     -cp {folder}:{folder}/program.jar {main_class}
+  # The JVM looks at these parts of the locale alone, but would open them all.
+  environment: {LANG: C, LC_CTYPE: C.UTF-8, LC_MESSAGES: C.UTF-8}
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}
   exception: '^Exception in thread "[^"]*" (.+)'
   thread_exception: '^Exception in thread "[^"]*" (.+)'
@@ -181,6 +210,7 @@ kotlin:
   tools: [kotlinc, java]
   package: kotlin
   prepare: []
+  build_several: []
   reads: [/etc/java*, "{home}/conf", "{home}/build.txt"]
   build: >-
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -include-runtime -d program.jar {flags} {sources}

@@ -132,6 +132,44 @@ def test_java_starts_from_an_archive_or_without_one_where_none_can_be_made(cli):
         assert ("java.jsa" in said, "sharing" in said) == (has_archive, True)
 
 
+@needs("javac")
+def test_java_solutions_that_share_a_compiler_are_built_as_if_alone(cli):
+    def main(sum, rest=""):
+        return f"""import java.util.*;
+            public class Main {{ public static void main(String[] x) {{
+                Scanner in = new Scanner(System.in); int a = in.nextInt(), b = in.nextInt();
+                System.out.println({sum}); }} }} {rest}"""
+
+    adder = "class Adder { static int add(int a, int b) { new ArrayList().add(1); return a + b; } }"
+    sources = {
+        "s01": main("Adder.add(a, b)", adder),
+        "s02": main("Adder.add(a, b)"),
+        "s03": main("Adder.add(a, b)", adder.replace("a + b", "a - b")),
+        "s04": main("a + b + " + "(" * 9000 + "0" + ")" * 9000),
+        "s05": "package mine;\n" + main("a + b"),
+    }
+    cli.write({f"{name}/Main.java": code for name, code in sources.items()}, "c")
+    cli.write({"alone.yaml": "java: {build_several: []}", "shared.yaml": "java: {}"})
+
+    def graded(name, status=1):
+        settings = with_cache(cli, name) | {"JUDGE_LANGUAGES": f"{name}.yaml"}
+        done = cli("grade", "c", "--problem", "p", "-j1", "--json", "-", status=status, env=settings)
+        kept = [path for path in cli.folder.glob(f"{name}/builds/*/files/**/*") if path.is_file()]
+        results = [(each["verdict"], each["message"][:60]) for each in json.loads(done.stdout)["results"]]
+        return results, sorted((path.name, path.read_bytes()) for path in kept)
+
+    results, builds = graded("shared")
+    assert [verdict for verdict, _ in results] == ["AC", "CE", "WA", "CE", "AC"]
+    assert (results, builds) == graded("alone")
+
+    # With a plain command that always fails, only the shared compiler can have built them.
+    java = Languages().named("java")
+    cli.write(
+        {"only.yaml": json.dumps({"java": {"build": "/bin/false", "build_several": java.build_several}})}
+    )
+    assert [verdict for verdict, _ in graded("only", 2)[0]] == ["AC", "JE", "WA", "JE", "AC"]
+
+
 def test_a_build_can_add_to_what_was_prepared_but_not_change_it(cli):
     language = """
         shell:
