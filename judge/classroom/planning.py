@@ -118,4 +118,7 @@ def plan_batch(
     if unassigned:
         listed = _listed(unassigned)
         plan.notes.append(f"Not graded, as they are for problems outside the assignment: {listed}")
+    if found.passed_over:
+        listed = "; ".join(f"{student}: {_listed(names)}" for student, names in found.passed_over.items())
+        plan.notes.append(f"Not graded, as another file was taken for the student's answer. {listed}")
     return plan

@@ -45,7 +45,7 @@ class ProgramFinder:
         self._hand_in, self._files = hand_in, hand_in.files
         self._rules, self._languages, self._problems = rules, rules.languages, rules.problems
         self._aside = {
-            name for name, item in self._files.items() if item.kind != "given file" and _is_aside(name)
+            name for name, item in self._files.items() if item.kind != "given file" and is_aside(name)
         }
         paths = {name: item.path for name, item in self._files.items() if item.is_file}
         self._linker = Linker(paths, self._languages, self._aside)
@@ -92,7 +92,7 @@ class ProgramFinder:
                 left_out.update(self._needs[main][1:])
                 project = self._linker.project(main)
                 for name in self._linker.below(project):
-                    if _is_aside(name.removeprefix(project)) and not self._named(name):
+                    if is_aside(name.removeprefix(project)) and not self._named(name):
                         left_out.add(name)
         return [name for name in self._sources if name not in left_out]
 
@@ -216,7 +216,8 @@ class ProgramFinder:
         return found
 
 
-def _is_aside(name: str) -> bool:
+def is_aside(name: str) -> bool:
+    """Tells whether a file is a test, or lies in a folder such as `build`."""
     return bool(_ASIDE.search(name) or _GENERATED.search(name))
 
 

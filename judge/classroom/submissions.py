@@ -9,12 +9,13 @@ from judge.classroom.hand_ins import HandIn, Program, sort_files
 from judge.classroom.layout import time_of_attempt
 from judge.classroom.linking import folders_of
 from judge.classroom.plain_folders import PlainFolders, version_of
-from judge.classroom.programs import ProgramFinder, Rules, adopt_packages
+from judge.classroom.programs import ProgramFinder, Rules, adopt_packages, is_aside
 from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item, Walk
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.model.students import Account, Attempt, Place, Student
+from judge.toolchain.languages import Languages
 
 MOST_SUBMISSIONS = 100_000
 _MOST_UNUSED = 20
@@ -27,6 +28,8 @@ class Found(NamedTuple):
     """There is one for each hand-in, so a person may be there several times."""
     ambiguity: str
     places: tuple[Place, ...]
+    passed_over: dict[str, list[str]]
+    """The sources that no program takes, by the name of their student."""
 
 
 def find_submissions(walk: Walk, rules: Rules, layouts: Sequence[str], one_student: bool) -> Found:
@@ -46,7 +49,8 @@ def find_submissions(walk: Walk, rules: Rules, layouts: Sequence[str], one_stude
     _settle_unmatched(hand_ins, rules.assigned)
     _check_amount(walk, hand_ins)
     programs = _programs(hand_ins, is_ambiguous=bool(ambiguity))
-    return Found(programs, _students(hand_ins, walk.items), ambiguity, _places(programs, walk.items))
+    students, places = _students(hand_ins, walk.items), _places(programs, walk.items)
+    return Found(programs, students, ambiguity, places, _passed_over(hand_ins, rules.languages))
 
 
 def _may_be_one_student(hand_ins: list[HandIn]) -> bool:
@@ -118,6 +122,18 @@ def _students(hand_ins: list[HandIn], items: list[Item]) -> list[Student]:
         if hand_in.account and (hand_in.is_work or (is_class and around_exports.isdisjoint(folders))):
             students.append(student_of(hand_in.account, hand_in))
     return students
+
+
+def _passed_over(hand_ins: list[HandIn], languages: Languages) -> dict[str, list[str]]:
+    """Any of these may be the work that was meant, as `hw1_final.py` beside `hw1.py` may."""
+    names = defaultdict(list)
+    for hand_in in hand_ins:
+        used = {name for program in hand_in.programs for name in program.files}
+        for name, item in hand_in.files.items():
+            may_be_program = item.fault or (item.is_file and languages.of_file(name))
+            if hand_in.account and may_be_program and name not in used and not is_aside(name):
+                names[hand_in.account.name].append(name)
+    return names
 
 
 def _places(programs: list[Program], items: list[Item]) -> tuple[Place, ...]:

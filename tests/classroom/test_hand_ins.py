@@ -54,6 +54,17 @@ def test_python(cli, course):
     }
 
 
+def test_a_source_that_is_passed_over_is_named(cli, course):
+    beside = {"hw1_final.py": ADD, "tests/test_a.py": "", "util.py": "", "notes.txt": ""}
+    cli.write(beside | {"hw1.py": "import util"}, "c/s01_101_assignsubmission_file")
+    cli.write({"hw1.py": ADD, "main.py": "print(0)", "new.zip": "damaged"}, "c/s02")
+    cli.write({"a.yaml": "problems: hw1"})
+    names = "s01: hw1_final.py; s02: main.py, new.zip"
+    assert names in " ".join(cli("grade", "c", status=1).stdout.split())
+    (note,) = course.json("c", "--assignment", "a.yaml", status=1)["notes"]
+    assert note.endswith(names)
+
+
 def test_a_stray_main_hides_nobody(cli, course):
     cli.write({"main.py": ADD, "s01/hw1.py": "print(0)", "s02/a.py": "print(0)", "s03.py": "import s04"}, "c")
     cli.write({"s04.py": ADD}, "c")
