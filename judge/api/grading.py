@@ -68,8 +68,9 @@ def grade(
         if collect:
             check_collection(Path(collect))
         known = Baseline(baseline, update_baseline) if baseline or update_baseline else None
+        ignore, layout = listed(ignore), listed(layout)
         plan = plan_batch(
-            pool, given, problem, listed(ignore), part, not cache, listed(layout), assigned, one_student
+            pool, given, problem, ignore, part, not cache, layout, assigned, one_student, book.is_enrolled
         )
         programs = {program.label: program for program in plan.found.programs}
         problems = {label: program.problem for label, program in programs.items() if program.problem}

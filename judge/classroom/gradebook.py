@@ -8,6 +8,7 @@ from judge.classroom.layout import ask_for_layout
 from judge.classroom.marking import with_marks
 from judge.classroom.marks_sheet import MarksSheet
 from judge.classroom.roster import Roster, time_in
+from judge.classroom.roster_index import alias_key
 from judge.classroom.students import enrol
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
@@ -20,6 +21,8 @@ class Gradebook:
         self, rosters: Sequence[Path], assignment: Assignment | None, marks: Path | None, column: str | None
     ) -> None:
         self._rosters = [Roster(path) for path in rosters]
+        people = [person for roster in self._rosters for person in roster.people]
+        self._aliases = {alias_key(alias) for person in people for alias in person.aliases}
         self._assignment, self._marks, self._column = assignment, marks, column
         if marks and len(rosters) != 1:
             raise JudgeError("--marks fills in the sheet that --roster names, so give exactly one --roster")
@@ -30,6 +33,9 @@ class Gradebook:
                 if assignment and assignment.due and person.time and not time_in(person.time):
                     advice = "Write it as 2027-01-15 23:59, or take 'due' out of the assignment."
                     raise roster.error(person.row, f"cannot tell the time '{person.time}'. {advice}")
+
+    def is_enrolled(self, name: str) -> bool:
+        return alias_key(name) in self._aliases
 
     def enrol(
         self, hand_ins: Sequence[Student], problems: Mapping[str, str], ambiguity: str, needs_students: bool

@@ -1,15 +1,18 @@
 """Reading folders that neither a layout nor a site explains.
 
 The first folder on the way to a file that may be named for a person is taken for its student's. Where
-such a folder may hold several people, `find_ambiguity` asks for a layout, and nothing is guessed.
+such a folder may hold several people, a layout is asked for, and nothing is guessed: `find_ambiguity` goes by
+the folders inside it, and `find_shared_folder` by the names of its programs.
 """
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
 
 from judge.classroom.layout import ask_for_layout, shared_length
-from judge.classroom.submission_names import ProblemNames
+from judge.classroom.submission_names import ProblemNames, fold
 from judge.classroom.walking import Item
 from judge.files.archive import archive_stem
 from judge.files.names import natural_key
@@ -22,6 +25,7 @@ _NOT_A_PERSON = re.compile(
     r"(?i)old|final|draft|backup|copy|latest|docs?|reports?"
     r"|(?:hw|homework|lab|week|part|task|ex|exercise|problem|question|q|project|assignment)[ _-]?\d\d?"
 )
+_WORDS_OF_ANY_FILE = (*_NOT_STUDENTS, "main", "first", "second", "third", "last", "new", "fixed")
 
 _Inner = tuple[str, ...]
 """The names of the folders between a first folder and a file."""
@@ -86,7 +90,7 @@ class PlainFolders:
         """Offers a layout for each folder that may be the student's, down to the inner one at `depth`."""
         above = len(item.root.above)
         names = [folder_name(name) for name in item.parts]
-        blanks = ["{problem}" if self._problems.exactly(name) else "*" for name in names]
+        blanks = self._blanks(item)
         # A layout starts below PATH, so a folder above that has a negative position and gets none.
         trail = [position - above for position in self.trail(item)[: depth + 1]]
         first, last = trail[0], trail[-1]
@@ -113,6 +117,56 @@ class PlainFolders:
         fault = f"{item.label_at(max(last + 1, 0))} may be a student's folder, or lie inside one"
         if not readings:
             return f"{fault}. Name the folder that holds them all as PATH, and say who is who with --layout."
+        return ask_for_layout(fault, readings)
+
+    def _blanks(self, item: Item) -> list[str]:
+        """Gives a layout's field for each name on the way, where none of them is the student's."""
+        return ["{problem}" if self._problems.exactly(folder_name(name)) else "*" for name in item.parts]
+
+    def find_shared_folder(
+        self, entries: Sequence[tuple[Item, str]], is_enrolled: Callable[[str], bool] = lambda name: False
+    ) -> str:
+        """Takes entry files with their problems. `a/x.py` and `a/y.py` may be two attempts, or two people."""
+        answers: dict[Hashable, dict[_Inner, Item]] = defaultdict(dict)
+        for item, problem in entries:
+            first, *rest = self.trail(item)
+            if not is_enrolled(folder_name(item.way[first])):
+                inner = self._people(tuple(folder_name(item.way[position]) for position in rest))
+                people = (*inner, *self._person_in_name(item, problem))
+                answers[item.way[: first + 1], problem][people] = item
+        pairs = []
+        for by_people in answers.values():
+            for one, other in pairwise(sorted(by_people)):
+                # `x/hw1.py` and `x/a.py` name nobody but x.
+                if shared_length([one, other]) < len(one):
+                    pairs.append(sorted([by_people[one], by_people[other]], key=lambda each: len(each.parts)))
+        if not pairs:
+            return ""
+        depths = {len(item.parts) if self._person_in_name(item, problem) else 0 for item, problem in entries}
+        return self._ask_about_files(pairs, is_even=len(depths) == 1)
+
+    def _person_in_name(self, item: Item, problem: str) -> list[str]:
+        """Gives what in a file's name may be a person's, if anything: `s01` in `hw1_s01_final (2).py`."""
+        stem = re.sub(r"\(\d\d?\)", "", os.path.splitext(item.parts[-1])[0])
+        words = f"_{fold(stem)}_".replace(f"_{fold(problem)}_", "_").split("_")
+        words = [word for word in self._people(tuple(words)) if word and word not in _WORDS_OF_ANY_FILE]
+        return ["_".join(words)] if words else []
+
+    def _ask_about_files(self, pairs: list[list[Item]], is_even: bool) -> str:
+        """`is_even` tells that every file may be named for a person, and that all lie equally deep."""
+        item, other = pairs[0]
+        fault = f"{item.label} and {other.label} may be one student's attempts, or two students' work"
+        first = self.trail(item)[0] - len(item.root.above)
+        by_file = "/".join([*self._blanks(item)[:-1], "{student}"])
+        if first < 0:
+            fault += ". If they are attempts, name the folder that holds all the students' folders as PATH"
+            return ask_for_layout(fault, {by_file: "each file is named for its student"})
+        by_folder = "/".join([*self._blanks(item)[:first], "{student}"])
+        if not is_even:
+            # Only the folders in doubt are read anew, or every `main.py` would be one student's.
+            layouts = dict.fromkeys("/".join([*each.parts[:-1], "{student}"]) for each, _ in pairs)
+            by_file = "\n".join([*layouts, by_folder])
+        readings = {by_folder: f"{item.parts[first]} is a student", by_file: "those files name the students"}
         return ask_for_layout(fault, readings)
 
 

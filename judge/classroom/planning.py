@@ -56,6 +56,7 @@ def plan_batch(
     layouts: Sequence[str] = (),
     assigned: Mapping[str, Path] = MappingProxyType({}),
     one_student: bool = False,
+    is_enrolled: Callable[[str], bool] = lambda name: False,
 ) -> BatchPlan:
     """With a `problem`, every submission is for that one. A fault in it or an `assigned` one is an error."""
     folders = problems_in_reach() | dict(assigned)
@@ -90,7 +91,7 @@ def plan_batch(
             return bool(loaded.drivers or loaded.solution_files)
         return False
 
-    rules = Rules(pool.builder.languages, ProblemNames(folders), forced, has_driver, assigned.keys())
+    rules = Rules(pool.builder.languages, ProblemNames(folders), forced, has_driver, assigned, is_enrolled)
     found = find_submissions(Walk(paths, folders, ignore), rules, layouts, one_student)
     highest = {name: score_cases(each.groups, (), is_whole=False).max_score for name, each in asked.items()}
     plan = BatchPlan([], [], [], {}, found, highest, [])

@@ -38,6 +38,8 @@ class Rules(NamedTuple):
     has_driver: Callable[[str], bool]
     """Tells whether a problem brings its own `main`."""
     assigned: Collection[str]
+    is_enrolled: Callable[[str], bool]
+    """Tells whether a roster has a student of this name."""
 
 
 class ProgramFinder:

@@ -32,9 +32,11 @@ def with_places(batch: BatchResult) -> BatchResult:
             account = _account_in(result)
             attempts[account].append(Attempt(result.solution))
             if not account.site:
-                plain.append(item)
-    folders = PlainFolders(plain, ProblemNames(result.problem for result in batch.results))
-    if ambiguity := folders.find_ambiguity([item for item in plain if folders.trail(item)]):
+                plain.append((item, result.problem))
+    folders = PlainFolders([item for item, _ in plain], ProblemNames(each.problem for each in batch.results))
+    entries = [(item, problem) for item, problem in plain if folders.trail(item)]
+    ambiguity = folders.find_ambiguity([item for item, _ in entries]) or folders.find_shared_folder(entries)
+    if ambiguity:
         return batch._replace(ambiguity=ambiguity)
     students = [Student(each.name, each.id, (each,), tuple(own)) for each, own in attempts.items()]
     return batch._replace(students=tuple(students))

@@ -49,6 +49,8 @@ def find_submissions(walk: Walk, rules: Rules, layouts: Sequence[str], one_stude
     _settle_unmatched(hand_ins, rules.assigned)
     _check_amount(walk, hand_ins)
     programs = _programs(hand_ins, is_ambiguous=bool(ambiguity))
+    if not layouts and not ambiguity:
+        ambiguity = folders.find_shared_folder(_plain_entries(hand_ins), rules.is_enrolled)
     students, places = _students(hand_ins, walk.items), _places(programs, walk.items)
     return Found(programs, students, ambiguity, places, _passed_over(hand_ins, rules.languages))
 
@@ -75,6 +77,15 @@ def _plain_work(hand_ins: list[HandIn], names: ProblemNames) -> list[Item]:
                 if is_handed_in and names.in_name(item.parts[-1]):
                     work.append(item)
     return work
+
+
+def _plain_entries(hand_ins: list[HandIn]) -> list[tuple[Item, str]]:
+    """Lists the entry files, each with its problem, of which only a folder's name says whose they are."""
+    entries = []
+    for hand_in in hand_ins:
+        if hand_in.account and not hand_in.is_stated:
+            entries += [(each.entry, each.problem) for each in hand_in.programs if each.problem]
+    return entries
 
 
 def _settle_unmatched(hand_ins: list[HandIn], assigned: Collection[str]) -> None:

@@ -119,6 +119,31 @@ def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     assert list(course.rows("j", *offered[-1], command="merge")) == readings[-1]
 
 
+@pytest.mark.parametrize(
+    ("paths", "readings"),
+    [
+        (["a/s01.py", "a/s02.py", "b/s03.py"], [["a", "b"], ["s01", "s02", "s03"]]),
+        (["hw1/a/1.py", "hw1/a/2.py"], [["a"], ["1", "2"]]),
+        (
+            ["late/s1.py", "late/s2.py", "s3/main.py", "s4/main.py"],
+            [["late", "s3", "s4"], ["s1", "s2", "s3", "s4"]],
+        ),
+    ],
+)
+def test_the_files_in_one_folder_may_be_several_students(cli, course, paths, readings):
+    cli.write(dict.fromkeys(paths, ADD), "class")
+    options = ["class", "--problem", "hw1"]
+    offered = layouts_in(cli("grade", *options, "--csv", "-", status=2).stderr)
+    assert [list(course.rows(*options, *each)) for each in offered] == readings
+
+
+def test_a_roster_or_the_names_may_show_files_to_be_attempts(cli, course):
+    files = ["s01/a.py", "s01/b.py", "s02/hw1_old.py", "s02/hw1_final (2).py", "s02/main_v2.py", "s02/a.py"]
+    cli.write(dict.fromkeys(files, ADD), "class")
+    cli.write({"list": "S01"})
+    assert course.totals("class", "--problem", "hw1", "--roster", "list") == {"s01": "100", "s02": "100"}
+
+
 @pytest.mark.slow
 def test_what_needs_students_stops_before_judging_and_the_rest_goes_on(cli, course):
     cli.write({"class/a/x/hw1.py": ADD, "class/a/y/hw1.py": ADD, "list": "x\ny\n"})
@@ -227,8 +252,9 @@ def test_merge_takes_a_layout_as_grade_does(cli, course):
     assert [row["total"] for row in merged.values()] == ["200", "", ""]
 
 
-def test_merge_does_not_trust_the_authors_that_the_first_release_guessed(cli, course):
-    cli.write({"class/a/x/hw1.py": ADD, "class/a/y/hw2.py": WRONG})
+@pytest.mark.parametrize("files", [("a/x/hw1.py", "a/y/hw2.py"), ("a/hw1/x.py", "a/hw1/y.py")])
+def test_merge_does_not_trust_the_authors_that_the_first_release_guessed(cli, course, files):
+    cli.write(dict(zip(files, (ADD, WRONG), strict=True)), "class")
     results = [result | {"author": "a"} for result in course.json("class")["results"]]
     cli.write({"j": json.dumps({"format": 1, "unmatched": [], "results": results})})
     offered = layouts_in(cli("merge", "j", "--csv", "-", status=2).stderr)
