@@ -39,23 +39,23 @@ def ran(document):
 def test_a_class(cli):
     cli.write(
         {
-            "ann/SUM.PY": ADD,
-            "ann/src/Add-Two.py": "print(3)",
-            "bob/sum/main.py": "import part",
-            "bob/sum/part.py": ADD,
-            "cy/first try.py": b"\xef\xbb\xbf#!/usr/bin/python\r\n#  Judge : Sum\r\nsum(range(10**9))",
-            "di/sum.py": "print(",
-            "di/notes.txt": "",
-            "di/.sum.py": "",
+            "s01/SUM.PY": ADD,
+            "s01/src/Add-Two.py": "print(3)",
+            "s02/sum/main.py": "import part",
+            "s02/sum/part.py": ADD,
+            "s03/first try.py": b"\xef\xbb\xbf#!/usr/bin/python\r\n#  Judge : Sum\r\nsum(range(10**9))",
+            "s04/sum.py": "print(",
+            "s04/notes.txt": "",
+            "s04/.sum.py": "",
         },
         "class",
     )
     assert rows(graded(cli, "class", status=1), "author", "problem", "verdict", "solution") == [
-        ("ann", "add_two", "WA", "class/ann/src/Add-Two.py"),
-        ("ann", "sum", "AC", "class/ann/SUM.PY"),
-        ("bob", "sum", "AC", "class/bob/sum"),
-        ("cy", "sum", "TLE", "class/cy/first try.py"),
-        ("di", "sum", "CE", "class/di/sum.py"),
+        ("s01", "add_two", "WA", "class/s01/src/Add-Two.py"),
+        ("s01", "sum", "AC", "class/s01/SUM.PY"),
+        ("s02", "sum", "AC", "class/s02/sum"),
+        ("s03", "sum", "TLE", "class/s03/first try.py"),
+        ("s04", "sum", "CE", "class/s04/sum.py"),
     ]
 
 
@@ -94,7 +94,7 @@ def test_what_matches_no_problem_is_listed_after_the_rest_is_graded(cli):
         ),
         (["leeann_1234_56789_sum.py", "rayb_LATE_1235_56790_add_two-1.py"], ["leeann", "rayb"]),
         (["Lab_alee_attempt_2026-10-01-09-30-00_sum.py"], ["alee"]),
-        (["export/ann/sum.py", "export/bob/sum.py"], ["ann", "bob"]),
+        (["export/s01/sum.py", "export/s02/sum.py"], ["s01", "s02"]),
     ],
 )
 def test_a_course_site_s_zip(cli, names, authors):
@@ -110,10 +110,10 @@ def test_a_course_site_s_zip(cli, names, authors):
 @pytest.mark.parametrize(
     "authors",
     [
-        {"cs_101_2024_fall/ann/sum.py": "", "cs_101_2024_fall/bob/sum.py": ""},
-        {"ann/hw1/sum.py": "ann", "ann/hw2/add_two.py": "ann", "bob/old/sum.py": "bob", "bob/sum.py": "bob"},
-        {"a/ann/sum.py": "", "a/bob/sum.py": "", "a/cy/add_two.py": "", "di/sum.py": ""},
-        {"ann/sum/main.py": "ann", "bob/sum/other.py": "bob"},
+        {"cs_101_2024_fall/s01/sum.py": "", "cs_101_2024_fall/s02/sum.py": ""},
+        {"s01/hw1/sum.py": "s01", "s01/hw2/add_two.py": "s01", "s02/old/sum.py": "s02", "s02/sum.py": "s02"},
+        {"a/s01/sum.py": "", "a/s02/sum.py": "", "a/s03/add_two.py": "", "s04/sum.py": ""},
+        {"s01/sum/main.py": "s01", "s02/sum/other.py": "s02"},
     ],
 )
 def test_whose_submission_it_is(cli, authors):
@@ -124,26 +124,26 @@ def test_whose_submission_it_is(cli, authors):
 def test_no_hand_in_vanishes(cli):
     cli.write(
         {
-            "ann/main.py": "# judge: sum\n" + ADD,
-            "ann/add_two.py": ADD,
-            "bob/sum.py.txt": ADD,
-            "cy/sum.py": ADD,
-            "cy/sum.txt": "",
+            "s01/main.py": "# judge: sum\n" + ADD,
+            "s01/add_two.py": ADD,
+            "s02/sum.py.txt": ADD,
+            "s03/sum.py": ADD,
+            "s03/sum.txt": "",
         },
         "c",
     )
-    cli.write({"di/sum/main.py": ADD, "ed/" + "d/" * 35 + "x.py": ""}, "c")
-    (cli.folder / "c/di/sum/loop").symlink_to("loop")
-    (cli.folder / "c/fay").symlink_to("cy")
+    cli.write({"s04/sum/main.py": ADD, "s05/" + "d/" * 35 + "x.py": ""}, "c")
+    (cli.folder / "c/s04/sum/loop").symlink_to("loop")
+    (cli.folder / "c/s06").symlink_to("s03")
     document = graded(cli, "c", status=2)
     assert rows(document, "solution", "verdict") == [
-        ("c/ann", "AC"),
-        ("c/ann/add_two.py", "AC"),
-        ("c/bob/sum.py.txt", "CE"),
-        ("c/cy/sum.py", "AC"),
-        ("c/di/sum", "AC"),
+        ("c/s01", "AC"),
+        ("c/s01/add_two.py", "AC"),
+        ("c/s02/sum.py.txt", "CE"),
+        ("c/s03/sum.py", "AC"),
+        ("c/s04/sum", "AC"),
     ]
-    assert [label[:5] for label in document["unmatched"]] == ["c/ed/", "c/fay"]
+    assert [label[:5] for label in document["unmatched"]] == ["c/s05", "c/s06"]
 
 
 def test_a_zip_that_leaves_its_folder_is_refused(cli):
@@ -156,19 +156,19 @@ def test_a_zip_that_leaves_its_folder_is_refused(cli):
 def test_nothing_broken_stops_the_batch(cli):
     cli.write(
         {
-            "c/ann/sum.py": ADD,
-            "c/bob/sum.zip": "not a zip",
-            "c/cy/add_two.py": ADD,
-            "c/di/x": "",
+            "c/s01/sum.py": ADD,
+            "c/s02/sum.zip": "not a zip",
+            "c/s03/add_two.py": ADD,
+            "c/s04/x": "",
             "problems/add_two/3.in": "",
         }
     )
-    (cli.folder / "c/di/sum.py").symlink_to("../../problems/sum/reference.py")
+    (cli.folder / "c/s04/sum.py").symlink_to("../../problems/sum/reference.py")
     assert rows(graded(cli, "c", status=2), "author", "verdict") == [
-        ("ann", "AC"),
-        ("bob", "CE"),
-        ("cy", "JE"),
-        ("di", "CE"),
+        ("s01", "AC"),
+        ("s02", "CE"),
+        ("s03", "JE"),
+        ("s04", "CE"),
     ]
 
 
