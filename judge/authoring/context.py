@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
 
-from judge.authoring.drafts import Drafts
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
 from judge.running.pool import Pool, R, T
@@ -19,11 +20,15 @@ class Context:
     progress: Progress = field(default_factory=Progress)
 
     @cached_property
-    def drafts(self) -> Drafts:
-        return Drafts(self.pool, self.problem)
+    def _scratch(self) -> Path:
+        return self.pool.scratch_folder()
 
     def draft(self, name: str, data: bytes, answer: bytes | None = None) -> Case:
-        return self.drafts.new(name, data, answer)
+        """Make a case that exists only in the pool's scratch space, so that programs can be judged on it."""
+        path = self._scratch / f"{uuid4()}.in"
+        path.write_bytes(data)
+        case = typical_case(self.problem)._replace(answer=None, recipe=None, sample=False)
+        return with_answer(case._replace(name=name, input=path), answer)
 
     def map(
         self, stage: str, work: Callable[[Worker, T], R], items: Sequence[T], memory_bytes: int = 0
@@ -37,3 +42,16 @@ class Context:
 
         self.progress.begin(stage, len(items))
         return self.pool.map(counted, items, memory_bytes)
+
+
+def typical_case(problem: Problem) -> Case:
+    """A new input takes this case's flags, which some formats keep by case. The last is no sample."""
+    return problem.cases[-1] if problem.cases else Case("", Path(), None)
+
+
+def with_answer(draft: Case, answer: bytes | None) -> Case:
+    if answer is None:
+        return draft
+    path = draft.input.with_suffix(".out")
+    path.write_bytes(answer)
+    return draft._replace(answer=path)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from judge.authoring.drafts import typical_case
+from judge.authoring.context import typical_case
 from judge.files.cleaning import cleaned, is_binary
 from judge.judging.helpers import run_helper
 from judge.model.description import InvalidInput

@@ -1,6 +1,6 @@
 """The answer of a new case: from the reference, and held against all else that has a say."""
 
-from judge.authoring.drafts import with_answer
+from judge.authoring.context import with_answer
 from judge.files.cleaning import cleaned
 from judge.judging.case import judge_case
 from judge.judging.checking import check_output

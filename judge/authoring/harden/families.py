@@ -1,4 +1,4 @@
-"""The mutants of one right program, and their builds."""
+"""A family is one right program with all its mutants."""
 
 from pathlib import Path
 from random import Random

@@ -1,4 +1,4 @@
-"""The new inputs on which suspects are tried, each with its answer and its features."""
+"""Probes are the new inputs on which suspects are tried, each with its answer and its features."""
 
 import re
 from typing import Literal, NamedTuple

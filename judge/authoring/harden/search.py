@@ -1,6 +1,6 @@
-"""Trying the suspects that stand on new inputs, until each fails one.
+"""Trying the suspects that pass the cases on new inputs, until each fails one.
 
-A suspect takes the inputs in their order, so its witness is the same with any number of workers.
+A suspect takes the inputs in their order, so the first that it fails is the same with any number of workers.
 """
 
 from dataclasses import dataclass

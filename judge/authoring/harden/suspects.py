@@ -30,8 +30,9 @@ class State(Enum):
     DEFEATED = auto()
     """A case that the problem already has defeats it."""
     STANDING = auto()
+    """It has passed all that it was tried on."""
     WEAK = auto()
-    """It passes every case that the problem has, and fails its witness."""
+    """It passes every case that the problem has, and fails a new input, which is its `witness`."""
 
 
 @dataclass(eq=False)

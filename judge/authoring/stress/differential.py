@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from judge.authoring.drafts import Drafts, discard
+from judge.authoring.context import Context
 from judge.judging.case import judge_case
 from judge.judging.helpers import make_answer, run_oracle
 from judge.model.authoring import Trial
@@ -13,7 +13,6 @@ from judge.model.limits import Limits
 from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
@@ -80,12 +79,12 @@ def check_needs_no_answer(worker: Worker, problem: Problem, solution: Program) -
 
 
 class DifferentialTest:
-    def __init__(self, pool: Pool, problem: Problem, solution: Program, oracle: Source | None) -> None:
-        self.problem = problem
+    def __init__(self, context: Context, solution: Program, oracle: Source | None) -> None:
+        self.context = context
+        self.problem = context.problem
         self.solution = solution
-        self.limits = problem.limits_for(solution.language.name)
+        self.limits = self.problem.limits_for(solution.language.name)
         self._oracle = oracle
-        self._drafts = Drafts(pool, problem)
 
     def run_on(self, worker: Worker, data: bytes, limits: Limits | None = None, timed: bool = False) -> Trial:
         """Raise NoAnswer if the oracle fails. `limits` stand in for the solution's."""
@@ -95,8 +94,10 @@ class DifferentialTest:
             answer, cost_s = answer_in_time(worker, problem, self._oracle, data)
         elif problem.reference and problem.rules.interactor_makes_answers:
             answer = make_answer(worker, problem, problem.reference, data)
-        draft = self._drafts.new("", data, answer)
+        draft = self.context.draft("", data, answer)
         result = judge_case(worker, problem, self.solution, draft, limits, timed=timed)
-        discard(draft)
+        draft.input.unlink()
+        if draft.answer:
+            draft.answer.unlink()
         cost_s += max(result.time_s, limits.time_s) if result.verdict is Verdict.TLE else result.time_s
         return Trial(data, answer, result, cost_s)

@@ -14,10 +14,8 @@ from judge.diagnosis.explaining import explain_case
 from judge.judging.prepare import build_referees, prepare
 from judge.model.authoring import StressResult
 from judge.model.errors import BuildFailure, JudgeError
-from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
@@ -36,12 +34,12 @@ def stress_solution(
     result = StressResult(problem.name, str(solution), plan.seed, oracle.path.name if oracle else None)
     progress.begin("building")
     try:
-        test = _built_test(pool, problem, Source(solution), oracle)
+        test = _built_test(context, Source(solution), oracle)
     except BuildFailure as failure:
         return result._replace(compile_error=str(failure))
 
-    search = FailureSearch(test, plan, progress)
-    result = result._replace(limits=test.limits, search=search.run(pool))
+    search = FailureSearch(test, plan)
+    result = result._replace(limits=test.limits, search=search.run())
     if not search.failures:
         return result
     first = min(search.failures)
@@ -49,7 +47,7 @@ def stress_solution(
     if not problem.description and not problem.validators:
         recipes = [search.recipe(number) for number in _SAMPLED_ROUNDS]
         samples = pool.map(lambda worker, recipe: random_input(worker, problem, recipe), recipes)
-    example = shrink(pool.worker, test, search.failures[first], progress, samples)
+    example = shrink(test, search.failures[first], samples)
     found_by = describe_recipe(search.recipe(first))
     result = result._replace(counterexample=example, round=first + 1, found_by=found_by)
 
@@ -71,16 +69,18 @@ def stress_solution(
     return result._replace(saved_as=added.case.name)
 
 
-def _built_test(pool: Pool, problem: Problem, solution: Source, oracle: Source | None) -> DifferentialTest:
+def _built_test(context: Context, solution: Source, oracle: Source | None) -> DifferentialTest:
+    pool, problem = context.pool, context.problem
+
     def build(worker: Worker, source: Source) -> Program:
         if source is solution:
             return worker.build(problem, worker.bundle(problem, source))
         return worker.helper(problem, source, solves=True)
 
     if problem.time_inference:
-        problem = prepare(pool, problem)
+        context.problem = problem = prepare(pool, problem)
     build_referees(pool, problem)
     program, *_ = pool.map(build, [solution, oracle] if oracle else [solution])
     if not oracle:
         check_needs_no_answer(pool.worker, problem, program)
-    return DifferentialTest(pool, problem, program, oracle)
+    return DifferentialTest(context, program, oracle)

@@ -16,10 +16,8 @@ from judge.model.authoring import SearchTally, Trial
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Recipe, climbing_size
-from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
 from judge.running.worker import Worker
 
 _LONGEST_CLIMB = 200
@@ -43,11 +41,10 @@ def size_of_round(number: int, runs: int | None) -> int:
 
 
 class FailureSearch:
-    def __init__(self, test: DifferentialTest, plan: SearchPlan, progress: Progress) -> None:
+    def __init__(self, test: DifferentialTest, plan: SearchPlan) -> None:
         self.failures: dict[int, Trial] = {}
         self._test = test
         self._plan = plan
-        self._progress = progress
         self._lock = Lock()
         self._rounds = count()
         self._first_round_of: dict[bytes, int] = {}
@@ -56,9 +53,10 @@ class FailureSearch:
         self._obstacle = "the time was up"
         self._started = time.monotonic()
 
-    def run(self, pool: Pool) -> SearchTally:
+    def run(self) -> SearchTally:
         """Afterwards `failures` holds the trials that failed, by round."""
-        self._progress.begin(f"trying inputs with seed {self._plan.seed}", self._plan.runs or 0)
+        pool, progress = self._test.context.pool, self._test.context.progress
+        progress.begin(f"trying inputs with seed {self._plan.seed}", self._plan.runs or 0)
         pool.in_parallel(self._work, pool.worker_count(self._test.limits.memory_bytes))
         if not self.failures and not self._passed:
             raise JudgeError(f"no input could be tried: {self._obstacle}")
@@ -88,7 +86,7 @@ class FailureSearch:
                     self._passed += 1
                     self._fruitless = 0
                     self._largest_size = max(self._largest_size, recipe.size)
-                    self._progress.advance()
+                    self._test.context.progress.advance()
                 else:
                     self.failures[number] = trial
 

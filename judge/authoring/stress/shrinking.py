@@ -17,10 +17,8 @@ from judge.inputs.shrink.text import shrink_text
 from judge.model.authoring import Counterexample, Trial
 from judge.model.limits import Limits, format_size
 from judge.model.problem import Problem
-from judge.model.progress import Progress
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
 _BUDGET_S = 15.0
@@ -53,20 +51,15 @@ def shrink_if_it_fails(
     context: Context, program: Program, oracle: Source | None, data: bytes, deadline: float = inf
 ) -> Counterexample | None:
     """Return None if the program passes the input."""
-    test = DifferentialTest(context.pool, context.problem, program, oracle)
+    test = DifferentialTest(context, program, oracle)
     found = test.run_on(context.pool.worker, data)
     if found.result.verdict is Verdict.AC:
         return None
-    return shrink(context.pool.worker, test, found, context.progress, deadline=deadline)
+    return shrink(test, found, deadline=deadline)
 
 
 def shrink(
-    worker: Worker,
-    test: DifferentialTest,
-    found: Trial,
-    progress: Progress,
-    samples: Sequence[bytes] = (),
-    deadline: float = inf,
+    test: DifferentialTest, found: Trial, samples: Sequence[bytes] = (), deadline: float = inf
 ) -> Counterexample:
     """Where the problem cannot tell what is valid, the input keeps the shape of the `samples`.
 
@@ -77,7 +70,7 @@ def shrink(
         return Counterexample(found, found)
     can_vouch = bool(test.problem.description or test.problem.validators)
     shape = set() if can_vouch else shape_of(found.input).intersection(*map(shape_of, samples))
-    shrinker = _Shrinker(worker, test, found, shape, progress, deadline)
+    shrinker = _Shrinker(test, found, shape, deadline)
     is_finished = verdict is Verdict.TLE and shrinker.shrink_timeout()
     is_finished = is_finished or shrinker.shrink(shrinker.keep_if_it_fails)
     best, tries = shrinker.best, shrinker.tries
@@ -88,11 +81,9 @@ def shrink(
 
 @dataclass
 class _Shrinker:
-    worker: Worker
     test: DifferentialTest
     best: Trial
     shape: set[object]
-    progress: Progress
     deadline: float
     tries: int = 0
     spent_s: float = 0.0
@@ -129,12 +120,13 @@ class _Shrinker:
     def failing_trial(self, data: bytes, limits: Limits | None = None, timed: bool = False) -> Trial | None:
         if self.shape and not self.shape <= shape_of(data):
             return None
+        worker, progress = self.test.context.pool.worker, self.test.context.progress
         self.tries += 1
-        self.progress.begin(f"shrinking: {format_size(len(self.best.input))} after {self.tries:,} tries")
-        if not passes_validators(self.worker, self.test.problem, data):
+        progress.begin(f"shrinking: {format_size(len(self.best.input))} after {self.tries:,} tries")
+        if not passes_validators(worker, self.test.problem, data):
             return None
         try:
-            trial = self.test.run_on(self.worker, data, limits, timed)
+            trial = self.test.run_on(worker, data, limits, timed)
         except NoAnswer as failure:
             self.spent_s += failure.cpu_s
             return None

@@ -1,5 +1,0 @@
-"""`tidied` has moved."""
-
-from judge.authoring.validity import tidied
-
-__all__ = ["tidied"]
