@@ -276,3 +276,14 @@ def test_a_checker_on_the_real_testlib_rules_alike_at_home_and_exported(cli):
         ours, theirs = cli.result("p", "my.py", env=environment), cli.result("out", "my.py")
         assert (ours["verdict"], ours["score"], theirs["score"]) == (verdict, score, score)
         assert words in ours["cases"][0]["message"] and words in theirs["cases"][0]["message"]
+
+
+@pytest.mark.slow
+@needs("g++")
+def test_the_markers_of_a_library_checker_statement_are_filled_in(cli):
+    files = dict.fromkeys(["checker.cpp", "verifier.cpp", "sol/correct.cpp"], "int main() {}\n")
+    files |= {"common/random.h": "", "common/testlib.h": "", "gen/example_00.in": "1 2\n"}
+    files["info.toml"] = 'timelimit = 1.0\n[[tests]]\nname = "example.in"\nnumber = 1\n[params]\nN = 200\n'
+    files["task.md"] = "## @{keyword.constraints}\nN < @{param.N}\n"
+    cli("export", cli.write(files, "p"), "out")
+    assert (cli.folder / "out/statement/problem.en.md").read_text() == "## Constraints\nN < 200\n"

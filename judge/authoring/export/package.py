@@ -12,8 +12,10 @@ from judge.authoring.export.files import plain_name, write_program, write_yaml
 from judge.authoring.export.solutions import write_solutions
 from judge.authoring.export.validators import input_validators, output_validator
 from judge.files.atomic import atomic_folder, write_files
+from judge.files.cleaning import as_text
 from judge.files.digests import digest_file, digest_of
 from judge.formats.icpc.names import language_code
+from judge.formats.statement_markers import fill_markers
 from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, Limits
@@ -122,6 +124,8 @@ def _statement(problem: Problem, notes: list[str]) -> dict[str, bytes]:
         notes.append("it has no statement in Markdown, TeX or PDF, so the package's holds only the title")
         return {"problem.en.md": f"{problem.title or plain_name(problem.name)}\n".encode()}
     ending, content = problem.statement.suffix.lower().replace(".txt", ".md"), problem.statement.read_bytes()
+    if problem.statement_values is not None:
+        content = fill_markers(as_text(content), problem).encode()
     if ending == ".md":  # Judges print the title themselves.
         content = re.sub(rb"\A(?:\xef\xbb\xbf)?\s*# [^\n]*\s*", b"", content)
     return {f"problem.en{ending}": content}
