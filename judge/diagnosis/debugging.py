@@ -24,15 +24,14 @@ def debug_solution(pool: Pool, entry: Entry, result: SolutionResult) -> Solution
         if entry.fail_fast and causes:
             return judged
         investigation = Investigation(workers, entry.problem, bundle, cases[judged.name], judged)
-        runs = CheckedRuns(investigation)
-        cause = runs.cause(with_valgrind=False)
-        replay = runs.run_patterned(investigation.worker)
+        runs = CheckedRuns(investigation, None, with_valgrind=False)
+        fault, replay = runs.fault(), runs.telling
         notes.extend(investigation.notes)
-        if not cause:
+        if not fault:
             if judged.verdict is Verdict.AC and (not replay or replay.execution.exceeded):
                 unfinished.append(judged.name)
             return judged
-        causes[judged.name] = cause
+        cause = causes[judged.name] = investigation.cause(fault)
         evidence = judged.evidence or Evidence()
         if replay and replay.result.verdict is Verdict.RE and (stopped := replay.result.evidence):
             # The checked build stops at the fault, and flushes what it has printed.

@@ -2,11 +2,10 @@
 
 import re
 
-from judge.diagnosis.investigation import Investigation, Place
+from judge.diagnosis.investigation import Fault, Investigation, Place
+from judge.diagnosis.samples import with_python_probe
 from judge.judging.case import Replay
-from judge.model.cause import Cause
 
-_MOST_REPORTS = 5
 # These match at the start of the exception's words, since its message may quote anything.
 _KINDS = {
     "recursion": r"RecursionError|java.lang.StackOverflowError|RangeError: Maximum call stack|stack overflow",
@@ -14,28 +13,39 @@ _KINDS = {
 }
 
 
-def uncaught_exception(investigation: Investigation, replay: Replay) -> Cause | None:
-    settings, stderr = investigation.settings, replay.stderr
-    reports = list(re.finditer(settings["report"], stderr, re.MULTILINE)) if "report" in settings else []
+def uncaught_exception(investigation: Investigation, replay: Replay) -> Fault | None:
+    settings, stderr, status = investigation.settings, replay.stderr, replay.execution.status
+    if "report" not in settings or (status > 0 and str(status) != settings.get("status", str(status))):
+        return None
+    if settings.get("probe") == "python":
+        stderr = _pythons_own_report(investigation)
+    reports = list(re.finditer(settings["report"], stderr, re.MULTILINE))
     if not reports:
         return None
     last = reports[-1]
-    words = " ".join(last[last.lastindex or 0].split()).rstrip(".")
+    group = last.lastindex or 0
+    words = " ".join(last[group].split()).rstrip(".")
     kind = "exception"
     for name, pattern in _KINDS.items():
         if re.match(pattern, words):
             kind = name
-    place = None
-    if "frame" in settings:
-        # The JVM leaves out the frames that a wrapped exception shares with the one before it.
-        for report in reports[-_MOST_REPORTS:]:
-            place = _innermost(investigation, stderr[report.start() :]) or place
-    return investigation.cause(kind, place, f"The program stops with {words}.")
+    # Python's frames come before the words, as do those of the exceptions that wrap this one in Java.
+    place = _innermost(investigation, stderr[last.start(group) :]) or _innermost(investigation, last[0])
+    return Fault(kind, place, f"The program stops with {words}.")
+
+
+def _pythons_own_report(investigation: Investigation) -> str:
+    """A traceback that the program prints looks just like one of an exception that nothing catches."""
+    worker, limits = investigation.worker, investigation.result.limits
+    environment = {"JUDGE_PROBE": "exception"}
+    replay = investigation.replay(worker, investigation.build(worker), limits, environment, with_python_probe)
+    return replay.stderr.partition("\n@uncaught\n")[2] if replay else ""
 
 
 def _innermost(investigation: Investigation, trace: str) -> Place | None:
-    frames = re.findall(investigation.settings["frame"], trace, re.MULTILINE)
-    if investigation.settings.get("innermost") == "last":
+    settings = investigation.settings
+    frames = re.findall(settings["frame"], trace, re.MULTILINE) if "frame" in settings else []
+    if settings.get("innermost") == "last":
         frames.reverse()
     # The JVM names a file without its folder.
     paths = {name.rpartition("/")[2]: name for name in investigation.own_files}

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 from judge.diagnosis.checks import CheckedRuns
 from judge.diagnosis.exceptions import uncaught_exception
-from judge.diagnosis.investigation import Investigation
-from judge.diagnosis.outputs import cause_in_output
+from judge.diagnosis.investigation import Fault, Investigation
+from judge.diagnosis.outputs import fault_in_output
 from judge.diagnosis.sampling import Sampling, only_waited
 from judge.diagnosis.sanitizer_reports import read_fault
 from judge.judging.batch import Entry
 from judge.judging.case import Replay
-from judge.model.cause import Cause, Explanation
+from judge.model.cause import Explanation
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
@@ -59,7 +59,7 @@ def explain_solution(workers: Pool | Worker, entry: Entry, result: SolutionResul
         return result  # It has been edited since it was judged.
     cases = {case.name: case for case in entry.chosen_cases}
     found = explain_case(workers, entry.problem, bundle, cases[first.name], first)
-    cause = result.cause or found.cause
+    cause, notes = result.cause or found.cause, found.notes
     # Only a cause that is found on a sample reaches a student. A run that passes a limit is costly.
     others = [
         each for each in result.failures if each is not first and each.verdict in (Verdict.WA, Verdict.RE)
@@ -68,11 +68,12 @@ def explain_solution(workers: Pool | Worker, entry: Entry, result: SolutionResul
         if cause:
             break
         investigation = Investigation(workers, entry.problem, bundle, cases[other.name], other)
-        cause = _explain(investigation, is_first=False).cause
+        later = _explain(investigation, is_first=False)
+        cause, notes = later.cause, notes + later.notes
     if found.dialogue:
         shown = first._replace(evidence=(first.evidence or Evidence())._replace(dialogue=found.dialogue))
         result = result._replace(cases=tuple(shown if each is first else each for each in result.cases))
-    notes = tuple(dict.fromkeys((*result.notes, *found.notes)))
+    notes = tuple(dict.fromkeys((*result.notes, *notes)))
     return result._replace(cause=cause, warnings=found.warnings, notes=notes)
 
 
@@ -90,14 +91,17 @@ def _can_be_explained(result: SolutionResult) -> bool:
 
 
 def _explain(investigation: Investigation, is_first: bool) -> Explanation:
-    replay = cause = None
+    replay = fault = None
     try:
         replay = _replay(investigation)
-        cause = _find_cause(investigation, replay, is_first)
+        fault = _find_fault(investigation, replay, is_first)
     except (JudgeError, OSError) as error:
         investigation.notes.append(f"The search for the cause stopped: {error}")
+    cause = investigation.cause(fault) if fault else None
     dialogue = replay.dialogue if replay else ()
-    return Explanation(cause, tuple(investigation.warnings), dialogue, tuple(investigation.notes))
+    return Explanation(
+        cause, tuple(investigation.warnings), dialogue, tuple(dict.fromkeys(investigation.notes))
+    )
 
 
 def _replay(investigation: Investigation) -> Replay | None:
@@ -107,25 +111,24 @@ def _replay(investigation: Investigation) -> Replay | None:
         return None
     if only_waited(result):
         limits = limits._replace(time_s=min(limits.time_s, _SHORT_LIMIT_S + 2 * result.time_s))
-    replay = investigation.replay_unchanged(limits)
+    replay = investigation.replay(investigation.worker, investigation.build(investigation.worker), limits)
     return replay if replay and replay.result.verdict is result.verdict else None
 
 
-def _find_cause(investigation: Investigation, replay: Replay | None, is_first: bool) -> Cause | None:
+def _find_fault(investigation: Investigation, replay: Replay | None, is_first: bool) -> Fault | None:
     verdict = investigation.result.verdict
-    in_output = cause_in_output(investigation, replay) if replay and verdict is Verdict.WA else None
+    in_output = fault_in_output(investigation, replay) if replay and verdict is Verdict.WA else None
     if in_output and in_output.kind in _WHOLE_CAUSES:
         return in_output
     # The user's own flags may have switched the sanitizers on.
     if replay and (fault := read_fault(investigation, replay)):
-        return investigation.cause(*fault)
+        return fault
     sampling = Sampling(investigation)
     if only_waited(investigation.result):
-        return sampling.cause()
+        return sampling.fault()
     if "checked" not in investigation.settings:
         exception = uncaught_exception(investigation, replay) if replay and verdict is Verdict.RE else None
-        return exception or in_output or sampling.cause()
-    runs = CheckedRuns(investigation)
-    if verdict in (Verdict.TLE, Verdict.MLE):
-        investigation.together(sampling.run, runs.run_patterned, runs.run_zeroed)
-    return runs.cause(with_valgrind=is_first) or in_output or sampling.cause()
+        return exception or in_output or sampling.fault()
+    runs = CheckedRuns(investigation, replay, with_valgrind=is_first)
+    fault = runs.fault(sampling.run if verdict in (Verdict.TLE, Verdict.MLE) else None)
+    return fault or in_output or sampling.fault()

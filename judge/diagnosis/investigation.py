@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from judge.judging.case import Replay, replay_case
@@ -12,16 +13,20 @@ from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import KIB, MIB, Limits
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
+from judge.model.verdict import Verdict
 from judge.running.pool import Pool
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle
+from judge.toolchain.precompiled import PROBE
 from judge.toolchain.program import Program
 
-_PROBE = "judge-probe.c"
 _LONGEST_MESSAGE = _LONGEST_SOURCE_LINE = 400
 _LONGEST_STDERR_LINE = 1000
 _STDERR_BYTES = 256 * KIB
+_NO_SANITIZERS = (
+    r"cannot find \S*(asan|ubsan)|lib(asan|ubsan)\S*: (No such|cannot open)|unsupported option '-fsanitize"
+)
 
 Experiment = Callable[[Worker], Replay | None]
 
@@ -29,6 +34,16 @@ Experiment = Callable[[Worker], Replay | None]
 class Place(NamedTuple):
     file: str
     line: int
+
+
+class Fault(NamedTuple):
+    """A cause, before its case and its source line are added."""
+
+    kind: str
+    place: Place | None
+    message: str
+    lacks_terminator: bool = False
+    """Whether a text was read past its array."""
 
 
 class Edit(NamedTuple):
@@ -52,9 +67,11 @@ class Investigation:
         self.result = result
         self.settings = bundle.language.investigate
         self.own_files = bundle.own_files
+        self.passed_a_limit = result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
         self.warnings: list[str] = []
         self.notes: list[str] = []
         self._workers = workers
+        self._building: dict[tuple[str | Edit, ...], Lock] = {}
 
     def together(self, *experiments: Experiment) -> list[Replay | None]:
         if isinstance(self._workers, Pool):
@@ -62,46 +79,67 @@ class Investigation:
             return self._workers.map(lambda worker, run: run(worker), experiments, memory_bytes)
         return [run(self.worker) for run in experiments]
 
-    def build(self, worker: Worker, variant: Sequence[str] = (), edits: Sequence[Edit] = ()) -> Program:
-        """`variant` names the settings whose flags are added. Raises BuildFailure."""
-        if not variant:
-            return worker.build(self.problem, self.bundle)
-        files = self.bundle.files | {_PROBE: Path(__file__).with_name("probe.c").read_bytes()}
+    def build(
+        self, worker: Worker, variant: Sequence[str] = (), edits: Sequence[Edit] = ()
+    ) -> Program | None:
+        """`variant` names the settings whose flags are added. A build that fails gives None."""
+        choices = [variant]
+        if variant and "lean" in self.settings:
+            choices.insert(0, (*variant, "lean"))
+        for names in choices:
+            try:
+                # A worker that wants a build which another has begun waits for it.
+                with self._building.setdefault((*names, *edits), Lock()):
+                    return worker.build(self.problem, self._altered(names, edits) if names else self.bundle)
+            except BuildFailure as failure:
+                if self._lacks_sanitizers(str(failure)):
+                    break
+        return None
+
+    def _altered(self, variant: Sequence[str], edits: Sequence[Edit]) -> Bundle:
+        files = self.bundle.files | {PROBE: Path(__file__).with_name("probe.c").read_bytes()}
         for edit in sorted(edits, reverse=True):
             files[edit.place.file] = _edited(files[edit.place.file], edit)
         flags = [flag for name in variant for flag in self.settings.get(name, "").split()]
-        bundle = self.bundle._replace(
+        return self.bundle._replace(
             language=self.bundle.language._replace(sample=""),
             files=files,
-            sources=(*self.bundle.sources, _PROBE),
+            sources=(*self.bundle.sources, PROBE),
             flags=(*self.bundle.flags, *flags),
         )
-        return worker.build(self.problem, bundle)
+
+    def _lacks_sanitizers(self, said: str) -> bool:
+        if not re.search(_NO_SANITIZERS, said):
+            return False
+        package = self.settings.get("package", "libasan")
+        self.notes.append(f"To find more causes, install the sanitizer libraries: {package}.")
+        return True
 
     def limits_under_checks(self, time_s: float) -> Limits:
         limits = self.result.limits
         return limits._replace(time_s=time_s, memory_bytes=2 * limits.memory_bytes + 256 * MIB)
 
-    def command(self, program: Program, limits: Limits, **environment: str) -> Command:
+    def replay(
+        self,
+        worker: Worker,
+        program: Program | None,
+        limits: Limits,
+        environment: Mapping[str, str] | None = None,
+        wrap: Callable[[Command], Command] = lambda command: command,
+    ) -> Replay | None:
+        """A build that failed, or a run that the host or the problem spoils, tells nothing and gives None."""
+        if not program:
+            return None
         command = program.command(limits, piped=self.problem.interactor is not None)
-        return command._replace(
-            environment=(*command.environment, *environment.items()), stderr_kept_bytes=_STDERR_BYTES
-        )
-
-    def replay(self, worker: Worker, program: Program, command: Command) -> Replay | None:
-        """A run that the host or the problem spoils tells nothing, and gives None."""
+        variables = (*command.environment, *(environment or {}).items())
+        command = wrap(command._replace(environment=variables, stderr_kept_bytes=_STDERR_BYTES))
         try:
             replay = replay_case(worker, self.problem, program, self.case, command)
         except (JudgeError, OSError):
             return None
-        return replay._replace(stderr="\n".join(map(_shortened, replay.stderr.split("\n"))))
-
-    def replay_unchanged(self, limits: Limits) -> Replay | None:
-        try:
-            program = self.build(self.worker)
-        except BuildFailure:
+        if "error while loading shared libraries" in replay.stderr and self._lacks_sanitizers(replay.stderr):
             return None
-        return self.replay(self.worker, program, self.command(program, limits))
+        return replay._replace(stderr="\n".join(map(_shortened, replay.stderr.split("\n"))))
 
     def place(self, path: str, line: int | str) -> Place | None:
         """Takes a file as a tool names it, and gives None unless it is one of the solution's own."""
@@ -117,12 +155,14 @@ class Investigation:
         found = [self.place(path, line) for path, line in frames]
         return [place for place in found if place]
 
-    def lines_of(self, file: str) -> list[bytes]:
-        return self.bundle.files[file].splitlines()
+    def own_lines(self) -> Iterator[tuple[Place, bytes]]:
+        for file in self.own_files:
+            for number, line in enumerate(self.bundle.files[file].splitlines(), 1):
+                yield Place(file, number), line
 
     def source_bytes(self, place: Place) -> bytes:
         """A `#line` can name a line that the file does not have."""
-        lines = self.lines_of(place.file)
+        lines = self.bundle.files[place.file].splitlines()
         return lines[place.line - 1] if place.line <= len(lines) else b""
 
     def source_line(self, place: Place | None) -> str:
@@ -131,8 +171,8 @@ class Investigation:
     def mentions(self, pattern: str) -> bool:
         return any(re.search(pattern.encode(), self.bundle.files[name]) for name in self.own_files)
 
-    def cause(self, kind: str, place: Place | None, message: str) -> Cause:
-        message = message[:_LONGEST_MESSAGE]
+    def cause(self, fault: Fault) -> Cause:
+        kind, place, message = fault.kind, fault.place, fault.message[:_LONGEST_MESSAGE]
         if not place:
             return Cause(kind, self.case.name, None, None, message)
         source_line = self.source_line(place).strip()[:_LONGEST_SOURCE_LINE]

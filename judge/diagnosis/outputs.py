@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from judge.diagnosis.investigation import Investigation, Place
+from judge.checkers.streams import first_difference
+from judge.diagnosis.investigation import Fault, Investigation, Place
+from judge.diagnosis.samples import READS_INPUT
 from judge.files.cleaning import read_clean
 from judge.files.streams import read_all
 from judge.judging.case import KEPT_OUTPUT_BYTES, Replay
 from judge.judging.checking import check_output
-from judge.model.cause import Cause
 from judge.model.limits import KIB
 from judge.model.verdict import Verdict
 from judge.running.runs import Invocation
@@ -18,15 +19,23 @@ from judge.running.runs import Invocation
 _STRING = re.compile(rb""""((?:[^"\\]|\\.){1,200})"|'((?:[^'\\]|\\.){1,200})'""")
 # The parts of a string that do not reach the output as they are written.
 _PLACEHOLDER = re.compile(rb"%[-+#0-9.]*[hlzL]*[a-zA-Z]|\$?\{[^{}]*\}|\\.")
-# A lone word, such as NO, is more likely a wrong answer than a remark.
-_REMARK = re.compile(rb"(?i)[:=?>]|[a-z\x80-\xff] +[a-z\x80-\xff]|debug|dbg|here|enter|input")
+# A sentence such as "Not found" may as well be a wrong answer, so words alone do not make a remark.
+_PROMPT_OR_DEBUGGING = re.compile(rb"(?i)[:=?>]\s*$|\b(debug|dbg|enter|input)\b|^\W*here\W*$")
+_SENTENCE = re.compile(rb"(?i)[a-z\x80-\xff] +[a-z\x80-\xff]|[:=?>]")
+_REFUSAL = re.compile(rb"(?i)\b(no|not|none|cannot|error|invalid|wrong|impossible|fail\w*)\b|n't\b")
+_PROMPT_START = re.compile(rb"(?i)\W*(please|enter|input|debug|dbg)\b")
 # This is a prompt such as "Number %d:", with a zero byte in the place of its number.
 _NUMBERED_PROMPT = re.compile(rb"([^\0]*[A-Za-z][^\0]*)\0([^\0]*[:?>])")
-_DUMP = re.compile(rb"[\[{(=]")
+_DUMP = re.compile(rb"^[ \t]*[\[{(]|[\[{(][-'\"\d]|\w ?=")
+_SIGNS = b"[{(="
 _INTEGER = re.compile(rb"-?\d{1,1000}")
 _NUMBER = re.compile(rb"-?\d{1,100}(\.\d{1,100})?([eE][-+]?\d{1,3})?")
+_LINES_TO_A_READ = 4
 _MOST_REMARKS = _MOST_ANSWERS = 50
 _ANSWER_START_BYTES = 16 * KIB
+_HOW_TO_ALLOW_PROMPTS = (
+    "If the problem is yours and should allow prompts, put 'prompts: true' in its problem.yaml."
+)
 
 
 class _Remark(NamedTuple):
@@ -36,7 +45,7 @@ class _Remark(NamedTuple):
     place: Place
 
 
-def cause_in_output(investigation: Investigation, replay: Replay) -> Cause | None:
+def fault_in_output(investigation: Investigation, replay: Replay) -> Fault | None:
     problem, case, output = investigation.problem, investigation.case, replay.output
     if problem.is_interactive or not case.answer or not output.strip():
         return None
@@ -44,16 +53,19 @@ def cause_in_output(investigation: Investigation, replay: Replay) -> Cause | Non
         return None
     answer = read_clean(case.answer)
     for find in (_extra_text, _wrong_numbers, _unanswered_tests):
-        if cause := find(investigation, answer, output):
-            return cause
+        if fault := find(investigation, answer, output):
+            return fault
     return None
 
 
-def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> Cause | None:
+def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> Fault | None:
     """The proof is that the problem's checker accepts the output once the text is taken out."""
+    worker, problem, case = investigation.worker, investigation.problem, investigation.case
     remarks = _printed_remarks(investigation, answer, output)
-    # A dump is a line such as `[1, 2]` or `x=3`, where the answer has none.
-    dumps = set() if _DUMP.search(answer) else {line for line in output.splitlines() if _DUMP.search(line)}
+    # A dump is a line such as `[1, 2]` or `x=3`, where the answer has no such signs.
+    dumps = []
+    if any(sign in output for sign in _SIGNS) and not any(sign in answer for sign in _SIGNS):
+        dumps = [line for line in output.splitlines() if _DUMP.search(line)]
     if not remarks and not dumps:
         return None
     for repaired in dict.fromkeys(_without_remarks(output, remarks)):
@@ -61,8 +73,7 @@ def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> C
             repaired = _without_lines(repaired, _DUMP.pattern)
         if not repaired.strip():
             continue
-        ruling = check_output(investigation.worker, investigation.problem, investigation.case, repaired)
-        if ruling.verdict is Verdict.AC:
+        if check_output(worker, problem, case, repaired).verdict is Verdict.AC:
             break
     else:
         return None
@@ -70,13 +81,16 @@ def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> C
         first = min(remarks, key=lambda remark: (output.find(remark.text), -len(remark.text)))
         text, place = first.text, first.place
     else:
-        text, place = min(dumps, key=output.find), None
+        text, place = dumps[0], None
     example = text.strip().decode(errors="replace")[:60]
+    if problem.rules.is_writable and not problem.allows_prompts:
+        allowing = problem._replace(allows_prompts=True)
+        if check_output(worker, allowing, case, output).verdict is Verdict.AC:
+            investigation.notes.append(_HOW_TO_ALLOW_PROMPTS)
     message = (
-        f"It prints text that is no part of the answer, such as '{example}'; "
-        "without its prompts and debugging text, the output is right."
+        f"It prints text that is no part of the answer, such as '{example}'; without it, the output is right."
     )
-    return investigation.cause("prompt", place, message)
+    return Fault("prompt", place, message)
 
 
 def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes) -> list[_Remark]:
@@ -99,18 +113,32 @@ def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes)
 
 
 def _remark_patterns(investigation: Investigation) -> Iterator[tuple[bytes, Place]]:
-    """Yields a pattern for each of the source's strings, or pieces of one, that reads as a remark."""
-    for file in investigation.own_files:
-        for number, line in enumerate(investigation.lines_of(file), 1):
-            if line.lstrip().startswith((b"//", b"#", b"/*")):
-                continue
-            for match in _STRING.finditer(line):
-                pieces = _PLACEHOLDER.split(match[1] or match[2])
-                if numbered := _NUMBERED_PROMPT.fullmatch(b"\0".join(pieces).strip(b"\0 ")):
-                    yield re.escape(numbered[1]) + rb"\d+" + re.escape(numbered[2]), Place(file, number)
-                for piece in pieces:
-                    if _REMARK.search(piece):
-                        yield re.escape(piece.strip()), Place(file, number)
+    """Yields a pattern for each of the source's strings, or pieces of one, that reads as a remark.
+
+    A plain sentence is one where the program goes on to read, or goes on with the same line of output.
+    """
+    for place, line in investigation.own_lines():
+        if line.lstrip().startswith((b"//", b"#", b"/*")):
+            continue
+        for match in _STRING.finditer(line):
+            pieces = _PLACEHOLDER.split(match[1] or match[2])
+            if numbered := _NUMBERED_PROMPT.fullmatch(b"\0".join(pieces).strip(b"\0 ")):
+                yield re.escape(numbered[1]) + rb"\d+" + re.escape(numbered[2]), place
+            for piece in pieces:
+                pattern, is_sentence = re.escape(piece.strip()), _SENTENCE.search(piece)
+                if _REFUSAL.search(piece) and not _PROMPT_START.match(piece):
+                    continue
+                if _PROMPT_OR_DEBUGGING.search(piece) or (is_sentence and _reads_next(investigation, place)):
+                    yield pattern, place
+                elif is_sentence:
+                    yield pattern + rb"(?=[ \t]*[-\w])", place
+
+
+def _reads_next(investigation: Investigation, place: Place) -> bool:
+    """Says whether one of the next few lines reads input. Declarations and a loop may come between."""
+    lines = investigation.bundle.files[place.file].splitlines()[place.line - 1 :]
+    following = [line for line in lines if re.search(rb"\w", line)][:_LINES_TO_A_READ]
+    return bool(READS_INPUT.search(b"\n".join(following).decode(errors="replace")))
 
 
 def _without_remarks(output: bytes, remarks: list[_Remark]) -> list[bytes]:
@@ -134,9 +162,11 @@ def _without_lines(output: bytes, pattern: bytes) -> bytes:
     return b"".join(line for line in output.splitlines(keepends=True) if not re.search(pattern, line))
 
 
-def _wrong_numbers(investigation: Investigation, answer: bytes, output: bytes) -> Cause | None:
+def _wrong_numbers(investigation: Investigation, answer: bytes, output: bytes) -> Fault | None:
     """One mistake must account for every token that differs."""
-    expected, got = answer.split(), output.split()
+    # A long output is read only from its first mistake.
+    start = len(answer[: first_difference([answer], [output]) or 0].rstrip(b"+-.0123456789eE"))
+    expected, got = answer[start:].split(), output[start:].split()
     if len(expected) != len(got):
         return None
     pairs = [(want, have) for want, have in zip(expected, got, strict=True) if want != have]
@@ -146,7 +176,7 @@ def _wrong_numbers(investigation: Investigation, answer: bytes, output: bytes) -
     for bits in (64, 32):
         if all(_is_wrapped(*pair, bits) for pair in pairs):
             message = f"The answer {want} does not fit in a {bits}-bit integer, and wrapped round to {have}."
-            return investigation.cause("wrapped", None, message)
+            return Fault("wrapped", None, message)
     if not all(_NUMBER.fullmatch(token) for pair in pairs for token in pair):
         return None
     numbers = [(Decimal(want.decode()), Decimal(have.decode())) for want, have in pairs]
@@ -154,12 +184,10 @@ def _wrong_numbers(investigation: Investigation, answer: bytes, output: bytes) -
     if not shorter or not all(abs(want - have) <= _last_digit(have) / 2 for want, have in numbers):
         return None
     # Whole numbers alone may as well come from a division of integers.
-    if all(_INTEGER.fullmatch(token) for token in got) and any(want != have for want, have in numbers):
+    if not re.search(rb"[.]|\de[-+]", output) and any(want != have for want, have in numbers):
         return None
     want, have = (token.decode() for token in shorter[0])
-    return investigation.cause(
-        "decimals", None, f"It prints too few decimals: {have}, where {want} is wanted."
-    )
+    return Fault("decimals", None, f"It prints too few decimals: {have}, where {want} is wanted.")
 
 
 def _is_wrapped(expected: bytes, got: bytes, bits: int) -> bool:
@@ -178,9 +206,11 @@ def _has_fewer_decimals(expected: Decimal, got: Decimal) -> bool:
     return _last_digit(expected) < min(_last_digit(got), Decimal(1))
 
 
-def _unanswered_tests(investigation: Investigation, answer: bytes, output: bytes) -> Cause | None:
-    expected, got = ([line.split() for line in text.strip().splitlines()] for text in (answer, output))
-    if len(got) >= len(expected) or got != expected[: len(got)]:
+def _unanswered_tests(investigation: Investigation, answer: bytes, output: bytes) -> Fault | None:
+    expected, got = answer.strip().splitlines(), output.strip().splitlines()
+    if len(got) >= len(expected) or any(
+        want != have and want.split() != have.split() for want, have in zip(expected, got, strict=False)
+    ):
         return None
     if investigation.case.input.stat().st_size >= KEPT_OUTPUT_BYTES:
         return None
@@ -192,17 +222,17 @@ def _unanswered_tests(investigation: Investigation, answer: bytes, output: bytes
     message = (
         f"It answers only the first {len(got):,} of the {len(expected):,} tests in the input, and then stops."
     )
-    return investigation.cause("unanswered", None, message)
+    return Fault("unanswered", None, message)
 
 
 def _answers_the_next_test(
-    investigation: Investigation, given: list[bytes], expected: list[list[bytes]], answered: int
+    investigation: Investigation, given: list[bytes], expected: list[bytes], answered: int
 ) -> bool:
     """Takes the input for tests of equal length, and runs the solution on those that it left."""
     lines_per_test, left_over = divmod(len(given), len(expected))
     if left_over or not lines_per_test:
         return False
     rest = b"\n".join(given[answered * lines_per_test :]) + b"\n"
-    command = investigation.build(investigation.worker).command(investigation.result.limits)
-    with investigation.worker.run(Invocation(command), rest) as run:
-        return read_all(run.stdout).strip().partition(b"\n")[0].split() == expected[answered]
+    program = investigation.worker.build(investigation.problem, investigation.bundle)
+    with investigation.worker.run(Invocation(program.command(investigation.result.limits)), rest) as run:
+        return read_all(run.stdout).strip().partition(b"\n")[0].split() == expected[answered].split()

@@ -11,6 +11,7 @@ import resource
 import runpy
 import signal
 import sys
+import threading
 
 _TICK_S = 0.005
 _MOST_EMPTY_READS = 1000
@@ -40,7 +41,29 @@ class _Input(io.RawIOBase):
 
 
 def _report_memory(*_: object) -> None:
-    os.write(2, b"\n@memory %d\n" % resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    os.write(2, b"\n@memory %d %d\n" % (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, _depth()))
+
+
+def _depth() -> int:
+    """To count a million frames would take too long, but CPython gives their number as it refuses a limit."""
+    try:
+        if sys.implementation.name == "cpython":
+            sys.setrecursionlimit(1)
+    except RecursionError as refusal:
+        return int(str(refusal).partition("depth ")[2].partition(":")[0] or 0)
+    return 0
+
+
+def _report_exception(error: BaseException) -> None:
+    os.write(2, b"\n@uncaught\n")
+    sys.__excepthook__(type(error), error, error.__traceback__)
+    sys.stderr.flush()
+    os._exit(1)
+
+
+def _report_thread(ending: "threading.ExceptHookArgs") -> None:
+    if isinstance(ending.exc_value, Exception):
+        _report_exception(ending.exc_value)
 
 
 def _report_wait(*_: object) -> None:
@@ -60,6 +83,8 @@ if __name__ == "__main__":
         signal.signal(signal.SIGPROF, _report_memory)
         faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
         signal.setitimer(signal.ITIMER_PROF, _TICK_S, _TICK_S)
+    elif mode == "exception":
+        threading.excepthook = _report_thread
     else:
         signal.signal(signal.SIGALRM, _report_wait)
         signal.alarm(int(mode))
@@ -67,6 +92,10 @@ if __name__ == "__main__":
     sys.path[0] = os.path.dirname(sys.argv[0])
     try:
         runpy.run_path(sys.argv[0], run_name="__main__")
+    except Exception as error:
+        if mode == "exception":
+            _report_exception(error)
+        raise
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         _report_memory()

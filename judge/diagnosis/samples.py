@@ -2,20 +2,27 @@
 
 import re
 import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.diagnosis.investigation import Investigation, Place
 from judge.files.streams import read_all
 from judge.model.limits import GIB, KIB, Limits
 from judge.running.runs import Invocation
+from judge.running.worker import Worker
+from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
 
 READS_INPUT = re.compile(r"\b(cin|scanf|getchar\w*|gets|stdin|input|readline)\b")
 
 _NATIVE = re.compile(r"^@sample (\d{1,15}) (\d{1,15}) ([01])((?: [0-9a-f]+)*)$", re.MULTILINE)
-_PYTHON = re.compile(r"^@memory (\d{1,15})$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE)
+_PYTHON = re.compile(
+    r"^@memory (\d{1,15}) (\d{1,15})$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE
+)
 _PYTHON_FRAME = re.compile(r'File "([^/"].*)", line (\d+)')
 _READING_FUNCTION = re.compile(r"scanf|getc|gets|getline|getdelim|uflow|underflow|istream|_ZNSi")
+# Python keeps its frames on the heap. Memory that grows by no more than this for each call counts as stack.
+_LARGEST_FRAME_BYTES = 2 * KIB
 _SYMBOLIZER_LIMITS = Limits(time_s=10, memory_bytes=GIB)
 
 
@@ -29,23 +36,35 @@ class Sample(NamedTuple):
     addresses: str = ""
 
 
+def with_python_probe(command: Command) -> Command:
+    *python, script = command.argv
+    probe = Path(__file__).with_name("python_probe.py").read_text()
+    return command._replace(argv=(*python, "-c", probe, script), warm=False, preload=())
+
+
 def python_samples(investigation: Investigation, stderr: str) -> list[Sample]:
     samples: list[Sample] = []
-    unmeasured = 0
+    unmeasured = memory_bytes = depth = stack_bytes = 0
     for match in _PYTHON.finditer(stderr):
         if match[1] is None:
-            samples.append(Sample(investigation.places(_PYTHON_FRAME.findall(match[2]))))
+            samples.append(Sample(investigation.places(_PYTHON_FRAME.findall(match[3]))))
         elif unmeasured < len(samples):
+            growth, calls = int(match[1]) * KIB - memory_bytes, int(match[2]) - depth
+            memory_bytes, depth = memory_bytes + growth, depth + calls
+            if growth <= calls * _LARGEST_FRAME_BYTES:
+                stack_bytes += growth
             # One long operation may span many ticks. What it took is put down to the first.
-            samples[unmeasured] = samples[unmeasured]._replace(memory_bytes=int(match[1]) * KIB)
+            samples[unmeasured] = Sample(samples[unmeasured].stack, memory_bytes, stack_bytes)
             unmeasured = len(samples)
     return samples
 
 
-def native_samples(investigation: Investigation, program: Program, stderr: str) -> list[Sample]:
+def native_samples(
+    investigation: Investigation, worker: Worker, program: Program, stderr: str
+) -> list[Sample]:
     reports = _NATIVE.findall(stderr)
     addresses = {address for *_, stack in reports for address in stack.split()}
-    frames = _symbolize(investigation, program, sorted(addresses))
+    frames = _symbolize(worker, program, sorted(addresses))
     places = {address: investigation.places(found.lines) for address, found in frames.items()}
     samples = []
     for memory_kib, stack_bytes, at_end, words in reports:
@@ -65,13 +84,13 @@ class _Frames(NamedTuple):
     lines: list[tuple[str, str]]
 
 
-def _symbolize(investigation: Investigation, program: Program, addresses: list[str]) -> dict[str, _Frames]:
+def _symbolize(worker: Worker, program: Program, addresses: list[str]) -> dict[str, _Frames]:
     tool = shutil.which("addr2line")
     if not tool or not addresses:
         return {}
     command = program.command(_SYMBOLIZER_LIMITS)
     command = command._replace(argv=(tool, "-aife", command.argv[0]), reads=(*command.reads, tool))
-    with investigation.worker.run(Invocation(command), "\n".join(addresses).encode()) as run:
+    with worker.run(Invocation(command), "\n".join(addresses).encode()) as run:
         text = read_all(run.stdout).decode(errors="replace")
     frames = {}
     for block in re.split(r"^0x0*(?=[0-9a-f])", text, flags=re.MULTILINE)[1:]:

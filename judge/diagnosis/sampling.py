@@ -2,19 +2,16 @@
 
 import signal
 from collections import Counter
-from pathlib import Path
 
-from judge.diagnosis.investigation import Investigation, Place
-from judge.diagnosis.samples import READS_INPUT, Sample, native_samples, python_samples
+from judge.diagnosis.investigation import Fault, Investigation, Place
+from judge.diagnosis.samples import READS_INPUT, Sample, native_samples, python_samples, with_python_probe
 from judge.judging.case import Replay
-from judge.model.cause import Cause
-from judge.model.errors import BuildFailure
 from judge.model.execution import OVERRUN
 from judge.model.limits import GIB, MIB, Limits, format_size, format_time
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
-from judge.toolchain.program import Program
+from judge.sandbox.runner import Command
 
 _SHORTEST_S, _LONGEST_S = 0.5, 3.0
 _FEWEST_SAMPLES = 10
@@ -33,56 +30,49 @@ class Sampling:
         self._investigation = investigation
         self._result = investigation.result
         self._probe = investigation.settings.get("probe", "")
-        self._program: Program | None = None
+        self._variant = ["sampled"] if self._probe == "c" else []
         self._replay: Replay | None = None
-        self._has_run = False
-        self._variant: tuple[str, ...] = ("sampled",) if self._probe == "c" else ()
+        self._samples: list[Sample] = []
 
     def run(self, worker: Worker) -> Replay | None:
-        if self._has_run:
-            return self._replay
-        self._has_run = True
         investigation = self._investigation
-        try:
-            self._program = investigation.build(worker, self._variant)
-        except BuildFailure:
-            return None
+        program = investigation.build(worker, self._variant)
         mode = str(self._wait_s()) if only_waited(self._result) else "cpu"
-        command = investigation.command(self._program, self._limits(), JUDGE_PROBE=mode)
-        command = command._replace(stderr_kept_bytes=_REPORT_BYTES)
-        if self._probe == "python":
-            *python, script = command.argv
-            probe = Path(__file__).with_name("python_probe.py").read_text()
-            command = command._replace(argv=(*python, "-c", probe, script), warm=False, preload=())
-        self._replay = investigation.replay(worker, self._program, command)
+        self._replay = investigation.replay(
+            worker, program, self._limits(), {"JUDGE_PROBE": mode}, self._probed
+        )
+        if self._replay and program and self._probe == "c":
+            self._samples = native_samples(investigation, worker, program, self._replay.stderr)
+        elif self._replay:
+            self._samples = python_samples(investigation, self._replay.stderr)
         return self._replay
 
-    def cause(self) -> Cause | None:
+    def _probed(self, command: Command) -> Command:
+        command = command._replace(stderr_kept_bytes=_REPORT_BYTES)
+        return with_python_probe(command) if self._probe == "python" else command
+
+    def fault(self) -> Fault | None:
         result = self._result
         crashed = self._probe == "c" and result.verdict is Verdict.RE and result.status == -signal.SIGSEGV
         is_slow = bool(self._probe) and result.verdict is Verdict.TLE
         if not (crashed or is_slow or result.verdict is Verdict.MLE):
             return self._waited_unseen()
-        replay = self.run(self._investigation.worker)
-        if not replay or not self._program:
-            return None
-        if self._probe == "c":
-            samples = native_samples(self._investigation, self._program, replay.stderr)
-        else:
-            samples = python_samples(self._investigation, replay.stderr)
-        if only_waited(result):
-            return self._waiting(replay, samples)
-        if is_slow and self._variant == ("sampled",) and len({each.addresses for each in samples}) == 1:
+        replay = self._replay or self.run(self._investigation.worker)
+        if replay and only_waited(result):
+            return self._waiting(replay)
+        if is_slow and self._probe == "c" and len({each.addresses for each in self._samples}) == 1:
             # The optimiser has made a loop into one jump, which has the line of whatever came before it.
             # Valgrind's flags turn the optimiser off.
-            self._variant, self._has_run = ("sampled", "valgrind"), False
-            return self.cause()
-        cause = self._full_stack(samples)
+            self._variant.append("valgrind")
+            replay = self.run(self._investigation.worker)
+        if not replay:
+            return None
+        fault = self._full_stack()
         if result.verdict is Verdict.MLE:
-            return cause or self._memory(replay, samples)
+            return fault or self._memory(replay)
         if is_slow:
-            return cause or self._reading_in_vain(replay, samples) or self._slow_lines(replay, samples)
-        return cause
+            return fault or self._reading_in_vain(replay) or self._slow_lines(replay)
+        return fault
 
     def _wait_s(self) -> int:
         return 1 + round(2 * self._result.time_s)
@@ -92,55 +82,56 @@ class Sampling:
         if only_waited(self._result):
             return limits._replace(time_s=self._wait_s() + 1)
         if self._result.verdict is Verdict.TLE:
-            return limits._replace(time_s=min(max(limits.time_s / 2, _SHORTEST_S), _LONGEST_S) / OVERRUN)
+            return limits._replace(time_s=min(max(limits.time_s / 3, _SHORTEST_S), _LONGEST_S) / OVERRUN)
         if self._result.verdict is Verdict.MLE:
             # With more room, the program shows how much it wants.
             memory_bytes = min(4 * limits.memory_bytes, limits.memory_bytes + GIB)
             return limits._replace(time_s=min(limits.time_s + 1, _LONGEST_S), memory_bytes=memory_bytes)
         return limits
 
-    def _waited_unseen(self) -> Cause | None:
+    def _waited_unseen(self) -> Fault | None:
         """Of a language that has no probe, only so much is known."""
         if not only_waited(self._result) or not self._investigation.problem.interactor:
             return None
         message = "It sits idle: it waits for input that does not come, or has not flushed its output."
-        return self._investigation.cause("waiting", None, message)
+        return Fault("waiting", None, message)
 
-    def _waiting(self, replay: Replay, samples: list[Sample]) -> Cause | None:
+    def _waiting(self, replay: Replay) -> Fault | None:
         investigation = self._investigation
         _, has_waited, unflushed = replay.stderr.rpartition("@unflushed\n")
-        if not has_waited or not samples or not samples[-1].stack:
+        if not has_waited or not self._samples or not self._samples[-1].stack:
             return self._waited_unseen()
-        place = samples[-1].stack[0]
+        place = self._samples[-1].stack[0]
         if not investigation.problem.interactor or not READS_INPUT.search(investigation.source_line(place)):
-            return investigation.cause("waiting", place, "It waits at this line, without computing anything.")
+            return Fault("waiting", place, "It waits at this line, without computing anything.")
         if not unflushed:
-            return investigation.cause(
-                "waiting", place, "It waits here for input that the interactor does not send."
-            )
+            return Fault("waiting", place, "It waits here for input that the interactor does not send.")
         advice = investigation.settings.get("flush", "a flush")
         message = (
             f"It waits here for a reply, but its own '{unflushed.strip()[:40]}' was never flushed, "
             f"so the interactor has not seen it; print with {advice}."
         )
-        return investigation.cause("flush", place, message)
+        return Fault("flush", place, message)
 
-    def _full_stack(self, samples: list[Sample]) -> Cause | None:
+    def _full_stack(self) -> Fault | None:
         limit = self._result.limits.memory_bytes
-        full = [sample for sample in samples if sample.stack and sample.stack_bytes > limit * 0.9]
+        full = [sample for sample in self._samples if sample.stack and sample.stack_bytes > limit * 0.9]
+        if not full and self._result.verdict is Verdict.MLE and self._replay:
+            most = max(limit, self._replay.execution.memory_bytes) / 2
+            full = [sample for sample in self._samples if sample.stack and sample.stack_bytes > most]
         if not full:
             return None
         ((place, frames),) = Counter(full[0].stack).most_common(1)
         if frames >= _DEEP_RECURSION_FRAMES:
             message = f"This call recurses so deeply that it fills the {format_size(limit)} of memory."
-            return self._investigation.cause("recursion", place, message)
+            return Fault("recursion", place, message)
         if self._result.verdict is not Verdict.RE:
             return None
         size = format_size(full[-1].stack_bytes)
         message = f"The local arrays in use here take {size}, and the limit is {format_size(limit)}."
-        return self._investigation.cause("memory", full[-1].stack[0], message)
+        return Fault("memory", full[-1].stack[0], message)
 
-    def _memory(self, replay: Replay, samples: list[Sample]) -> Cause | None:
+    def _memory(self, replay: Replay) -> Fault | None:
         limit = self._result.limits.memory_bytes
         size = format_size(replay.execution.memory_bytes)
         if replay.result.verdict is Verdict.MLE:
@@ -152,42 +143,41 @@ class Sampling:
         message = f"It takes {size} of memory, and the limit is {format_size(limit)}"
         taken: Counter[Place] = Counter()
         peak = 0
-        for sample in samples:
+        for sample in self._samples:
             if sample.stack and sample.memory_bytes > peak:
                 taken[sample.stack[0]] += sample.memory_bytes - peak
             peak = max(peak, sample.memory_bytes)
         # A run that is stopped in the middle of one operation reports no more than its line.
-        if replay.execution.exceeded and samples and samples[-1].stack:
-            taken[samples[-1].stack[0]] += max(0, replay.execution.memory_bytes - peak)
+        if replay.execution.exceeded and self._samples and self._samples[-1].stack:
+            taken[self._samples[-1].stack[0]] += max(0, replay.execution.memory_bytes - peak)
         for place, size_bytes in taken.most_common(1):
             share = size_bytes / replay.execution.memory_bytes
             if share >= _LARGE_SHARE:
                 message += f"; this line fills about {min(share, 1):.0%} of it."
-                return self._investigation.cause("memory", place, message)
-        return self._investigation.cause("memory", None, f"{message}.")
+                return Fault("memory", place, message)
+        return Fault("memory", None, f"{message}.")
 
-    def _reading_in_vain(self, replay: Replay, samples: list[Sample]) -> Cause | None:
-        in_vain = [sample for sample in samples if sample.reads_in_vain]
+    def _reading_in_vain(self, replay: Replay) -> Fault | None:
+        in_vain = [sample for sample in self._samples if sample.reads_in_vain]
         if "\n@ended\n" in replay.stderr:
-            in_vain = samples[-1:]
-        elif len(in_vain) < max(_FEWEST_SAMPLES, _LARGE_SHARE * len(samples)):
+            in_vain = self._samples[-1:]
+        elif len(in_vain) < max(_FEWEST_SAMPLES, _LARGE_SHARE * len(self._samples)):
             return None
         places = Counter(place for sample in in_vain for place in sample.stack[:1])
         place = places.most_common(1)[0][0] if places else None
         message = "It keeps trying to read here, but the input has ended or does not hold what it asks for."
-        return self._investigation.cause("waiting", place, message)
+        return Fault("waiting", place, message)
 
-    def _slow_lines(self, replay: Replay, samples: list[Sample]) -> Cause | None:
-        ticks = Counter(sample.stack[0] for sample in samples if sample.stack)
+    def _slow_lines(self, replay: Replay) -> Fault | None:
+        ticks = Counter(sample.stack[0] for sample in self._samples if sample.stack)
         if ticks.total() < _FEWEST_SAMPLES:
             return None
         (place, most), *others = ticks.most_common(3)
         span = format_time(round(replay.execution.cpu_s, 1))
-        message = (
-            f"In its first {span}, the program spends {most / len(samples):.0%} of its time on this line"
-        )
+        share = most / len(self._samples)
+        message = f"In its first {span}, the program spends {share:.0%} of its time on this line"
         for other, count in others:
-            if count >= _SHARE_WORTH_NAMING * len(samples):
+            if count >= _SHARE_WORTH_NAMING * len(self._samples):
                 where = f"line {other.line}" if other.file == place.file else f"{other.file}:{other.line}"
-                message += f", {count / len(samples):.0%} on {where}"
-        return self._investigation.cause("slow", place, f"{message}.")
+                message += f", {count / len(self._samples):.0%} on {where}"
+        return Fault("slow", place, f"{message}.")

@@ -1,9 +1,8 @@
 """Turning what the sanitizers and the C++ library's checks report into a plain sentence."""
 
 import re
-from typing import NamedTuple
 
-from judge.diagnosis.investigation import Investigation, Place
+from judge.diagnosis.investigation import Fault, Investigation, Place
 from judge.judging.case import Replay
 from judge.model.verdict import Verdict
 
@@ -21,7 +20,6 @@ _FRAME = re.compile(r"^ +#\d+ 0x\w+ in (.*?) (/.*?|\S+?):(\d+)(?::\d+)?$", re.MU
 _REPORT = re.compile(r"==\d+==ERROR: AddressSanitizer: ")
 _UNDEFINED = re.compile(r"^(.*):(\d+):\d+: runtime error: (.*)", re.MULTILINE)
 _SHORT_SCANF = re.compile(r"^@scanf (\d+) (\d+) (.*):(\d+)$", re.MULTILINE)
-_FLOAT_DIVISION = "division by zero"
 _TEXT_FUNCTIONS = re.compile(r"printf|puts|str[a-z]+")
 
 # Each row has a pattern, the kind of the cause, and its sentence. The first match is taken.
@@ -121,12 +119,6 @@ _BAD_ADDRESSES = (
 )
 
 
-class Fault(NamedTuple):
-    kind: str
-    place: Place | None
-    message: str
-
-
 def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
     """Only a fault that ended the run counts: one that follows an interactor's leaving does not."""
     if replay.result.verdict is not Verdict.RE:
@@ -137,7 +129,9 @@ def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
     stack, _, rest = last_report.partition("\n\n")
     place = _innermost(investigation, stack)
     if reports and not stack.startswith("ABRT"):
-        return _first_match(_BAD_ADDRESSES, stack, place, _details(investigation, stack, rest))
+        details = _details(investigation, stack, rest)
+        fault = _first_match(_BAD_ADDRESSES, stack, place, details)
+        return fault and fault._replace(lacks_terminator=fault.kind == "index" and bool(details["advice"]))
     undefined = _UNDEFINED.findall(last_words if "ubsan" in stack else last_words.rpartition("\n")[2])
     if undefined:
         path, line, words = undefined[-1]
@@ -155,7 +149,7 @@ def float_division(investigation: Investigation, replay: Replay) -> Fault | None
     """Dividing a real number by zero is allowed, so it counts only where the output shows what came of it."""
     if replay.result.verdict is Verdict.WA and re.search(rb"\b(nan|inf)\b", replay.output):
         for path, line, words in _UNDEFINED.findall(replay.stderr):
-            if words == _FLOAT_DIVISION and (place := investigation.place(path, line)):
+            if words == "division by zero" and (place := investigation.place(path, line)):
                 return Fault(
                     "division", place, "It divides by zero, which gives the 'nan' or 'inf' in the output."
                 )

@@ -2,11 +2,17 @@
 
 import os
 import re
-from typing import NamedTuple
+import shutil
+from functools import partial
 
-from judge.diagnosis.investigation import Investigation, Place
-from judge.model.errors import BuildFailure
+from judge.diagnosis.compiler_warnings import CompilerWarning
+from judge.diagnosis.investigation import Fault, Investigation, Place
+from judge.judging.case import Replay
 from judge.model.verdict import Verdict
+from judge.running.worker import Worker
+from judge.sandbox.runner import Command
+
+UNSET = "uninitialised"
 
 _OPTIONS = (
     "--quiet --vgdb=no --read-inline-info=no --fullpath-after= --num-callers=40 "
@@ -14,38 +20,49 @@ _OPTIONS = (
 )
 _USE = re.compile(r"^==\d+== .*uninitialised.*\n((?:==\d+== +(?:at|by) .*\n)+)", re.MULTILINE)
 _FRAME = re.compile(r"\(([^()]*):(\d+)\)$", re.MULTILINE)
-_TIME_S = 4.0
 # It runs a program some 50 times slower.
 _SLOWEST_CASE_S = 0.1
 
 
-class Use(NamedTuple):
-    place: Place
-    in_text: bool
-    """Whether the value was met in looking for the end of a string."""
-
-
-def first_uninitialised_use(investigation: Investigation, valgrind: str) -> Use | None:
-    result = investigation.result
-    if result.verdict in (Verdict.WA, Verdict.RE, Verdict.AC) and result.time_s > _SLOWEST_CASE_S:
+def run_valgrind(investigation: Investigation, worker: Worker, time_s: float) -> Replay | None:
+    valgrind = shutil.which("valgrind")
+    if not valgrind or (not investigation.passed_a_limit and investigation.result.time_s > _SLOWEST_CASE_S):
         return None
-    try:
-        program = investigation.build(investigation.worker, ("valgrind",))
-    except BuildFailure:
-        return None
-    limits = investigation.limits_under_checks(_TIME_S)
+    program, limits = investigation.build(worker, ["valgrind"]), investigation.limits_under_checks(time_s)
     # An unset byte that is printed is noticed only as it leaves the buffer.
-    command = investigation.command(program, limits, JUDGE_PROBE="unbuffered")
+    environment = {"JUDGE_PROBE": "unbuffered"}
+    return investigation.replay(worker, program, limits, environment, partial(_under, valgrind))
+
+
+def _under(valgrind: str, command: Command) -> Command:
     home = os.path.dirname(os.path.dirname(os.path.realpath(valgrind)))
-    reads = []
+    reads = list(command.reads)
     if home != os.path.expanduser("~"):
-        reads = [os.path.join(home, part) for part in ("bin", "lib", "libexec")]
-    command = command._replace(
-        argv=(valgrind, *_OPTIONS.split(), *command.argv), reads=(*command.reads, *reads)
-    )
-    replay = investigation.replay(investigation.worker, program, command)
-    use = _USE.search(replay.stderr) if replay and replay.result.verdict is Verdict.RE else None
+        reads += [os.path.join(home, part) for part in ("bin", "lib", "libexec")]
+    return command._replace(argv=(valgrind, *_OPTIONS.split(), *command.argv), reads=tuple(reads))
+
+
+def first_unset_use(
+    investigation: Investigation, watched: Replay | None, warnings: list[CompilerWarning]
+) -> Fault | None:
+    # Under any other verdict, the use came after an interactor had left.
+    is_stopped = watched and watched.result.verdict in (Verdict.RE, Verdict.TLE)
+    use = _USE.search(watched.stderr) if watched and is_stopped else None
     places = investigation.places(_FRAME.findall(use[1])) if use else []
     if not use or not places:
         return None
-    return Use(places[0], bool(re.search(r": _*(GI_)?str[a-z]+", use[1].partition("\n")[0])))
+    if re.search(r": _*(GI_)?str[a-z]+", use[1].partition("\n")[0]):
+        return Fault(UNSET, places[0], "A text on this line has no '\\0' at its end, or was never filled in.")
+    named = [each for each in warnings if each.place == places[0] and each.variable]
+    return unset_at(places[0], named[0] if len(named) == 1 else None)
+
+
+def unset_at(place: Place | None, warning: CompilerWarning | None = None) -> Fault:
+    if warning:
+        line = warning.repair[0].place.line
+        declared = f"The variable '{warning.variable}' is declared at line {line} with no value"
+        return Fault(UNSET, place, f"{declared}, and is used before it gets one.")
+    subject = "This line" if place else "The program"
+    return Fault(
+        UNSET, place, f"{subject} uses a variable or an array element that has not been given a value."
+    )

@@ -18,8 +18,6 @@ c:
       -Wno-error -Wformat -Wuninitialized -Wmaybe-uninitialized -Wreturn-type -Wparentheses -Wempty-body
       -Wsequence-point -Waddress -Wtautological-compare -Wbool-compare
       -Wno-unused-result -fdiagnostics-plain-output -fdiagnostics-parseable-fixits -fdiagnostics-column-unit=byte
-    small_input: -D_GLIBCXX_DEBUG
-    large_input: -D_GLIBCXX_ASSERTIONS
     patterned: -ftrivial-auto-var-init=pattern
     zeroed: -ftrivial-auto-var-init=zero
     # Valgrind cannot watch a static program, and naming a library keeps the build from being one.
@@ -58,10 +56,15 @@ cpp:
   exception: "^terminate called after throwing an instance of '(.+)'"
   investigate:
     <<: *gcc
-    # The rest make the build a quarter quicker. AddressSanitizer catches a null pointer by itself.
-    small_input: >-
-      -D_GLIBCXX_DEBUG -fno-sanitize=null --param=asan-instrumentation-with-call-threshold=0
+    # The parameters make the build a quarter quicker.
+    library: >-
+      -D_GLIBCXX_ASSERTIONS --param=asan-instrumentation-with-call-threshold=0
       --param=use-after-scope-direct-emission-threshold=0 --param=ggc-min-heapsize=400000
+    # AddressSanitizer is linked, to print the stack, but leaves its checks to the other build.
+    thorough: >-
+      -D_GLIBCXX_DEBUG -fno-sanitize=null -fno-sanitize-address-use-after-scope --param=asan-stack=0
+      --param=asan-globals=0 --param=asan-instrument-reads=0 --param=asan-instrument-writes=0
+      --param=ggc-min-heapsize=400000
     # These parts of bits/stdc++.h cost each build 0.2 s, even when they are precompiled.
     lean: >-
       -D_GLIBCXX_FILESYSTEM -D_GLIBCXX_FUTURE -D_GLIBCXX_THREAD -D_GLIBCXX_CONDITION_VARIABLE -D_GLIBCXX_STOP_TOKEN

@@ -37,6 +37,7 @@ C_PROGRAMS = {
     "division.c": (c("s = a[0] / (n - 3); // HERE"), "division", "divides by zero"),
     "nan.c": (c('printf("%f ", a[0] / (n - 3.0)); // HERE'), "division", "'nan' or 'inf'"),
     "unset.c": (c("long long t;\nfor (int i = 1; i < n; i++)\nt += a[i]; // HERE\ns = t;"), "uninitialised", "'t'"),
+    "stale.c": (c("for (int i = 0; i < n; i++) { int t[3]; if (!i) t[0] = t[1] = t[2] = 1;\ns += a[t[i]]; } // HERE"), "uninitialised", "not been given"),
     "return.c": (c("s = f(n);", "int f(int n) {\nif (n > 5) return 1;\n} // HERE"), "return", "f() reaches its end"),
     "printf.c": (c('printf("%d", a[0] + a[1] + a[2]); return 0; // HERE'), "format", "write %lld"),
     "scanf.c": (c('sscanf("5", "%d", n); // HERE'), "format", "put & before"),
@@ -64,6 +65,13 @@ CPP_PROGRAMS = {
     "empty.cpp": (cpp("std::vector<int> v;\ns = v.back(); // HERE"), "index", "empty container"),
     "freed.cpp": (cpp("std::vector<int> v(n); int &r = v[0];\nv.resize(99);\ns = r; // HERE"), "freed", "freed, at line 10"),
     "return.cpp": (cpp("s = f(n);", "int f(int n) { if (n > 5) return 1; } // HERE"), "return", "without a 'return'"),
+    "null.cpp": (cpp("struct Node { int x, y; } *volatile p = 0;\ns = p->y; // HERE"), "null", "null pointer"),
+    "unset.cpp": (cpp("long long t;\nfor (int i = 1; i < n; i++)\nt += a[i]; // HERE\ns = t;"), "uninitialised", "'t'"),
+    "printed.cpp": ("#include <iostream>\n" + cpp("long long t;\nif (n > 5) t = a[0];\nstd::cout << t; // HERE"), "uninitialised", "'t' is declared at line 10"),
+    "element.cpp": (cpp("int t[3]; t[n - 1] = 0; std::vector<int> v(1);\ns = v[t[n - 2]]; // HERE"), "uninitialised", "not been given"),
+    "heap.cpp": (cpp("int *p = new int[n]();\ns = p[n]; // HERE"), "index", "reads past the end of the 12 bytes"),
+    "order.cpp": ("#include <algorithm>\n" + cpp("std::sort(a, a + n, [](long x, long y) { return x <= y; }); // HERE"), "undefined", "irreflexive"),
+    "bessel.cpp": ("#include <cmath>\n" + cpp("s = std::beta(n, 1.0);\ns = a[n]; // HERE"), "index", "Index 3"),
     "throw.cpp": (cpp("if (n) throw 5; // HERE"), "exception", "exception int"),
 }  # fmt: skip
 PYTHON_PROGRAMS = {
@@ -82,6 +90,13 @@ PYTHON_PROGRAMS = {
     "quoted.py": ("{}['assertion has failed'] # HERE\n", "exception", "KeyError"),
     "wrapped.py": ("print(4500000000 % 2**32)\n", "wrapped", "32-bit"),
     "prompt-and-wrong.py": ("input('How many? ')\nprint(7)\n", None, ""),
+    "handled.py": ("import traceback\ntry:\n    1 / 0\nexcept Exception:\n    traceback.print_exc()\n    exit(1)\n", None, ""),
+    "handled-later.py": ("import atexit, traceback\n@atexit.register\ndef f():\n    try:\n        1 / 0\n    except Exception:\n        traceback.print_exc()\n{}[1] # HERE\n", "exception", "KeyError"),
+    "endless.py": ("import sys\nsys.setrecursionlimit(10**9)\ndef f(n):\n    return f(n + 1) # HERE\nf(0)\n", "recursion", "48 MiB"),
+    "greedy.py": ("def f(n):\n    a = [n] * 99_999 # HERE\n    return n and f(n - 1)\nf(150)\n", "memory", "limit is 48 MiB"),
+    "sentence.py": ("print('Give me the size') # HERE\ninput()\nprint(4500000000)\n", "prompt", "'Give me the size'"),
+    "stray.py": ("input()\nprint('There are too many')\nprint(4500000000)\n", None, ""),
+    "refusal.py": ("print('Error: invalid input (sorry)')\ninput()\nprint(4500000000)\n", None, ""),
     "exit.py": ("raise SystemExit(3)\n", None, ""),
 }  # fmt: skip
 OTHER_PROGRAMS = {
@@ -139,6 +154,36 @@ def test_an_exception_in_other_languages(cli, tool):
     name, source, words = OTHER_PROGRAMS[tool]
     result = explained(cli, name, source, "--time-limit", "10s", "--memory-limit", "256MiB")
     check(result.get("cause"), name, source, "exception", words)
+
+
+JAVA = "public class Main { public static void main(String[] a) {\n%s\n} }"
+HANDLED = "new Error(new ArithmeticException()).printStackTrace();"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        pytest.param("Main.java", JAVA % f"{HANDLED} System.exit(1);", None, marks=needs("javac")),
+        pytest.param("Main.java", JAVA % f"{HANDLED}\na[1] = null; // HERE", "ArrayIndex", marks=needs("javac")),
+        pytest.param("a.js", "try { null.x } catch (e) { console.error(e); process.exit(1) }", None, marks=needs("node")),
+        pytest.param("a.js", "function f() {\nthrow 'no luck'; // HERE\n}\nf();", "with no luck", marks=needs("node")),
+        pytest.param("a.js", "class Oops extends Error {}\nthrow new Oops('x'); // HERE", "Oops", marks=needs("node")),
+        pytest.param("a.mjs", "await 1;\nnull.x; // HERE", "TypeError", marks=needs("node")),
+        pytest.param("a.rs", "fn main() { let _ = std::panic::catch_unwind(|| panic!()); std::process::exit(1) }", None, marks=needs("rustc")),
+    ],
+)  # fmt: skip
+def test_only_what_nothing_catches_is_a_cause(cli, name, source, words):
+    result = explained(cli, name, source, "--time-limit", "10s", "--memory-limit", "256MiB")
+    check(result.get("cause"), name, source, words and "exception", words)
+
+
+def test_prompts_true_is_offered_where_it_would_help(cli):
+    (note,) = explained(cli, "a.py", PYTHON_PROGRAMS["prompt.py"][0])["notes"]
+    assert "'prompts: true'" in note
+    assert not explained(cli, "b.py", PYTHON_PROGRAMS["dump.py"][0]).get("notes")
+    cli.write({"p/problem.yaml": "format: 1\nprompts: true\n"})
+    assert cli.verdict("p", "a.py") == "AC"
 
 
 @needs("javac")
@@ -208,6 +253,8 @@ def test_valgrind_adds_the_line(cli):
     check(
         explained(cli, "a.c", UNSET_ELEMENT)["cause"], "a.c", UNSET_ELEMENT, "uninitialised", "not been given"
     )
+    compared = "#include <iostream>\nint main() { int n, t[4];\nstd::cin >> n; t[n] = 1;\nif (t[n - 1] == 12345) n++; // HERE\nstd::cout << n; }"
+    check(explained(cli, "c.cpp", compared)["cause"], "c.cpp", compared, "uninitialised", "not been given")
     printed = c("char t[4]; t[n] = 1;\nputchar(t[n - 1]); // HERE")
     check(explained(cli, "b.c", printed)["cause"], "b.c", printed, "uninitialised", "not been given")
 
