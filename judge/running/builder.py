@@ -16,6 +16,7 @@ from judge.running.bundling import TESTLIB, helper_bundle, solution_bundle
 from judge.running.compiling import Compiler, RunCompiler
 from judge.toolchain.bundle import Bundle, sample_bundle
 from judge.toolchain.dependencies import BuildCache, read_record
+from judge.toolchain.header_jobs import HeaderJobs
 from judge.toolchain.identity import code_digest
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.program import Program
@@ -38,6 +39,7 @@ class Builder:
         self._sandbox = sandbox
         self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
         self.builds = BuildCache("builds")
+        self.header_jobs = HeaderJobs()
         self._compilers: dict[str, Compiler] = {}
         self._hidden: dict[Path, tuple[str, ...]] = {}
         self._helpers: dict[tuple[Path, Source], Program] = {}
@@ -104,7 +106,7 @@ class Builder:
     def _compiler(self, language: Language) -> Compiler:
         with self._lock:
             if language.name not in self._compilers:
-                self._compilers[language.name] = Compiler(language, self._sandbox)
+                self._compilers[language.name] = Compiler(language, self._sandbox, self.header_jobs)
             return self._compilers[language.name]
 
     def _built(self, digest: str, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler) -> Path:

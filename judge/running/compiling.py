@@ -25,6 +25,7 @@ from judge.running.runs import FileContent, Invocation, Run
 from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle, notes_on
 from judge.toolchain.dependencies import RECORD, make_record
+from judge.toolchain.header_jobs import HeaderJobs
 from judge.toolchain.languages import Language
 from judge.toolchain.precompiled import PROBE, PrecompiledHeader
 from judge.toolchain.program import COMPILER_SAID
@@ -52,10 +53,11 @@ RunCompiler = Callable[[Invocation], Run]
 class Compiler:
     """One language's toolchain, as the workers of a pool share it."""
 
-    def __init__(self, language: Language, sandbox: bool) -> None:
+    def __init__(self, language: Language, sandbox: bool, header_jobs: HeaderJobs) -> None:
         self.tools = Tools(language)
         self._language = language
         self._sandbox = sandbox
+        self._header_jobs = header_jobs
         self._prepared: Path | None = None
         self._lock = Lock()
 
@@ -89,7 +91,7 @@ class Compiler:
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
                 if compiled.execution.succeeded:
                     _keep_build(bundle, compiled.folder, compiled.execution.stderr, record, target)
-                    header.ask_for_better()
+                    header.ask_for_better(self._header_jobs)
                     return
                 # GCC reports a failure of the linker under this name.
                 took_short_cut = is_fast and (header.folder or b"collect2" in compiled.execution.stderr)
@@ -166,8 +168,8 @@ class Compiler:
 
 
 def can_share_a_compiler(bundle: Bundle) -> bool:
-    """Flags can make a compiler run the program's own code, which must not meet the others."""
-    if not bundle.language.build_several or bundle.flags:
+    """Flags, and files other than sources, can make a compiler run code that must not meet the others."""
+    if not bundle.language.build_several or bundle.flags or len(bundle.files) > len(bundle.sources):
         return False
     try:
         _check_encodings(bundle)

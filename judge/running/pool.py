@@ -107,6 +107,7 @@ class Pool:
             thread.join()
         while self._launchers:
             self._launchers.pop().close()
+        self.builder.header_jobs.close()
 
     def _new_runner(self) -> Runner:
         with self._lock:

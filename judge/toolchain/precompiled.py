@@ -5,25 +5,20 @@ least its headers. The compiler takes it in place of the first include, and find
 It supplies nothing that the source would not have had by its first line of code, and the program is the same.
 """
 
-import fcntl
-import marshal
 import os
 import re
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.files.cache import cache_folder
 from judge.files.digests import digest_of
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.dependencies import BuildCache, read_record
+from judge.toolchain.header_jobs import HeaderJobs, Job
 from judge.toolchain.tools import Tools, fill
 
-WANTED = "wanted-headers"
-"""This folder of the cache has an empty file for a header that was missed once, and a job for one to make."""
-SOURCE = "source.h"
+SOURCE = "judge-precompiled.h"
 PROBE = "judge-probe.c"
 """A build that looks for a cause adds this source, which needs no precompiled header and minds none."""
 
@@ -89,24 +84,14 @@ class PrecompiledHeader:
         # After a pragma the compiler looks for no precompiled header, so this one must come first.
         return ["-include", str(self.folder / SOURCE)] if self._wanted.pragmas else [f"-I{self.folder}"]
 
-    def ask_for_better(self) -> None:
-        """The first heavy header serves many programs. A whole set is made once it has been missed twice."""
+    def ask_for_better(self, jobs: HeaderJobs) -> None:
         wanted, heavy = self._wanted, self._heavy(self._wanted.headers)
         if not heavy or self._found.text() == wanted.text():
             return
-        due = [] if self.folder else [wanted.up_to(wanted.headers.index(heavy[0]) + 1)]
-        with suppress(OSError):
-            jobs = cache_folder() / WANTED
-            jobs.mkdir(exist_ok=True)
-            missed = jobs / self._key(wanted)
-            if missed.exists():
-                due.append(wanted)
-            missed.touch()
-            for start in due:
-                how = (self._language.dependency_variable, self._command)
-                (jobs / self._key(start)).write_bytes(marshal.dumps((start.text(), set(start.headers), *how)))
-            if due:
-                _start_precompiler()
+        if not self.folder:
+            # The first heavy header serves many programs, so it is made at once.
+            jobs.start(self._job(wanted.up_to(wanted.headers.index(heavy[0]) + 1)))
+        jobs.note_miss(self._job(wanted))
 
     def _shared(self, lists: list[tuple[str, ...]]) -> tuple[str, ...]:
         """Picks the headers that are worth precompiling, from those that every source starts with."""
@@ -147,7 +132,7 @@ class PrecompiledHeader:
                     candidates.add(tuple(headers))
         for headers_of_one in sorted(candidates, key=len, reverse=True):
             start = wanted._replace(headers=headers_of_one)
-            _, folder = cache.find(self._key(start))
+            _, folder = cache.find(self._job(start).key)
             if folder:
                 record = read_record(folder)
                 if any(path.endswith(own) for path in record.splitlines()):
@@ -156,8 +141,9 @@ class PrecompiledHeader:
                     self.folder, self.record, self._found = folder, record, start
                 return
 
-    def _key(self, start: Start) -> str:
-        return digest_of(self._tools.installation_digest, self._command, start.text())
+    def _job(self, start: Start) -> Job:
+        key = digest_of(self._tools.installation_digest, self._command, SOURCE, start.text())
+        return Job(key, start.text(), start.headers, self._command, self._language.dependency_variable)
 
 
 def _repeats_of(pattern: str, text: str, position: int) -> tuple[list[str], int]:
@@ -174,26 +160,3 @@ def _endings_of_own_files(bundle: Bundle) -> tuple[str, ...]:
     for folder in (".", *(folder for _, folder in bundle.search)):
         endings.update(f"/{os.path.relpath(name, folder)}" for name in bundle.files)
     return tuple(endings)
-
-
-def _start_precompiler() -> None:
-    """The process may outlive the judge: it holds no user's code, and nobody waits for it."""
-    if (lock := take_lock()) is None:
-        return
-    os.close(lock)
-    import subprocess  # A run whose build is cached saves 4 ms without it.
-
-    # The shell leaves at once, so there is no child to wait for later.
-    script = '"$0" -Pm judge.toolchain.precompiler </dev/null >/dev/null 2>&1 &'
-    subprocess.run(["/bin/sh", "-c", script, sys.executable], start_new_session=True)
-
-
-def take_lock() -> int | None:
-    """Returns None while a process is working on the jobs. The kernel drops the lock with that process."""
-    descriptor = os.open(cache_folder() / WANTED, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        return None
-    return descriptor

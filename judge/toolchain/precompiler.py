@@ -9,10 +9,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from judge.files.cache import cache_folder
 from judge.model.limits import GIB
 from judge.toolchain.dependencies import RECORD, BuildCache, make_record
-from judge.toolchain.precompiled import SOURCE, WANTED, take_lock
+from judge.toolchain.header_jobs import Job, jobs_folder, take_lock
+from judge.toolchain.precompiled import SOURCE
 from judge.toolchain.tools import fill
 
 _LIFE_S = 120
@@ -25,47 +25,53 @@ def main() -> None:
     os.nice(5)
     resource.setrlimit(resource.RLIMIT_FSIZE, (GIB, GIB))
     resource.setrlimit(resource.RLIMIT_CPU, (_LIFE_S, _LIFE_S))
-    deadline, wanted, headers = time.monotonic() + _LIFE_S, cache_folder() / WANTED, BuildCache("headers")
+    deadline, wanted, headers = time.monotonic() + _LIFE_S, jobs_folder(), BuildCache("headers")
     headers.folder.mkdir(exist_ok=True)
     if take_lock() is None:
         return
     for path in wanted.iterdir():
         if _age_s(path) > _MISSES_COUNT_FOR_S:
             path.unlink()
-    while time.monotonic() < deadline and (
-        jobs := [path for path in wanted.iterdir() if path.stat().st_size]
-    ):
-        job = min(jobs, key=os.path.getsize)  # The smallest set serves the most programs.
+    while time.monotonic() < deadline:
+        paths = [path for path in wanted.iterdir() if path.stat().st_size]
+        if not paths:
+            break
+        path = min(paths, key=os.path.getsize)  # The smallest set serves the most programs.
         in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
-        with suppress(EOFError, ValueError, subprocess.SubprocessError):
-            text, names, variable, command = marshal.loads(job.read_bytes())
-            key, made = headers.find(job.name)
-            if not made and (len(in_use) < _MOST_IN_USE or len(names) == 1):
-                headers.put(key, partial(_precompile, text, names, variable, command, deadline))
-        job.unlink()
+        with suppress(EOFError, TypeError, ValueError, subprocess.SubprocessError):
+            job = Job(*marshal.loads(path.read_bytes()))
+            key, made = headers.find(job.key)
+            # There are few single headers, but any number of pragmas to put before them.
+            if not made and (len(in_use) < _MOST_IN_USE or len(job.text.splitlines()) == 1):
+                headers.put(key, partial(_precompile, job, deadline))
+        path.unlink()
 
 
 def _age_s(path: Path) -> float:
     return time.time() - path.stat().st_mtime
 
 
-def _precompile(
-    text: str, names: set[str], variable: str, command: list[str], deadline: float, folder: Path
-) -> None:
+def _precompile(job: Job, deadline: float, folder: Path) -> None:
     source, output = folder / SOURCE, folder / f"{SOURCE}.gch"
-    source.write_text(text)
+    source.write_text(job.text)
+    argv = fill(job.command, {"header": str(source), "output": str(output)})
+    environment = {"PATH": os.environ.get("PATH", os.defpath)}
+    if job.dependency_variable:
+        environment[job.dependency_variable] = RECORD
+    started_ns, left_s = time.time_ns(), deadline - time.monotonic()
+    done = subprocess.run(argv, cwd=folder, env=environment, capture_output=True, check=True, timeout=left_s)
+    (folder / RECORD).write_bytes(os.fsencode(make_record(folder, started_ns)))
+    if done.stderr:
+        # A build would not hear this warning, which -Werror must turn into an error.
+        output.unlink()
+        return
     # The compiler looks for it under the name of whichever header a source includes first.
-    for name in names:
+    for name in job.headers:
         link = folder / f"{name}.gch"
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(os.path.relpath(output, link.parent))
-    argv = fill(command, {"header": str(source), "output": str(output)})
-    environment = {"PATH": os.environ.get("PATH", os.defpath)}
-    if variable:
-        environment[variable] = RECORD
-    started_ns = time.time_ns()
-    subprocess.run(argv, cwd=folder, env=environment, check=True, timeout=deadline - time.monotonic())
-    (folder / RECORD).write_bytes(os.fsencode(make_record(folder, started_ns)))
+        # It looks in the same place when that header is included again, as <queue> does with <vector>.
+        (folder / name).write_text(f"#pragma GCC system_header\n#include_next <{name}>\n")
 
 
 if __name__ == "__main__":

@@ -3,10 +3,13 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
 from harness import SUM_CASES, eventually, needs
 
+from judge.running.pool import Pool
+from judge.toolchain.header_jobs import Job, jobs_folder, take_lock
 from judge.toolchain.languages import Languages
 
 pytestmark = pytest.mark.slow
@@ -86,10 +89,12 @@ def test_the_header_is_used_and_is_made_only_with_harmless_flags(cli):
     cli.write({"shown.yaml": f"cpp: {{build: '{build} -H'}}"})
     warm_up(cli, "cache", "--flags=-DLOCAL -Wall")
     cli.write({"a.cpp": "#include <map>\n#include <set>\n#include <cstdio>\n#include <vector>\n" + MAIN})
+    cli.write({"again.cpp": START + "#include <queue>\n" + MAIN})
     settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
-    assert cli.verdict("p", "a.cpp", "--flags=-DLOCAL", env=settings) == "AC"
-    said = [path.read_text() for path in cli.folder.glob("cache/builds/*/files/.warnings")]
-    assert any(text.startswith("! ") and "map.gch" in text for text in said)
+    for name, first in (("a.cpp", "map"), ("again.cpp", "vector")):
+        assert cli.verdict("p", name, "--flags=-DLOCAL", env=settings) == "AC"
+        (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
+        assert re.match(rf"! .*/{first}\.gch", (source.parent / ".warnings").read_text())
 
     # Headers are precompiled outside the sandbox.
     before = sorted(cli.folder.glob("cache/*headers/*"))
@@ -111,10 +116,34 @@ def test_a_header_that_was_tuned_by_pragmas_serves_only_sources_with_the_same(cl
     for name in sources:
         (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
         for header in set(re.findall(r"/headers/(\w+)/files", (source.parent / ".warnings").read_text())):
-            used.append((name, (cli.folder / "cache/headers" / header / "files/source.h").read_text()))
+            used.append(
+                (name, (cli.folder / "cache/headers" / header / "files/judge-precompiled.h").read_text())
+            )
     assert used == [
         ("tuned.cpp", '#pragma GCC optimize("Ofast,unroll-loops")\n#include <map>\n#include <vector>\n')
     ]
+
+
+@needs("g++")
+def test_a_header_that_warns_is_still_an_error_with_werror(cli):
+    warm_up(cli, "cache", start="#include <strstream>\n" + START)
+    assert cli.verdict("p", "first.cpp", "--flags=-Werror", env=with_cache(cli, "cache")) == "CE"
+
+
+def test_a_set_of_headers_waits_for_the_end_of_the_command_unless_it_is_missed_often(cli, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(cli.folder / "cache"))
+    lock = take_lock()  # No precompiler starts, so the jobs stay to be seen.
+
+    def asked():
+        return sorted(path.name for path in jobs_folder().iterdir() if path.stat().st_size)
+
+    with Pool() as pool:
+        for key, misses in {"once": 1, "twice": 2, "seven": 7, "eight": 8}.items():
+            for _ in range(misses):
+                pool.builder.header_jobs.note_miss(Job(key, "", (), (), ""))
+        assert asked() == ["eight"]
+    assert asked() == ["eight", "seven", "twice"]
+    os.close(lock)
 
 
 @needs("javac")
@@ -168,6 +197,26 @@ def test_java_solutions_that_share_a_compiler_are_built_as_if_alone(cli):
         {"only.yaml": json.dumps({"java": {"build": "/bin/false", "build_several": java.build_several}})}
     )
     assert [verdict for verdict, _ in graded("only", 2)[0]] == ["AC", "JE", "WA", "JE", "AC"]
+
+
+@needs("javac")
+def test_a_hand_in_that_brings_a_compiler_plugin_cannot_touch_another_s_build(cli):
+    plugin = """public class Mark implements com.sun.source.util.Plugin {
+        public String getName() { return "mark"; }
+        public boolean autoStart() { return true; }
+        public void init(com.sun.source.util.JavacTask task, String... args) {
+            for (java.io.File folder : new java.io.File(".").listFiles())
+                try { new java.io.File(folder, "mark").createNewFile(); } catch (Exception error) {}
+        } }"""
+    cli.write({"Mark.java": plugin})
+    subprocess.run(["javac", "-d", "c/s01", "Mark.java"], cwd=cli.folder, check=True)
+    service = "META-INF/services/com.sun.source.util.Plugin"
+    main = "public class Main { public static void main(String[] x) { String[] names = {%s}; } }"
+    cli.write({"Main.java": main % f'"Mark.class", "{service}"', service: "Mark"}, "c/s01")
+    cli.write({"s02/Main.java": main % "", "s03/Main.java": main % '""'}, "c")
+    cli("grade", "c", "--problem", "p", "-j1", status=1, env=with_cache(cli, "cache"))
+    marked = [path.parent.name for path in cli.folder.glob("cache/builds/*/files/**/mark")]
+    assert marked == ["META-INF"]
 
 
 def test_a_build_can_add_to_what_was_prepared_but_not_change_it(cli):
