@@ -22,6 +22,7 @@ from judge.inputs.language.expressions import (
     names_in,
     variable,
 )
+from judge.inputs.numpy_reader import NumpyReader
 
 _MOST_OPTIONS = 12
 """A longer list of options has only its first and last as bounds."""
@@ -30,7 +31,19 @@ _MOST_ROWS = 200
 _FUNCTIONS = {"least": "min", "greatest": "max", "length": "len", "negate": "-"}
 
 
-def bounds_of(items: Sequence[Item]) -> dict[Item, dict[str, Expression]]:
+def bounds(items: Sequence[Item]) -> list[str]:
+    """What some case should reach, such as `n = 1`, `r = l` and `sum(n) = 200000`."""
+    return list(dict.fromkeys(text for texts in _bounds_of(items).values() for text in texts))
+
+
+def features(items: Sequence[Item], data: bytes, only_bounds: bool = False) -> set[str]:
+    """What the input covers. Raises InvalidInput unless it is valid."""
+    coverage = _Coverage(items, only_bounds)
+    NumpyReader(data, watcher=coverage.note).read(items)
+    return coverage.found
+
+
+def _bounds_of(items: Sequence[Item]) -> dict[Item, dict[str, Expression]]:
     """Each bound is a condition, which holds for some element in an input that reaches it."""
     return {
         item: {_shown(each, is_whole=True): each for each in _equations(item)} for item in all_items(items)
@@ -63,12 +76,12 @@ def _shown(expression: Expression, is_whole: bool = False) -> str:
     return text if is_whole else f"({text})"
 
 
-class Coverage:
+class _Coverage:
     """Its `note` hears from the reader of each item that has been read."""
 
     def __init__(self, items: Sequence[Item], only_bounds: bool) -> None:
         self.found: set[str] = set()
-        self._bounds = bounds_of(items)
+        self._bounds = _bounds_of(items)
         self._lengths = names_in(*(length for item in all_items(items) for length in item.lengths))
         self._grids = {label for item in all_items(items) if item.is_grid for label in item.fields}
         self._only_bounds = only_bounds

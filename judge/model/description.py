@@ -1,7 +1,7 @@
 """What a description of a problem's input can do. `judge.inputs` implements it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Protocol
 
 from judge.model.errors import JudgeError
 
@@ -46,41 +46,25 @@ def series_seed(position: int, count: int, first_seed: int) -> int:
 
 
 class InputDescription(Protocol):
+    """Only a setter's commands look into the items, with the functions of `judge.inputs`."""
+
+    items: tuple[Any, ...]
+    group_limits: dict[str, tuple[Any, ...]]
+    """The further items that hold in a group. A group with no limits is left out."""
+    styles: list[Any]
+    """The YAML nodes of the styles in which grids are drawn."""
+
     def validate(self, data: bytes) -> None:
         """Raises InvalidInput, with the line and column, unless the data is exactly as described."""
 
     def generate(self, seed: int, size: int) -> bytes:
         """Makes a valid input, the same for the same arguments. Size runs from 0 (the least) to 100."""
 
-    def small_inputs(self, seed: int) -> Iterator[bytes]:
-        """Yields different small inputs, for as long as it finds new ones."""
-
-    def shrink(self, data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
-        """Returns the smallest valid input found for which `still_fails` holds. The data must be valid."""
-
     def pictures(self, data: bytes) -> list[Picture]:
         """Draws each grid that says how it is drawn, unless the data does not fit the description."""
-
-    def check_styles(self) -> None:
-        """Raises JudgeError for a style of drawing that rich does not know."""
-
-    def bounds(self) -> list[str]:
-        """Lists what some case should reach, such as `n = 1`, `r = l` and `sum(n) = 200000`."""
-
-    def bounds_reached(self, data: bytes) -> set[str]:
-        """It validates the data too. The result includes the bounds of the groups that have been added."""
-
-    def features(self, data: bytes) -> set[str]:
-        """Names what a valid input covers: its bounds, signs, and orders and ties such as `a = c < b`."""
-
-    def group_bounds(self) -> dict[str, list[str]]:
-        """Lists the bounds that each group's own limits set. A group with no limits is left out."""
 
     def for_groups(self, groups: Iterable[str]) -> "InputDescription":
         """Returns the description with the limits of these groups added."""
 
     def for_case(self, name: str) -> "InputDescription":
         """Returns the description with the limits of the groups of a case, stored or yet to be generated."""
-
-    def pickled(self) -> bytes:
-        """Returns the items, and the groups' limits, in the form that an exported validator loads."""

@@ -4,8 +4,11 @@ problemtools wants an output validator to be one entry, and BAPCtools takes no f
 validator is one file: importer.py, followed by the unchanged sources of the modules that it imports.
 """
 
+import pickle
 from pathlib import Path
 from pprint import pformat
+
+from judge.model.description import InputDescription
 
 _ROOT = Path(__file__).parents[1]
 _MODULES = {
@@ -31,3 +34,8 @@ def script(validator: str, **settings: object) -> bytes:
     importer = (_ROOT / "standalone/importer.py").read_text(encoding="utf-8")
     sources = pformat(shipped_sources(validator), width=200)
     return f"{importer}\n\nrun({validator!r}, {pformat(settings)}, {sources})\n".encode()
+
+
+def description_script(description: InputDescription) -> bytes:
+    items = pickle.dumps((description.items, description.group_limits), protocol=4)
+    return script("input_validator", pickled_items=items)

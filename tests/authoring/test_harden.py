@@ -7,6 +7,7 @@ import pytest
 from harness import eventually, needs
 
 from judge.formats.loading import load_problem
+from judge.inputs.coverage import features
 
 SPEC = "input:\n  - line: {a: -2..2, b: -2..2}\n"
 LARGER = "a, b = map(int, input().split())\nif a < b:\n    a = b\nprint(a)\n"
@@ -221,5 +222,5 @@ def test_an_interrupted_run_leaves_whole_cases(cli, larger):
 
 def test_a_line_of_only_negative_numbers_is_a_feature(larger):
     description = load_problem(larger).description
-    assert "a, b are all negative" in description.features(b"-1 -2\n")
-    assert "a, b are all negative" not in description.features(b"-1 0\n")
+    assert "a, b are all negative" in features(description.items, b"-1 -2\n")
+    assert "a, b are all negative" not in features(description.items, b"-1 0\n")

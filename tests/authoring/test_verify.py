@@ -158,4 +158,7 @@ def test_a_case_in_no_group_is_named(cli, sums, extend):
 def test_an_unknown_style_of_drawing_fails(cli, verify):
     spec = "input:\n  - grid: {rows: 1, columns: 1, chars: x, draw: {x: {text: y, style: gren}}}"
     cli.write({"problem.yaml": spec, "1.in": "x\n", "1.out": "1\n"}, "p")
-    assert "problem.yaml:2: unknown colour" in verify("./p", status=1)["checks"]["drawing"]["summary"]
+    summary = verify("./p", status=1)["checks"]["drawing"]["summary"]
+    assert "problem.yaml:2: unknown colour or style" in summary and "'gren'" in summary
+    cli.write({"problem.yaml": spec.replace("gren", "'Bold #FF8800 on grey42'")}, "p")
+    assert "drawing" not in verify("./p")["checks"]

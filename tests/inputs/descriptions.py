@@ -1,6 +1,7 @@
 """Descriptions that the tests of the validator, the generator and the shrinker share."""
 
 from judge.files.yaml_files import parse_yaml
+from judge.inputs.coverage import features
 from judge.inputs.description import Description
 from judge.model.description import InvalidInput
 
@@ -253,11 +254,11 @@ FORMATS = {
 SPECS |= {name: spec for name, (spec, *_) in FORMATS.items() if spec not in SPECS.values()}
 
 
-def describe_format(name, longest="10^5"):
+def describe_format(name, longest="10^5", case="small-1"):
     description = describe(FORMATS[name][0].replace("10^5", longest))
     if name == "limits of a group":
         description.limit_group("small", parse_yaml(b"n <= 10 and a <= 100", "problem.yaml"), ["small-1"])
-    return description.for_case("small-1")
+    return description.for_case(case)
 
 
 def text(lines):
@@ -275,6 +276,10 @@ def complaint(description, data):
     except InvalidInput as error:
         return str(error)
     return None
+
+
+def bounds_reached(description, data):
+    return features(description.items, data, only_bounds=True)
 
 
 def numbers(data):

@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 import pytest
-from inputs.descriptions import FORMATS, complaint, describe, describe_format, numbers, text
+from inputs.descriptions import FORMATS, bounds_reached, complaint, describe, describe_format, numbers, text
 
-from judge.standalone import script
+from judge.inputs.coverage import bounds
+from judge.inputs.shrink.shrinker import shrink_described
+from judge.standalone import description_script
 
 each_format = pytest.mark.parametrize("name", FORMATS)
 
@@ -15,7 +17,7 @@ each_format = pytest.mark.parametrize("name", FORMATS)
 def test_it_is_validated_here_and_exported(name, tmp_path):
     description, (_, valid, invalid, refusal) = describe_format(name), FORMATS[name]
     assert (complaint(description, text(valid)), complaint(description, text(invalid))) == (None, refusal)
-    (tmp_path / "main.py").write_bytes(script("input_validator", pickled_items=description.pickled()))
+    (tmp_path / "main.py").write_bytes(description_script(describe_format(name, case="in no group")))
     command = [sys.executable, "-IS", tmp_path / "main.py", *(["--group", "0"] if "group" in name else [])]
     for lines, status, words in [(valid, 42, ""), (invalid, 43, refusal)]:
         done = subprocess.run(command, input=text(lines), capture_output=True, timeout=60)
@@ -27,7 +29,7 @@ def test_it_is_generated_and_shrunk(name):
     description = describe_format(name)
     inputs = [description.generate(seed, 2 * seed) for seed in range(25)]
     assert [complaint(description, data) for data in inputs] == [None] * 25
-    shrunk = description.shrink(max(inputs, key=len), lambda data: True)
+    shrunk = shrink_described(description.items, max(inputs, key=len), lambda data: True)
     assert complaint(description, shrunk) is None
     assert len(shrunk.split()) <= len(inputs[0].split()) + 1
 
@@ -37,12 +39,12 @@ def test_it_is_generated_and_shrunk(name):
 def test_a_series_of_twenty_reaches_every_bound(name):
     description = describe_format(name, longest="10^4")
     reached = set().union(
-        *(description.bounds_reached(description.generate(seed, 100)) for seed in range(10))
+        *(bounds_reached(description, description.generate(seed, 100)) for seed in range(10))
     )
     for seed in range(10):
-        reached |= description.bounds_reached(description.generate(seed, 10 * seed))
+        reached |= bounds_reached(description, description.generate(seed, 10 * seed))
     out_of_reach = {"n = 10000", "a = 1000000000"} if name == "limits of a group" else set()
-    assert set(description.bounds()) - reached == out_of_reach
+    assert set(bounds(describe_format(name, "10^4", "in no group").items)) - reached == out_of_reach
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,8 @@ def test_a_name_that_only_some_forms_have_is_the_list_of_its_values():
     ],
 )
 def test_shrinking_keeps_what_matters(spec, lines, part, shrunk):
-    assert describe(spec).shrink(text(lines), lambda data: part in data).split() == text(shrunk).split()
+    result = shrink_described(describe(spec).items, text(lines), lambda data: part in data)
+    assert result.split() == text(shrunk).split()
 
 
 def test_a_tree_of_parents_comes_down_to_its_longest_path():
@@ -140,4 +143,4 @@ def test_a_tree_of_parents_comes_down_to_its_longest_path():
             depths.append(depths[parent] + 1)
         return max(depths) >= 3
 
-    assert describe("parents").shrink(text("9|1 1 1 3 2 1 5 4"), is_deep) == text("4|1 2 3")
+    assert shrink_described(describe("parents").items, text("9|1 1 1 3 2 1 5 4"), is_deep) == text("4|1 2 3")

@@ -3,8 +3,10 @@ from collections import Counter
 from itertools import accumulate, islice
 
 import pytest
-from inputs.descriptions import SPECS, complaint, describe, numbers
+from inputs.descriptions import SPECS, bounds_reached, complaint, describe, numbers
 
+from judge.authoring.harden.drawing import small_inputs
+from judge.inputs.coverage import bounds, features
 from judge.model.description import series_seed, series_size
 from judge.model.errors import JudgeError
 
@@ -105,7 +107,7 @@ def test_a_short_series_has_the_smallest_input_and_one_with_every_length_at_its_
     inputs = series(description, 5, seed)
     assert inputs[0] == b"1 2\n1\na\n1 1\n1 1\n"
     largest = {"n = 300", "q = 200", "len(the string) = 100"}
-    assert any(largest <= description.bounds_reached(data) for data in inputs)
+    assert any(largest <= bounds_reached(description, data) for data in inputs)
 
 
 @each_seed
@@ -127,8 +129,8 @@ def test_a_series_has_the_usual_arrays_and_trees_at_full_size(seed):
     description = describe(
         "[line: {n: 2..200}, array: {name: a, length: n, values: -999..999}, tree: {nodes: n}]"
     )
-    features = [description.features(data) for data in series(description, 20, seed)]
-    at_full_size = set().union(*(each for each in features if "n = 200" in each))
+    covered = [features(description.items, data) for data in series(description, 20, seed)]
+    at_full_size = set().union(*(each for each in covered if "n = 200" in each))
     assert at_full_size >= {
         *(
             "a ascends",
@@ -176,11 +178,11 @@ def test_a_series_has_a_large_star_with_many_different_queries(seed):
 
 def test_small_inputs_differ_and_soon_have_every_order_of_three_numbers():
     description = describe("line: {a: -10^9..10^9, b: -10^9..10^9, c: -10^9..10^9}")
-    inputs = list(islice(description.small_inputs(7), 200))
-    features = set().union(*map(description.features, inputs))
-    assert len(set(inputs)) == 200 and features >= set(description.bounds())
-    assert len([each for each in features if re.fullmatch(r"[abc] . [abc] . [abc]", each)]) == 13
-    assert sorted(describe("line: {a: 1..3}").small_inputs(0)) == [b"1\n", b"2\n", b"3\n"]
+    inputs = list(islice(small_inputs(description, 7), 200))
+    covered = set().union(*(features(description.items, data) for data in inputs))
+    assert len(set(inputs)) == 200 and covered >= set(bounds(description.items))
+    assert len([each for each in covered if re.fullmatch(r"[abc] . [abc] . [abc]", each)]) == 13
+    assert sorted(small_inputs(describe("line: {a: 1..3}"), 0)) == [b"1\n", b"2\n", b"3\n"]
 
 
 def test_bounds_and_those_that_an_input_reaches():
@@ -188,7 +190,7 @@ def test_bounds_and_those_that_an_input_reaches():
         - line: {n: 1..9}
         - repeat: {times: n, each: {line: {op: {one_of: [A, B]}, l: 1..n - 1, s: {chars: ab, length: 1..3}}}}
         - require: sum(l) <= 2 * n""")
-    assert description.bounds() == [
+    assert bounds(description.items) == [
         *(
             "n = 1",
             "n = 9",
@@ -201,8 +203,17 @@ def test_bounds_and_those_that_an_input_reaches():
             "sum(l) = 2 * n",
         )
     ]
-    assert description.bounds_reached(b"2\nA 1 ab\nA 1 b\n") == {"op = A", "l = 1", "l = n - 1", "len(s) = 1"}
-    assert description.bounds_reached(b"4\n" + b"B 2 aaa\n" * 4) == {"op = B", "len(s) = 3", "sum(l) = 2 * n"}
+    assert bounds_reached(description, b"2\nA 1 ab\nA 1 b\n") == {
+        "op = A",
+        "l = 1",
+        "l = n - 1",
+        "len(s) = 1",
+    }
+    assert bounds_reached(description, b"4\n" + b"B 2 aaa\n" * 4) == {
+        "op = B",
+        "len(s) = 3",
+        "sum(l) = 2 * n",
+    }
 
 
 def test_judge_generate_ends_a_short_series_with_a_plain_random_case(cli):

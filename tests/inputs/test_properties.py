@@ -5,9 +5,11 @@ from contextlib import suppress
 import pytest
 from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
-from inputs.descriptions import SPECS, complaint, describe
+from inputs.descriptions import SPECS, bounds_reached, complaint, describe
 
+from judge.inputs.coverage import bounds, features
 from judge.inputs.reader import Reader
+from judge.inputs.shrink.shrinker import shrink_described
 from judge.inputs.shrink.text import shrink_text
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
@@ -166,7 +168,7 @@ def check_shrinking(description, data, salt):
         offered.append(candidate)
         return fails(candidate)
 
-    result = description.shrink(data, still_fails)
+    result = shrink_described(description.items, data, still_fails)
     assert result == [data, *filter(fails, offered[1:])][-1]
 
 
@@ -182,7 +184,7 @@ def test_where_everything_fails_an_input_becomes_tiny(spec):
     description = describe(spec)
     tiny = max(len(description.generate(seed, 1).split()) for seed in range(20))
     large = max((description.generate(seed, 30) for seed in range(5)), key=len)
-    shrunk = description.shrink(large, lambda data: True)
+    shrunk = shrink_described(description.items, large, lambda data: True)
     assert (len(shrunk), shrunk) < (len(large), large) and len(shrunk.split()) <= tiny
     assert len(shrink_text(large, lambda data: True)) <= 1
 
@@ -197,7 +199,8 @@ def test_any_description_generates_and_shrinks_valid_inputs(spec, seed, size):
     except JudgeError:
         reject()
     assert complaint(description, data) is None
-    assert description.bounds_reached(data) <= description.features(data) & set(description.bounds())
+    covered = features(description.items, data)
+    assert bounds_reached(description, data) <= covered.intersection(bounds(description.items))
     if len(data.split()) < 50:  # Longer ones take seconds.
         check_shrinking(description, data, seed)
 

@@ -1,8 +1,10 @@
 import random
+from functools import partial
 
 import pytest
 from inputs.descriptions import complaint, describe, numbers
 
+from judge.inputs.shrink.shrinker import shrink_described
 from judge.inputs.shrink.text import shrink_text
 
 
@@ -17,7 +19,8 @@ def shrunk(spec, data, fails, described=True):
         return is_valid and fails(candidate)
 
     assert fails(data)
-    result = (description.shrink if described else shrink_text)(data, still_fails)
+    shrink = partial(shrink_described, description.items) if described else shrink_text
+    result = shrink(data, still_fails)
     assert len({data, *offered}) == len(offered) + 1
     return result, len(offered)
 

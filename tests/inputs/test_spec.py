@@ -98,13 +98,6 @@ def test_a_dash_is_a_range_only_within_letters_or_digits():
     assert complaint(description, b"+-*b,\n") == 'line 1, column 5: expected one of "+-*abc01", found ","'
 
 
-def test_styles_are_checked_on_request():
-    spec = "- line: {n: 1}\n- grid: {rows: n, columns: n, chars: x, draw: {x: {style: '%s'}}}"
-    describe(spec % "Bold #FF8800 on grey42").check_styles()
-    with pytest.raises(JudgeError, match=r"problem.yaml:2: unknown colour or style: .*'gren'"):
-        describe(spec % "gren").check_styles()
-
-
 def test_reading_a_description_imports_nothing_heavy():
     script = """if True:
         import sys

@@ -9,7 +9,7 @@ import pytest
 from harness import needs, write
 from inputs.descriptions import SPECS, complaint, describe
 
-from judge.standalone import script, shipped_sources
+from judge.standalone import description_script, shipped_sources
 
 
 def imports_of(node):
@@ -44,7 +44,7 @@ def test_shipped_modules_import_only_each_other_and_the_standard_library(validat
 @pytest.mark.parametrize("spec", ["maze", "arrays", "queries", "dag", "tree", "strings"])
 def test_the_exported_validator_says_the_same(tmp_path, python, spec):
     description = describe(SPECS[spec])
-    write(tmp_path, {"main.py": script("input_validator", pickled_items=description.pickled())})
+    write(tmp_path, {"main.py": description_script(description)})
     valid = description.generate(1, 30)
     for data, status in [(valid, 42), (valid[:-1] + b"!\n", 43)]:
         done = subprocess.run(

@@ -68,7 +68,7 @@ def blaming(origin: str) -> Iterator[None]:
 
 
 def _check_limits_of_groups(problem: Problem, added: Sequence[AddedCase]) -> None:
-    if problem.description and problem.description.group_bounds():
+    if problem.description and problem.description.group_limits:
         groups = groups_by_name(problem, [each.case.name for each in added])
         for each in added:
             with blaming(f"{each.origin}, as the case {each.case.name}"):

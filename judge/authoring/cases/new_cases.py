@@ -56,7 +56,7 @@ def random_cases(context: Context, count: int, seed: int, name: str | None) -> l
     if problem.description:
         first_name = name if name and count == 1 else f"{name or 'random'}-1"
         groups = groups_by_name(problem, [first_name])[first_name]
-        if problem.description.group_bounds().keys() & groups:
+        if problem.description.group_limits.keys() & groups:
             # A generator cannot be told the limits of a group.
             problem = problem._replace(description=problem.description.for_groups(groups), generator=None)
     seen = set(cases_by_input(problem))

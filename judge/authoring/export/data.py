@@ -91,8 +91,7 @@ def _folders(root: Group) -> Iterator[_Folder]:
 
 def _validator_arguments(problem: Problem, part: _Folder) -> list[str]:
     """They name the group's limits, unless the folder holds a needed group's case that goes beyond them."""
-    limited = list(problem.description.group_bounds()) if problem.description else []
-    if not problem.description or part.name not in limited:
+    if not problem.description or part.name not in problem.description.group_limits:
         return []
     description = problem.description.for_groups([part.name])
     try:
@@ -101,7 +100,7 @@ def _validator_arguments(problem: Problem, part: _Folder) -> list[str]:
                 description.validate(read_clean(case.input))
     except InvalidInput:
         return []
-    return ["--group", str(limited.index(part.name))]
+    return ["--group", str(list(description.group_limits).index(part.name))]
 
 
 def _number(points: Fraction) -> int | float:

@@ -9,7 +9,7 @@ from judge.checkers.protocols import PROTOCOLS
 from judge.model.errors import JudgeError
 from judge.model.problem import Checker, Comparison
 from judge.model.source import Source
-from judge.standalone import script
+from judge.standalone import description_script, script
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.languages import EXECUTABLE
 from judge.toolchain.tools import fill
@@ -48,8 +48,7 @@ def input_validators(context: Context) -> dict[str, dict[str, bytes]]:
     """Returns the files of each, by the name of its folder."""
     validators = {}
     if description := context.problem.description:
-        code = script("input_validator", pickled_items=description.pickled())
-        validators["description"] = {"main.py": code}
+        validators["description"] = {"main.py": description_script(description)}
     for validator in context.problem.validators:
         folder = _Folder(context)
         program, _ = folder.add(validator.source)

@@ -15,6 +15,8 @@ from judge.authoring.harden.features import mere_words, most_varied
 from judge.authoring.harden.probes import Probe, Probes
 from judge.authoring.harden.suspects import BY_A_LIMIT, Suspect, judge_briefly
 from judge.authoring.stress.shrinking import offer_smaller
+from judge.inputs.coverage import bounds
+from judge.inputs.shrink.search import OutOfEffort
 from judge.model.limits import MIB
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
@@ -39,7 +41,7 @@ class Chooser:
         self._probes = probes
         self._clock = clock
         description = context.problem.description
-        self._bounds = set(description.bounds() if description else ())
+        self._bounds = set(bounds(description.items) if description else ())
 
     def choose(self, weak: Sequence[Suspect], covered: frozenset[str], most: int) -> list[Choice]:
         probes = self._probes.all
@@ -100,11 +102,10 @@ class Chooser:
         problem, best = self._context.problem, choice.probe
         tries = spent_bytes = 0
 
-        def is_spent() -> bool:
-            return tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late()
-
         def keeps_all(data: bytes) -> bool:
             nonlocal best, tries, spent_bytes
+            if tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late():
+                raise OutOfEffort
             tries, spent_bytes = tries + 1, spent_bytes + len(data)
             probe = self._probes.probe(worker, data, choice.covers)
             if not isinstance(probe, Probe) or (probe.answers_zero and not choice.probe.answers_zero):
@@ -116,7 +117,7 @@ class Chooser:
 
         is_by_a_limit = any(suspect.failure.verdict in BY_A_LIMIT for suspect in choice.catches)
         if choice.catches and not is_by_a_limit and (problem.description or problem.validators):
-            offer_smaller(problem, best.case.input.read_bytes(), keeps_all, is_spent)
+            offer_smaller(problem, best.case.input.read_bytes(), keeps_all)
         return choice._replace(probe=best)
 
     def _is_late(self) -> bool:

@@ -9,6 +9,7 @@ from itertools import chain, count, cycle, islice
 from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.harden.features import details, most_varied
 from judge.authoring.random_inputs import digest, random_input, random_recipe
+from judge.inputs.coverage import features
 from judge.model.description import InputDescription
 from judge.model.limits import MIB
 from judge.model.problem import Problem
@@ -18,6 +19,9 @@ _SURVEYED, _LEADING = 400, 60
 _FIRST_LARGE, _LARGE_EVERY = 24, 8
 _LARGE_SIZES = (100, 50, 75, 100, 100)
 _SMALL_SIZES = 30
+_LARGEST_SMALL_SIZE = 31
+"""It shares no factor with the number of themes, so that each theme meets each size."""
+_MOST_REPEATS, _SEEDS_APART = 300, 10**9
 _MOST_BYTES = 24 * MIB
 """Once so much has been drawn, only small inputs follow."""
 
@@ -28,7 +32,7 @@ def new_inputs(worker: Worker, problem: Problem, seed: int) -> Iterator[bytes | 
     A draw that gives nothing new yields None, so that the caller can look at the clock.
     """
     whole = problem.description
-    descriptions = [whole, *(whole.for_groups([group]) for group in whole.group_bounds())] if whole else []
+    descriptions = [whole, *(whole.for_groups([group]) for group in whole.group_limits)] if whole else []
     small = cycle([_most_varied_first(description, seed) for description in descriptions])
     seen, drawn_bytes = set(cases_by_input(problem)), 0
     for number in count():
@@ -50,9 +54,22 @@ def new_inputs(worker: Worker, problem: Problem, seed: int) -> Iterator[bytes | 
             yield data
 
 
+def small_inputs(description: InputDescription, seed: int) -> Iterator[bytes]:
+    """Yield different small inputs, for as long as new ones turn up."""
+    seen: set[bytes] = set()
+    number = repeats = 0
+    while repeats < _MOST_REPEATS:
+        data = description.generate(seed * _SEEDS_APART + number, 1 + number % _LARGEST_SMALL_SIZE)
+        number, repeats = number + 1, repeats + 1
+        if data not in seen:
+            seen.add(data)
+            repeats = 0
+            yield data
+
+
 def _most_varied_first(description: InputDescription, seed: int) -> Iterator[bytes]:
-    inputs = description.small_inputs(seed)
+    inputs = small_inputs(description, seed)
     surveyed = list(islice(inputs, _SURVEYED))
-    features = [details(data, None).union(description.features(data)) for data in surveyed]
-    leading = most_varied(features, frozenset(), _LEADING)
+    covered = [details(data, None).union(features(description.items, data)) for data in surveyed]
+    leading = most_varied(covered, frozenset(), _LEADING)
     yield from chain(dict.fromkeys([*(surveyed[at] for at in leading), *surveyed]), inputs)

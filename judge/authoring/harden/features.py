@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from judge.authoring.cases.groups import named_groups
 from judge.files.cleaning import read_clean
+from judge.inputs import coverage
 from judge.model.description import InvalidInput
 from judge.model.problem import Problem
 
@@ -31,11 +32,11 @@ def covered_features(problem: Problem) -> frozenset[str]:
 def input_features(problem: Problem, data: bytes, groups: Sequence[str]) -> frozenset[str]:
     if not (description := problem.description):
         return frozenset()
-    features = description.features(data)
-    for group, bounds in description.group_bounds().items():
-        if group in groups:
-            reached = description.for_groups([group]).bounds_reached(data)
-            features.update(f"{bound} in {group}" for bound in reached.intersection(bounds))
+    features = coverage.features(description.items, data)
+    for group in description.group_limits.keys() & groups:
+        reached = coverage.features(description.for_groups([group]).items, data, only_bounds=True)
+        own = coverage.bounds(description.group_limits[group])
+        features.update(f"{bound} in {group}" for bound in reached.intersection(own))
     return frozenset(features)
 
 

@@ -5,14 +5,15 @@ The description, or else the shrinker of plain text, proposes smaller inputs, an
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
 from judge.authoring.context import Context
 from judge.authoring.stress.differential import DifferentialTest, NoAnswer
 from judge.authoring.validity import passes_validators
+from judge.inputs.shrink.search import OutOfEffort
 from judge.inputs.shrink.shapes import shape_of
+from judge.inputs.shrink.shrinker import shrink_described
 from judge.inputs.shrink.text import shrink_text
 from judge.model.authoring import Counterexample, Trial
 from judge.model.limits import Limits, format_size
@@ -26,25 +27,11 @@ _BUDGET_S = 15.0
 _SHORTEST_LIMIT_S = 0.1
 
 
-class _BudgetSpent(Exception):
-    pass
-
-
-def offer_smaller(
-    problem: Problem, data: bytes, is_taken: Callable[[bytes], bool], is_spent: Callable[[], bool]
-) -> bool:
-    """Go on from each input that is taken. Return whether the end came before the budget was spent."""
-
-    def attempt(smaller: bytes) -> bool:
-        if is_spent():
-            raise _BudgetSpent
-        return is_taken(smaller)
-
-    propose = problem.description.shrink if problem.description else shrink_text
-    with suppress(_BudgetSpent):
-        propose(data, attempt)
-        return True
-    return False
+def offer_smaller(problem: Problem, data: bytes, is_taken: Callable[[bytes], bool]) -> bytes:
+    """Go on from each input that is taken, until none is left or `is_taken` raises OutOfEffort."""
+    if problem.description:
+        return shrink_described(problem.description.items, data, is_taken)
+    return shrink_text(data, is_taken)
 
 
 def shrink_if_it_fails(
@@ -89,7 +76,15 @@ class _Shrinker:
     spent_s: float = 0.0
 
     def shrink(self, still_fails: Callable[[bytes], bool]) -> bool:
-        return offer_smaller(self.test.problem, self.best.input, still_fails, self._is_spent)
+        """Return whether the end came before the budget was spent."""
+
+        def attempt(data: bytes) -> bool:
+            if self._is_spent():
+                raise OutOfEffort
+            return still_fails(data)
+
+        offer_smaller(self.test.problem, self.best.input, attempt)
+        return not self._is_spent()
 
     def shrink_timeout(self) -> bool:
         """Each timeout costs the whole limit, so a short limit points the way. Return whether it is done."""

@@ -1,5 +1,8 @@
 """Checking a problem's inputs: all there, all valid, no two the same, and each in a group."""
 
+from rich.errors import StyleSyntaxError
+from rich.style import Style
+
 from judge.authoring.random_inputs import digest
 from judge.authoring.validity import run_validator
 from judge.authoring.verify.context import VerifyContext
@@ -64,11 +67,11 @@ def check_groups(context: VerifyContext) -> Check | None:
 
 
 def check_drawing(context: VerifyContext) -> Check | None:
-    try:
-        if context.problem.description:
-            context.problem.description.check_styles()
-    except JudgeError as error:
-        return Check("drawing", Status.FAILED, str(error))
+    for node in context.problem.description.styles if context.problem.description else ():
+        try:
+            Style.parse(node.text())
+        except StyleSyntaxError as error:
+            return Check("drawing", Status.FAILED, str(node.error(f"unknown colour or style: {error}")))
     return None
 
 

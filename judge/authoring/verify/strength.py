@@ -8,6 +8,7 @@ from judge.authoring.random_inputs import digest
 from judge.authoring.verify.context import VerifyContext
 from judge.authoring.verify.inputs import some
 from judge.files.cleaning import read_clean
+from judge.inputs.coverage import bounds, features
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.description import InvalidInput
 from judge.model.problem import Problem
@@ -24,20 +25,18 @@ def check_bounds(context: VerifyContext) -> Check | None:
     context.progress.begin(f"{problem.name}: looking for bounds")
     reached: dict[str, set[str]] = {}
     for case in problem.cases:
-        # An invalid case is reported with the inputs.
-        with suppress(InvalidInput):
-            reached[case.name] = description.for_case(case.name).bounds_reached(read_clean(case.input))
-    scopes = {"no case": (description.bounds(), list(reached))}
-    group_bounds = description.group_bounds()
+        items = description.for_case(case.name).items
+        with suppress(InvalidInput):  # An invalid case is reported with the inputs.
+            reached[case.name] = features(items, read_clean(case.input), only_bounds=True)
+    scopes = {"no case": (bounds(description.items), list(reached))}
     for group in named_groups(problem):
-        if group.name in group_bounds:
-            names = [slot.case for slot in group.slots()]
-            scopes[f"no case in {group.name}"] = (group_bounds[group.name], names)
+        if limits := description.group_limits.get(group.name):
+            scopes[f"no case in {group.name}"] = (bounds(limits), [slot.case for slot in group.slots()])
     remarks, total, missed = [], 0, 0
-    for subject, (bounds, names) in scopes.items():
+    for subject, (wanted, names) in scopes.items():
         found = {bound for name in names for bound in reached.get(name, ())}
-        lacking = [bound for bound in bounds if bound not in found]
-        total, missed = total + len(bounds), missed + len(lacking)
+        lacking = [bound for bound in wanted if bound not in found]
+        total, missed = total + len(wanted), missed + len(lacking)
         if lacking:
             remarks.append(Remark(Status.WARNING, f"{subject} has {some(lacking, _BOUNDS_NAMED)}"))
     if remarks:

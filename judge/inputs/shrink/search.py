@@ -17,7 +17,7 @@ _MOST_MISSES = 6
 
 
 class OutOfEffort(Exception):
-    pass
+    """It ends the search. `still_fails` may raise it too, for a budget of its own."""
 
 
 class Search:

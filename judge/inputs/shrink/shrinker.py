@@ -1,14 +1,15 @@
 """Shrinks a failing input by its structure, offering only valid inputs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from judge.inputs.language.base import Part, ranked, write
+from judge.inputs.language.base import Item, Part, ranked, write
 from judge.inputs.language.expressions import EvaluationError, new_scope
+from judge.inputs.numpy_reader import NumpyReader
 from judge.inputs.shrink.editor import Axis, Choices, Editor, edited
 from judge.inputs.shrink.search import Cut, Search, change_spans, drop_spans, lower
 from judge.model.description import InvalidInput
@@ -21,9 +22,10 @@ _SECOND_CHOICES = Choices(
 )
 
 
-def shrink(data: bytes, read: Callable[[bytes], list[Part]], still_fails: Callable[[bytes], bool]) -> bytes:
+def shrink_described(items: Sequence[Item], data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
+    """The smallest valid input found for which `still_fails` holds. The data must be valid."""
     search = Search(data, still_fails)
-    shrinker = _Shrinker(search, read)
+    shrinker = _Shrinker(search, items)
     return search.run(shrinker.cut_axes, shrinker.simplify_spans, shrinker.cut_pairs, shrinker.lower_values)
 
 
@@ -59,10 +61,10 @@ class _Input:
 
 
 class _Shrinker:
-    def __init__(self, search: Search, read: Callable[[bytes], list[Part]]) -> None:
+    def __init__(self, search: Search, items: Sequence[Item]) -> None:
         self._search = search
-        self._read = read
-        self._input = _Input(read(search.best))
+        self._items = items
+        self._input = _Input(NumpyReader(search.best, keeps_parts=True).read(items))
 
     def cut_axes(self) -> None:
         # Outer axes come first, so a cut leaves the places of those already done as they were.
@@ -163,7 +165,7 @@ class _Shrinker:
         if not self._search.is_new(candidate):
             return False
         try:
-            parts = self._read(candidate)
+            parts = NumpyReader(candidate, keeps_parts=True).read(self._items)
         except InvalidInput:
             return False
         if failed := self._search.fails(candidate):
