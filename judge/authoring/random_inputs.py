@@ -5,7 +5,7 @@ from collections.abc import Container
 from hashlib import sha256
 from secrets import randbelow
 
-from judge.authoring.validity import run_validator, tidied
+from judge.authoring.validity import run_validators, tidied
 from judge.judging.helpers import make_input
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
@@ -62,8 +62,7 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[by
             if digest(data) in drawn:
                 raise AlreadyDrawn
             drawn.add(digest(data))
-        for validator in problem.validators:
-            run_validator(worker, problem, validator, data)
+        run_validators(worker, problem, data)
     except InvalidInput as error:
         if not recipe.generator:
             raise

@@ -4,7 +4,7 @@ from rich.errors import StyleSyntaxError
 from rich.style import Style
 
 from judge.authoring.random_inputs import digest
-from judge.authoring.validity import run_validator
+from judge.authoring.validity import run_validators
 from judge.authoring.verify.context import VerifyContext
 from judge.files.cleaning import read_clean
 from judge.files.digests import digest_of
@@ -27,8 +27,7 @@ def check_inputs(context: VerifyContext) -> Check:
             if problem.description:
                 problem.description.for_case(case.name).validate(data)
             if not approved.get(key):
-                for validator in validators:
-                    run_validator(worker, problem, validator, data, case)
+                run_validators(worker, problem._replace(validators=tuple(validators)), data, case)
         except JudgeError as error:
             complaint = str(error)
         if validators:
