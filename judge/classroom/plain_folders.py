@@ -8,7 +8,7 @@ the folders inside it, and `find_shared_folder` by the names of its programs.
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 
 from judge.classroom.layout import ask_for_layout, shared_length
@@ -25,7 +25,12 @@ _NOT_A_PERSON = re.compile(
     r"(?i)old|final|draft|backup|copy|latest|docs?|reports?"
     r"|(?:hw|homework|lab|week|part|task|ex|exercise|problem|question|q|project|assignment)[ _-]?\d\d?"
 )
-_WORDS_OF_ANY_FILE = (*_NOT_STUDENTS, "main", "first", "second", "third", "last", "new", "fixed")
+# Anyone may call a program by these words.
+_ANY_FILE = re.compile(
+    rf"(?:{'|'.join(_NOT_STUDENTS)}|main|first|second|third|last|new|fixed|sol|solve|answer|program|prog|my"
+    r"|brute|force|bruteforce|naive|slow|fast|dp|greedy|gen|generator|stress|check|checker|test|debug|te?mp"
+    r"|utils?|helpers?|template|starter|untitled|scratch)\d?"
+)
 
 _Inner = tuple[str, ...]
 """The names of the folders between a first folder and a file."""
@@ -69,7 +74,7 @@ class PlainFolders:
                     return self._ask(item, 1, by_first)
         return ""
 
-    def _people(self, names: _Inner) -> list[str]:
+    def _people(self, names: Iterable[str]) -> list[str]:
         """Leaves out names such as `old`, `v2`, `part1` and `hw1 (2)`."""
         people = []
         for name in names:
@@ -126,18 +131,18 @@ class PlainFolders:
     def find_shared_folder(
         self, entries: Sequence[tuple[Item, str]], is_enrolled: Callable[[str], bool] = lambda name: False
     ) -> str:
-        """Takes entry files with their problems. `a/x.py` and `a/y.py` may be two attempts, or two people."""
+        """Takes entry files with their problems. `a/s01.py` and `a/s02.py` may be attempts, or people."""
         answers: dict[Hashable, dict[_Inner, Item]] = defaultdict(dict)
         for item, problem in entries:
             first, *rest = self.trail(item)
             if not is_enrolled(folder_name(item.way[first])):
-                inner = self._people(tuple(folder_name(item.way[position]) for position in rest))
+                inner = self._people(folder_name(item.way[position]) for position in rest)
                 people = (*inner, *self._person_in_name(item, problem))
                 answers[item.way[: first + 1], problem][people] = item
         pairs = []
         for by_people in answers.values():
             for one, other in pairwise(sorted(by_people)):
-                # `x/hw1.py` and `x/a.py` name nobody but x.
+                # `x/hw1.py` and `x/sum.py` name nobody but x.
                 if shared_length([one, other]) < len(one):
                     pairs.append(sorted([by_people[one], by_people[other]], key=lambda each: len(each.parts)))
         if not pairs:
@@ -148,9 +153,10 @@ class PlainFolders:
     def _person_in_name(self, item: Item, problem: str) -> list[str]:
         """Gives what in a file's name may be a person's, if anything: `s01` in `hw1_s01_final (2).py`."""
         stem = re.sub(r"\(\d\d?\)", "", os.path.splitext(item.parts[-1])[0])
-        words = f"_{fold(stem)}_".replace(f"_{fold(problem)}_", "_").split("_")
-        words = [word for word in self._people(tuple(words)) if word and word not in _WORDS_OF_ANY_FILE]
-        return ["_".join(words)] if words else []
+        # The problem's name may have one more character, as in `hw1b` or `add2`.
+        words = re.sub(rf"_{re.escape(fold(problem))}[a-z0-9]?_", "_", f"_{fold(stem)}_").split("_")
+        name = "_".join(each for each in self._people(words) if each and not _ANY_FILE.fullmatch(each))
+        return [name] if self._people([stem]) and not re.fullmatch("[a-z]?", name) else []
 
     def _ask_about_files(self, pairs: list[list[Item]], is_even: bool) -> str:
         """`is_even` tells that every file may be named for a person, and that all lie equally deep."""

@@ -124,6 +124,7 @@ def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     [
         (["a/s01.py", "a/s02.py", "b/s03.py"], [["a", "b"], ["s01", "s02", "s03"]]),
         (["hw1/a/1.py", "hw1/a/2.py"], [["a"], ["1", "2"]]),
+        (["a/b_sol.py", "a/j_s01.py", "a/k_s01.py"], [["a"], ["b_sol", "j_s01", "k_s01"]]),
         (
             ["late/s1.py", "late/s2.py", "s3/main.py", "s4/main.py"],
             [["late", "s3", "s4"], ["s1", "s2", "s3", "s4"]],
@@ -138,8 +139,20 @@ def test_the_files_in_one_folder_may_be_several_students(cli, course, paths, rea
 
 
 def test_a_roster_or_the_names_may_show_files_to_be_attempts(cli, course):
-    files = ["s01/a.py", "s01/b.py", "s02/hw1_old.py", "s02/hw1_final (2).py", "s02/main_v2.py", "s02/a.py"]
-    cli.write(dict.fromkeys(files, ADD), "class")
+    cli.write({"sum.py": ADD, "plus.py": ADD}, "class/s01")
+    names = [
+        "hw1_old",
+        "hw1_final (2)",
+        "main_v2",
+        "a",
+        "B",
+        "hw1b",
+        "hw1-2",
+        "Solution1",
+        "brute_force",
+        "sum",
+    ]
+    cli.write({f"{name}.py": ADD for name in names}, "class/s02")
     cli.write({"list": "S01"})
     assert course.totals("class", "--problem", "hw1", "--roster", "list") == {"s01": "100", "s02": "100"}
 
@@ -252,13 +265,13 @@ def test_merge_takes_a_layout_as_grade_does(cli, course):
     assert [row["total"] for row in merged.values()] == ["200", "", ""]
 
 
-@pytest.mark.parametrize("files", [("a/x/hw1.py", "a/y/hw2.py"), ("a/hw1/x.py", "a/hw1/y.py")])
+@pytest.mark.parametrize("files", [("a/s1/hw1.py", "a/s2/hw2.py"), ("a/hw1/s1.py", "a/hw1/s2.py")])
 def test_merge_does_not_trust_the_authors_that_the_first_release_guessed(cli, course, files):
     cli.write(dict(zip(files, (ADD, WRONG), strict=True)), "class")
     results = [result | {"author": "a"} for result in course.json("class")["results"]]
     cli.write({"j": json.dumps({"format": 1, "unmatched": [], "results": results})})
     offered = layouts_in(cli("merge", "j", "--csv", "-", status=2).stderr)
-    assert [list(course.rows("j", *each, command="merge")) for each in offered] == [["a"], ["x", "y"]]
+    assert [list(course.rows("j", *each, command="merge")) for each in offered] == [["a"], ["s1", "s2"]]
 
 
 def test_one_name_in_two_sections_is_not_merged(cli, course):
