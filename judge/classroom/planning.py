@@ -120,6 +120,7 @@ def plan_batch(
         listed = _listed(unassigned)
         plan.notes.append(f"Not graded, as they are for problems outside the assignment: {listed}")
     if found.passed_over:
-        listed = "; ".join(f"{student}: {_listed(names)}" for student, names in found.passed_over.items())
-        plan.notes.append(f"Not graded, as another file was taken for the student's answer. {listed}")
+        # Code that was handed out is in every hand-in, and must not bury the one file that matters.
+        listed = "; ".join(f"{name} of {_listed(owners)}" for name, owners in found.passed_over.items())
+        plan.notes.append(f"Not graded, as another file was taken for the student's answer: {listed}")
     return plan

@@ -29,7 +29,7 @@ class Found(NamedTuple):
     ambiguity: str
     places: tuple[Place, ...]
     passed_over: dict[str, list[str]]
-    """The sources that no program takes, by the name of their student."""
+    """The names of the sources that no program takes, each with the students who have one."""
 
 
 def find_submissions(walk: Walk, rules: Rules, layouts: Sequence[str], one_student: bool) -> Found:
@@ -137,14 +137,14 @@ def _students(hand_ins: list[HandIn], items: list[Item]) -> list[Student]:
 
 def _passed_over(hand_ins: list[HandIn], languages: Languages) -> dict[str, list[str]]:
     """Any of these may be the work that was meant, as `hw1_final.py` beside `hw1.py` may."""
-    names = defaultdict(list)
+    owners = defaultdict(list)
     for hand_in in hand_ins:
         used = {name for program in hand_in.programs for name in program.files}
         for name, item in hand_in.files.items():
             may_be_program = item.fault or (item.is_file and languages.of_file(name))
             if hand_in.account and may_be_program and name not in used and not is_aside(name):
-                names[hand_in.account.name].append(name)
-    return names
+                owners[name].append(hand_in.account.name)
+    return owners
 
 
 def _places(programs: list[Program], items: list[Item]) -> tuple[Place, ...]:

@@ -59,7 +59,10 @@ def test_a_source_that_is_passed_over_is_named(cli, course):
     cli.write(beside | {"hw1.py": "import util"}, "c/s01_101_assignsubmission_file")
     cli.write({"hw1.py": ADD, "main.py": "print(0)", "new.zip": "damaged"}, "c/s02")
     cli.write({"a.yaml": "problems: hw1"})
-    names = "s01: hw1_final.py; s02: main.py, new.zip"
+    for number in range(3, 14):
+        cli.write({"hw1.py": ADD, "main.py": "print(0)"}, f"c/s{number:02}")
+    names = "hw1_final.py of s01; main.py of s02, s03, s04, s05, s06, s07, s08, s09, s10, s11, and 2 more"
+    names += "; new.zip of s02"
     assert names in " ".join(cli("grade", "c", status=1).stdout.split())
     (note,) = course.json("c", "--assignment", "a.yaml", status=1)["notes"]
     assert note.endswith(names)
