@@ -115,7 +115,7 @@ def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes)
 def _remark_patterns(investigation: Investigation) -> Iterator[tuple[bytes, Place]]:
     """Yields a pattern for each of the source's strings, or pieces of one, that reads as a remark.
 
-    A plain sentence is one where the program goes on to read, or goes on with the same line of output.
+    A plain sentence is one where the program goes on to read, or where it shares a line with the answer.
     """
     for place, line in investigation.own_lines():
         if line.lstrip().startswith((b"//", b"#", b"/*")):
@@ -131,7 +131,7 @@ def _remark_patterns(investigation: Investigation) -> Iterator[tuple[bytes, Plac
                 if _PROMPT_OR_DEBUGGING.search(piece) or (is_sentence and _reads_next(investigation, place)):
                     yield pattern, place
                 elif is_sentence:
-                    yield pattern + rb"(?=[ \t]*[-\w])", place
+                    yield rb"%b(?=[ \t]*[-\w])|(?<=\w )%b" % (pattern, pattern), place
 
 
 def _reads_next(investigation: Investigation, place: Place) -> bool:

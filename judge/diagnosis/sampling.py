@@ -180,4 +180,6 @@ class Sampling:
             if count >= _SHARE_WORTH_NAMING * len(self._samples):
                 where = f"line {other.line}" if other.file == place.file else f"{other.file}:{other.line}"
                 message += f", {count / len(self._samples):.0%} on {where}"
-        return Fault("slow", place, f"{message}.")
+        return Fault(
+            "slow", place, f"{message}; look for a loop here that never ends, or that does too much."
+        )

@@ -33,7 +33,7 @@ _UNDEFINED_BEHAVIOUR = (
     (
         r"signed integer overflow: (.*) cannot be represented in type '(.*?)'",
         "overflow",
-        "{0} does not fit in the type {1}.",
+        "The result of {0} does not fit in the type {1}.",
     ),
     (
         r"((?:negation|division) of .*) cannot be represented in type '(.*?)'",
@@ -208,7 +208,7 @@ def _details(investigation: Investigation, stack: str, rest: str) -> dict[str, s
     is_written = bool(called) and called in investigation.source_line(_innermost(investigation, stack))
     lacks_end = not is_write and not is_before and _TEXT_FUNCTIONS.search(called)
     return {
-        "subject": f"{called}()" if is_written else "It",
+        "subject": f"{called}()" if is_written else "This line",
         "access": "writes" if is_write else "reads",
         "side": "before the start" if is_before else "past the end",
         "object": _object(rest, origin),
