@@ -57,6 +57,8 @@ class Hardening(NamedTuple):
     inputs: int = 0
     too_slow: int = 0
     """So many more inputs were left out, as the reference passed a limit on them."""
+    brute_crashes: int = 0
+    """On so many inputs the brute force crashed, and so could not confirm the reference."""
     mutants: Tally = Tally()
     programs: Tally = Tally()
     """This counts the programs of `against`, and the solutions that are listed as accepted."""

@@ -37,6 +37,10 @@ def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Li
     if result.too_slow:
         words = f"{counted(result.too_slow, 'valid input')} left out, as the reference passes its limits"
         lines += warning(words, width)
+    if result.brute_crashes:
+        inputs = counted(result.brute_crashes, "input")
+        words = f"the brute force crashes on {inputs}; give it to 'judge stress' to see why"
+        lines += warning(words, width)
     if result.ran_out_of_time:
         lines += warning("the time ran out with work left; a longer --time may find more", width)
     lines += ungrouped_warning(problem, [case.name for case in result.cases if case.name], width)

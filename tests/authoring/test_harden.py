@@ -224,3 +224,56 @@ def test_a_line_of_only_negative_numbers_is_a_feature(larger):
     description = load_problem(larger).description
     assert "a, b are all negative" in features(description.items, b"-1 -2\n")
     assert "a, b are all negative" not in features(description.items, b"-1 0\n")
+
+
+ECHO = {
+    "generator.py": "import sys\nprint(50 + int(sys.argv[1]) % 3)\n",
+    "validator.py": "assert int(input()) > 0\n",
+    "reference.py": "print(input())\n",
+    "cases/1.in": "99\n",
+    "cases/1.out": "99\n",
+}
+
+
+@pytest.mark.slow
+def test_inputs_that_shrink_alike_are_one_case_and_leave_room_for_another(cli, harden):
+    wrong_on = {"s01.py": (1, 51), "s02.py": (1, 52), "s03.py": (50,)}  # The generator starts at 51.
+    cli.write({name: f"n = int(input())\nprint(n + (n in {on}))\n" for name, on in wrong_on.items()}, "class")
+    problem = cli.write(ECHO, "echo")
+    result = harden(problem, "--against", "class", "--most", 2)
+    found = {case["excerpt"]: [each["program"] for each in case["catches"]] for case in result["cases"]}
+    assert found == {"1\n": ["class/s01.py", "class/s02.py"], "50\n": ["class/s03.py"]}
+    assert sorted(path.stem for path in problem.glob("cases/*.in")) == ["1", "2", "3"]
+    assert [case["name"] for case in result["cases"]] == ["2", "3"]
+
+
+def test_a_brute_force_that_crashes_is_named(cli):
+    files = {"problem.yaml": "input:\n  - line: {n: 1..4}\n", "reference.py": "print(input())\n"}
+    files |= {
+        "brute.py": "n = input()\nassert n < '3'\nprint(n)\n",
+        "cases/1.in": "1\n",
+        "cases/1.out": "1\n",
+    }
+    done = cli("harden", cli.write(files, "echo"), "--time", 500, "--json", "-")
+    assert json.loads(done.stdout)["brute_crashes"] == 2
+    assert "the brute force crashes on 2 inputs" in done.stderr
+
+
+@pytest.mark.slow
+def test_an_input_with_no_verdict_is_not_passed(cli, harden):
+    checker = """\
+        import sys
+        given, output, answer = (open(name).read() for name in sys.argv[1:4])
+        assert output == answer or given != "3\\n"
+        sys.exit(output != answer)
+    """
+    files = {"problem.yaml": "input:\n  - line: {n: 1..3}\n", "checker.py": checker}
+    files |= {"reference.py": "n = int(input())\nif n == 3:\n    n = 7\nprint(n)\n"}
+    problem = cli.write(files | {"cases/1.in": "1\n", "cases/1.out": "1\n"}, "p")
+    cli.write({"s01.py": "print(input())\n"}, "class")
+    result = harden(problem, "--against", "class")
+    assert [each["after"] for each in result["survivors"]] == ["if n >= 3:"]
+    assert result["mutants"]["untried"] == 5
+    assert result["programs"]["untried"] == 1
+    # This one gets JE on 3, and is still caught by 2.
+    assert [each["mutation"]["after"] for each in caught(result)] == ["if n == 2:"]

@@ -83,8 +83,8 @@ def test_the_printed_command_repeats_the_search_with_any_number_of_jobs(cli, sum
 
 
 def test_save_keeps_the_case_with_the_right_answer(cli, sums):
-    cli.write({"my.py": f"{READ}print(a + b + (a > 30))"})
-    cli("stress", "sum", "my.py", "--save", status=1)
+    cli.write({"my.py": f"{READ}print(a + b + (a > 30))", "sum/brute.py": "assert False"})
+    assert "the brute force crashes" in cli("stress", "sum", "my.py", "--save", status=1).stdout
     assert [(sums / f"cases/3.{end}").read_text() for end in ("in", "out")] == ["31 0\n", "31\n"]
 
 

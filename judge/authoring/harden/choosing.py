@@ -1,19 +1,22 @@
 """Picking a few inputs that catch and cover the most, and making each small.
 
 This is the greedy answer to set cover. The input with the most that is still wanted is taken, and shrunk for
-as long as it keeps all of that.
+as long as it keeps all of that. Inputs that shrink to the same bytes become one, which leaves room for more.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
+from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import mere_words, most_varied
 from judge.authoring.harden.probes import Probe, Probes
 from judge.authoring.harden.suspects import BY_A_LIMIT, Suspect, judge_briefly
+from judge.authoring.random_inputs import digest
 from judge.authoring.stress.shrinking import offer_smaller
 from judge.inputs.coverage import bounds
 from judge.inputs.shrink.search import OutOfEffort
@@ -42,8 +45,20 @@ class Chooser:
         self._clock = clock
         description = context.problem.description
         self._bounds = set(bounds(description.items) if description else ())
+        self._stored = cases_by_input(context.problem)
 
     def choose(self, weak: Sequence[Suspect], covered: frozenset[str], most: int) -> list[Choice]:
+        best_first = self._best_first(weak, covered)
+        chosen: dict[bytes, Choice] = {}
+        while taken := list(islice(best_first, most - len(chosen))):
+            for choice in self._context.map("shrinking", self._shrunk, taken):
+                key = digest(choice.probe.case.input.read_bytes())
+                if twin := chosen.get(key):
+                    choice = Choice(twin.probe, twin.catches + choice.catches, twin.covers | choice.covers)
+                chosen[key] = choice
+        return list(chosen.values())
+
+    def _best_first(self, weak: Sequence[Suspect], covered: frozenset[str]) -> Iterator[Choice]:
         probes = self._probes.all
         features = _telling_features(probes)
         covered |= mere_words(features)
@@ -52,8 +67,7 @@ class Chooser:
         failed = self._context.map("choosing cases", partial(self._failed_among, shortlist), weak)
         wanted = dict(zip(weak, failed, strict=True))
         times_covered = Counter(covered)
-        chosen: list[Choice] = []
-        while probes and len(chosen) < most:
+        while probes:
             options = []
             for probe, telling in zip(probes, features, strict=True):
                 catches = [suspect for suspect in wanted if probe in wanted[suspect]]
@@ -63,13 +77,12 @@ class Chooser:
                 best = best._replace(covers=best.probe.details.difference(times_covered))
                 if not best.covers:
                     break
-            chosen.append(best)
+            yield best
             # Shrinking keeps only what an input was taken for.
             kept = features[probes.index(best.probe)] | best.probe.details
             times_covered.update(best.covers if best.catches else kept)
             for suspect in best.catches:
                 del wanted[suspect]
-        return self._context.map("shrinking", self._shrunk, chosen)
 
     def _merit(self, option: Choice, times_covered: Counter[str]) -> tuple[int, ...]:
         """Ties go to new details, a small size, no zero to hide a missing value, and the fewest repeats."""
@@ -107,6 +120,8 @@ class Chooser:
             if tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late():
                 raise OutOfEffort
             tries, spent_bytes = tries + 1, spent_bytes + len(data)
+            if digest(data) in self._stored:  # Only a program that fails at random could fail on it.
+                return False
             probe = self._probes.probe(worker, data, choice.covers)
             if not isinstance(probe, Probe) or (probe.answers_zero and not choice.probe.answers_zero):
                 return False

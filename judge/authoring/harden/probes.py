@@ -52,6 +52,7 @@ class Probes:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
         self.doubts: list[Doubt] = []
+        self.brute_crashes: set[Probe] = set()
         self.too_slow = self._fruitless = 0
         self._context = context
         self._reference = reference
@@ -116,7 +117,8 @@ class Probes:
 
     def cross_check(self, worker: Worker, probe: Probe) -> Doubt | None:
         try:
-            self._brute.cross_check(worker, probe.case)
+            if self._brute.cross_check(worker, probe.case) == "fails":
+                self.brute_crashes.add(probe)
         except JudgeError as error:
             return Doubt("brute", probe.case.input.read_bytes(), str(error))
         return None

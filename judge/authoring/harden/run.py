@@ -66,7 +66,9 @@ def harden_problem(
         choices = Chooser(context, probes, clock).choose(screening.in_state(State.WEAK), covered, most)
         doubts = pool.map(probes.cross_check, [choice.probe for choice in choices])
         probes.doubts += [doubt for doubt in doubts if doubt]
-    result = Hardening(context.problem.name, seed, len(probes.all), probes.too_slow)
+    result = Hardening(
+        context.problem.name, seed, len(probes.all), probes.too_slow, len(probes.brute_crashes)
+    )
     if probes.doubts:
         fault = _fault(context, reference, probes.doubts[0], clock)
         return result._replace(fault=fault, seconds=monotonic() - clock.started)
@@ -124,7 +126,8 @@ def _with_suspects(result: Hardening, suspects: Sequence[Suspect], choices: Sequ
 
 
 def _has_survived(suspect: Suspect) -> bool:
-    return suspect.state is State.STANDING and not suspect.unchecked and suspect.passed > 0
+    is_judged = suspect.passed > 0 and not suspect.unchecked and not suspect.lacks_verdict
+    return suspect.state is State.STANDING and is_judged
 
 
 def _tally(suspects: Sequence[Suspect], caught: set[Suspect]) -> Tally:

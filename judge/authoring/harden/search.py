@@ -96,6 +96,7 @@ class Search:
             if result.verdict not in (Verdict.AC, Verdict.JE):
                 suspect.state, suspect.witness, suspect.failure = State.WEAK, probe, result
                 return
+            suspect.lacks_verdict |= result.verdict is Verdict.JE
             suspect.passed += 1
 
     def _brief_failure(

@@ -48,7 +48,9 @@ class Suspect:
     """These cases of the problem were put off, since they are slow and may not matter."""
     is_rechecked: bool = False
     passed: int = 0
-    """It has passed so many of the probes, which it takes in order."""
+    """It has got past so many of the probes, which it takes in order."""
+    lacks_verdict: bool = False
+    """It got JE on one of those. It goes on, since a later one may catch it, but it cannot survive."""
     program: Program = field(init=False)
     """It has one once it is standing."""
     witness: Probe = field(init=False)

@@ -66,6 +66,9 @@ def stress_solution(
         (added,) = add_cases(context, [case])
     except JudgeError as error:
         return result._replace(save_error=str(error))
+    if added.cross_check == "fails":
+        notes = (*result.explanation.notes, "the brute force crashes on the saved case")
+        result = result._replace(explanation=result.explanation._replace(notes=notes))
     return result._replace(saved_as=added.case.name)
 
 
