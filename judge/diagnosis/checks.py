@@ -12,10 +12,11 @@ what the program does.
 """
 
 import re
+from collections.abc import Callable
 from functools import cached_property, partial
 
 from judge.diagnosis.compiler_warnings import CompilerWarning, read_warnings, wrong_format
-from judge.diagnosis.investigation import Edit, Experiment, Fault, Investigation
+from judge.diagnosis.investigation import Edit, Fault, Investigation
 from judge.diagnosis.sanitizer_reports import OPTIONS, float_division, read_fault, short_scanf
 from judge.diagnosis.valgrind import UNSET, first_unset_use, run_valgrind, unset_at
 from judge.judging.case import Replay
@@ -23,7 +24,6 @@ from judge.model.execution import OVERRUN
 from judge.model.limits import KIB, MIB
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
-from judge.toolchain.program import Program
 
 # Past this, the C++ library's thorough checks, some of which read a whole container, are too slow.
 _LARGE_INPUT_BYTES = 64 * KIB
@@ -40,7 +40,7 @@ _OUT_OF_SIGHT = rf"(?m){_LOCAL_ARRAY}|\b(struct|class|union|array|new|[a-z]*allo
 _VOID_MAIN = "main() is declared void, so its exit status is left to chance; write 'int main', and return 0."
 
 Variant = tuple[str, ...]
-"""The settings whose flags a build has. The filling is the last."""
+"""The settings whose flags a build has."""
 _PATTERNED = ("checked", "library", "patterned")
 _ZEROED = ("checked", "library", "zeroed")
 _THOROUGH = ("checked", "thorough", "zeroed")
@@ -62,25 +62,28 @@ class CheckedRuns:
         self._replays: dict[tuple[Variant, tuple[Edit, ...]], Replay | None] = {}
         self._watched: dict[float, Replay | None] = {}
         self._warnings: list[CompilerWarning] = []
-        self._patterned: Replay | None = None
+        self._suspects: list[CompilerWarning] = []
+        """The warnings that name an unset variable."""
         self.telling: Replay | None = None
         """The run that shows the fault best."""
 
-    def fault(self, sampling: Experiment | None = None) -> Fault | None:
+    def fault(self, sampling: Callable[[Worker], object] | None = None) -> Fault | None:
         investigation = self._investigation
-        experiments: list[Experiment] = [self._run_first, self._run_second]
+        first: list[Callable[[Worker], object]] = []
         if sampling:
             # In this order, two cores finish together.
-            experiments = [self._build_second, self._build_first, sampling, *experiments]
-        *_, patterned, second = investigation.together(*experiments)
+            first = [partial(investigation.build, variant=each) for each in (self._second, _PATTERNED)]
+            first.append(sampling)
+        investigation.together(*first, self._run_patterned, partial(self._run_once, self._second))
+        patterned = self._replays[_PATTERNED, ()]
         if not patterned:
             return None
         self.telling = patterned
         fault = self._wrong_format(patterned) or self._missing_return() or self._unset_variable(patterned)
-        fault = fault or self._reported_fault(patterned, second)
+        fault = fault or self._reported_fault(patterned, self._replays[self._second, ()])
         fault = fault or float_division(investigation, patterned) or self._void_main()
         if not fault and self._wants_valgrind(patterned):
-            fault = self._valgrinds_fault(investigation.worker)
+            fault = self._valgrinds_fault(investigation.worker, _VALGRIND_S)
         if fault and fault.kind == UNSET and (misread := short_scanf(investigation, patterned)):
             fault = fault._replace(message=f"{fault.message.removesuffix('.')}; {misread}")
         return fault
@@ -100,47 +103,34 @@ class CheckedRuns:
             self.telling = second
         return thorough
 
-    def _build(self, variant: Variant, worker: Worker) -> Program | None:
-        """A compiler that cannot fill variables, as GCC before 12, still has the checks."""
-        program = self._investigation.build(worker, variant)
-        if program or variant == _ZEROED:
-            return program
-        return self._investigation.build(worker, variant[:-1])
-
-    def _build_first(self, worker: Worker) -> None:
-        self._build(_PATTERNED, worker)
-
-    def _build_second(self, worker: Worker) -> None:
-        self._build(self._second, worker)
-
-    def _run_first(self, worker: Worker) -> Replay | None:
-        investigation, program = self._investigation, self._build(_PATTERNED, worker)
-        self._patterned = investigation.replay(worker, program, self._limits, _environment(_PATTERNED))
-        if not program or not self._patterned:
-            return None
+    def _run_patterned(self, worker: Worker) -> None:
+        investigation = self._investigation
+        patterned = self._run_once(_PATTERNED, worker)
+        program = investigation.build(worker, _PATTERNED) if patterned else None
+        if not program or not patterned:
+            return
         self._warnings = read_warnings(investigation, program.compiler_said)
+        self._suspects = [each for each in self._warnings if each.variable]
         investigation.warnings += list(dict.fromkeys(map(str, self._warnings)))[:_MOST_WARNINGS]
         # What is likely to be wanted next need not wait for the other build.
-        if suspects := self._suspected_variables():
-            self._run(_PATTERNED, suspects[0].repair, worker)
-        elif not read_fault(investigation, self._patterned) and self._wants_valgrind(self._patterned):
-            self._valgrinds_fault(worker)
-        return self._patterned
+        if self._suspects:
+            self._run_repaired(self._suspects[0].repair, worker)
+        elif not read_fault(investigation, patterned) and self._wants_valgrind(patterned):
+            self._valgrinds_fault(worker, _VALGRIND_S)
 
-    def _run_second(self, worker: Worker) -> Replay | None:
-        return self._run(self._second, (), worker)
+    def _run_repaired(self, edits: tuple[Edit, ...], worker: Worker) -> Replay | None:
+        return self._run_once(_PATTERNED, worker, edits)
 
-    def _run(self, variant: Variant, edits: tuple[Edit, ...], worker: Worker) -> Replay | None:
+    def _run_once(self, variant: Variant, worker: Worker, edits: tuple[Edit, ...] = ()) -> Replay | None:
         if (variant, edits) not in self._replays:
-            program = (
-                self._investigation.build(worker, variant, edits) if edits else self._build(variant, worker)
-            )
-            replay = self._investigation.replay(worker, program, self._limits, _environment(variant))
-            self._replays[variant, edits] = replay
+            self._replays[variant, edits] = self._run(variant, worker, edits)
         return self._replays[variant, edits]
 
-    def _suspected_variables(self) -> list[CompilerWarning]:
-        return [each for each in self._warnings if each.variable]
+    def _run(self, variant: Variant, worker: Worker, edits: tuple[Edit, ...] = ()) -> Replay | None:
+        options = dict(OPTIONS)
+        options["ASAN_OPTIONS"] += f":malloc_fill_byte={0xBE if variant == _PATTERNED else 0}"
+        program = self._investigation.build(worker, variant, edits)
+        return self._investigation.replay(worker, program, self._limits, options)
 
     def _wants_valgrind(self, patterned: Replay) -> bool:
         """It is too slow for a program that prints much, or that passes a limit under the checks too."""
@@ -149,13 +139,10 @@ class CheckedRuns:
         if len(patterned.output) > MIB and not patterned.execution.exceeded:
             return False
         has_doubt = any("uninitialized" in each.option for each in self._warnings)
-        return (
-            has_doubt
-            or not self._agree(patterned, self._original)
-            or self._investigation.mentions(_OUT_OF_SIGHT)
-        )
+        has_doubt = has_doubt or not self._agree(patterned, self._original)
+        return has_doubt or self._investigation.mentions(_OUT_OF_SIGHT)
 
-    def _valgrinds_fault(self, worker: Worker, time_s: float = _VALGRIND_S) -> Fault | None:
+    def _valgrinds_fault(self, worker: Worker, time_s: float) -> Fault | None:
         if time_s not in self._watched:
             self._watched[time_s] = run_valgrind(self._investigation, worker, time_s)
         return first_unset_use(self._investigation, self._watched[time_s], self._warnings)
@@ -185,23 +172,21 @@ class CheckedRuns:
             return False
         if first.execution.exceeded or second.execution.exceeded:
             ended = second.execution if first.execution.exceeded else first.execution
-            if (
-                ended.cpu_s > self._limits.time_s * OVERRUN / 2
-                or ended.memory_bytes > self._limits.memory_bytes / 2
-            ):
+            half_s, half_bytes = self._limits.time_s * OVERRUN / 2, self._limits.memory_bytes / 2
+            if ended.cpu_s > half_s or ended.memory_bytes > half_bytes:
                 return False
         return self._is_steady
 
     @cached_property
     def _is_steady(self) -> bool:
         """Says whether one build does the same twice. It may not, where addresses are random."""
-        again = self._run(_PATTERNED, (), self._investigation.worker)
-        return bool(self._patterned and again and self._behaviour(self._patterned) == self._behaviour(again))
+        first, again = self._replays[_PATTERNED, ()], self._run(_PATTERNED, self._investigation.worker)
+        return bool(first and again and self._behaviour(first) == self._behaviour(again))
 
     def _first_to_matter(self, patterned: Replay, suspects: list[CompilerWarning]) -> CompilerWarning | None:
         """Returns the first warning whose repair changes what the program does."""
         suspects = [each for each in suspects if each.repair][:_MOST_REPAIRS]
-        experiments = [partial(self._run, _PATTERNED, each.repair) for each in suspects]
+        experiments = [partial(self._run_repaired, each.repair) for each in suspects]
         for suspect, repaired in zip(suspects, self._investigation.together(*experiments), strict=True):
             if self._differ(patterned, repaired):
                 return suspect
@@ -225,7 +210,7 @@ class CheckedRuns:
         suspects = [each for each in self._warnings if each.text.startswith("control reaches end")]
         for each in suspects[:_MOST_REPAIRS]:
             edits = [Edit(each.place, each.column, each.column, f";return {value};") for value in (0, 1)]
-            experiments = [partial(self._run, _PATTERNED, (edit,)) for edit in edits]
+            experiments = [partial(self._run_repaired, (edit,)) for edit in edits]
             if self._differ(*self._investigation.together(*experiments)):
                 message = f"{each.function}() reaches its end without a 'return', and its value is used."
                 return Fault("return", each.place, message)
@@ -239,31 +224,26 @@ class CheckedRuns:
         for place, line in investigation.own_lines():
             if match := re.match(rb"\s*(void)\s+main\b", line):
                 edit = Edit(place, match.start(1) + 1, match.end(1) + 1, "int")
-                repaired = self._run(_PATTERNED, (edit,), investigation.worker)
+                repaired = self._run_repaired((edit,), investigation.worker)
                 if repaired and repaired.execution.status == 0:
                     return Fault("return", place, _VOID_MAIN)
         return None
 
     def _unset_variable(self, patterned: Replay) -> Fault | None:
-        suspects = self._suspected_variables()
+        suspects = self._suspects
         # The first one's repair has been run already.
         guilty = self._first_to_matter(patterned, suspects[:1]) or self._first_to_matter(patterned, suspects)
         return unset_at(guilty.place, guilty) if guilty else None
 
     def _unset_value(self, patterned: Replay) -> Fault | None:
         investigation = self._investigation
-        zeroed = self._run(_ZEROED, (), investigation.worker)
+        zeroed = self._run_once(_ZEROED, investigation.worker)
         if not zeroed or not self._differ(patterned, zeroed):
             return None
         fault = read_fault(investigation, patterned) or read_fault(investigation, zeroed)
         if fault and fault.lacks_terminator:
             return fault._replace(kind=UNSET)
-        found = self._valgrinds_fault(investigation.worker) or self._valgrinds_fault(
-            investigation.worker, _PROVEN_VALGRIND_S
-        )
-        return found or unset_at(fault.place if fault else None)
-
-
-def _environment(variant: Variant) -> dict[str, str]:
-    fill = 0 if "zeroed" in variant else 0xBE
-    return OPTIONS | {"ASAN_OPTIONS": f"{OPTIONS['ASAN_OPTIONS']}:malloc_fill_byte={fill}"}
+        for time_s in (_VALGRIND_S, _PROVEN_VALGRIND_S):
+            if found := self._valgrinds_fault(investigation.worker, time_s):
+                return found
+        return unset_at(fault.place if fault else None)

@@ -49,7 +49,5 @@ def _innermost(investigation: Investigation, trace: str) -> Place | None:
         frames.reverse()
     # The JVM names a file without its folder.
     paths = {name.rpartition("/")[2]: name for name in investigation.own_files}
-    for path, line in frames:
-        if place := investigation.place(path, line) or investigation.place(paths.get(path, path), line):
-            return place
-    return None
+    paths |= {name: name for name in investigation.own_files}
+    return investigation.innermost((paths.get(path, path), line) for path, line in frames)

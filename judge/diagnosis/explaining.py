@@ -67,8 +67,7 @@ def explain_solution(workers: Pool | Worker, entry: Entry, result: SolutionResul
     for other in sorted(others, key=lambda each: not each.sample)[: _MOST_CASES - 1]:
         if cause:
             break
-        investigation = Investigation(workers, entry.problem, bundle, cases[other.name], other)
-        later = _explain(investigation, is_first=False)
+        later = explain_case(workers, entry.problem, bundle, cases[other.name], other, is_first=False)
         cause, notes = later.cause, notes + later.notes
     if found.dialogue:
         shown = first._replace(evidence=(first.evidence or Evidence())._replace(dialogue=found.dialogue))
@@ -78,30 +77,29 @@ def explain_solution(workers: Pool | Worker, entry: Entry, result: SolutionResul
 
 
 def explain_case(
-    workers: Pool | Worker, problem: Problem, bundle: Bundle, case: Case, result: CaseResult
+    workers: Pool | Worker,
+    problem: Problem,
+    bundle: Bundle,
+    case: Case,
+    result: CaseResult,
+    is_first: bool = True,
 ) -> Explanation:
     """`result` is how the solution failed on the case."""
     if result.verdict in (Verdict.AC, Verdict.JE):
         return Explanation()
-    return _explain(Investigation(workers, problem, bundle, case, result), is_first=True)
-
-
-def _can_be_explained(result: SolutionResult) -> bool:
-    return bool(result.failures) and result.verdict is not Verdict.JE
-
-
-def _explain(investigation: Investigation, is_first: bool) -> Explanation:
-    replay = fault = None
+    investigation, replay, fault = Investigation(workers, problem, bundle, case, result), None, None
     try:
         replay = _replay(investigation)
         fault = _find_fault(investigation, replay, is_first)
     except (JudgeError, OSError) as error:
         investigation.notes.append(f"The search for the cause stopped: {error}")
     cause = investigation.cause(fault) if fault else None
-    dialogue = replay.dialogue if replay else ()
-    return Explanation(
-        cause, tuple(investigation.warnings), dialogue, tuple(dict.fromkeys(investigation.notes))
-    )
+    notes = tuple(dict.fromkeys(investigation.notes))
+    return Explanation(cause, tuple(investigation.warnings), replay.dialogue if replay else (), notes)
+
+
+def _can_be_explained(result: SolutionResult) -> bool:
+    return bool(result.failures) and result.verdict is not Verdict.JE
 
 
 def _replay(investigation: Investigation) -> Replay | None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from judge.judging.case import Replay, replay_case
 from judge.model.cause import Cause
@@ -24,11 +24,12 @@ from judge.toolchain.program import Program
 _LONGEST_MESSAGE = _LONGEST_SOURCE_LINE = 400
 _LONGEST_STDERR_LINE = 1000
 _STDERR_BYTES = 256 * KIB
+_FILLINGS = {"patterned", "zeroed"}
 _NO_SANITIZERS = (
     r"cannot find \S*(asan|ubsan)|lib(asan|ubsan)\S*: (No such|cannot open)|unsupported option '-fsanitize"
 )
 
-Experiment = Callable[[Worker], Replay | None]
+T = TypeVar("T")
 
 
 class Place(NamedTuple):
@@ -71,9 +72,10 @@ class Investigation:
         self.warnings: list[str] = []
         self.notes: list[str] = []
         self._workers = workers
+        self._is_lean = "lean" in self.settings
         self._building: dict[tuple[str | Edit, ...], Lock] = {}
 
-    def together(self, *experiments: Experiment) -> list[Replay | None]:
+    def together(self, *experiments: Callable[[Worker], T]) -> list[T]:
         if isinstance(self._workers, Pool):
             memory_bytes = 3 * self.result.limits.memory_bytes
             return self._workers.map(lambda worker, run: run(worker), experiments, memory_bytes)
@@ -83,17 +85,22 @@ class Investigation:
         self, worker: Worker, variant: Sequence[str] = (), edits: Sequence[Edit] = ()
     ) -> Program | None:
         """`variant` names the settings whose flags are added. A build that fails gives None."""
-        choices = [variant]
-        if variant and "lean" in self.settings:
-            choices.insert(0, (*variant, "lean"))
-        for names in choices:
-            try:
-                # A worker that wants a build which another has begun waits for it.
-                with self._building.setdefault((*names, *edits), Lock()):
-                    return worker.build(self.problem, self._altered(names, edits) if names else self.bundle)
-            except BuildFailure as failure:
-                if self._lacks_sanitizers(str(failure)):
-                    break
+        if variant and self._is_lean:
+            variant = [*variant, "lean"]
+        try:
+            # A worker that wants a build which another has begun waits for it.
+            with self._building.setdefault((*variant, *edits), Lock()):
+                return worker.build(self.problem, self._altered(variant, edits) if variant else self.bundle)
+        except BuildFailure as failure:
+            said = str(failure)
+        if self._lacks_sanitizers(said) or edits:
+            return None
+        if "-ftrivial-auto-var-init" in said and _FILLINGS.intersection(variant):
+            # GCC before 12 cannot fill variables, but still has the checks.
+            return self.build(worker, [name for name in variant if name not in (*_FILLINGS, "lean")])
+        if "lean" in variant:
+            self._is_lean = False
+            return self.build(worker, variant[:-1])
         return None
 
     def _altered(self, variant: Sequence[str], edits: Sequence[Edit]) -> Bundle:
@@ -154,6 +161,10 @@ class Investigation:
         """Keeps those frames of a stack, each a file and a line, that are in the solution's own code."""
         found = [self.place(path, line) for path, line in frames]
         return [place for place in found if place]
+
+    def innermost(self, frames: Iterable[tuple[str, str]]) -> Place | None:
+        places = self.places(frames)
+        return places[0] if places else None
 
     def own_lines(self) -> Iterator[tuple[Place, bytes]]:
         for file in self.own_files:

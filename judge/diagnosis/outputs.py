@@ -71,9 +71,7 @@ def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> F
     for repaired in dict.fromkeys(_without_remarks(output, remarks)):
         if dumps:
             repaired = _without_lines(repaired, _DUMP.pattern)
-        if not repaired.strip():
-            continue
-        if check_output(worker, problem, case, repaired).verdict is Verdict.AC:
+        if repaired.strip() and check_output(worker, problem, case, repaired).verdict is Verdict.AC:
             break
     else:
         return None

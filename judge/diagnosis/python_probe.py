@@ -54,16 +54,12 @@ def _depth() -> int:
     return 0
 
 
-def _report_exception(error: BaseException) -> None:
-    os.write(2, b"\n@uncaught\n")
-    sys.__excepthook__(type(error), error, error.__traceback__)
-    sys.stderr.flush()
-    os._exit(1)
-
-
-def _report_thread(ending: "threading.ExceptHookArgs") -> None:
-    if isinstance(ending.exc_value, Exception):
-        _report_exception(ending.exc_value)
+def _report_exception(error: object) -> None:
+    if isinstance(error, Exception):
+        os.write(2, b"\n@uncaught\n")
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        sys.stderr.flush()
+        os._exit(1)
 
 
 def _report_wait(*_: object) -> None:
@@ -84,7 +80,7 @@ if __name__ == "__main__":
         faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
         signal.setitimer(signal.ITIMER_PROF, _TICK_S, _TICK_S)
     elif mode == "exception":
-        threading.excepthook = _report_thread
+        threading.excepthook = lambda ending: _report_exception(ending.exc_value)
     else:
         signal.signal(signal.SIGALRM, _report_wait)
         signal.alarm(int(mode))

@@ -20,6 +20,7 @@ _PYTHON = re.compile(
     r"^@memory (\d{1,15}) (\d{1,15})$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE
 )
 _PYTHON_FRAME = re.compile(r'File "([^/"].*)", line (\d+)')
+_SOURCE_LINE = re.compile(r"^(.*):(\d+)(?: \(.*\))?$", re.MULTILINE)
 _READING_FUNCTION = re.compile(r"scanf|getc|gets|getline|getdelim|uflow|underflow|istream|_ZNSi")
 # Python keeps its frames on the heap. Memory that grows by no more than this for each call counts as stack.
 _LARGEST_FRAME_BYTES = 2 * KIB
@@ -63,38 +64,29 @@ def native_samples(
     investigation: Investigation, worker: Worker, program: Program, stderr: str
 ) -> list[Sample]:
     reports = _NATIVE.findall(stderr)
-    addresses = {address for *_, stack in reports for address in stack.split()}
-    frames = _symbolize(worker, program, sorted(addresses))
-    places = {address: investigation.places(found.lines) for address, found in frames.items()}
+    addresses = sorted({address for *_, stack in reports for address in stack.split()})
+    places: dict[str, list[Place]] = {}
+    readers = set()
+    # An address has a function and its line, and then those of each function into which it was inlined.
+    for block in re.split(r"(?m)^0x0*(?=[0-9a-f])", _symbolized(worker, program, addresses))[1:]:
+        address, *rows = block.splitlines()
+        places[address] = investigation.places(_SOURCE_LINE.findall("\n".join(rows[1::2])))
+        if _READING_FUNCTION.search(" ".join(rows[::2])):
+            readers.add(address)
     samples = []
     for memory_kib, stack_bytes, at_end, words in reports:
-        known = [address for address in words.split() if address in frames]
-        stack = [place for address in known for place in places[address]]
-        in_reader = any(_READING_FUNCTION.search(frames[address].functions) for address in known)
-        is_reading = in_reader and bool(stack and READS_INPUT.search(investigation.source_line(stack[0])))
-        in_vain = is_reading and at_end == "1"
+        stack = [place for address in words.split() for place in places.get(address, [])]
+        on_read = bool(stack and READS_INPUT.search(investigation.source_line(stack[0])))
+        in_vain = at_end == "1" and on_read and not readers.isdisjoint(words.split())
         samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), in_vain, words))
     return samples
 
 
-class _Frames(NamedTuple):
-    """What lies at one address: a function, and those into which it was inlined."""
-
-    functions: str
-    lines: list[tuple[str, str]]
-
-
-def _symbolize(worker: Worker, program: Program, addresses: list[str]) -> dict[str, _Frames]:
+def _symbolized(worker: Worker, program: Program, addresses: list[str]) -> str:
     tool = shutil.which("addr2line")
     if not tool or not addresses:
-        return {}
+        return ""
     command = program.command(_SYMBOLIZER_LIMITS)
     command = command._replace(argv=(tool, "-aife", command.argv[0]), reads=(*command.reads, tool))
     with worker.run(Invocation(command), "\n".join(addresses).encode()) as run:
-        text = read_all(run.stdout).decode(errors="replace")
-    frames = {}
-    for block in re.split(r"^0x0*(?=[0-9a-f])", text, flags=re.MULTILINE)[1:]:
-        address, *rows = block.splitlines()
-        lines = re.findall(r"^(.*):(\d+)(?: \(.*\))?$", "\n".join(rows[1::2]), re.MULTILINE)
-        frames[address] = _Frames(" ".join(rows[::2]), lines)
-    return frames
+        return read_all(run.stdout).decode(errors="replace")

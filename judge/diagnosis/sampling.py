@@ -38,9 +38,8 @@ class Sampling:
         investigation = self._investigation
         program = investigation.build(worker, self._variant)
         mode = str(self._wait_s()) if only_waited(self._result) else "cpu"
-        self._replay = investigation.replay(
-            worker, program, self._limits(), {"JUDGE_PROBE": mode}, self._probed
-        )
+        environment = {"JUDGE_PROBE": mode}
+        self._replay = investigation.replay(worker, program, self._limits(), environment, self._probed)
         if self._replay and program and self._probe == "c":
             self._samples = native_samples(investigation, worker, program, self._replay.stderr)
         elif self._replay:
@@ -67,7 +66,7 @@ class Sampling:
             replay = self.run(self._investigation.worker)
         if not replay:
             return None
-        fault = self._full_stack()
+        fault = self._full_stack(replay)
         if result.verdict is Verdict.MLE:
             return fault or self._memory(replay)
         if is_slow:
@@ -113,12 +112,13 @@ class Sampling:
         )
         return Fault("flush", place, message)
 
-    def _full_stack(self) -> Fault | None:
+    def _full_stack(self, replay: Replay) -> Fault | None:
         limit = self._result.limits.memory_bytes
-        full = [sample for sample in self._samples if sample.stack and sample.stack_bytes > limit * 0.9]
-        if not full and self._result.verdict is Verdict.MLE and self._replay:
-            most = max(limit, self._replay.execution.memory_bytes) / 2
-            full = [sample for sample in self._samples if sample.stack and sample.stack_bytes > most]
+        full_bytes = limit * 0.9
+        if self._result.verdict is Verdict.MLE:
+            # The stack is to blame also where it is most of what the program takes.
+            full_bytes = min(full_bytes, max(limit, replay.execution.memory_bytes) / 2)
+        full = [sample for sample in self._samples if sample.stack and sample.stack_bytes > full_bytes]
         if not full:
             return None
         ((place, frames),) = Counter(full[0].stack).most_common(1)

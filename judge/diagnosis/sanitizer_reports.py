@@ -22,101 +22,58 @@ _UNDEFINED = re.compile(r"^(.*):(\d+):\d+: runtime error: (.*)", re.MULTILINE)
 _SHORT_SCANF = re.compile(r"^@scanf (\d+) (\d+) (.*):(\d+)$", re.MULTILINE)
 _TEXT_FUNCTIONS = re.compile(r"printf|puts|str[a-z]+")
 
-# Each row has a pattern, the kind of the cause, and its sentence. The first match is taken.
-_UNDEFINED_BEHAVIOUR = (
-    (
-        r"index (-?\d+) out of bounds for type '.*?\[(\d+)\]",
-        "index",
-        "Index {0} is outside an array of {1} elements.",
-    ),
-    (r"index (-?\d+) out of bounds", "index", "Index {0} is outside the array."),
-    (
-        r"signed integer overflow: (.*) cannot be represented in type '(.*?)'",
-        "overflow",
-        "The result of {0} does not fit in the type {1}.",
-    ),
-    (
-        r"((?:negation|division) of .*) cannot be represented in type '(.*?)'",
-        "overflow",
-        "The {0} does not fit in the type {1}.",
-    ),
-    (
-        r"shift exponent (\d+) is too large for (\d+)-bit type '(.*?)'",
-        "overflow",
-        "It shifts by {0} bits, but the type {2} has only {1}.",
-    ),
-    (r"division by zero", "division", "It divides by zero."),
-    (r"null pointer", "null", "It uses a null pointer."),
-    (
-        r"reached the end of a value-returning function",
-        "return",
-        "This function reaches its end without a 'return', though it must give a value.",
-    ),
-)
-_ABORTS = (
-    (
-        r"out-of-bounds index (-?\d+), but container only holds (\d+) elements",
-        "index",
-        "Index {0} is outside a container of {1} elements.",
-    ),
-    (
-        r"\(which is (\d+)\) >=? [\w>()-]+ \(which is (\d+)\)",
-        "index",
-        "Index {0} is outside a container of {1} elements.",
-    ),
-    (r"Assertion '__(?:n|pos) <=? [\w>-]*size\(\)' failed", "index", "An index is outside its container."),
-    (
-        r"in an empty container|Assertion '![\w>-]*empty\(\)' failed",
-        "index",
-        "It takes an element from an empty container.",
-    ),
-    (
-        r"dereference a past-the-end iterator",
-        "index",
-        "It reads the element at end(), which is past the last one.",
-    ),
-    (
-        r"Error: attempt to (?:\w+ ){1,4}singular",
-        "freed",
-        "It uses an iterator that is no longer valid, or was never set.",
-    ),
-    (r"Error: (.*?)\. Objects involved", "undefined", "It breaks a rule of the C++ library: {0}."),
-    (r"Assertion [`'](.*?)' failed", "assertion", "The assertion '{0}' is false."),
-    (
-        r"throwing an instance of '(.*?)' what\(\): (.*)",
-        "exception",
-        "The program stops with the exception {0}: {1}.",
-    ),
-    (r"throwing an instance of '(.*?)'", "exception", "The program stops with the exception {0}."),
-)
-_BAD_ADDRESSES = (
-    (r"^heap-use-after-free", "freed", "It uses memory that has been freed{freed}."),
-    (r"^attempting double-free", "freed", "It frees memory that has already been freed{freed}."),
-    (r"^attempting free", "freed", "It frees memory that did not come from malloc or new."),
-    (
-        r"^stack-use-after",
-        "freed",
-        "It uses {object} after the end of the block or function that it belongs to.",
-    ),
-    (
-        r"^(?:[\w-]+-buffer|container)-(?:overflow|underflow) on address",
-        "index",
-        "{subject} {access} {side} of {object}{advice}.",
-    ),
-    (r"^SEGV(?s:.*)address points to the zero page", "null", "It uses a null pointer."),
-    (
-        r"^SEGV",
-        "undefined",
-        "It uses an address at which the program has no memory, or none that it may change.",
-    ),
-    (r"^FPE", "division", "It divides by zero."),
-    (r"^(\w+)-param-overlap", "undefined", "The source and the destination of {0} overlap."),
-    (
-        r"^(?:requested allocation size|allocator is out of memory)",
-        "memory",
-        "It asks for more memory than there is.",
-    ),
-)
+# For each kind of cause, a table gives patterns and their sentences. The first match is taken.
+_UNDEFINED_BEHAVIOUR = {
+    "index": {r"index (-?\d+) out of bounds": "Index {0} is outside the array."},
+    "overflow": {
+        r"overflow: (.*) cannot .* type '(.*?)'": "The result of {0} does not fit in the type {1}.",
+        r"((?:negation|division) of .*) cannot be .* type '(.*?)'": "The {0} does not fit in the type {1}.",
+        r"exponent (\d+) .* (\d+)-bit type '(.*?)'": "It shifts by {0} bits, but the type {2} has only {1}.",
+    },
+    "division": {r"division by zero": "It divides by zero."},
+    "null": {r"null pointer": "It uses a null pointer."},
+    "return": {
+        r"value-returning": "This function reaches its end without a 'return', though it must give a value."
+    },
+}
+_ABORTS = {
+    "index": {
+        r"Assertion '__(?:n|pos) <=? [\w>-]*size\(\)' failed": "An index is outside its container.",
+        r"in an empty container|'![\w>-]*empty\(\)' failed": "It takes an element from an empty container.",
+        r"dereference a past-the-end iterator": "It reads the element at end(), which is past the last one.",
+    },
+    "freed": {
+        r"attempt to (?:\w+ ){1,4}singular": "It uses an iterator that is no longer valid, or was never set."
+    },
+    "undefined": {r"Error: (.*?)\. Objects involved": "It breaks a rule of the C++ library: {0}."},
+    "assertion": {r"Assertion [`'](.*?)' failed": "The assertion '{0}' is false."},
+    "exception": {
+        r"throwing an instance of '(.*?)' what\(\): (.*)": "The program stops with the exception {0}: {1}.",
+        r"throwing an instance of '(.*?)'": "The program stops with the exception {0}.",
+    },
+}
+_BAD_ADDRESSES = {
+    "freed": {
+        r"^heap-use-after-free": "It uses memory that has been freed{freed}.",
+        r"^attempting double-free": "It frees memory that has already been freed{freed}.",
+        r"^attempting free": "It frees memory that did not come from malloc or new.",
+        r"^stack-use-after": "It uses {object} after the end of the block or function that it belongs to.",
+    },
+    "index": {r"^[\w-]*(?:buffer|container)-\w+flow": "{subject} {access} {side} of {object}{advice}."},
+    "null": {r"^SEGV(?s:.*)address points to the zero page": "It uses a null pointer."},
+    "division": {r"^FPE": "It divides by zero."},
+    "undefined": {
+        r"^SEGV": "It uses an address at which the program has no memory, or none that it may change.",
+        r"^(\w+)-param-overlap": "The source and the destination of {0} overlap.",
+    },
+    "memory": {r"^requested allocation size|^allocator is out of": "It asks for more memory than there is."},
+}
+# Each gives an index and a size.
+_INDEXES = {
+    r"index (-?\d+) out of bounds for type '.*?\[(\d+)\]": "an array",
+    r"out-of-bounds index (-?\d+), but container only holds (\d+) elements": "a container",
+    r"\(which is (\d+)\) >=? [\w>()-]+ \(which is (\d+)\)": "a container",
+}
 
 
 def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
@@ -129,8 +86,8 @@ def read_fault(investigation: Investigation, replay: Replay) -> Fault | None:
     stack, _, rest = last_report.partition("\n\n")
     place = _innermost(investigation, stack)
     if reports and not stack.startswith("ABRT"):
-        details = _details(investigation, stack, rest)
-        fault = _first_match(_BAD_ADDRESSES, stack, place, details)
+        details = _details(investigation, place, stack, rest)
+        fault = _first_match(_BAD_ADDRESSES, stack, place, **details)
         return fault and fault._replace(lacks_terminator=fault.kind == "index" and bool(details["advice"]))
     undefined = _UNDEFINED.findall(last_words if "ubsan" in stack else last_words.rpartition("\n")[2])
     if undefined:
@@ -167,23 +124,19 @@ def short_scanf(investigation: Investigation, replay: Replay) -> str:
 
 
 def _first_match(
-    table: tuple[tuple[str, str, str], ...],
-    text: str,
-    place: Place | None,
-    details: dict[str, str] | None = None,
+    table: dict[str, dict[str, str]], text: str, place: Place | None, **details: str
 ) -> Fault | None:
-    for pattern, kind, sentence in table:
+    for pattern, noun in _INDEXES.items():
         if match := re.search(pattern, text):
-            message = sentence.format(*match.groups(), **details or {})
-            return Fault(kind, place, _with_valid_range(message))
+            return Fault("index", place, _index_message(int(match[1]), noun, int(match[2])))
+    for kind, sentences in table.items():
+        for pattern, sentence in sentences.items():
+            if match := re.search(pattern, text):
+                return Fault(kind, place, sentence.format(*match.groups(), **details))
     return None
 
 
-def _with_valid_range(message: str) -> str:
-    match = re.fullmatch(r"Index (-?\d+) is outside (an? \w+) of (\d+) elements\.", message)
-    if not match:
-        return message
-    index, noun, size = int(match[1]), match[2], int(match[3])
+def _index_message(index: int, noun: str, size: int) -> str:
     if index >= 1 << 63:
         index -= 1 << 64  # A container takes a negative index for a huge one.
     if size == 0:
@@ -194,18 +147,17 @@ def _with_valid_range(message: str) -> str:
 
 
 def _innermost(investigation: Investigation, stack: str) -> Place | None:
-    places = investigation.places((path, line) for _, path, line in _FRAME.findall(stack))
-    return places[0] if places else None
+    return investigation.innermost((path, line) for _, path, line in _FRAME.findall(stack))
 
 
-def _details(investigation: Investigation, stack: str, rest: str) -> dict[str, str]:
+def _details(investigation: Investigation, place: Place | None, stack: str, rest: str) -> dict[str, str]:
     """`stack` is that of a bad access, and `rest` describes the address."""
     is_before = re.search(r"underflows this variable|is located \d+ bytes (to the left|before)", rest)
     is_write = "WRITE of size" in stack
     origin = _innermost(investigation, rest.partition("\n\n")[0])
     called = _library_function(investigation, stack)
     # The compiler may have called puts in place of printf.
-    is_written = bool(called) and called in investigation.source_line(_innermost(investigation, stack))
+    is_written = bool(called) and called in investigation.source_line(place)
     lacks_end = not is_write and not is_before and _TEXT_FUNCTIONS.search(called)
     return {
         "subject": f"{called}()" if is_written else "This line",

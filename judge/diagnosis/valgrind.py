@@ -48,13 +48,13 @@ def first_unset_use(
     # Under any other verdict, the use came after an interactor had left.
     is_stopped = watched and watched.result.verdict in (Verdict.RE, Verdict.TLE)
     use = _USE.search(watched.stderr) if watched and is_stopped else None
-    places = investigation.places(_FRAME.findall(use[1])) if use else []
-    if not use or not places:
+    place = investigation.innermost(_FRAME.findall(use[1])) if use else None
+    if not use or not place:
         return None
     if re.search(r": _*(GI_)?str[a-z]+", use[1].partition("\n")[0]):
-        return Fault(UNSET, places[0], "A text on this line has no '\\0' at its end, or was never filled in.")
-    named = [each for each in warnings if each.place == places[0] and each.variable]
-    return unset_at(places[0], named[0] if len(named) == 1 else None)
+        return Fault(UNSET, place, "A text on this line has no '\\0' at its end, or was never filled in.")
+    named = [each for each in warnings if each.place == place and each.variable]
+    return unset_at(place, named[0] if len(named) == 1 else None)
 
 
 def unset_at(place: Place | None, warning: CompilerWarning | None = None) -> Fault:
@@ -63,6 +63,5 @@ def unset_at(place: Place | None, warning: CompilerWarning | None = None) -> Fau
         declared = f"The variable '{warning.variable}' is declared at line {line} with no value"
         return Fault(UNSET, place, f"{declared}, and is used before it gets one.")
     subject = "This line" if place else "The program"
-    return Fault(
-        UNSET, place, f"{subject} uses a variable or an array element that has not been given a value."
-    )
+    message = f"{subject} uses a variable or an array element that has not been given a value."
+    return Fault(UNSET, place, message)

@@ -293,6 +293,21 @@ def test_a_missing_sanitizer_library_gets_one_line(cli, tmp_path):
     assert shown.count("libasan") == 1 and "Cause" not in shown
 
 
+@pytest.mark.slow
+@needs("g++")
+def test_a_compiler_that_cannot_fill_variables_still_has_the_checks(cli, tmp_path):
+    script = f"""\
+        #!/bin/sh
+        case "$*" in *-ftrivial*) echo "unrecognized option '-ftrivial-auto-var-init=zero'" >&2; exit 1;; esac
+        exec {shutil.which("g++")} "$@"
+    """
+    cli.write({"tools/bin/g++": dedent(script)})
+    (tmp_path / "tools/bin/g++").chmod(0o755)
+    env = {"PATH": f"{tmp_path}/tools/bin:{os.environ['PATH']}"}
+    source, *expected = CPP_PROGRAMS["vector.cpp"]
+    check(explained(cli, "a.cpp", source, env=env)["cause"], "a.cpp", source, *expected)
+
+
 @needs("gcc")
 def test_a_sample_is_preferred_and_nothing_else_changes(cli):
     problem = PROBLEM | {"cases/a.in": "3\n1 2 3\n", "cases/a.out": "6\n"}
