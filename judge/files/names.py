@@ -26,6 +26,12 @@ def list_folder(folder: Path) -> list[Path]:
     return [folder / name for name in names if not is_clutter(name)]
 
 
+def files_in(folder: Path, pattern: str = "**/*") -> dict[str, Path]:
+    """Gives the files that match, in order, by their paths from the folder. Clutter is among them."""
+    paths = sorted(folder.glob(pattern))
+    return {path.relative_to(folder).as_posix(): path for path in paths if path.is_file()}
+
+
 def case_role(name: str) -> tuple[str, str] | None:
     """Tells whether a file with a usual name is an `input` or an `answer`, and the name of its case."""
     match = re.fullmatch(

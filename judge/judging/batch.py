@@ -6,9 +6,10 @@ fork, a few at a time, and keeps for itself only the builds, the cache and the o
 """
 
 from bisect import insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import ceil
 from threading import Lock
@@ -50,7 +51,6 @@ class Entry(NamedTuple):
     problem: Problem
     source: Source | Bundle
     label: str
-    author: str = ""
     cases: tuple[Case, ...] | None = None
     """By default all of the problem's cases are run."""
     fail_fast: bool = False
@@ -62,12 +62,6 @@ class Entry(NamedTuple):
     @property
     def chosen_cases(self) -> tuple[Case, ...]:
         return self.problem.cases if self.cases is None else self.cases
-
-    def judge(self, worker: Worker, program: Program, position: int, snapshot: bool) -> CaseResult:
-        case = self.chosen_cases[position]
-        return judge_case(
-            worker, self.problem, program, case, snapshot=snapshot, kept_bytes=self.evidence_bytes
-        )
 
     def bundle(self, worker: Worker) -> Bundle:
         return self.source if isinstance(self.source, Bundle) else worker.bundle(self.problem, self.source)
@@ -86,7 +80,8 @@ def judge_entries(
     not_begun = iter(tasks)
     problems = {entry.problem.folder: entry.problem for entry in entries}.values()
     cases = sum(max(len(entry.chosen_cases), 1) for entry in entries)
-    count = min(cases, pool.worker_count(_largest_memory_limit(problems)))
+    limits = [problem.limits_for(language) for problem in problems for language in ("", *problem.allowances)]
+    count = min(cases, pool.worker_count(max((each.memory_bytes for each in limits), default=0)))
     group_size = min(ceil(len(tasks) / max(count, 1)), _MOST_FOR_ONE_COMPILER)
     idle_forks: list[Fork] = []
 
@@ -109,7 +104,8 @@ def judge_entries(
             from judge.running.forks import forked_workers  # A short run saves 6 ms without it.
 
             interactive = any(problem.interactor for problem in problems)
-            serve = _ForkService(entries, snapshot=cache is not None).judge_cases
+            # A task has the same id() in a fork as here.
+            serve = partial(_judge_in_fork, {id(task): task for task in tasks})
             idle_forks += stack.enter_context(forked_workers(pool, count, serve, interactive))
         pool.in_parallel(work, count, progress.started)
     return [task.finished() for task in tasks]
@@ -120,14 +116,6 @@ def judge_entry(worker: Worker, entry: Entry, cache: "KnownResults | None" = Non
     task = _Task(entry, Progress(), cache, _EXPLAINED_OF_ONE_ENTRY)
     task.advance(worker, None)
     return task.finished()
-
-
-def _largest_memory_limit(problems: Iterable[Problem]) -> int:
-    largest = 0
-    for problem in problems:
-        for language in ("", *problem.allowances):
-            largest = max(largest, problem.limits_for(language).memory_bytes)
-    return largest
 
 
 def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> SolutionResult:
@@ -147,7 +135,6 @@ def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> Soluti
         limits=problem.limits_for(language),
         groups=scored.groups,
         skipped=len(not_run),
-        author=entry.author,
         not_run=not_run,
     )
 
@@ -159,25 +146,17 @@ def not_judged(entry: Entry, verdict: Verdict, message: str, language: str = "")
     return result._replace(verdict=verdict, score=score, message=message, groups=(), not_run=())
 
 
-class _ForkService:
-    """What a fork does. It knows an entry by its id(), which is the same on both sides."""
-
-    def __init__(self, entries: Sequence[Entry], snapshot: bool) -> None:
-        self._entries = {id(entry): entry for entry in entries}
-        self._snapshot = snapshot
-
-    def judge_cases(
-        self, worker: Worker, entry_id: int, program: Program, positions: list[int]
-    ) -> list[CaseResult]:
-        """Stops early where the schedule should hear of a result, or a case must have the machine alone."""
-        entry, results = self._entries[entry_id], []
-        deadline = monotonic() + _LONGEST_ROUND_S
-        with suppress(NeedsTheMachine):
-            for position in positions:
-                results.append(entry.judge(worker, program, position, self._snapshot))
-                if monotonic() > deadline:
-                    break
-        return results
+def _judge_in_fork(
+    tasks: "dict[int, _Task]", worker: Worker, task_id: int, program: Program, positions: list[int]
+) -> list[CaseResult]:
+    """Stops early where the schedule should hear of a result, or a case must have the machine alone."""
+    results, deadline = [], monotonic() + _LONGEST_ROUND_S
+    with suppress(NeedsTheMachine):
+        for position in positions:
+            results.append(tasks[task_id].judge(worker, program, position))
+            if monotonic() > deadline:
+                break
+    return results
 
 
 class _Task:
@@ -227,7 +206,14 @@ class _Task:
                     if schedule.is_finished:
                         self._finish(conclude(self._entry, self._language, schedule.results()))
                     return
-            results = self._judge(worker, fork, program, positions)
+            results: list[CaseResult] = []
+            if fork:
+                with worker.together():
+                    results = fork.ask(id(self), program, positions)
+            results = results or [self.judge(worker, program, positions[0])]
+            if self._cache:
+                for position, result in zip(positions, results, strict=False):
+                    self._cache.store(self._subject, self._entry.chosen_cases[position], result)
             with self._lock:
                 schedule.give_back(positions[len(results) :])
                 for position, result in zip(positions, results, strict=False):
@@ -242,21 +228,9 @@ class _Task:
             raise Unavailable("the run was interrupted")
         return self._result
 
-    def _judge(
-        self, worker: Worker, fork: "Fork | None", program: Program, positions: list[int]
-    ) -> list[CaseResult]:
-        """Judges at least the first of the cases."""
-        entry, cases = self._entry, self._entry.chosen_cases
-        results: list[CaseResult] | None = None
-        if fork:
-            with worker.together():
-                results = fork.ask(id(entry), program, positions)
-        if not results:
-            results = [entry.judge(worker, program, positions[0], snapshot=self._cache is not None)]
-        if self._cache:
-            for position, result in zip(positions, results, strict=False):
-                self._cache.store(self._subject, cases[position], result)
-        return results
+    def judge(self, worker: Worker, program: Program, position: int) -> CaseResult:
+        case, kept = self._entry.chosen_cases[position], self._entry.evidence_bytes
+        return judge_case(worker, self.problem, program, case, snapshot=bool(self._cache), kept_bytes=kept)
 
     def _begin(self, worker: Worker) -> None:
         entry = self._entry

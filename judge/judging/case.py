@@ -12,7 +12,7 @@ from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
 from judge.files.cleaning import as_text
 from judge.files.streams import read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
-from judge.judging.checking import Checking, Outcome
+from judge.judging.checking import Checking
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
@@ -88,8 +88,7 @@ def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, 
     with CaseData(problem, case) as data:
         trial = _Trial(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
         result = trial.judge()
-    execution = trial.executions[-1]
-    return Replay(result, execution, trial.output, trial.stderr(), transcript.turns())
+    return Replay(result, trial.executions[-1], trial.output, trial.stderr(), transcript.turns())
 
 
 def excerpt_of(given: BinaryIO, most_bytes: int = _EXCERPT_BYTES) -> Evidence:
@@ -125,19 +124,19 @@ class _Trial:
     def judge(self) -> CaseResult:
         interactor = self._problem.interactor
         for _ in range(self._problem.passes):
-            outcome = self._interactive_pass(interactor) if interactor else self._batch_pass()
+            ruling = self._interactive_pass(interactor) if interactor else self._batch_pass()
             has_next_pass = self._checking.start_next_pass()
-            if has_next_pass and outcome.ruling.verdict is Verdict.WA:
+            if has_next_pass and ruling.verdict is Verdict.WA:
                 raise JudgeError("the validator rejected the output, yet asked for another pass")
-            if not has_next_pass or outcome.ruling.verdict is not Verdict.AC:
-                return self._result(outcome)
+            if not has_next_pass or ruling.verdict is not Verdict.AC:
+                return self._result(ruling)
         raise JudgeError(f"the validator asked for more than {self._problem.passes} passes")
 
     def _invocation(self, named_input: dict[str, FileContent]) -> Invocation:
         files = {**self._program.own_files, **self._data.extra_files, **named_input}
         return Invocation(self._command, self._data.case.args, files=files)
 
-    def _batch_pass(self) -> Outcome:
+    def _batch_pass(self) -> Ruling:
         names, given = self._problem.files, self._checking.input()
         invocation = self._invocation({names.input: given} if names.input else {})
         with self._worker.run(invocation, given) as run:
@@ -150,19 +149,18 @@ class _Trial:
             output = run.output(names.output)
             if output is None:
                 instead = ", and printed to stdout instead" if size_of(run.stdout) else ""
-                return Outcome(Ruling(Verdict.WA, f"it wrote no file {names.output}{instead}"))
+                return Ruling(Verdict.WA, f"it wrote no file {names.output}{instead}")
             written = []
             if not size_of(output):
                 placed = {name.partition("/")[0] for name in invocation.files}
                 written = sorted(set(os.listdir(run.folder)) - placed - {names.output})
-            outcome = self._checking.check(output)
-        if outcome.ruling.verdict is Verdict.WA and (crash := self._program.thread_failure(run.execution)):
-            return Outcome(Ruling(*crash))
-        if written and outcome.ruling.verdict is Verdict.WA:
+            ruling = self._checking.check(output)
+        if ruling.verdict is Verdict.WA and (crash := self._program.thread_failure(run.execution)):
+            return Ruling(*crash)
+        if written and ruling.verdict is Verdict.WA:
             message = f"no output, but it wrote the file {', '.join(written[:3])}"
-            ruling = Ruling(Verdict.WA, f"{message}; the answer belongs in {names.output or 'stdout'}")
-            return outcome._replace(ruling=ruling)
-        return outcome
+            return Ruling(Verdict.WA, f"{message}; the answer belongs in {names.output or 'stdout'}")
+        return ruling
 
     def _keep_output(self, output: BinaryIO) -> None:
         """Of a long output the end is kept, since it shows how far the program got."""
@@ -171,7 +169,7 @@ class _Trial:
         if size < size_of(output):
             self.output = "…".encode() + self.output
 
-    def _interactive_pass(self, interactor: ProtocolProgram) -> Outcome:
+    def _interactive_pass(self, interactor: ProtocolProgram) -> Ruling:
         from judge.judging.interaction import interact  # Other problems save a millisecond.
 
         # The interactor must outlast the solution, whose turns it waits through.
@@ -179,36 +177,37 @@ class _Trial:
         limits = limits._replace(time_s=max(limits.time_s, self._limits.wall_s))
         referee = self._checking.referee(interactor, limits, piped=True)
         files = {INPUT: self._checking.input(), ANSWER: self._data.answer()}
-        execution, ruling, ruling_stands = interact(
-            self._worker, self._invocation({}), referee, files, self._transcript
+        solution = self._invocation({})
+        execution, ruling, self._was_rejected = interact(
+            self._worker, solution, referee, files, self._transcript
         )
-        self._was_rejected = ruling_stands
         self.executions.append(execution)
-        if not ruling_stands and (failure := self._failure(execution)):
+        if not self._was_rejected and (failure := self._failure(execution)):
             return failure
         crash = self._program.thread_failure(execution)
         if crash and ruling.verdict is Verdict.WA and not re.search(_END_OF_INPUT, crash[1]):
-            return Outcome(Ruling(Verdict.WA, f"{ruling.message}; the solution reported {crash[1]}"))
+            return Ruling(Verdict.WA, f"{ruling.message}; the solution reported {crash[1]}")
         if ruling.verdict is not Verdict.AC or not self._problem.checkers:
-            return Outcome(ruling)
+            return ruling
         return self._checking.check(self._data.keep(scratch_file(referee.read(OUTPUT) or b"")))
 
-    def _failure(self, execution: Execution, stdout_bytes: int = 0) -> Outcome | None:
+    def _failure(self, execution: Execution, stdout_bytes: int = 0) -> Ruling | None:
         too_much = stdout_bytes + execution.stderr_bytes > self._limits.output_bytes
         if too_much and self._problem.rules.stderr_counts_as_output and not execution.exceeded:
             limit = format_size(self._limits.output_bytes)
-            return Outcome(Ruling(Verdict.OLE, f"stdout and stderr together passed the limit of {limit}"))
+            return Ruling(Verdict.OLE, f"stdout and stderr together passed the limit of {limit}")
         failure = self._program.failure(execution, self._limits)
-        return Outcome(Ruling(*failure)) if failure else None
+        return Ruling(*failure) if failure else None
 
-    def _result(self, outcome: Outcome) -> CaseResult:
-        ruling, evidence, case = outcome.ruling, None, self._data.case
+    def _result(self, ruling: Ruling) -> CaseResult:
+        evidence, case = None, self._data.case
         if ruling.verdict is Verdict.WA:
             ruling = ruling._replace(message=with_refusal(ruling.message, self.executions[-1]))
         if ruling.verdict is not Verdict.AC or self._kept_bytes:
             stderr = self.stderr() if self._kept_bytes else _head_and_tail(self.stderr())
             evidence = excerpt_of(self._data.raw_input, self._kept_bytes or _EXCERPT_BYTES)
-            evidence = evidence._replace(diff=outcome.diff, stderr=stderr, output=as_text(self.output))
+            diff = self._checking.diff if ruling.verdict is Verdict.WA else ()
+            evidence = evidence._replace(diff=diff, stderr=stderr, output=as_text(self.output))
         return CaseResult(
             name=case.name,
             verdict=ruling.verdict,

@@ -6,6 +6,7 @@ from typing import BinaryIO, Self
 
 from judge.files.cleaning import clean_stream, read_clean
 from judge.files.digests import digest_files, digest_stream
+from judge.files.names import files_in
 from judge.files.streams import copy_of, scratch_file
 from judge.model.problem import Case, Problem
 from judge.toolchain.collector import files_under
@@ -20,7 +21,9 @@ class CaseData:
         with ExitStack() as self._opened:
             self.raw_input = self._open(case.input)
             self.raw_answer = self._open(case.answer) if case.answer else self.keep(scratch_file())
-            self.extra_files = data_files(problem) | (_read_folder(case.files) if case.files else {})
+            self.extra_files = data_files(problem)
+            if case.files:
+                self.extra_files |= {name: path.read_bytes() for name, path in files_in(case.files).items()}
             self._opened = self._opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -61,8 +64,3 @@ def data_files(problem: Problem) -> dict[str, bytes]:
         else:
             files[path.name] = read_clean(path)
     return files
-
-
-def _read_folder(folder: Path) -> dict[str, bytes]:
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

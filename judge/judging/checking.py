@@ -1,7 +1,7 @@
 """Holding an output against the answer, by the problem's comparisons and checker programs."""
 
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from judge.checkers.comparisons import find_mismatch
 from judge.checkers.diff import diff_rows, rows_beside
@@ -18,15 +18,10 @@ from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 
 
-class Outcome(NamedTuple):
-    ruling: Ruling
-    diff: tuple[DiffRow, ...] = ()
-
-
 def check_output(worker: Worker, problem: Problem, case: Case, output: bytes) -> Ruling:
     """Says what the problem's checkers make of an output, with no solution run."""
     with CaseData(problem, case) as data:
-        return Checking(worker, problem, data).check(data.keep(scratch_file(output))).ruling
+        return Checking(worker, problem, data).check(data.keep(scratch_file(output)))
 
 
 class Checking:
@@ -36,6 +31,8 @@ class Checking:
         self, worker: Worker, problem: Problem, data: CaseData, solution: Path | None = None
     ) -> None:
         """`solution` is the source that is being judged, which some checkers read."""
+        self.diff: tuple[DiffRow, ...] = ()
+        """Where the output that was rejected differs from the answer."""
         self._solution = solution
         self._worker = worker
         self._problem = problem
@@ -65,18 +62,18 @@ class Checking:
             )
         return self._referees[spec]
 
-    def check(self, output: BinaryIO) -> Outcome:
-        outcome = Outcome(Ruling(Verdict.AC))
+    def check(self, output: BinaryIO) -> Ruling:
+        ruling = Ruling(Verdict.AC)
         if self._problem.allows_prompts:
             output = self._without_prompts(output)
         for checker in self._problem.checkers:
             if isinstance(checker, Comparison):
-                outcome = self._compare(checker, output)
+                ruling = self._compare(checker, output)
             else:
-                outcome = self._ask(checker, output)
-            if outcome.ruling.verdict is not Verdict.AC:
+                ruling = self._ask(checker, output)
+            if ruling.verdict is not Verdict.AC:
                 break
-        return outcome
+        return ruling
 
     def _without_prompts(self, output: BinaryIO) -> BinaryIO:
         from judge.checkers.prompts import without_prompts  # Other problems save 3 ms without its patterns.
@@ -87,14 +84,14 @@ class Checking:
         answer = self._data.answer()
         return self._without_prompts(answer) if self._problem.allows_prompts else answer
 
-    def _ask(self, checker: ProtocolProgram, output: BinaryIO) -> Outcome:
+    def _ask(self, checker: ProtocolProgram, output: BinaryIO) -> Ruling:
         answer = self._answer()
         ruling = self.referee(checker, self._problem.helper_limits).check(self.input(), output, answer)
         if ruling.verdict is Verdict.WA:
-            return Outcome(ruling, rows_beside(answer, output, ruling.message))
-        return Outcome(ruling)
+            self.diff = rows_beside(answer, output, ruling.message)
+        return ruling
 
-    def _compare(self, comparison: Comparison, output: BinaryIO) -> Outcome:
+    def _compare(self, comparison: Comparison, output: BinaryIO) -> Ruling:
         data, flags = self._data, self._data.case.checker_args
         if data.case.answer is None:
             raise data.case.no_answer()
@@ -104,12 +101,12 @@ class Checking:
         )
         answer = data.raw_answer if serves_as_stored else self._answer()
         mismatch = find_mismatch(comparison.name, answer, output, comparison.tolerance, flags)
-        if mismatch and minds_spacing:
+        if not mismatch:
+            return Ruling(Verdict.AC)
+        if minds_spacing:
             # The answer's own bytes are right, whatever cleaning makes of them.
             for form in (data.answer(final_newline=False), data.raw_answer):
                 if not find_mismatch(comparison.name, form, output, comparison.tolerance, flags):
-                    return Outcome(Ruling(Verdict.AC))
-        if mismatch:
-            ruling = Ruling(Verdict.WA, describe(mismatch, answer, output))
-            return Outcome(ruling, diff_rows(mismatch, answer, output))
-        return Outcome(Ruling(Verdict.AC))
+                    return Ruling(Verdict.AC)
+        self.diff = diff_rows(mismatch, answer, output)
+        return Ruling(Verdict.WA, describe(mismatch, answer, output))

@@ -87,14 +87,13 @@ def _connect(address: str) -> Any:
     advice = f"Check the address, and that it runs Dask {dask.__version__}."
     if not client:
         raise JudgeError(f"cannot use a Dask scheduler at {address}: {reply}. {advice}")
-    try:
-        if reply != dask.__version__:
-            raise JudgeError(f"the scheduler at {address} runs Dask {reply}. {advice}")
-        client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
-    except (JudgeError, TimeoutError) as error:
+    if reply != dask.__version__:
         client.close()
-        if isinstance(error, JudgeError):
-            raise
+        raise JudgeError(f"the scheduler at {address} runs Dask {reply}. {advice}")
+    try:
+        client.wait_for_workers(1, timeout=_FIRST_WORKER_S)
+    except TimeoutError:
+        client.close()
         raise JudgeError(f"the scheduler at {address} has no workers; start one with 'dask worker'") from None
     return client
 
@@ -128,10 +127,8 @@ class _Task:
     def __init__(self, entry: Entry, bundle: Bundle, sandbox: bool, refresh: bool) -> None:
         self._language = bundle.language.name
         bundle = bundle._replace(paths={}, withheld=dict(bundle.withheld))
-        self._bundle = {name: value for name, value in bundle._asdict().items() if name != "language"}
-        self._entry = {
-            name: value for name, value in entry._asdict().items() if name not in ("problem", "source")
-        }
+        self._bundle, self._entry = bundle._asdict(), entry._asdict()
+        del self._bundle["language"], self._entry["problem"], self._entry["source"]
         self._sandbox = sandbox
         self._refresh = refresh
         self._code = code_digest()
@@ -149,10 +146,9 @@ class _Task:
         worker = _worker_of_this_thread(self._sandbox)
         worker.builder.forget()
         bundle = Bundle(worker.builder.languages.named(self._language), **self._bundle)
+        entry = Entry(packed.unpack(), bundle, **self._entry)
         with KnownResults(self._refresh) as known:
-            return encode(
-                judge_entry(worker, Entry(packed.unpack(), bundle, **self._entry), known), exact=True
-            )
+            return encode(judge_entry(worker, entry, known), exact=True)
 
 
 # What follows lives in a Dask worker, from one task to the next.

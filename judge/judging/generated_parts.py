@@ -13,10 +13,8 @@ from judge.files.cache import FolderCache
 from judge.files.cleaning import read_clean
 from judge.files.digests import digest_file, digest_of
 from judge.judging.batch import Entry, judge_entries
-from judge.judging.case_data import CaseData
 from judge.judging.helpers import make_answer, make_input
-from judge.judging.known_results import case_key, rules_digest
-from judge.judging.result_cache import ResultCache
+from judge.judging.known_results import KnownResults, rules_digest
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem, TimeInference
 from judge.model.source import Source
@@ -94,11 +92,8 @@ def inferred_time(pool: Pool, problem: Problem, rule: TimeInference, refresh: bo
         except JudgeError:
             continue  # Its language is not installed, or not known.
         entries.append(Entry(problem, bundle, known.name, cases=cases))
-    for case in problem.cases:
-        with CaseData(problem, case) as data:
-            made_from.append(case_key(case, data.digest()))
-    subject = digest_of(*made_from)
-    with ResultCache(refresh) as cache:
+    with KnownResults(refresh) as cache:
+        subject = digest_of(*made_from, [cache.digest_and_key(problem, case) for case in problem.cases])
         time_s = cache.values(subject).get("time")
         if not time_s:
             slowest_s = _slowest_time(pool, problem, entries)

@@ -1,7 +1,7 @@
 """Running trusted programs: generators and validators, and the oracle whose output is the answer."""
 
 from collections.abc import Mapping, Sequence
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT
 from judge.files.streams import read_all
@@ -11,7 +11,7 @@ from judge.judging.referee import Referee
 from judge.model.errors import JudgeError
 from judge.model.execution import Execution
 from judge.model.limits import Limits
-from judge.model.problem import Problem, ProtocolProgram, Recipe
+from judge.model.problem import NamedFiles, Problem, Recipe
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation
@@ -22,16 +22,15 @@ _LINES_OF_STDERR = 12
 
 
 class HelperRun(NamedTuple):
-    name: str
     execution: Execution
     output: bytes
     stderr: str
-    failure: tuple[Verdict, str] | None
+    error: str
+    """It is empty if the program ended well."""
 
     def checked_output(self) -> bytes:
-        if self.failure:
-            tail = "\n".join(self.stderr.splitlines()[-_LINES_OF_STDERR:])
-            raise JudgeError(f"{self.name} failed: {self.failure[1]}\n{tail}".strip())
+        if self.error:
+            raise JudgeError(self.error)
         return self.output
 
 
@@ -42,13 +41,20 @@ def run_helper(
     stdin: bytes = b"",
     args: Sequence[str] = (),
     environment: Mapping[str, str] | None = None,
+    oracle_limits: Limits | None = None,
 ) -> HelperRun:
-    """Runs a generator or a validator."""
-    program = worker.helper(problem, source)
-    invocation = Invocation(
-        program.command(problem.helper_limits), args, environment, _files(problem, program)
-    )
-    return _run(worker, source, program, invocation, stdin)
+    """Runs a generator or a validator. Or, given its limits, an oracle, which may use the named files."""
+    program = worker.helper(problem, source, solves=bool(oracle_limits))
+    limits = oracle_limits or problem.helper_limits
+    names = problem.files if oracle_limits else NamedFiles()
+    files = _files(problem, program) | ({names.input: stdin} if names.input else {})
+    with worker.run(Invocation(program.command(limits), args, environment, files), stdin) as run:
+        output = read_all(run.output(names.output) or run.stdout)
+    stderr, error = program.stderr_of(run.execution), ""
+    if failure := program.failure(run.execution, limits) or program.thread_failure(run.execution):
+        _, reason = failure
+        error = "\n".join([f"{source.path} failed: {reason}", *stderr.splitlines()[-_LINES_OF_STDERR:]])
+    return HelperRun(run.execution, output, stderr, error.strip())
 
 
 def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
@@ -61,47 +67,22 @@ def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
 
 
 def run_oracle(worker: Worker, problem: Problem, oracle: Source, data: bytes, limits: Limits) -> HelperRun:
-    """Runs a trusted solution, which may use the problem's named files or else the standard streams."""
-    program = worker.helper(problem, oracle, solves=True)
-    files = _files(problem, program) | ({problem.files.input: data} if problem.files.input else {})
-    invocation = Invocation(program.command(limits), files=files)
-    return _run(worker, oracle, program, invocation, data, problem.files.output)
+    return run_helper(worker, problem, oracle, data, oracle_limits=limits)
 
 
 def make_answer(worker: Worker, problem: Problem, oracle: Source, data: bytes) -> bytes:
     if not problem.interactor:
         return run_oracle(worker, problem, oracle, data, problem.helper_limits).checked_output()
-    if problem.rules.interactor_makes_answers:
-        return _written_by(problem.interactor, worker, problem, oracle, data)
-    return b""
-
-
-def _files(problem: Problem, program: Program) -> dict[str, FileContent]:
-    return {**program.own_files, **data_files(problem)}
-
-
-def _run(
-    worker: Worker,
-    source: Source,
-    program: Program,
-    invocation: Invocation,
-    stdin: BinaryIO | bytes,
-    output_name: str | None = None,
-) -> HelperRun:
-    with worker.run(invocation, stdin) as run:
-        output = read_all(run.output(output_name) or run.stdout)
-    failure = program.failure(run.execution, invocation.command.limits)
-    failure = failure or program.thread_failure(run.execution)
-    return HelperRun(str(source.path), run.execution, output, program.stderr_of(run.execution), failure)
-
-
-def _written_by(
-    interactor: ProtocolProgram, worker: Worker, problem: Problem, oracle: Source, data: bytes
-) -> bytes:
+    if not problem.rules.interactor_makes_answers:
+        return b""
     program = worker.helper(problem, oracle, solves=True)
-    referee = Referee(worker, problem, interactor, problem.helper_limits, piped=True)
+    referee = Referee(worker, problem, problem.interactor, problem.helper_limits, piped=True)
     solution = Invocation(program.command(problem.helper_limits, piped=True), files=_files(problem, program))
     execution, ruling, _ = interact(worker, solution, referee, {INPUT: data, ANSWER: b""})
     if ruling.verdict is not Verdict.AC or not execution.succeeded:
         raise JudgeError(f"{oracle.path} failed with the interactor, so no answer was made\n{ruling.message}")
     return referee.read(OUTPUT) or b""
+
+
+def _files(problem: Problem, program: Program) -> dict[str, FileContent]:
+    return {**program.own_files, **data_files(problem)}

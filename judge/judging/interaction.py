@@ -49,12 +49,10 @@ def interact(
         # The reading ends stay open here, so that neither side dies of SIGPIPE when the other leaves.
         to_player, from_interactor = _channel(stack, "interactor", transcript)
         to_interactor, from_player = _channel(stack, "solution", transcript)
-        referee.folder = worker.start(
-            interactor, referee.invocation(referee_files), to_interactor, from_interactor
-        )
+        referee.folder = referee.invocation(referee_files).start(interactor, to_interactor, from_interactor)
         from_interactor.close()
         stack.callback(interactor.abandon)
-        worker.start(player, solution, to_player, from_player, reports_closing=referee.sees_closing)
+        solution.start(player, to_player, from_player, reports_closing=referee.sees_closing)
         stack.callback(player.abandon)
 
         while (first := _wait([player, interactor])) is player and player.closed_its_output():

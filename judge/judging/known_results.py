@@ -83,12 +83,11 @@ class KnownResults(ResultCache):
             return {}
         results = {}
         for case in cases:
-            digest, key = self._digest_and_key(problem, case)
+            digest, key = self.digest_and_key(problem, case)
             if value := values.get(key):
                 value = value | {"name": case.name, "sample": case.sample, "digest": digest, "cached": True}
-                results[case.name] = decode(CaseResult, value)._replace(
-                    limits=problem.limits_for(language, case)
-                )
+                limits = problem.limits_for(language, case)
+                results[case.name] = decode(CaseResult, value)._replace(limits=limits)
         return results
 
     def store(self, subject: str, case: Case, result: CaseResult) -> None:
@@ -100,7 +99,8 @@ class KnownResults(ResultCache):
         elif self.refresh:
             self.put(subject, key, None)
 
-    def _digest_and_key(self, problem: Problem, case: Case) -> tuple[str, str]:
+    def digest_and_key(self, problem: Problem, case: Case) -> tuple[str, str]:
+        """The digest names the content of the case. The key also covers its own limits and arguments."""
         place = (problem.folder, case.name)
         if place not in self._keys:
             try:

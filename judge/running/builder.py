@@ -8,6 +8,7 @@ from threading import Lock
 
 from judge.files.cache import cache_folder
 from judge.files.digests import digest_files, digest_of
+from judge.files.names import files_in
 from judge.formats.locating import PROBLEMS_FOLDER, shipped_folder
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.problem import Problem
@@ -70,31 +71,28 @@ class Builder:
 
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
-        language, digest, hidden = bundle.language, self.digest(bundle), self._hidden_from(problem)
+        compiler, hidden = self._compiler(bundle.language), self._hidden_from(problem)
+        digest, run = self.digest(bundle), _hiding(hidden, run)
         try:
-            folder = self._built(digest, bundle, hidden, run)
+            folder = self.builds.get_or_make(digest, partial(compiler.compile, bundle, run))
         except BuildFailure as failure:
-            self._check_toolchain(bundle, str(failure), hidden, run)
+            self._check_toolchain(bundle, str(failure), run)
             raise
         digest = digest_of(digest, read_record(folder))
-        compiler = self._compiler(language)
-        prepared = compiler.prepared(hidden, run) if "{prepared}" in "".join(language.run) else None
-        return Program(
-            bundle, compiler.tools, folder, digest, hidden, problem.rules.runs_among_own_files, prepared
-        )
+        prepared = compiler.prepared(run) if "{prepared}" in "".join(bundle.language.run) else None
+        own_files = files_in(folder, "**/[!.]*") if problem.rules.runs_among_own_files else {}
+        return Program(bundle, compiler.tools, folder, digest, hidden, own_files, prepared)
 
     def build_together(self, problem: Problem, bundles: Iterable[Bundle], run: RunCompiler) -> None:
         """Starts each language's compiler once for all. Those that fail here are left for `build`."""
-        missing: dict[str, dict[str, Bundle]] = {}
+        missing: dict[Compiler, dict[str, Bundle]] = {}
         for bundle in bundles:
             key, folder = self.builds.find(self.digest(bundle))
             if not folder:
-                missing.setdefault(bundle.language.name, {})[key] = bundle
-        for language, by_key in missing.items():
+                missing.setdefault(self._compiler(bundle.language), {})[key] = bundle
+        for compiler, by_key in missing.items():
             if len(by_key) > 1:
-                self._compilers[language].compile_several(
-                    by_key, self._hidden_from(problem), run, self.builds
-                )
+                compiler.compile_several(by_key, _hiding(self._hidden_from(problem), run), self.builds)
 
     def helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
         key = (problem.folder, source)
@@ -109,21 +107,15 @@ class Builder:
                 self._compilers[language.name] = Compiler(language, self._sandbox, self.header_jobs)
             return self._compilers[language.name]
 
-    def _built(self, digest: str, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler) -> Path:
-        key, folder = self.builds.find(digest)
-        return folder or self.builds.put(
-            key, partial(self._compiler(bundle.language).compile, bundle, hidden, run)
-        )
-
-    def _check_toolchain(self, bundle: Bundle, words: str, hidden: tuple[str, ...], run: RunCompiler) -> None:
+    def _check_toolchain(self, bundle: Bundle, words: str, run: RunCompiler) -> None:
         """A failure says nothing about a program if the language's own sample fails too."""
-        language = bundle.language
+        language, compiler = bundle.language, self._compiler(bundle.language)
         if not language.sample:
             return
         for flags in dict.fromkeys([(), bundle.flags]):
             sample = sample_bundle(language)._replace(flags=flags)
             try:
-                self._built(self.digest(sample), sample, hidden, run)
+                self.builds.get_or_make(self.digest(sample), partial(compiler.compile, sample, run))
             except BuildFailure as failure:
                 if not flags:
                     fault = f"the toolchain for {language.title} does not work here"
@@ -156,3 +148,7 @@ class Builder:
             paths = dict.fromkeys(os.path.realpath(path) for path in (folder, *self._private))
             self._hidden[problem.folder] = tuple(paths)
         return self._hidden[problem.folder]
+
+
+def _hiding(hidden: tuple[str, ...], run: RunCompiler) -> RunCompiler:
+    return lambda invocation: run(invocation.with_command(hidden=hidden))

@@ -18,6 +18,7 @@ from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
 from judge.files.cleaning import refuse_utf16
 from judge.files.digests import digest_of
+from judge.files.names import files_in
 from judge.files.streams import read_at, save
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import GIB, KIB, Limits, format_size, format_time
@@ -33,19 +34,10 @@ from judge.toolchain.tools import Tools, fill, with_prepared
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
 _PREPARING_LIMITS = BUILD_LIMITS._replace(time_s=600)
+_KEPT_WORDS_BYTES = 64 * KIB
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
 _FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none")
-_FLAGS_FOR_A_LINKER = (
-    "-Wl,",
-    "-Xlinker",
-    "-flto",
-    "-fuse-ld",
-    "-T",
-    "-static",
-    "-nostd",
-    "-pg",
-    "--coverage",
-)
+_FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$)|Xlinker|flto|fuse-ld|T|static|nostd|pg|-coverage)"
 
 RunCompiler = Callable[[Invocation], Run]
 
@@ -61,33 +53,28 @@ class Compiler:
         self._prepared: Path | None = None
         self._lock = Lock()
 
-    def prepared(self, hidden: tuple[str, ...], run: RunCompiler) -> Path | None:
+    def prepared(self, run: RunCompiler) -> Path | None:
         """Returns what the `prepare` command left. All wait for it, so that every run is the same."""
-        if not self._language.prepare:
-            return None
         with self._lock:
-            if not self._prepared:
+            if self._language.prepare and not self._prepared:
                 how = (self._language.prepare, dict(self._language.build_environment), self._sandbox)
                 key = digest_of(self.tools.installation_digest, how)
-                cache = FolderCache("prepared")
-                self._prepared = cache.get_or_make(key, lambda target: self._prepare(hidden, run, target))
+                self._prepared = FolderCache("prepared").get_or_make(key, partial(self._prepare, run))
             return self._prepared
 
-    def compile(self, bundle: Bundle, hidden: tuple[str, ...], run: RunCompiler, target: Path) -> None:
+    def compile(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
         language = bundle.language
         if not language.build:
             write_files(target, bundle.files, 0o755)
             return
-        _check_encodings(bundle)
-        prepared = self.prepared(hidden, run)
+        if fault := _encoding_fault(bundle):
+            raise BuildFailure(fault)
+        prepared, header = self.prepared(run), PrecompiledHeader(bundle, self.tools)
         files = {**self._prepared_home, **bundle.files}
-        header = PrecompiledHeader(bundle, self.tools)
-        reads = [str(folder) for folder in (prepared, header.folder) if folder]
         for is_fast in (True, False):
-            program, *args = with_prepared(self._arguments(bundle, header, is_fast), prepared)
-            command, started_ns = self._command(program, BUILD_LIMITS, reads, hidden), time.time_ns()
-            with run(Invocation(command, args, files=files)) as compiled:
+            argv, started_ns = self._arguments(bundle, header, is_fast), time.time_ns()
+            with run(self._invocation(argv, files, prepared, header.folder)) as compiled:
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
                 if compiled.execution.succeeded:
                     _keep_build(bundle, compiled.folder, compiled.execution.stderr, record, target)
@@ -96,24 +83,21 @@ class Compiler:
                 # GCC reports a failure of the linker under this name.
                 took_short_cut = is_fast and (header.folder or b"collect2" in compiled.execution.stderr)
                 if not took_short_cut or compiled.execution.exceeded:
-                    # A compiler that stops at a missing header lists nothing, and the header may yet appear.
-                    raise _failure(bundle, compiled, record, bool(record) or not language.dependency_variable)
+                    raise _failure(bundle, compiled, record)
 
-    def compile_several(
-        self, bundles: Mapping[str, Bundle], hidden: tuple[str, ...], run: RunCompiler, cache: FolderCache
-    ) -> None:
-        """Puts in the cache, under their keys, those of the bundles that build."""
+    def compile_several(self, bundles: Mapping[str, Bundle], run: RunCompiler, cache: FolderCache) -> None:
+        """Puts in the cache, under their keys, those of the bundles that build. Each key names a folder."""
         files: dict[str, FileContent] = {}
         for key, bundle in bundles.items():
             files |= {f"{key}/{name}": data for name, data in bundle.files.items()}
             files[f"{key}.sources"] = os.fsencode("\0".join(f"{key}/./{name}" for name in bundle.sources))
-        prepared = self.prepared(hidden, run)
-        program, *args = with_prepared(fill(self._language.build_several, self.tools.placeholders), prepared)
-        command = self._command(program, BUILD_LIMITS, [str(prepared)] if prepared else [], hidden)
-        with run(Invocation(command, [*args, *bundles], files=files)) as compiled:
+        argv = [*self._language.build_several, *bundles]
+        with run(
+            self._invocation(fill(argv, self.tools.placeholders), files, self.prepared(run))
+        ) as compiled:
             for key, bundle in bundles.items():
-                if mark := compiled.output(f"{key}.built"):
-                    said = read_at(mark, 0, command.stderr_kept_bytes).replace(f"{key}/".encode(), b"")
+                if warnings := compiled.output(f"{key}.built"):
+                    said = read_at(warnings, 0, _KEPT_WORDS_BYTES).replace(f"{key}/".encode(), b"")
                     cache.put(key, partial(_keep_build, bundle, compiled.folder / key, said, ""))
 
     def _arguments(self, bundle: Bundle, header: PrecompiledHeader, is_fast: bool) -> list[str]:
@@ -122,9 +106,7 @@ class Compiler:
         is_dynamic = any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
         if not is_dynamic and self.tools.links_statically:
             static = ["-static"]
-        is_plain_link = not any(
-            flag.startswith(_FLAGS_FOR_A_LINKER) and flag != "-Wl,--eh-frame-hdr" for flag in flags
-        )
+        is_plain_link = not any(re.match(_FLAG_FOR_A_LINKER, flag) for flag in flags)
         if is_fast and is_plain_link and self.tools.has_gold and (static or PROBE in bundle.sources):
             static += _FAST_LINKER
         values: dict[str, str | Sequence[str]] = {
@@ -143,17 +125,24 @@ class Compiler:
             return [compiler, *args]
         return [compiler, *(f"{option}./{folder}" for option, folder in bundle.search), *args]
 
-    def _command(self, program: str, limits: Limits, reads: list[str], hidden: tuple[str, ...]) -> Command:
+    def _invocation(
+        self, argv: Sequence[str], files: Mapping[str, FileContent], *folders: Path | None
+    ) -> Invocation:
+        """The compiler may read the `folders`, besides its toolchain."""
+        program, *args = with_prepared(argv, self._prepared)
         environment = {"PATH": self.tools.search_path, **self._language.build_environment}
         if self._language.dependency_variable:
             environment[self._language.dependency_variable] = RECORD
-        command = Command((program,), limits, (*self.tools.reads, *reads), hidden, tuple(environment.items()))
-        return command._replace(builds=True, stderr_kept_bytes=64 * KIB)
+        reads = (*self.tools.reads, *(str(folder) for folder in folders if folder))
+        command = Command((program,), BUILD_LIMITS, reads, environment=tuple(environment.items()))
+        return Invocation(
+            command._replace(builds=True, stderr_kept_bytes=_KEPT_WORDS_BYTES), args, files=files
+        )
 
-    def _prepare(self, hidden: tuple[str, ...], run: RunCompiler, target: Path) -> None:
+    def _prepare(self, run: RunCompiler, target: Path) -> None:
         """A toolchain that is too old for the command leaves nothing, and builds go without."""
-        program, *args = fill(self._language.prepare, self.tools.placeholders)
-        with run(Invocation(self._command(program, _PREPARING_LIMITS, [], hidden), args)) as done:
+        usual = self._invocation(fill(self._language.prepare, self.tools.placeholders), {})
+        with run(usual.with_command(limits=_PREPARING_LIMITS)) as done:
             _check_machine(_words_of(done))
             if done.execution.succeeded:
                 _keep(done.folder, target)
@@ -161,32 +150,24 @@ class Compiler:
     @cached_property
     def _prepared_home(self) -> Mapping[str, FileContent]:
         """A tool's own cache is linked into each build, which can then add to it but not change it."""
-        folder = self._prepared
-        if not folder:
-            return {}
-        return {str(path.relative_to(folder)): path for path in folder.glob(".*/**/*") if path.is_file()}
+        return files_in(self._prepared, ".*/**/*") if self._prepared else {}
 
 
 def can_share_a_compiler(bundle: Bundle) -> bool:
     """Flags, and files other than sources, can make a compiler run code that must not meet the others."""
-    if not bundle.language.build_several or bundle.flags or len(bundle.files) > len(bundle.sources):
-        return False
-    try:
-        _check_encodings(bundle)
-    except BuildFailure:
-        return False
-    return True
+    is_plain = not bundle.flags and len(bundle.files) == len(bundle.sources)
+    return bool(bundle.language.build_several) and is_plain and not _encoding_fault(bundle)
 
 
-def _check_encodings(bundle: Bundle) -> None:
-    try:
-        for name in bundle.sources:
-            refuse_utf16(bundle.files[name], name)
-    except JudgeError as error:
-        raise BuildFailure(str(error)) from None
+def _encoding_fault(bundle: Bundle) -> str | None:
     for name in bundle.sources:
+        try:
+            refuse_utf16(bundle.files[name], name)
+        except JudgeError as error:
+            return str(error)
         if line := bundle.language.syntax.undecodable_line(bundle.files[name], name == bundle.entry):
-            raise BuildFailure(f"{name}:{line}: this line is not UTF-8 text; save the file as UTF-8")
+            return f"{name}:{line}: this line is not UTF-8 text; save the file as UTF-8"
+    return None
 
 
 def _words_of(compiled: Run) -> str:
@@ -202,7 +183,7 @@ def _check_machine(words: str) -> None:
             raise JudgeError(f"the compiler could not work: {fault}")
 
 
-def _failure(bundle: Bundle, compiled: Run, record: str, repeatable: bool) -> BuildFailure:
+def _failure(bundle: Bundle, compiled: Run, record: str) -> BuildFailure:
     execution, words = compiled.execution, _words_of(compiled)
     if execution.exceeded:
         limits = f"{format_time(BUILD_LIMITS.time_s)} and {format_size(BUILD_LIMITS.memory_bytes)}"
@@ -211,7 +192,9 @@ def _failure(bundle: Bundle, compiled: Run, record: str, repeatable: bool) -> Bu
     _check_machine(words)
     words = words or f"The compiler ended with status {execution.status}."
     words = "\n".join([words, *notes_on(bundle.withheld, words)])
-    return BuildFailure(words, repeatable and execution.status > 0, record)
+    # A compiler that stops at a missing header lists nothing, and the header may yet appear.
+    knows_its_files = bool(record) or not bundle.language.dependency_variable
+    return BuildFailure(words, knows_its_files and execution.status > 0, record)
 
 
 def _keep_build(bundle: Bundle, built: Path, said: bytes, record: str, target: Path) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from judge.files.streams import open_written, save
 from judge.model.execution import Execution
-from judge.sandbox.runner import Command
+from judge.sandbox.runner import Command, Runner
 
 FileContent = bytes | BinaryIO | Path | None
 """Bytes and open files are copied, a path is linked to, and None makes a folder."""
@@ -21,6 +21,18 @@ class Invocation(NamedTuple):
     """These are put in the working folder first."""
     folder: Path | None = None
     """The folder of this command's last run, to go on in it. By default the folder starts empty."""
+
+    def with_command(self, **changes: Any) -> "Invocation":
+        return self._replace(command=self.command._replace(**changes))
+
+    def start(self, runner: Runner, stdin: BinaryIO, stdout: BinaryIO, reports_closing: bool = False) -> Path:
+        """Is the first half of `Worker.run`, for two programs that talk. It returns the working folder."""
+        folder = self.folder or runner.fresh_folder(self.command)
+        _place_files(folder, self.files)
+        runner.start(
+            self.command, stdin.fileno(), stdout.fileno(), self.args, self.environment, reports_closing
+        )
+        return folder
 
 
 class Run:
@@ -49,7 +61,7 @@ class Run:
         return file
 
 
-def place_files(folder: Path, files: Mapping[str, FileContent]) -> None:
+def _place_files(folder: Path, files: Mapping[str, FileContent]) -> None:
     for name, content in files.items():
         path = folder / name
         if content is None:

@@ -1,16 +1,15 @@
-"""One thread's means of building and running programs. Every program is started from here."""
+"""One thread's means of building and running programs."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
-from pathlib import Path
 from typing import BinaryIO
 
 from judge.files.streams import scratch_file
 from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.running.builder import Builder
-from judge.running.runs import Invocation, Run, place_files
+from judge.running.runs import Invocation, Run
 from judge.running.turns import Turns
 from judge.sandbox.runner import Runner
 from judge.toolchain.bundle import Bundle
@@ -57,27 +56,10 @@ class Worker:
             if isinstance(stdin, bytes):
                 stdin = inputs.enter_context(scratch_file(stdin))
             stdout = on_error.enter_context(scratch_file())
-            folder = self.start(self.runner, invocation, stdin, stdout)
+            folder = invocation.start(self.runner, stdin, stdout)
             run = Run(self.runner.finish(), stdout, folder)
             on_error.pop_all()
         return run
-
-    def start(
-        self,
-        runner: Runner,
-        invocation: Invocation,
-        stdin: BinaryIO,
-        stdout: BinaryIO,
-        reports_closing: bool = False,
-    ) -> Path:
-        """Is the first half of `run`, for two programs that talk. It returns the working folder."""
-        command = invocation.command
-        folder = invocation.folder or runner.fresh_folder(command)
-        place_files(folder, invocation.files)
-        runner.start(
-            command, stdin.fileno(), stdout.fileno(), invocation.args, invocation.environment, reports_closing
-        )
-        return folder
 
     def together(self) -> AbstractContextManager[None]:
         return self._turns.together(self)

@@ -8,6 +8,7 @@ goes under a key made from the present stamps, so a look-up follows the same cha
 import os
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from judge.files.cache import FolderCache
@@ -57,6 +58,10 @@ class BuildCache(FolderCache):
                 break
             key = digest_of(key, self._present_digest(record))
         return key, folder
+
+    def get_or_make(self, key: str, fill: Callable[[Path], object]) -> Path:
+        key, folder = self.find(key)
+        return folder or self.put(key, fill)
 
     def _present_digest(self, record: str) -> str:
         """Most programs of a class include the same headers, which are then looked at only once."""

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from judge.files.names import files_in
+
 # The tags of a class file's constants, and the sizes that are not 5 bytes.
 _TEXT, _LONG_AND_DOUBLE = 1, (5, 6)
 _CONSTANT_BYTES = {5: 9, 6: 9, 7: 3, 8: 3, 15: 4, 16: 3, 19: 3, 20: 3}
@@ -10,7 +12,7 @@ _CONSTANT_BYTES = {5: 9, 6: 9, 7: 3, 8: 3, 15: 4, 16: 3, 19: 3, 20: 3}
 
 def main_class(folder: Path, entry: str) -> str:
     """The built class with a `main` method; one from the entry file if there are several."""
-    classes = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.class")}
+    classes = {name: path.read_bytes() for name, path in files_in(folder, "**/*.class").items()}
     for jar in folder.glob("*.jar"):
         from zipfile import ZipFile  # Only Kotlin needs it, and it takes 5 ms.
 

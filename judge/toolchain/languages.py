@@ -13,6 +13,7 @@ from judge.model.errors import JudgeError, suggestion
 from judge.toolchain.syntax import SYNTAXES, Syntax
 
 _FLAGS = "{flags}"
+_COMMANDS = ("locate", "build", "build_several", "prepare", "precompile", "run")
 
 
 class Language(NamedTuple):
@@ -127,9 +128,7 @@ def _with_place_for_flags(language: Language) -> Language:
 
 
 def _read_value(key: str, node: Node) -> object:
-    if key in ("locate", "build", "build_several", "prepare", "precompile", "run") and isinstance(
-        node.value, str
-    ):
+    if key in _COMMANDS and isinstance(node.value, str):
         return tuple(node.value.split())
     if key in ("environment", "build_environment", "standards", "investigate"):
         return {name: value.text() for name, value in node.mapping().items()}
@@ -143,5 +142,5 @@ def _read_value(key: str, node: Node) -> object:
     if key == "warm":
         return node.flag()
     if isinstance(Language._field_defaults[key], tuple):
-        return tuple(item.text() for item in node.items())
+        return node.texts()
     return node.text()

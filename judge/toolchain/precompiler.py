@@ -40,10 +40,9 @@ def main() -> None:
         in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
         with suppress(EOFError, TypeError, ValueError, subprocess.SubprocessError):
             job = Job(*marshal.loads(path.read_bytes()))
-            key, made = headers.find(job.key)
             # There are few single headers, but any number of pragmas to put before them.
-            if not made and (len(in_use) < _MOST_IN_USE or len(job.text.splitlines()) == 1):
-                headers.put(key, partial(_precompile, job, deadline))
+            if len(in_use) < _MOST_IN_USE or len(job.text.splitlines()) == 1:
+                headers.get_or_make(job.key, partial(_precompile, job, deadline))
         path.unlink()
 
 

@@ -31,8 +31,8 @@ class Program:
         folder: Path,
         digest: str,
         hidden: tuple[str, ...],
-        among_own_files: bool,
-        prepared: Path | None = None,
+        own_files: dict[str, Path],
+        prepared: Path | None,
     ) -> None:
         """`folder` holds what the build left. The program may never read the `hidden` paths."""
         self.language = bundle.language
@@ -40,7 +40,7 @@ class Program:
         self.folder = folder
         self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.
-        self.own_files = _files_in(folder) if among_own_files else {}
+        self.own_files = own_files
         self._tools = tools
         self._prepared = prepared
         self._flags = bundle.flags
@@ -122,10 +122,6 @@ class Program:
             preload=self._modules if warm and not timed else (),
             piped=piped,
         )
-
-
-def _files_in(folder: Path) -> dict[str, Path]:
-    return {path.relative_to(folder).as_posix(): path for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def _memory_placeholders(memory_bytes: int) -> dict[str, str]:
