@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO
 
 from judge.files.cleaning import clean_stream, read_clean
 from judge.files.digests import digest_files, digest_stream
@@ -12,38 +12,33 @@ from judge.model.problem import Case, Problem
 from judge.toolchain.collector import files_under
 
 
-class CaseData:
+class CaseData(ExitStack[None]):
     def __init__(self, problem: Problem, case: Case, snapshot: bool = False) -> None:
         """A `snapshot` is a private copy, so its digest holds even if the case is edited meanwhile."""
+        super().__init__()
         self.case = case
         self._final_newline = problem.rules.adds_final_newline
         self._snapshot = snapshot
-        with ExitStack() as self._opened:
+        with ExitStack() as on_error:
+            on_error.push(self)
             self.raw_input = self._open(case.input)
             self.raw_answer = self._open(case.answer) if case.answer else self.keep(scratch_file())
             self.extra_files = data_files(problem)
             if case.files:
                 self.extra_files |= {name: path.read_bytes() for name, path in files_in(case.files).items()}
-            self._opened = self._opened.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._opened.close()
+            on_error.pop_all()
 
     def keep(self, file: BinaryIO) -> BinaryIO:
         """Has the file closed when the work on this case is done."""
-        return self._opened.enter_context(file)
+        return self.enter_context(file)
 
     def input(self) -> BinaryIO:
         """Each reader gets a copy, since a program can write to its own."""
         return self.keep(clean_stream(self.raw_input, self.case.input, self._final_newline))
 
     def answer(self, final_newline: bool = True) -> BinaryIO:
-        return self.keep(
-            clean_stream(self.raw_answer, self.case.answer, final_newline and self._final_newline)
-        )
+        adds_newline = final_newline and self._final_newline
+        return self.keep(clean_stream(self.raw_answer, self.case.answer, adds_newline))
 
     def digest(self) -> str:
         """Names the content. The case's name, paths and times of change play no part."""

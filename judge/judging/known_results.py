@@ -9,7 +9,7 @@ from judge.judging.result_cache import ResultCache
 from judge.model.codec import decode, encode
 from judge.model.errors import BuildFailure
 from judge.model.execution import OVERRUN
-from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.model.problem import Case, Comparison, Problem
 from judge.model.results import CaseResult
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
@@ -26,15 +26,12 @@ _KNOWN_FROM_THE_CASE = ("name", "limits", "sample", "digest")
 
 def rules_digest(worker: Worker, problem: Problem) -> str:
     """Names all that decides a result, apart from the solution and the case."""
-    referees: list[object] = []
-    for referee in (*problem.checkers, problem.interactor):
-        if isinstance(referee, ProtocolProgram):
-            referees.append((worker.helper(problem, referee.source).digest, referee.protocol))
-        else:
-            referees.append(referee)
+    helpers = [(worker.helper(problem, each.source).digest, each.protocol) for each in problem.referees]
+    # A program's path plays no part, but its place among the checkers does.
+    checkers = [each if isinstance(each, Comparison) else "program" for each in problem.checkers]
     limits = (problem.limits, sorted(problem.allowances.items()), problem.helper_limits)
     rules = (problem.rules, problem.passes, problem.files, problem.allows_prompts)
-    return digest_of(code_digest(), referees, limits, rules)
+    return digest_of(code_digest(), helpers, checkers, limits, rules)
 
 
 def case_key(case: Case, content_digest: str) -> str:

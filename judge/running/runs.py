@@ -1,9 +1,10 @@
 """What a worker is asked to run, and what it gives back."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple
 
 from judge.files.streams import open_written, save
 from judge.model.execution import Execution
@@ -35,30 +36,21 @@ class Invocation(NamedTuple):
         return folder
 
 
-class Run:
+class Run(ExitStack[None]):
     """A finished run. Its folder lasts until the worker runs the same command again."""
 
     def __init__(self, execution: Execution, stdout: BinaryIO, folder: Path) -> None:
+        super().__init__()
         self.execution = execution
-        self.stdout = stdout
+        self.stdout = self.enter_context(stdout)
         self.folder = folder
-        self._opened = [stdout]
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for file in self._opened:
-            file.close()
 
     def output(self, name: str | None) -> BinaryIO | None:
         """The named file if the program wrote it, or with no name its stdout."""
         if name is None:
             return self.stdout
         file = open_written(self.folder, name)
-        if file:
-            self._opened.append(file)
-        return file
+        return self.enter_context(file) if file else None
 
 
 def _place_files(folder: Path, files: Mapping[str, FileContent]) -> None:

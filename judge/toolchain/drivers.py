@@ -96,9 +96,8 @@ def _link_python(bundle: Bundle, upload: str) -> None:
     wanted = SOLUTION
     imported = bundle.language.syntax.modules(_text(bundle, bundle.entry))
     if SOLUTION not in imported:
-        known = {
-            Path(part).stem for name in bundle.files for part in name.split("/")
-        } | sys.stdlib_module_names
+        own = {Path(part).stem for name in bundle.files for part in name.split("/")}
+        known = own | sys.stdlib_module_names
         folders = [*site.getsitepackages(), site.getusersitepackages()]
         lacking = [name for name in imported if name not in known and not PathFinder.find_spec(name, folders)]
         wanted = lacking[0] if lacking else SOLUTION

@@ -10,12 +10,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from judge.files.digests import digest_of
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.dependencies import BuildCache, read_record
 from judge.toolchain.header_jobs import HeaderJobs, Job
+from judge.toolchain.source_start import Start, start_of
 from judge.toolchain.tools import Tools, fill
 
 SOURCE = "judge-precompiled.h"
@@ -27,32 +27,7 @@ _SAFE_FLAG = r"-(?:O\w*|g\d?|ansi|pedantic|[DU]\w+(?:=\w*)?|(?:std|m|f(?!plugin|
 _NO_BEARING = r"-(?:W(?!p,|system)|l|fdiagnostics-|ftrivial-auto-var-init=|no-pie|-param=)"
 _C_HEADER = r"assert|ctype|errno|float|inttypes|limits|std(?:arg|bool|def|int|io|lib)|string|time"
 _LIGHT_HEADER = rf"c(?:{_C_HEADER})|(?:{_C_HEADER}|memory|unistd)\.h"
-_HEAVY_HEADER = r"[a-z_]+|math\.h|ext/pb_ds/\w+\.hpp"
-# A backslash, or the trigraph for one, could join the next line to this one.
-_PLAIN = r"(?:[^\\?\r\n]|\?(?!\?))"
-_GAP = rf"(?>[ \t\r\n]|//{_PLAIN}*+\r?\n|/\*(?:{_PLAIN}|[\r\n])*?\*/)*+"
-# The compiler itself passes over a precompiled header that uses a name which such a line defines.
-_DEFINE = rf"{_GAP}#[ \t]*define[ \t]((?:(?!/\*){_PLAIN})*+)\r?\n"
-_INCLUDE = rf"{_GAP}#[ \t]*include[ \t]*<([\w/+.]+)>[ \t]*(?://{_PLAIN}*+)?\r?\n"
-# These tune the code of the headers too. Like the flags, they can name no file.
-_PRAGMA = rf'{_GAP}#[ \t]*pragma[ \t]+(GCC[ \t]+(?:optimize|target)[\w \t(",.=)+-]+)(?://{_PLAIN}*+)?\r?\n'
-_MOST_LINES, _LONGEST_START = 100, 20_000
-
-
-class Start(NamedTuple):
-    """What a source has before its first line of code."""
-
-    pragmas: tuple[str, ...]
-    headers: tuple[str, ...]
-
-    def up_to(self, count: int) -> "Start":
-        return self._replace(headers=self.headers[:count])
-
-    def text(self) -> str:
-        # GCC's own extensions go after the standard's headers, as their users write them.
-        headers = sorted(set(self.headers), key=lambda name: ("/" in name, name))
-        lines = [f"#pragma {pragma}\n" for pragma in self.pragmas]
-        return "".join(lines + [f"#include <{name}>\n" for name in headers])
+_STANDARD_HEADER = rf"{_LIGHT_HEADER}|[a-z_]+|math\.h|ext/pb_ds/\w+\.hpp"
 
 
 class PrecompiledHeader:
@@ -61,7 +36,7 @@ class PrecompiledHeader:
         """It holds the most of the bundle's headers that have been precompiled together, if any have."""
         self.record = ""
         self._language, self._tools = bundle.language, tools
-        self._wanted = self._found = Start((), ())
+        self._wanted = self._found = Start()
         if not self._language.precompile or "{precompiled}" not in self._language.build:
             return
         flags = [flag for flag in bundle.flags if not re.match(_NO_BEARING, flag)]
@@ -69,14 +44,15 @@ class PrecompiledHeader:
             return
         self._command = fill(self._language.precompile, {**tools.placeholders, "flags": flags})
         # A header of the program's own, called time.h, would take the place of the system's.
-        own = _endings_of_own_files(bundle)
+        folders = (".", *(folder for _, folder in bundle.search))
+        self._own = tuple(f"/{os.path.relpath(name, folder)}" for folder in folders for name in bundle.files)
         # It would do so inside the standard's headers too, and then their order could matter.
         self._keeps_order = len(bundle.files) > len(bundle.sources)
-        starts = [self._start_of(bundle.files[name], own) for name in bundle.sources if name != PROBE]
+        starts = [start_of(bundle.files[name], self._is_standard) for name in bundle.sources if name != PROBE]
         if all(start.pragmas == starts[0].pragmas for start in starts):
             self._wanted = Start(starts[0].pragmas, self._shared([start.headers for start in starts]))
         if self._heavy(self._wanted.headers):
-            self._find(own)
+            self._find()
 
     def arguments(self) -> list[str]:
         if not self.folder:
@@ -105,58 +81,38 @@ class PrecompiledHeader:
 
     def _heavy(self, headers: Sequence[str]) -> list[str]:
         if self._language.precompiled_header in headers:
+            # bits/stdc++.h holds all the others, except for GCC's extensions.
             return [name for name in headers if "/" in name]
         return [name for name in headers if not re.fullmatch(_LIGHT_HEADER, name)]
 
-    def _start_of(self, source: bytes, own: tuple[str, ...]) -> Start:
-        text = source[:_LONGEST_START].decode("latin-1")
-        pragmas, position = _repeats_of(_PRAGMA, text, 0)
-        if not pragmas:
-            _, position = _repeats_of(_DEFINE, text, 0)
-        headers = []
-        for name in _repeats_of(_INCLUDE, text, position)[0]:
-            is_standard = re.fullmatch(f"{_LIGHT_HEADER}|{_HEAVY_HEADER}", name)
-            if f"/{name}" in own or not (is_standard or name == self._language.precompiled_header):
-                break
-            headers.append(name)
-        return Start(tuple(pragmas), tuple(headers))
+    def _is_standard(self, header: str) -> bool:
+        if f"/{header}" in self._own:
+            return False
+        return header == self._language.precompiled_header or bool(re.fullmatch(_STANDARD_HEADER, header))
 
-    def _find(self, own: tuple[str, ...]) -> None:
-        cache, wanted = BuildCache("headers"), self._wanted
-        candidates = set()
-        for path in cache.folder.glob(f"*/files/{SOURCE}"):
-            with suppress(OSError):
-                headers = re.findall("<(.+)>", path.read_text(errors="replace"))
-                allowed = wanted.up_to(len(headers)) if self._keeps_order else wanted
-                if wanted.headers[0] in headers and set(headers) <= set(allowed.headers):
-                    candidates.add(tuple(headers))
-        for headers_of_one in sorted(candidates, key=len, reverse=True):
-            start = wanted._replace(headers=headers_of_one)
+    def _find(self) -> None:
+        cache = BuildCache("headers")
+        for start in sorted(self._candidates(cache), key=lambda start: len(start.headers), reverse=True):
             _, folder = cache.find(self._job(start).key)
             if folder:
                 record = read_record(folder)
-                if any(path.endswith(own) for path in record.splitlines()):
-                    self._wanted = Start((), ())
+                if any(path.endswith(self._own) for path in record.splitlines()):
+                    self._wanted = Start()  # Any larger set would include that header too.
                 else:
                     self.folder, self.record, self._found = folder, record, start
                 return
 
+    def _candidates(self, cache: BuildCache) -> set[Start]:
+        """Gives the sets of headers that would serve, and have been precompiled with some flags or other."""
+        wanted, candidates = self._wanted, set()
+        for path in cache.folder.glob(f"*/files/{SOURCE}"):
+            with suppress(OSError):
+                headers = tuple(re.findall("<(.+)>", path.read_text(errors="replace")))
+                allowed = wanted.up_to(len(headers)) if self._keeps_order else wanted
+                if wanted.headers[0] in headers and set(headers) <= set(allowed.headers):
+                    candidates.add(Start(wanted.pragmas, headers))
+        return candidates
+
     def _job(self, start: Start) -> Job:
         key = digest_of(self._tools.installation_digest, self._command, SOURCE, start.text())
         return Job(key, start.text(), start.headers, self._command, self._language.dependency_variable)
-
-
-def _repeats_of(pattern: str, text: str, position: int) -> tuple[list[str], int]:
-    """Returns the group of each match that follows on from the last, and where they end."""
-    found: list[str] = []
-    while len(found) < _MOST_LINES and (line := re.compile(pattern).match(text, position)):
-        found.append(line[1].strip())
-        position = line.end()
-    return found, position
-
-
-def _endings_of_own_files(bundle: Bundle) -> tuple[str, ...]:
-    endings: set[str] = set()
-    for folder in (".", *(folder for _, folder in bundle.search)):
-        endings.update(f"/{os.path.relpath(name, folder)}" for name in bundle.files)
-    return tuple(endings)

@@ -40,9 +40,9 @@ class Syntax:
         return ()
 
     def has_main(self, data: bytes) -> bool:
-        return b"main" in data and bool(
-            re.search(r"\bmain\s*\(", without_comments(data.decode(errors="replace")))
-        )
+        if b"main" not in data:
+            return False
+        return bool(re.search(r"\bmain\s*\(", without_comments(data.decode(errors="replace"))))
 
     def modules(self, text: str) -> list[str]:
         """Gives the top-level modules that a source imports, where they may be installed ones."""
