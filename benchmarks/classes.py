@@ -16,6 +16,7 @@ from workloads import ADD_CPP, ADD_PY, JUDGE, Bench, Command
 
 from judge.sandbox.machine import usable_cores
 
+NUMBERS = count(1)
 HEADERS = ("vector", "algorithm", "string", "map", "set", "cmath")
 STUDENT_CPP = """using namespace std;
 int main() {
@@ -76,14 +77,15 @@ def class_row(
     file: str,
     write: Callable[[int, int], str],
     steps: tuple[str, str],
+    earlier_classes: int = 1,
 ) -> None:
     """`steps` are the peer's command to build a submission in its folder, and the one to run it."""
-    bench, numbers, folder = table.bench, count(1), file.rpartition(".")[2]
+    bench, folder = table.bench, file.rpartition(".")[2]
     cases = bench.folder / bench.sums("ten", 10)
 
     def hand_in() -> None:
         for student in range(students):
-            bench.write(f"{folder}/s{student:02}/{file}", write(student, next(numbers)))
+            bench.write(f"{folder}/s{student:02}/{file}", write(student, next(NUMBERS)))
         bench.wait_for_background()
 
     build, run = steps
@@ -92,15 +94,24 @@ def class_row(
     judge = f"{JUDGE} grade {folder} --problem ./ten --no-cache; [ $? = {int(folder == 'py')} ]"
     peer = f"ls -d {folder}/* | xargs -n1 -P{usable_cores()} sh -c {shlex.quote(each)}"
     peer += f"; [ $? = {123 if folder == 'py' else 0} ]"
-    table.row(work, {"judge": ["sh", "-c", judge], "oj": ["sh", "-c", peer]}, hand_in)
+    if table.only in work:
+        for _ in range(earlier_classes - 1):
+            hand_in()
+            bench.run(["sh", "-c", judge])
+    commands = {"judge": ["sh", "-c", judge], "oj": ["sh", "-c", peer]}
+    table.row(work, commands, hand_in, once=not earlier_classes)
 
 
 def measure(table: Table) -> None:
     bench, cores = table.bench, usable_cores()
     steps = ("g++ -O2 -o a a.cpp", "./a")
+    work = "24 new C++ submissions, each with three headers of its own, 10 cases"
+    class_row(table, f"{work}, on an empty cache", 24, "a.cpp", cpp_submission, steps, earlier_classes=0)
+    class_row(
+        table, f"{work}, after four other classes", 24, "a.cpp", cpp_submission, steps, earlier_classes=4
+    )
     work = "24 new C++ submissions with the same three headers, 10 cases"
     class_row(table, work, 24, "a.cpp", usual_cpp_submission, steps)
-    class_row(table, "The same, each with three headers of its own", 24, "a.cpp", cpp_submission, steps)
     steps = ("javac Main.java", "java Main")
     class_row(table, "12 new Java submissions, 10 cases", 12, "Main.java", java_submission, steps)
     work = "10 Python submissions, 2 of them endless loops, 10 cases"
