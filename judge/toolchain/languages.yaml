@@ -125,7 +125,7 @@ java: &java
   package: default-jdk-headless
   reads: [/etc/java*, "{home}/conf"]
   build: >-
-    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g
+    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Xlog:disable
     -J-XX:SharedArchiveFile={prepared}/javac.jsa -encoding UTF-8 -proc:none -d . {flags} {sources}
   # A compiler that is already running takes a tenth of the time. With its smaller stack, it cannot accept
   # deeper nesting than the plain command does, however well its own code has been compiled by then.
@@ -212,11 +212,20 @@ kotlin:
   imports: none
   tools: [kotlinc, java]
   package: kotlin
-  prepare: []
+  prepare:
+    - /bin/sh
+    - -ec
+    - |
+      echo 'fun main() { println(readLine()!!.split(" ").map { it.toLong() }.sum()) }' > usual.kt
+      "$0" -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -J-Xlog:disable \
+        -J-XX:ArchiveClassesAtExit=kotlinc.jsa -include-runtime -d usual.jar usual.kt
+      rm usual.*
+    - "{tool}"
   build_several: []
   reads: [/etc/java*, "{home}/conf", "{home}/build.txt"]
   build: >-
-    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -include-runtime -d program.jar {flags} {sources}
+    {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-Xmx1g -J-Xlog:disable -J-XX:-PrintWarnings
+    -J-XX:SharedArchiveFile={prepared}/kotlinc.jsa -include-runtime -d program.jar {flags} {sources}
   sample: |
     fun main() { println(readLine()!!.split(" ").map { it.toLong() }.sum()) }
 javascript:
