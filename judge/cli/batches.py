@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.cli.options import filled
+from judge.cli.options import add_value
 from judge.cli.outputs import Outputs
 from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
@@ -16,33 +16,18 @@ from judge.report.text import escape_controls
 
 
 def add_baseline(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--baseline", type=filled, metavar="FILE", help="fail only on what got worse since this"
-    )
+    add_value(parser, "--baseline FILE", "fail only on what got worse since this")
     parser.add_argument("--update-baseline", action="store_true", help=f"write it (default: {DEFAULT_FILE})")
 
 
 def add_marking(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("students and marks")
-    group.add_argument(
-        "--layout",
-        type=filled,
-        action="append",
-        default=[],
-        metavar="PATTERN",
-        help="who is who below PATH, as in '{problem}/{student}/{attempt}'",
-    )
-    group.add_argument("--assignment", type=filled, metavar="FILE", help="the problems, weights and rules")
-    group.add_argument(
-        "--roster",
-        type=filled,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="the course site's sheet, or a list of ids",
-    )
-    group.add_argument("--marks", type=filled, metavar="FILE", help="write the roster here, filled in")
-    group.add_argument("--column", type=filled, metavar="TITLE", help="the column that --marks fills")
+    purpose = "who is who below PATH, as in '{problem}/{student}/{attempt}'"
+    add_value(group, "--layout PATTERN", purpose, repeats=True)
+    add_value(group, "--assignment FILE", "the problems, weights and rules")
+    add_value(group, "--roster FILE", "the course site's sheet, or a list of ids", repeats=True)
+    add_value(group, "--marks FILE", "write the roster here, filled in")
+    add_value(group, "--column TITLE", "the column that --marks fills")
     return group
 
 

@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, HelpFormatter
+from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from judge.model.errors import JudgeError, Unavailable, describe_error, suggestion
 from judge.model.version import VERSION
@@ -38,26 +39,18 @@ class _Signalled(BaseException):
 
 
 class _Parser(ArgumentParser):
+    def __init__(self, prog: str, **settings: Any) -> None:
+        # With the width given, argparse does not import shutil.
+        formatter = partial(HelpFormatter, max_help_position=26, width=80)
+        super().__init__(prog, formatter_class=formatter, **settings)
+
     def error(self, message: str) -> NoReturn:
         raise JudgeError(f"{message}. See '{self.prog} --help'.")
 
 
-def _formatter(prog: str) -> HelpFormatter:
-    # With the width given, argparse does not import shutil.
-    return HelpFormatter(prog, max_help_position=26, width=80)
-
-
-def _command_parser(name: str) -> ArgumentParser:
-    parser = _Parser(
-        f"judge {name}", description=COMMANDS[name], allow_abbrev=False, formatter_class=_formatter
-    )
-    import_module(f"judge.cli.{name}").configure(parser)
-    return parser
-
-
 def _whole_parser(with_options: bool) -> ArgumentParser:
     description = "An online-judge style grader. Try: judge run formula1 solutions/my.py"
-    parser = _Parser("judge", description=description, formatter_class=_formatter)
+    parser = _Parser("judge", description=description)
     parser.add_argument("--version", action="version", version=f"judge {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, purpose in COMMANDS.items():
@@ -111,7 +104,9 @@ def _run(arguments: list[str]) -> int:
     name, *rest = arguments
     if name not in COMMANDS:
         raise JudgeError(f"unknown command '{name}'. {suggestion(name, COMMANDS)}")
-    parser = _command_parser(name)
+    command = import_module(f"judge.cli.{name}")
+    parser = _Parser(f"judge {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.configure(parser)
     # An exception from a signal would leave argparse unable to undo its own changes.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
     try:
@@ -120,4 +115,4 @@ def _run(arguments: list[str]) -> int:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     gc.freeze()
     gc.enable()
-    return int(sys.modules[f"judge.cli.{name}"].run(options))
+    return int(command.run(options))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge.api.grading import grade
 from judge.cli.batches import add_baseline, add_marking, needs_students, open_outputs, report
-from judge.cli.options import add_building, add_problem, add_running, filled, keywords, valid
+from judge.cli.options import add_building, add_problem, add_running, add_value, filled, keywords, valid
 from judge.cli.outputs import add_outputs
 from judge.model.progress import Progress
 from judge.model.results import CaseResult, SolutionResult
@@ -12,30 +12,24 @@ from judge.report.screen import progress_lines
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="a source file, a folder or an archive"
-    )
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a source file, a folder or an archive")
     add_problem(parser, "--problem", type=filled, help="judge every submission on this problem")
-    parser.add_argument("--ignore", action="append", default=[], metavar="GLOB", help="leave these files out")
-    parser.add_argument(
+    add("--ignore", action="append", default=[], metavar="GLOB", help="leave these files out")
+    add(
         "--all",
         action="store_true",
         dest="every_case",
         help="run every case, even once timeouts settle a score",
     )
-    parser.add_argument("--explain", action="store_true", help="look for the cause of each failure")
+    add("--explain", action="store_true", help="look for the cause of each failure")
     add_building(parser, with_config=True)
     add_baseline(parser)
-    parser.add_argument("--no-cache", action="store_true", help="run every case, even if its result is known")
-    parser.add_argument("--shard", type=valid(parse_shard), metavar="I/N", help="only the I-th of N parts")
-    parser.add_argument(
-        "--scheduler", type=filled, metavar="ADDRESS", help="run on the workers of a Dask scheduler"
-    )
+    add("--no-cache", action="store_true", help="run every case, even if its result is known")
+    add("--shard", type=valid(parse_shard), metavar="I/N", help="only the I-th of N parts")
+    add_value(parser, "--scheduler ADDRESS", "run on the workers of a Dask scheduler")
     add_running(parser)
-    group = add_marking(parser)
-    group.add_argument(
-        "--collect", type=filled, metavar="DIR", help="write each student's sources in a folder"
-    )
+    add_value(add_marking(parser), "--collect DIR", "write each student's sources in a folder")
     add_outputs(parser, for_students=True)
 
 

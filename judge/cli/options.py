@@ -1,6 +1,6 @@
 """Arguments that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -38,6 +38,13 @@ def filled(text: str) -> str:
     if not text:
         raise ArgumentTypeError("its value is empty")
     return text
+
+
+def add_value(parser: _ActionsContainer, usage: str, help: str, repeats: bool = False) -> None:
+    """Adds an option whose value may not be empty. `usage` gives its names, as in `-I --include DIR`."""
+    *names, metavar = usage.split()
+    action, default = ("append", list[str]()) if repeats else ("store", None)
+    parser.add_argument(*names, action=action, default=default, type=filled, metavar=metavar, help=help)
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -89,15 +96,7 @@ def add_running(parser: ArgumentParser) -> None:
 
 def add_building(parser: ArgumentParser, with_config: bool = False) -> None:
     """For every command that builds a solution."""
-    parser.add_argument(
-        "-I",
-        "--include",
-        action="append",
-        default=[],
-        type=filled,
-        metavar="DIR",
-        help="look here too for headers and modules",
-    )
+    add_value(parser, "-I --include DIR", "look here too for headers and modules", repeats=True)
     parser.add_argument(
         "--flags",
         action="append",
@@ -106,4 +105,4 @@ def add_building(parser: ArgumentParser, with_config: bool = False) -> None:
         help="for the compiler, as in --flags=-DLOCAL or --flags='cpp: -std=c++14 -O0'",
     )
     if with_config:
-        parser.add_argument("--config", type=filled, metavar="FILE", help="read this in place of judge.yaml")
+        add_value(parser, "--config FILE", "read this in place of judge.yaml")

@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.cli.options import filled
+from judge.cli.options import add_value, filled
 from judge.files.atomic import write_atomically
 from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
@@ -66,12 +66,7 @@ def add_outputs(parser: ArgumentParser, for_students: bool = False) -> None:
         if for_students or not writer.is_for_students:
             group.add_argument(f"--{name}", help=writer.purpose, **_TARGET)
     if for_students:
-        group.add_argument(
-            "--feedback",
-            type=filled,
-            metavar="DIR|FILE.zip",
-            help="a page for each student, with no secret case",
-        )
+        add_value(group, "--feedback DIR|FILE.zip", "a page for each student, with no secret case")
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from judge.model.progress import Progress
 from judge.model.results import BatchResult, CaseResult, SolutionResult
 from judge.report.cause import findings
 from judge.report.failure import Detail
-from judge.report.screen import Screen, progress_line
+from judge.report.screen import Screen, progress_lines
 from judge.report.solution import cases_table, heading, solution_report
 from judge.report.text import Line, command_line
 
@@ -76,6 +76,7 @@ class _Display(Progress):
 
     def case_done(self, result: CaseResult) -> None:
         self._done.append(result)
+        self.done = len(self._done)
 
     def judged(self, result: SolutionResult) -> None:
         self._showing.close()
@@ -100,7 +101,7 @@ class _Display(Progress):
     def _lines(self) -> list[Line]:
         rows = max(1, self._screen.height - _ROWS_ROUND_THE_TABLE)
         table = cases_table(self._done[-rows:], self._screen.width)
-        return [*table, [], progress_line(len(self._done), self.total)]
+        return [*table, [], *progress_lines(self)]
 
 
 def _command_for_case(options: Namespace, name: str) -> str:

@@ -15,19 +15,12 @@ if TYPE_CHECKING:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("judge")
-    group.addoption("--judge", action="append", default=[], metavar="PATH", help="test the solutions in PATH")
+    add_repeated = partial(group.addoption, action="append", default=[])
+    add_repeated("--judge", metavar="PATH", help="test the solutions in PATH")
     group.addoption("--judge-problem", metavar="NAME", help="test every solution on this problem")
-    group.addoption(
-        "--judge-ignore", action="append", default=[], metavar="GLOB", help="leave these files out"
-    )
-    group.addoption(
-        "--judge-include",
-        action="append",
-        default=[],
-        metavar="DIR",
-        help="look here too for headers and modules",
-    )
-    group.addoption("--judge-flags", action="append", default=[], metavar="TEXT", help="for the compiler")
+    add_repeated("--judge-ignore", metavar="GLOB", help="leave these files out")
+    add_repeated("--judge-include", metavar="DIR", help="look here too for headers and modules")
+    add_repeated("--judge-flags", metavar="TEXT", help="for the compiler")
     group.addoption("--judge-config", metavar="FILE", help="read this in place of judge.yaml")
     parser.addini("judge_paths", "solutions to test along with the other tests", type="args")
 

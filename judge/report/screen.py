@@ -86,18 +86,10 @@ def styled(lines: Iterable[Line]) -> "Text":
     return Text("\n", no_wrap=True, overflow="crop").join(Text.assemble(*line) for line in lines)
 
 
-def progress_line(done: int, total: int, note: str = "") -> Line:
-    filled = 24 * min(done, total) // max(total, 1)
-    return [
-        ("━" * filled, "cyan"),
-        ("╌" * (24 - filled), "dim"),
-        (f" {done:,}/{total:,} ", ""),
-        (note, "dim"),
-    ]
-
-
 def progress_lines(progress: Progress) -> list[Line]:
-    stage = escape_controls(progress.stage)
-    if progress.total:
-        return [progress_line(progress.done, progress.total, stage)]
-    return [[(f"{stage}… ", "dim"), (f"{progress.done:,}" if progress.done else "", "")]]
+    done, total, stage = progress.done, progress.total, escape_controls(progress.stage)
+    if not total:
+        return [[(f"{stage}… ", "dim"), (f"{done:,}" if done else "", "")]]
+    filled = 24 * min(done, total) // total
+    bar = [("━" * filled, "cyan"), ("╌" * (24 - filled), "dim")]
+    return [[*bar, (f" {done:,}/{total:,} ", ""), (stage, "dim")]]
