@@ -6,6 +6,7 @@ from datetime import datetime, time
 from fractions import Fraction
 from pathlib import Path
 
+from judge.classroom.roster import time_in
 from judge.classroom.submission_names import ProblemNames
 from judge.files.archive import archive_stem
 from judge.files.yaml_files import read_yaml
@@ -74,11 +75,8 @@ def _parse_penalty(text: str) -> tuple[Fraction, bool]:
 
 
 def _parse_due(text: str) -> str:
-    text = text.strip()
-    try:
-        due = datetime.fromisoformat(re.sub(r"\s*UTC$", "Z", text))
-    except ValueError:
-        raise ValueError(f"'{text}' is no date; write it as 2027-01-15 23:59") from None
+    if not (due := time_in(text.strip())):
+        raise ValueError(f"'{text.strip()}' is no date; write it as 2027-01-15 23:59")
     is_whole_day = ":" not in text
     return (datetime.combine(due, time(23, 59, 59)) if is_whole_day else due).isoformat()
 

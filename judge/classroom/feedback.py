@@ -8,13 +8,21 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from judge.classroom.standings import Standings
 from judge.classroom.students import free_name
-from judge.model.results import BatchResult, CaseResult, GroupResult, SolutionResult
-from judge.model.students import Mark
+from judge.model.results import BatchResult, CaseResult, SolutionResult
+from judge.model.students import Mark, Student
 from judge.model.verdict import Verdict
+
+T = TypeVar("T")
+_OF_A_STUDENT = ("name", "feedback_name", "total", "by_hand", "reason", "unused")
+_OF_A_MARK = ("problem", "points", "out_of", "late", "penalty", "by_hand", "reason")
+_OF_A_RESULT = ("problem", "verdict", "score", "max_score", "language", "skipped", "not_run", "files")
+_OF_A_GROUP = ("name", "verdict", "score", "max_score", "blocked_by")
+_OF_ANY_CASE = ("name", "verdict", "sample", "earned", "worth")
+_OF_A_SAMPLE = (*_OF_ANY_CASE, "time_s", "memory_bytes", "limits", "message", "evidence")
 
 
 class ProblemFeedback(NamedTuple):
@@ -25,39 +33,23 @@ class ProblemFeedback(NamedTuple):
 
 
 class Feedback(NamedTuple):
-    student: str
-    file_name: str
-    total: Fraction | None
+    student: Student
     out_of: Fraction | None
     problems: list[ProblemFeedback]
-    by_hand: bool = False
-    reason: str = ""
-    unused: tuple[str, ...] = ()
 
 
 def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
     """Yields one student's at a time, so that a large class takes no more memory than a small one."""
     standings = Standings(batch)
     for row in standings.authors:
-        student, problems = row.student, []
-        for mark in student.marks:
+        problems = []
+        for mark in row.student.marks:
             result = row.best(mark.problem)
-            if result and result.is_no_program:
-                result = None  # The mark has the reason, without the paths of the teacher's machine.
+            # Of what is no program, the mark has the reason without the paths of the teacher's machine.
+            visible = _visible_result(result) if result and not result.is_no_program else None
             attempts = len(row.attempts.get(mark.problem, ()))
-            problems.append(
-                ProblemFeedback(_visible_mark(mark), result and _visible_result(result), attempts)
-            )
-        yield Feedback(
-            student=student.name,
-            file_name=student.feedback_name,
-            total=student.total,
-            out_of=batch.out_of,
-            by_hand=student.by_hand,
-            reason=student.reason,
-            unused=student.unused,
-            problems=problems,
-        )
+            problems.append(ProblemFeedback(_only(mark, _OF_A_MARK), visible, attempts))
+        yield Feedback(_only(row.student, _OF_A_STUDENT), batch.out_of, problems)
     taken = {student.feedback_name.casefold().removesuffix(".html") for student in batch.students}
     for result in standings.singles:
         yield _of_single(result, taken)
@@ -67,22 +59,14 @@ def _of_single(result: SolutionResult, taken: set[str]) -> Feedback:
     """A solution whose owner is not known has a page to itself, named for its file."""
     name = PurePath(result.solution).name
     stem = re.sub(r"[^\w.-]+", "-", name)[:50].lstrip(".")
-    file_name = f"{free_name(stem, taken)}.html"
+    student = Student(name, total=result.score, feedback_name=f"{free_name(stem, taken)}.html")
     mark = Mark(result.problem, result.score, result.max_score)
-    problems = [ProblemFeedback(mark, _visible_result(result), 1)]
-    return Feedback(name, file_name, result.score, result.max_score, problems)
+    return Feedback(student, result.max_score, [ProblemFeedback(mark, _visible_result(result), 1)])
 
 
-def _visible_mark(mark: Mark) -> Mark:
-    return Mark(
-        problem=mark.problem,
-        points=mark.points,
-        out_of=mark.out_of,
-        late=mark.late,
-        penalty=mark.penalty,
-        by_hand=mark.by_hand,
-        reason=mark.reason,
-    )
+def _only(whole: T, fields: tuple[str, ...], **others: Any) -> T:
+    """Copies these fields of a named tuple. Those that are not among the `others` take their defaults."""
+    return type(whole)(**{name: getattr(whole, name) for name in fields}, **others)
 
 
 def _visible_result(result: SolutionResult) -> SolutionResult:
@@ -92,37 +76,18 @@ def _visible_result(result: SolutionResult) -> SolutionResult:
     }
     # Which warnings bear on a failure may depend on its cause, so they too must be about a sample.
     is_about_a_sample = result.cause.case in failing_samples if result.cause else bool(failing_samples)
-    groups = [
-        GroupResult(group.name, group.verdict, group.score, group.max_score, group.blocked_by)
-        for group in result.groups
-    ]
-    return SolutionResult(
-        problem=result.problem,
+    return _only(
+        result,
+        _OF_A_RESULT,
         solution="",
-        verdict=result.verdict,
-        score=result.score,
-        max_score=result.max_score,
         cases=cases,
-        language=result.language,
         # The compiler sees no case. The words of a judge error may quote one, or the problem's programs.
         message=result.message if result.verdict is Verdict.CE else "",
-        groups=tuple(groups),
-        skipped=result.skipped,
-        not_run=result.not_run,
-        files=result.files,
+        groups=tuple(_only(group, _OF_A_GROUP) for group in result.groups),
         cause=result.cause if is_about_a_sample else None,
         warnings=result.warnings if is_about_a_sample else (),
     )
 
 
 def _visible_case(case: CaseResult) -> CaseResult:
-    visible = CaseResult(case.name, case.verdict, sample=case.sample, earned=case.earned, worth=case.worth)
-    if not case.sample or case.verdict is Verdict.JE:
-        return visible
-    return visible._replace(
-        time_s=case.time_s,
-        memory_bytes=case.memory_bytes,
-        limits=case.limits,
-        message=case.message,
-        evidence=case.evidence,
-    )
+    return _only(case, _OF_A_SAMPLE if case.sample and case.verdict is not Verdict.JE else _OF_ANY_CASE)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.classroom.layout import Layout, LayoutMatch, shared_length, without_ending
-from judge.classroom.plain_folders import PlainFolders, folder_name
+from judge.classroom.plain_folders import PlainFolders
 from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item
 from judge.files.archive import archive_stem
@@ -93,7 +93,7 @@ def sort_files(items: Sequence[Item], layouts: Sequence[str], problems: ProblemN
         elif not layouts and (trail := folders.trail(item)):
             depth = trail[0] + 1
             export = item.root.label if depth > len(item.root.above) else ""
-            hand_in = HandIn(Account(folder_name(item.way[depth - 1]), export=export))
+            hand_in = HandIn(Account(without_ending(item.way[depth - 1]), export=export))
             key, parts = (export, item.way[:depth]), item.way[depth:]
         else:
             hand_in, key, parts = HandIn(None), item.root, item.parts

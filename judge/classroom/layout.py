@@ -105,7 +105,7 @@ class Layout:
         return None
 
 
-def without_ending(name: str, is_file: bool) -> str:
+def without_ending(name: str, is_file: bool = False) -> str:
     """An archive counts as a folder, but has an ending."""
     return archive_stem(name) or (os.path.splitext(name)[0] if is_file else name)
 

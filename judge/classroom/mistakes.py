@@ -45,7 +45,8 @@ class ProblemMistakes(NamedTuple):
 def class_mistakes(standings: Standings) -> list[ProblemMistakes]:
     """Leaves out the problems that nobody failed, and those with nothing to compare."""
     found = []
-    for problem, results in _counted(standings).items():
+    for problem, counted in standings.counted.items():
+        results = [result for result in counted if not result.is_no_program]
         failing = [result for result in results if not result.passed and result.verdict is not Verdict.JE]
         if failing and len(results) > 1:
             found.append(ProblemMistakes(problem, len(results), _tallies(results), _mistakes(failing)))
@@ -54,7 +55,7 @@ def class_mistakes(standings: Standings) -> list[ProblemMistakes]:
 
 def count_causes(standings: Standings) -> list[tuple[str, int]]:
     """Says how many solutions fail for each kind of cause, the commonest first."""
-    counted = [result for results in _counted(standings).values() for result in results]
+    counted = [result for results in standings.counted.values() for result in results]
     kinds = Counter(result.cause.kind for result in counted if result.cause)
     return [(KINDS.get(kind, kind), count) for kind, count in kinds.most_common()]
 
@@ -69,15 +70,6 @@ def reason_of(result: SolutionResult | CaseResult) -> str:
             if "error:" in line.lower():
                 return line.strip()
     return lines[0].strip()
-
-
-def _counted(standings: Standings) -> dict[str, list[SolutionResult]]:
-    """Of a student's attempts at a problem, only the one that counts is taken."""
-    by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in standings.problems}
-    for result in [*(result for row in standings.authors for result in row.counted), *standings.singles]:
-        if not result.is_no_program:
-            by_problem[result.problem].append(result)
-    return by_problem
 
 
 def _tallies(results: Sequence[SolutionResult]) -> list[CaseTally]:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 
-from judge.classroom.layout import ask_for_layout, shared_length
+from judge.classroom.layout import ask_for_layout, shared_length, without_ending
 from judge.classroom.submission_names import ProblemNames, fold
 from judge.classroom.walking import Item
 from judge.files.archive import archive_stem
@@ -47,7 +47,7 @@ class PlainFolders:
         is_file = item.is_file or (item.kind == "unreadable" and "." in way[-1] and not archive_stem(way[-1]))
         trail: list[int] = []
         for position in range(self._shared, len(way) - is_file):
-            name = folder_name(way[position])
+            name = without_ending(way[position])
             before = way[position - 1] if position else item.root.hints[0]
             if name == "src" and (trail or self._problems.exactly(before)):
                 break
@@ -60,7 +60,7 @@ class PlainFolders:
         """Takes the entry files of the folders' programs, and what else in them is named for a problem."""
         by_first: dict[str, dict[_Inner, Item]] = defaultdict(dict)
         for item in work:
-            first, *rest = (folder_name(item.way[position]) for position in self.trail(item))
+            first, *rest = (without_ending(item.way[position]) for position in self.trail(item))
             by_first[first].setdefault(tuple(rest), item)
         for first in sorted(by_first, key=natural_key):
             for inner, item in by_first[first].items():
@@ -94,7 +94,7 @@ class PlainFolders:
     def _ask(self, item: Item, depth: int, by_first: dict[str, dict[_Inner, Item]]) -> str:
         """Offers a layout for each folder that may be the student's, down to the inner one at `depth`."""
         above = len(item.root.above)
-        names = [folder_name(name) for name in item.parts]
+        names = [without_ending(name) for name in item.parts]
         blanks = self._blanks(item)
         # A layout starts below PATH, so a folder above that has a negative position and gets none.
         trail = [position - above for position in self.trail(item)[: depth + 1]]
@@ -126,7 +126,7 @@ class PlainFolders:
 
     def _blanks(self, item: Item) -> list[str]:
         """Gives a layout's field for each name on the way, where none of them is the student's."""
-        return ["{problem}" if self._problems.exactly(folder_name(name)) else "*" for name in item.parts]
+        return ["{problem}" if self._problems.exactly(without_ending(name)) else "*" for name in item.parts]
 
     def find_shared_folder(
         self, entries: Sequence[tuple[Item, str]], is_enrolled: Callable[[str], bool] = lambda name: False
@@ -135,8 +135,8 @@ class PlainFolders:
         answers: dict[Hashable, dict[_Inner, Item]] = defaultdict(dict)
         for item, problem in entries:
             first, *rest = self.trail(item)
-            if not is_enrolled(folder_name(item.way[first])):
-                inner = self._people(folder_name(item.way[position]) for position in rest)
+            if not is_enrolled(without_ending(item.way[first])):
+                inner = self._people(without_ending(item.way[position]) for position in rest)
                 people = (*inner, *self._person_in_name(item, problem))
                 answers[item.way[: first + 1], problem][people] = item
         pairs = []
@@ -178,10 +178,5 @@ class PlainFolders:
 
 def version_of(name: str) -> str:
     """Gives what in a file's name or folders tells its attempt, as in `v2/hw1.py` or `hw1 (2).py`."""
-    versions = [part for part in name.split("/") if _VERSION.fullmatch(folder_name(part))]
+    versions = [part for part in name.split("/") if _VERSION.fullmatch(without_ending(part))]
     return " ".join(versions + re.findall(r"\((\d+)\)", name))
-
-
-def folder_name(name: str) -> str:
-    """An archive counts as a folder, without its ending."""
-    return archive_stem(name) or name

@@ -156,7 +156,7 @@ def number_in(cell: str) -> Fraction | None:
 def time_in(cell: str) -> datetime | None:
     """A date whose day and month could be swapped is not read."""
     with suppress(ValueError):
-        return datetime.fromisoformat(re.sub(r" ?UTC$", "Z", cell).replace("/", "-"))
+        return datetime.fromisoformat(re.sub(r"\s*UTC$", "Z", cell).replace("/", "-"))
     for form in _TIME_FORMATS:
         with suppress(ValueError):
             return datetime.strptime(cell, form)

@@ -13,10 +13,9 @@ from judge.model.verdict import Verdict
 
 
 class Row(NamedTuple):
-    name: str
+    student: Student
     attempts: dict[str, list[SolutionResult]]
     """The solutions of each problem that was handed in. The one that counts comes first."""
-    student: Student = Student("")
 
     def best(self, problem: str) -> SolutionResult | None:
         return self.attempts[problem][0] if problem in self.attempts else None
@@ -39,10 +38,6 @@ class Row(NamedTuple):
             return f"{format_score(at_least)}+?"
         return "?" if self.unscored else "-"
 
-    @property
-    def solved(self) -> int:
-        return sum(result.outcome == Verdict.AC for result in self.counted)
-
 
 class Standings:
     def __init__(self, batch: BatchResult) -> None:
@@ -56,17 +51,21 @@ class Standings:
         """A solution that has no author is a row of its own."""
         marked = [mark.problem for student in batch.students[:1] for mark in student.marks]
         self.problems = sorted({*marked, *(result.problem for result in in_order)}, key=natural_key)
-        self.by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in self.problems}
-        for result in in_order:
-            self.by_problem[result.problem].append(result)
+        self.by_problem = self._by_problem(in_order)
         self.authors = [_row(student, by_author[student.name]) for student in batch.students]
+        self.counted = self._by_problem([each for row in self.authors for each in row.counted] + self.singles)
+        """Of a student's attempts at a problem, these have only the one that counts."""
         self.absent = "not in this shard" if batch.shard else "missing"
         """What it means that an author has no attempt at a problem."""
-        self.max_total = batch.out_of
+
+    def _by_problem(self, results: list[SolutionResult]) -> dict[str, list[SolutionResult]]:
+        by_problem: dict[str, list[SolutionResult]] = {problem: [] for problem in self.problems}
+        for result in results:
+            by_problem[result.problem].append(result)
+        return by_problem
 
     def solvers(self, problem: str) -> int:
-        counted = (row.best(problem) for row in self.authors)
-        return sum(result.outcome == Verdict.AC for result in counted if result)
+        return sum(result.outcome == Verdict.AC for result in self.counted[problem] if result.author)
 
 
 def _row(student: Student, results: list[SolutionResult]) -> Row:
@@ -76,4 +75,4 @@ def _row(student: Student, results: list[SolutionResult]) -> Row:
         attempts.setdefault(result.problem, []).append(result)
     for own in attempts.values():
         own.sort(key=lambda each: ((each.problem, each.solution) in counted, merit(each)), reverse=True)
-    return Row(student.name, attempts, student)
+    return Row(student, attempts)

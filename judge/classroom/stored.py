@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from judge.classroom.hand_ins import Program, sort_files
-from judge.classroom.plain_folders import PlainFolders, folder_name
+from judge.classroom.layout import without_ending
+from judge.classroom.plain_folders import PlainFolders
 from judge.classroom.sites import Export
 from judge.classroom.submission_names import CANVAS, MOODLE, ProblemNames
 from judge.classroom.submissions import student_of
@@ -47,7 +48,7 @@ def _place_of(result: SolutionResult) -> Place:
     parts = PurePath(result.solution).parts
     depth = len(parts) - 1
     for position, name in enumerate(parts):
-        if folder_name(name) == result.author.partition("/")[0] or re.fullmatch(MOODLE, name):
+        if without_ending(name) == result.author.partition("/")[0] or re.fullmatch(MOODLE, name):
             depth = position
             break
     file = "/".join(parts[depth:])

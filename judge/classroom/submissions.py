@@ -38,19 +38,20 @@ def find_submissions(walk: Walk, rules: Rules, layouts: Sequence[str], one_stude
     hand_ins = adopt_packages(sort_files(walk.items, layouts, rules.problems), rules)
     for hand_in in hand_ins:
         hand_in.programs = ProgramFinder(hand_in, rules).programs()
-    ambiguity = ""
-    if not layouts:
-        if one_student and _may_be_one_student(hand_ins):
-            account = Account(walk.paths[0].name, walk.paths[0].name)
-            whole = HandIn(account, {"/".join(item.way): item for item in walk.items}, is_stated=True)
-            whole.programs = ProgramFinder(whole, rules).programs()
-            hand_ins = [whole]
-        ambiguity = walk.ambiguity or folders.find_ambiguity(_plain_work(hand_ins, rules.problems))
+    if one_student and not layouts and _may_be_one_student(hand_ins):
+        account = Account(walk.paths[0].name, walk.paths[0].name)
+        whole = HandIn(account, {"/".join(item.way): item for item in walk.items}, is_stated=True)
+        whole.programs = ProgramFinder(whole, rules).programs()
+        hand_ins = [whole]
+    # Only a folder's name says whose these are. Under a layout there are none.
+    plain = [each for each in hand_ins if each.account and not each.is_stated]
+    ambiguity = "" if layouts else walk.ambiguity
+    ambiguity = ambiguity or folders.find_ambiguity(_plain_work(plain, rules.problems))
     _settle_unmatched(hand_ins, rules.assigned)
     _check_amount(walk, hand_ins)
     programs = _programs(hand_ins, is_ambiguous=bool(ambiguity))
-    if not layouts and not ambiguity:
-        ambiguity = folders.find_shared_folder(_plain_entries(hand_ins), rules.is_enrolled)
+    entries = [(each.entry, each.problem) for hand_in in plain for each in hand_in.programs if each.problem]
+    ambiguity = ambiguity or folders.find_shared_folder(entries, rules.is_enrolled)
     students, places = _students(hand_ins, walk.items), _places(programs, walk.items)
     return Found(programs, students, ambiguity, places, _passed_over(hand_ins, rules.languages))
 
@@ -69,23 +70,13 @@ def _may_be_one_student(hand_ins: list[HandIn]) -> bool:
 def _plain_work(hand_ins: list[HandIn], names: ProblemNames) -> list[Item]:
     work = []
     for hand_in in hand_ins:
-        if hand_in.account and not hand_in.is_stated:
-            work += [program.entry for program in hand_in.programs]
-            built = {name for each in hand_in.programs if "/" not in each.name for name in each.files}
-            for name, item in hand_in.files.items():
-                is_handed_in = name in built or name.lower().endswith((".pdf", ".docx"))
-                if is_handed_in and names.in_name(item.parts[-1]):
-                    work.append(item)
+        work += [program.entry for program in hand_in.programs]
+        built = {name for each in hand_in.programs if "/" not in each.name for name in each.files}
+        for name, item in hand_in.files.items():
+            is_handed_in = name in built or name.lower().endswith((".pdf", ".docx"))
+            if is_handed_in and names.in_name(item.parts[-1]):
+                work.append(item)
     return work
-
-
-def _plain_entries(hand_ins: list[HandIn]) -> list[tuple[Item, str]]:
-    """Lists the entry files, each with its problem, of which only a folder's name says whose they are."""
-    entries = []
-    for hand_in in hand_ins:
-        if hand_in.account and not hand_in.is_stated:
-            entries += [(each.entry, each.problem) for each in hand_in.programs if each.problem]
-    return entries
 
 
 def _settle_unmatched(hand_ins: list[HandIn], assigned: Collection[str]) -> None:

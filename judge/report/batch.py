@@ -76,12 +76,9 @@ def _solution_table(results: Sequence[SolutionResult], width: int) -> list[Line]
 
 def _author_tables(standings: Standings, width: int) -> list[list[Line]]:
     """Problems go by name while they fit, then by number, and then into further tables."""
-    names: list[Span] = [
-        ("student", "dim"),
-        *((row.name, "") for row in standings.authors),
-        ("solved", "dim"),
-    ]
-    totals: list[Span] = [("total", "dim"), *((row.total_text, "") for row in standings.authors), ("", "")]
+    authors = standings.authors
+    names = [("student", "dim"), *((row.student.name, "") for row in authors), ("solved", "dim")]
+    totals = [("total", "dim"), *((row.total_text, "") for row in authors), ("", "")]
     names_width = min(_NARROWEST_NAMES, max(display_width(escape_controls(name)) for name, _ in names))
     room = width - names_width - max(len(total) for total, _ in totals) - 6
     key: list[Line] = []
@@ -89,7 +86,7 @@ def _author_tables(standings: Standings, width: int) -> list[list[Line]]:
     if len(parts) > 1 or line_width(parts[0][0]) > room:
         parts = _problem_columns(standings, room, by_name=False)
         key = _problem_key(standings.problems, width)
-    if any(len(row.attempts) < len(standings.problems) for row in standings.authors):
+    if any(len(row.attempts) < len(standings.problems) for row in authors):
         key.append([(f"  · {standings.absent}", "dim")])
     columns = [Column(cut_at="middle"), Column(right=True), Column()]
     tables = []

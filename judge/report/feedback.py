@@ -11,6 +11,7 @@ from pathlib import Path
 from markupsafe import Markup, escape
 
 from judge.classroom.feedback import class_feedback
+from judge.classroom.submission_names import read_start
 from judge.files.atomic import atomic_file
 from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
@@ -20,7 +21,7 @@ from judge.report.page_data import diff_sides
 from judge.report.templates import load_template
 from judge.report.text import SIGNS
 
-_PAGE_START = b'<!doctype html>\n<html lang="en" data-judge="feedback">'
+_PAGE_START = '<!doctype html>\n<html lang="en" data-judge="feedback">'
 _ZIP_COMMENT = b"judge feedback"
 _DRAFTS = ".judge-drafts"
 
@@ -40,19 +41,16 @@ class FeedbackFiles:
                 )
         elif target.is_dir():
             for path in _files_in(target):
-                if not _is_feedback_page(path):
+                if path.is_symlink() or not read_start(path).startswith(_PAGE_START):
                     raise JudgeError(f"--feedback wants a folder of its own, and {path} is no feedback")
                 self._earlier.append(path)
         else:
             raise JudgeError(f"--feedback wants a folder or a .zip, and {target} is a file")
 
     def write(self, batch: BatchResult) -> None:
-        if self._is_zip:
-            self._write_zip(batch)
-        else:
+        if not self._is_zip:
             self._write_folder(batch)
-
-    def _write_zip(self, batch: BatchResult) -> None:
+            return
         with atomic_file(self._target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.comment = _ZIP_COMMENT
             for name, page in _pages(batch):
@@ -88,7 +86,7 @@ class FeedbackFiles:
 def _pages(batch: BatchResult) -> Iterator[tuple[str, bytes]]:
     template = load_template("feedback", diff_sides, format_size, format_time, with_signs)
     for feedback in class_feedback(batch):
-        yield feedback.file_name, template.render(feedback=feedback).encode()
+        yield feedback.student.feedback_name, template.render(feedback._asdict()).encode()
 
 
 def with_signs(text: str) -> Markup:
@@ -107,13 +105,6 @@ def _files_in(folder: Path) -> Iterator[Path]:
         links = [name for name in folders if Path(parent, name).is_symlink()]
         folders[:] = [name for name in folders if not is_clutter(name)]
         yield from (Path(parent, name) for name in files + links if not is_clutter(name))
-
-
-def _is_feedback_page(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_PAGE_START)) == _PAGE_START
 
 
 def _is_feedback_zip(path: Path) -> bool:

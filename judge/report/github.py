@@ -145,7 +145,7 @@ def _author_table(standings: Standings) -> list[str]:
             cells.append(_marked(result) if result else f"_{standings.absent}_")
             if result and result.score:
                 cells[-1] += f" {format_score(result.score)}"
-        lines.append(_table_row(_name_in_table(row.name), row.total_text, *cells))
+        lines.append(_table_row(_name_in_table(row.student.name), row.total_text, *cells))
     return lines
 
 

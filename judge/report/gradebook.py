@@ -27,15 +27,14 @@ def render_csv(batch: BatchResult) -> bytes:
     if batch.students:
         columns += [*(_text(f"{problem} file") for problem in problems), "id", "note"]
     writer.writerow(["name", "total", "out of", "solved", *columns])
-    rows = [(row, standings.max_total, standings.absent) for row in standings.authors]
+    rows = [(row, batch.out_of, standings.absent) for row in standings.authors]
     for result in standings.singles:
-        student = Student(
-            "", marks=(Mark(result.problem, result.score, result.max_score),), total=result.score
-        )
-        rows.append((Row(result.solution, {result.problem: [result]}, student), result.max_score, ""))
-    for row, max_total, absent in rows:
+        mark = Mark(result.problem, result.score, result.max_score)
+        student = Student(result.solution, marks=(mark,), total=result.score)
+        rows.append((Row(student, {result.problem: [result]}), result.max_score, ""))
+    for row, out_of, absent in rows:
         about = _about(row, problems) if batch.students else []
-        writer.writerow(_fields(row, problems, max_total, absent) + about)
+        writer.writerow(_fields(row, problems, out_of, absent) + about)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -46,9 +45,9 @@ def changed_totals(earlier: Path, batch: BatchResult) -> tuple[MarkChange, ...]:
         before = {row["name"]: row["total"] for row in rows} if "total" in (rows.fieldnames or ()) else {}
     changes = []
     for row in Standings(batch).authors:
-        total = str(_total(row))
-        if before.get(_text(row.name), total) != total:
-            changes.append(MarkChange(row.name, before[_text(row.name)] or "", total))
+        name, total = row.student.name, str(_total(row))
+        if before.get(_text(name), total) != total:
+            changes.append(MarkChange(name, before[_text(name)] or "", total))
     return tuple(changes)
 
 
@@ -56,20 +55,20 @@ def _total(row: Row) -> str | float:
     return _unknown(row.unscored[0]) if row.unscored else _number(row.student.total, "")
 
 
-def _fields(row: Row, problems: list[str], max_total: Fraction | None, absent: str) -> list[str | float]:
+def _fields(row: Row, problems: list[str], out_of: Fraction | None, absent: str) -> list[str | float]:
     student = row.student
     points = {mark.problem: mark.points for mark in student.marks}
     scores, outcomes = [], []
     for problem in problems:
         result = row.best(problem)
-        scores.append(
-            _number(points.get(problem), _unknown(result) if result and result.score is None else "")
-        )
-        if result and not (result.is_no_program and student.name):
+        otherwise = _unknown(result) if result and result.score is None else ""
+        scores.append(_number(points.get(problem), otherwise))
+        if result and not (result.is_no_program and result.author):
             outcomes.append(result.outcome)
         else:
             outcomes.append("not graded" if result or (student.unused and not row.attempts) else absent)
-    return [_text(row.name), _total(row), _number(max_total, ""), row.solved, *scores, *outcomes]
+    solved = outcomes.count(Verdict.AC)
+    return [_text(student.name), _total(row), _number(out_of, ""), solved, *scores, *outcomes]
 
 
 def _about(row: Row, problems: list[str]) -> list[str | float]:

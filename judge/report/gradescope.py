@@ -20,19 +20,19 @@ def render_gradescope(batch: BatchResult) -> bytes:
     everyone = list(class_feedback(batch))
     if len(everyone) != 1:
         raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(everyone):,}")
-    feedback = everyone[0]
-    notes = [feedback.reason, feedback.unused and f"Not graded: {', '.join(feedback.unused)}"]
+    student, problems = everyone[0].student, everyone[0].problems
+    notes = [student.reason, student.unused and f"Not graded: {', '.join(student.unused)}"]
     document: Fields = {
         # The terminal's report quotes secret cases.
         "stdout_visibility": "hidden",
         "visibility": "visible",
         "output_format": "text",
         "output": "\n".join(escape_controls(note) for note in notes if note),
-        "tests": [test for problem in feedback.problems for test in _tests(problem)],
+        "tests": [test for problem in problems for test in _tests(problem)],
     }
     # With no score Gradescope reports that the autograder failed, which is true only of a judge error.
-    if feedback.total is not None or not any(each.result for each in feedback.problems):
-        document["score"] = _number(feedback.total or Fraction(0))
+    if student.total is not None or not any(each.result for each in problems):
+        document["score"] = _number(student.total or Fraction(0))
     return json.dumps(document, indent=1).encode() + b"\n"
 
 

@@ -24,7 +24,7 @@ class PageData:
     def __init__(self, batch: BatchResult, standings: Standings) -> None:
         self._results = batch.results
         self._changes = changes_by_solution(batch)
-        self._rows = {row.name: row for row in standings.authors}
+        self._rows = {row.student.name: row for row in standings.authors}
         self._numbers = {id(result): number for number, result in enumerate(batch.results)}
         self._share = _EXCERPT_CHARACTERS // max(sum(not result.passed for result in batch.results), 1)
         self._inputs: dict[str, int] = {}
