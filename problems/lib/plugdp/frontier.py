@@ -40,16 +40,19 @@ class Move(NamedTuple):
 
     sources: slice
     targets: States
+    is_first: bool = False
+    """Whether no earlier move of its step leaves these states, so that it need not combine values."""
 
 
 class Step(NamedTuple):
     """All the moves of one cell."""
 
     skipping: list[Move]
-    """No two states skip to the same one."""
     visiting: list[Move]
+    visited: slice
+    """The states that have a visiting move."""
     size: int
-    """The number of states after the cell."""
+    """The number of states before the cell."""
 
 
 class Frontier:
@@ -83,16 +86,16 @@ class Frontier:
         targets = np.concatenate([start, go_down, join])
         one_plug = len(after_none)
         skipping = [Move(slice(0, one_plug), skip)]
-        at_edge = [Move(slice(one_plug, len(targets)), targets[one_plug:])]
+        at_edge = [Move(slice(one_plug, len(targets)), targets[one_plug:], is_first=True)]
         elsewhere = [
-            Move(slice(0, len(targets)), targets),
+            Move(slice(0, len(targets)), targets, is_first=True),
             Move(slice(one_plug, one_plug + len(go_right)), go_right),
         ]
         columns = [elsewhere] * (width - 1) + [at_edge]
         self.steps = {
-            Visit.MUST: [Step([], visiting, self.size) for visiting in columns],
-            Visit.MAY: [Step(skipping, visiting, self.size) for visiting in columns],
-            Visit.NEVER: [Step(skipping, [], self.size)] * width,
+            Visit.MUST: [Step([], moves, moves[0].sources, self.size) for moves in columns],
+            Visit.MAY: [Step(skipping, moves, moves[0].sources, self.size) for moves in columns],
+            Visit.NEVER: [Step(skipping, [], slice(0, 0), self.size)] * width,
         }
         """The step of a cell, by its rule and its column."""
 

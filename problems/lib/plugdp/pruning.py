@@ -12,6 +12,7 @@ Cells are given by their index in reading order.
 from __future__ import annotations
 
 from collections import Counter
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from .frontier import Frontier, Move, Step
 if TYPE_CHECKING:
     from .frontier import States
 
-PIECE_STATES = 1 << 16
+PIECE_STATES = 1 << 15
 
 
 class AllStates:
@@ -98,21 +99,38 @@ class BalancedStates(AllStates):
         return step
 
     def _renumber(self, index: int) -> Step:
-        before, after = self.kept(index), self.kept(index + 1)
+        after, before = self.kept(index + 1), self.kept(index)
         self._places[after] = np.arange(len(after))
         step = super().step(index)
-        return Step(self._pieces(step.skipping, before), self._pieces(step.visiting, before), len(after))
+        skipping, visiting = self._pieces(step.skipping, before), self._pieces(step.visiting, before)
+        return Step(skipping, visiting, _among(before, step.visited), len(before))
 
     def _pieces(self, moves: list[Move], before: States) -> list[Move]:
         """The moves from these states, in pieces. Those with nearby targets run together, for the cache."""
+        spans = [_among(before, move.sources) for move in moves]
+        # All moves are cut at the same places, so two pieces have the same sources or none in common.
+        cuts = set(range(0, len(before), PIECE_STATES))
+        for span in spans:
+            cuts.update((span.start, span.stop))
         pieces = []
-        for move in moves:
-            start, stop = np.searchsorted(before, [move.sources.start, move.sources.stop])
-            for first in range(start, stop, PIECE_STATES):
-                sources = slice(first, min(first + PIECE_STATES, stop))
-                targets = move.targets[before[sources] - move.sources.start]
-                pieces.append(Move(sources, self._places[targets]))
-        return sorted(pieces, key=lambda piece: piece.targets[len(piece.targets) // 2])
+        for start, stop in pairwise(sorted(cuts)):
+            alike = []
+            for move, span in zip(moves, spans, strict=True):
+                if span.start <= start < span.stop:
+                    targets = move.targets[before[start:stop] - move.sources.start]
+                    alike.append(Move(slice(start, stop), self._places[targets]))
+            for place, piece in enumerate(sorted(alike, key=_middle_target)):
+                pieces.append(piece._replace(is_first=place == 0))
+        return sorted(pieces, key=_middle_target)
+
+
+def _among(kept: States, states: slice) -> slice:
+    """The places of those of the states that are kept."""
+    return slice(*np.searchsorted(kept, [states.start, states.stop]).tolist())
+
+
+def _middle_target(piece: Move) -> int:
+    return int(piece.targets[len(piece.targets) // 2])
 
 
 def _positions(visits: list[Visit], width: int) -> list[_Position]:

@@ -1,20 +1,24 @@
-"""Carry the values of all states across a board, one cell at a time."""
+"""Carry the values of all states across a board, one cell at a time, from the last cell to the first.
+
+A state's value tallies the ways to finish the drawing from it. So each step only looks up the states that its
+moves lead to, which NumPy does much faster than it adds to scattered places.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .cells import Board, BoardError, Cell, Side, Visit
-from .frontier import Frontier, Step, count_states
+from .frontier import Frontier, Move, Step, count_states
 from .pruning import AllStates, BalancedStates
 from .tallies import CELLS_OF_ROOM, Answer, Tally
 
 if TYPE_CHECKING:
     from .tallies import Layer
 
+NO_PLUGS = 0
 MEMORY_GIB = 4
 WIDEST_WORD = 30
 WORKING_LAYERS = 9
@@ -34,20 +38,20 @@ def one_loop(board: Board, tally: Tally[Answer]) -> Answer:
         elif cell.visit is Visit.MUST:
             earliest = index
     last_path = sweep.frontier.size - 1
-    endings = [
-        [value + cell.gain_visited for value in sweep.values(index, last_path)]
-        for index, cell in sweep.steps()
-        if index >= earliest and cell.visit is not Visit.NEVER
-    ]
-    return tally.answer(endings)
+    for index, cell in reversed(list(enumerate(sweep.cells))):
+        sweep.step_back(index)
+        if index >= earliest and cell.visit is not Visit.NEVER:
+            sweep.finish(index, last_path, cell.gain_visited)
+    return tally.answer(sweep.first_values())
 
 
 def many_loops(board: Board, tally: Tally[Answer]) -> Answer:
     """Tally the sets of disjoint loops that obey every cell. The empty set is one of them."""
     sweep = _Sweep(board, tally, paired=False)
-    for _ in sweep.steps():
-        pass
-    return tally.answer([sweep.values(len(sweep.cells), 0)])
+    sweep.finish(len(sweep.cells), NO_PLUGS)
+    for index in reversed(range(len(sweep.cells))):
+        sweep.step_back(index)
+    return tally.answer(sweep.first_values())
 
 
 class _Sweep:
@@ -65,9 +69,11 @@ class _Sweep:
         self.states = AllStates(self.frontier, visits)
         if self.frontier.size >= WORTH_PRUNING and Visit.MAY not in visits:
             self.states = BalancedStates(self.frontier, visits, spare_bytes)
-        first = np.full(self.frontier.size, tally.impossible, np.int64)
-        first[0] = tally.blank
-        self.layers = [first[self.states.kept(0)]]
+        last = np.full(self.frontier.size, tally.impossible, np.int64)
+        self.layers = [last[self.states.kept(len(self.cells))]]
+        # Layers take turns in these arrays, because fresh memory would cost as much as the step itself.
+        self._spare = np.empty_like(last)
+        self._in_use: list[Layer] = []
 
     def _check_memory(self, *, paired: bool) -> int:
         """Refuse a board that might not fit, or return how many bytes are sure to be left."""
@@ -82,39 +88,46 @@ class _Sweep:
             f" could need more than {MEMORY_GIB} GiB"
         )
 
-    def values(self, index: int, state: int) -> list[int]:
-        """The value of a state in each layer, when the sweep has paused before this cell."""
+    def finish(self, index: int, state: int, gain: int = 0) -> None:
+        """Have the drawing end in this state, which has no move, once the sweep is just before this cell."""
         place = self.states.place(index, state)
-        if place is None:
-            return [self.tally.impossible]
-        return [int(layer[place]) for layer in self.layers]
+        if place is not None:
+            self.layers[0][place] = self.tally.blank + gain
 
-    def steps(self) -> Iterator[tuple[int, Cell]]:
-        """Pass every cell, and pause just before each."""
-        # Layers take turns in these arrays, because fresh memory would cost as much as the step itself.
-        spare = np.empty(self.frontier.size, np.int64)
-        in_use: list[Layer] = []
-        for index, cell in enumerate(self.cells):
-            yield index, cell
-            if index % CELLS_OF_ROOM == 0:
-                self.tally.make_room(self.layers)
-            step = self.states.step(index)
-            for place, layer in enumerate(self.layers):
-                self.layers[place] = spare[: step.size]
-                self._advance(layer, self.layers[place], step, cell)
-                if place == len(in_use):
-                    in_use.append(np.empty_like(spare))
-                in_use[place], spare = spare, in_use[place]
-            if cell.gain_inside or cell.side is not Side.EITHER:
-                self._apply_sides(index, cell)
+    def first_values(self) -> list[int]:
+        """Before the first cell nothing is drawn. That state comes first in each layer."""
+        return [int(layer[NO_PLUGS]) for layer in self.layers]
 
-    def _advance(self, old: Layer, new: Layer, step: Step, cell: Cell) -> None:
-        new.fill(self.tally.impossible)
-        for move in step.skipping:
-            new[move.targets] = old[move.sources]
-        visited = old + cell.gain_visited if cell.gain_visited else old
-        for move in step.visiting:
-            self.tally.combine.at(new, move.targets, visited[move.sources])
+    def step_back(self, index: int) -> None:
+        """Turn the values after this cell into those before it."""
+        cell = self.cells[index]
+        if cell.gain_inside or cell.side is not Side.EITHER:
+            self._apply_sides(index, cell)
+        if index % CELLS_OF_ROOM == 0:
+            self.tally.make_room(self.layers)
+        step = self.states.step(index)
+        for place, after in enumerate(self.layers):
+            self.layers[place] = self._spare[: step.size]
+            self._look_up(step, cell, after, self.layers[place])
+            if place == len(self._in_use):
+                self._in_use.append(np.empty_like(self._spare))
+            self._in_use[place], self._spare = self._spare, self._in_use[place]
+
+    def _look_up(self, step: Step, cell: Cell, after: Layer, before: Layer) -> None:
+        before[: step.visited.start] = before[step.visited.stop :] = self.tally.impossible
+        self._follow(step.visiting, after, before)
+        if cell.gain_visited:
+            before += cell.gain_visited
+        self._follow(step.skipping, after, before)
+
+    def _follow(self, moves: list[Move], after: Layer, before: Layer) -> None:
+        for move in moves:
+            values = before[move.sources]
+            if move.is_first:
+                # In this mode NumPy writes straight into place. No index is ever out of range.
+                after.take(move.targets, out=values, mode="wrap")
+            else:
+                self.tally.combine(values, after.take(move.targets, mode="wrap"), out=values)
 
     def _apply_sides(self, index: int, cell: Cell) -> None:
         inside = self.frontier.inside(index % self.width)[self.states.kept(index + 1)]

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer", covariant=True)
 
-# At most 16 states lead to any one, so values below CROWDED stay below 2^63 for two cells.
-CROWDED = 1 << 55
-CELLS_OF_ROOM = 2
-DIGIT_BITS = 44
+# A state has at most two moves, so values below CROWDED stay below 2^63 for four cells.
+CROWDED = 1 << 58
+CELLS_OF_ROOM = 4
+DIGIT_BITS = 50
+LARGEST_MODULUS = 1 << 55
 
 
 class Tally(ABC, Generic[Answer]):
@@ -27,9 +28,9 @@ class Tally(ABC, Generic[Answer]):
 
     combine: np.ufunc = np.add
     impossible = 0
-    """The value of a state that no drawing reaches."""
+    """The value of a state from which no drawing can be finished."""
     blank = 1
-    """The value of the drawing with nothing in it."""
+    """The value of a state in which nothing is left to draw."""
 
     def plan(self, cells: int, gains: int) -> int:
         """The most layers that a board can need, given its size and the sum of its absolute gains."""
@@ -42,8 +43,8 @@ class Tally(ABC, Generic[Answer]):
         """See to it that the next CELLS_OF_ROOM cells cannot overflow."""
 
     @abstractmethod
-    def answer(self, endings: list[list[int]]) -> Answer:
-        """Combine the finished drawings. Each ending has one number from each layer."""
+    def answer(self, values: list[int]) -> Answer:
+        """Read the result from one number of each layer."""
 
 
 class Count(Tally[int]):
@@ -63,13 +64,13 @@ class Count(Tally[int]):
                 else:
                     layers.append(carry)
 
-    def answer(self, endings: list[list[int]]) -> int:
-        return sum(digit << DIGIT_BITS * place for digits in endings for place, digit in enumerate(digits))
+    def answer(self, values: list[int]) -> int:
+        return sum(digit << DIGIT_BITS * place for place, digit in enumerate(values))
 
 
 class CountModulo(Tally[int]):
     def __init__(self, modulus: int) -> None:
-        if not 1 <= modulus <= CROWDED:
+        if not 1 <= modulus <= LARGEST_MODULUS:
             raise ValueError("the modulus must be from 1 to 2^55: for a larger one, reduce an exact Count")
         self.modulus = modulus
 
@@ -77,8 +78,8 @@ class CountModulo(Tally[int]):
         if layers[0].max(initial=0) >= CROWDED:
             layers[0] %= self.modulus
 
-    def answer(self, endings: list[list[int]]) -> int:
-        return sum(count for (count,) in endings) % self.modulus
+    def answer(self, values: list[int]) -> int:
+        return values[0] % self.modulus
 
 
 class Maximum(Tally[int | None]):
@@ -97,5 +98,5 @@ class Maximum(Tally[int | None]):
     def make_room(self, layers: list[Layer]) -> None:
         """`plan` has already ruled out an overflow."""
 
-    def answer(self, endings: list[list[int]]) -> int | None:
-        return max((total for (total,) in endings if total > self.impossible // 2), default=None)
+    def answer(self, values: list[int]) -> int | None:
+        return values[0] if values[0] > self.impossible // 2 else None
