@@ -8,9 +8,8 @@
 # Every launcher imports this package, so its names are fetched only when they are asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api.authoring import add, generate, new, stress, verify
+    from judge.api.authoring import add, export, generate, new, stress, verify
     from judge.api.doctor import doctor
-    from judge.api.export import export
     from judge.api.grading import grade, merge
     from judge.api.hardening import harden
     from judge.api.listening import listen
@@ -23,9 +22,8 @@ if TYPE_CHECKING:
     from judge.model.verdict import Verdict
 
 _NAMES_BY_MODULE = {
-    "api.authoring": ["add", "generate", "new", "stress", "verify"],
+    "api.authoring": ["add", "export", "generate", "new", "stress", "verify"],
     "api.doctor": ["doctor"],
-    "api.export": ["export"],
     "api.grading": ["grade", "merge"],
     "api.hardening": ["harden"],
     "api.listening": ["listen"],

@@ -12,6 +12,7 @@ from judge.authoring.cases.generating import generate_cases
 from judge.authoring.cases.new_cases import random_cases, read_cases
 from judge.authoring.context import Context
 from judge.authoring.creating import copy_problem, create_problem, place_for
+from judge.authoring.export.package import Export, write_package
 from judge.authoring.random_inputs import seed_or_fresh
 from judge.authoring.stress.differential import resolve_program
 from judge.authoring.stress.run import stress_solution
@@ -138,3 +139,16 @@ def verify(
     """This is `judge verify` of one problem, and `every_case` is its `--all`."""
     with opened(problem, include, flags, jobs, sandbox, progress) as context:
         return verify_problem(context, every_case, refresh=not cache)
+
+
+def export(
+    problem: PathName,
+    folder: PathName,
+    *,
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> Export:
+    """This is `judge export`."""
+    with open_pool(jobs, sandbox) as pool:
+        return write_package(Context(pool, load_problem(problem), progress or Progress()), Path(folder))

@@ -21,7 +21,7 @@ from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.model.tryout import Tryout
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool, open_pool
+from judge.running.pool import open_pool
 from judge.running.worker import Worker
 
 
@@ -45,7 +45,8 @@ def try_input(
     overrides = Overrides(parsed(parse_time, time_limit), parsed(parse_size, memory_limit))
     with open_pool(jobs, sandbox) as pool:
         apply_settings(pool, include, flags)
-        loaded = overrides.apply(_no_problem(pool) if problem is None else load_problem(problem))
+        loaded = Problem("", pool.scratch_folder(), "", ()) if problem is None else load_problem(problem)
+        loaded = overrides.apply(loaded)
         bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
         tryout = Tryout(os.fspath(solution), None if problem is None else loaded.name)
         try:
@@ -74,10 +75,6 @@ def try_input(
             tryout = tryout._replace(explanation=explain_case(pool, ready, bundle, case, run))
         has_verdict = is_judged or run.verdict is not Verdict.AC
         return tryout._replace(run=run, verdict=run.verdict if has_verdict else None)
-
-
-def _no_problem(pool: Pool) -> Problem:
-    return Problem("", pool.scratch_folder(), "", ())
 
 
 def _consult(

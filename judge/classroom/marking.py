@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from judge.classroom.roster_index import alias_key
 from judge.files.names import natural_key
-from judge.model.errors import JudgeError, suggestion
+from judge.model.errors import JudgeError, some, suggestion
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.scoring import format_score
 from judge.model.students import Assignment, Attempt, Mark, Student
@@ -130,9 +130,7 @@ def _marked(student: Student, own: list[_Judged], rules: Assignment, by_hand: di
 def _why_nothing(student: Student) -> str:
     if not student.unused:
         return "nothing was handed in"
-    names = ", ".join(student.unused[:_NAMES_IN_A_REASON])
-    more = ", …" if len(student.unused) > _NAMES_IN_A_REASON else ""
-    return f"no program to grade was found in {names}{more}"
+    return f"no program to grade was found in {some(student.unused, _NAMES_IN_A_REASON)}"
 
 
 def _counted(problem: str, judged: list[_Judged], rules: Assignment) -> Mark:

@@ -18,14 +18,12 @@ from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.judging.batch import Entry, not_judged
 from judge.judging.prepare import prepare
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import JudgeError, describe_error, some
 from judge.model.problem import Problem
 from judge.model.results import Shard, SolutionResult
 from judge.model.scoring import score_cases
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
-
-_NAMES_IN_A_NOTE = 10
 
 
 class BatchPlan(NamedTuple):
@@ -39,11 +37,6 @@ class BatchPlan(NamedTuple):
     highest_scores: dict[str, Fraction | None]
     """Those of the problems that were asked for, which count even if nobody tried them."""
     notes: list[str]
-
-
-def _listed(names: list[str]) -> str:
-    more = [f"and {len(names) - _NAMES_IN_A_NOTE:,} more"] if len(names) > _NAMES_IN_A_NOTE else []
-    return ", ".join(names[:_NAMES_IN_A_NOTE] + more)
 
 
 def plan_batch(
@@ -115,12 +108,11 @@ def plan_batch(
                 plan.entries.append(entry)
     for name, groups in {entry.problem.name: entry.problem.groups for entry in plan.entries}.items():
         if groups and (cases := groups.ungrouped_cases()):
-            plan.notes.append(f"{name} has cases that are in no group, so earn no points: {_listed(cases)}")
+            plan.notes.append(f"{name} has cases that are in no group, so earn no points: {some(cases)}")
     if unassigned:
-        listed = _listed(unassigned)
-        plan.notes.append(f"Not graded, as they are for problems outside the assignment: {listed}")
+        plan.notes.append(f"Not graded, as they are for problems outside the assignment: {some(unassigned)}")
     if found.passed_over:
         # Code that was handed out is in every hand-in, and must not bury the one file that matters.
-        listed = "; ".join(f"{name} of {_listed(owners)}" for name, owners in found.passed_over.items())
+        listed = "; ".join(f"{name} of {some(owners)}" for name, owners in found.passed_over.items())
         plan.notes.append(f"Not graded, as another file was taken for the student's answer: {listed}")
     return plan

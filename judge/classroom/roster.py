@@ -10,8 +10,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.files.yaml_files import read_document
 from judge.model.errors import JudgeError
-from judge.model.limits import MIB, format_size
+from judge.model.limits import MIB
 from judge.model.students import Site
 
 LARGEST_SHEET = 32 * MIB
@@ -203,10 +204,7 @@ def _read_text(path: Path) -> tuple[str, str]:
     """Returns the text, and the encoding in which it is written back, so that no name changes a byte."""
     from charset_normalizer import from_bytes  # It takes 25 ms, which only a roster needs.
 
-    with path.open("rb") as file:
-        data = file.read(LARGEST_SHEET + 1)
-    if len(data) > LARGEST_SHEET:
-        raise JudgeError(f"{path}: larger than {format_size(LARGEST_SHEET)}, the limit for a roster")
+    data = read_document(path, LARGEST_SHEET)
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=99).best()
     if match is None or "\0" in str(match):
         raise JudgeError(f"{path}:1: this is not CSV text; save it as 'CSV UTF-8'. {_EXPECTED}")

@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from judge.api.export import export
+from judge.api.authoring import export
 from judge.cli.options import add_problem, add_running, keywords
 from judge.model.limits import format_size, format_time
 from judge.report.screen import Screen

@@ -1,16 +1,14 @@
 import os
 import shlex
-import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from judge.api.trying import try_input
 from judge.cli.options import add_problem, add_solution, filled, keywords
 from judge.cli.outputs import Outputs, add_json
-from judge.files.cleaning import as_text, cleaned
+from judge.files.cleaning import as_text, cleaned, read_typed
 from judge.formats.locating import find_problem
 from judge.model.errors import JudgeError
-from judge.model.limits import GIB, format_size
+from judge.model.limits import GIB
 from judge.model.verdict import Verdict
 from judge.report.text import command_line
 from judge.report.tryout import tryout_report
@@ -38,7 +36,7 @@ def run(options: Namespace) -> int:
         find_problem(options.problem)
     if not os.path.exists(options.solution):
         raise JudgeError(f"{options.solution}: no such file or folder")
-    data = _read_input(options.input)
+    data = read_typed(options.input, _LARGEST_INPUT)
     tryout = try_input(options.solution, data, **keywords(try_input, options))
     outputs.write_json("try", tryout)
     keep = _command_to_keep(options, data) if tryout.can_be_kept else ""
@@ -46,20 +44,6 @@ def run(options: Namespace) -> int:
     if tryout.verdict is Verdict.JE:
         return 2
     return 0 if tryout.verdict in (Verdict.AC, None) and tryout.valid is not False else 1
-
-
-def _read_input(name: str) -> bytes:
-    if name == "-" and sys.stdin is None:
-        raise JudgeError("stdin is closed; give the input with --input FILE")
-    if name == "-" and sys.stdin.isatty():
-        print("Type the input, and end it with Ctrl-D on a line of its own.", file=sys.stderr)
-    data = bytearray()
-    with open(sys.stdin.fileno() if name == "-" else Path(name), "rb", 0, closefd=name != "-") as file:
-        while chunk := file.read(1 << 20):
-            data += chunk
-            if len(data) > _LARGEST_INPUT:
-                raise JudgeError(f"the input is larger than {format_size(_LARGEST_INPUT)}")
-    return bytes(data)
 
 
 def _command_to_keep(options: Namespace, data: bytes) -> str:

@@ -5,6 +5,7 @@ Data with a control character anywhere in it is binary, and stays as it is.
 """
 
 import re
+import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import BinaryIO
 
 from judge.files.streams import chunks, copy_of, read_at, scratch_file
 from judge.model.errors import JudgeError
+from judge.model.limits import MIB, format_size
 
 # Text may hold spacing, the escapes of a terminal, and the end-of-file mark of DOS.
 _TEXT_BYTES = bytes([*range(9, 14), *range(26, 256)])
@@ -92,3 +94,19 @@ def refuse_utf16(start: bytes, name: object) -> None:
     text = start[2:64]
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and text and text.count(0) >= len(text) / 3:
         raise JudgeError(f"{name} is saved as UTF-16; save it as UTF-8")
+
+
+def read_typed(name: str, largest: int) -> bytes:
+    """Reads a file that the user named, or stdin where the name is `-`."""
+    if name == "-" and sys.stdin is None:
+        raise JudgeError("stdin is closed; put the text in a file")
+    if name == "-" and sys.stdin.isatty():
+        print("Type the text, and end it with Ctrl-D on a line of its own.", file=sys.stderr)
+    data, shown = bytearray(), "stdin" if name == "-" else name
+    with open(sys.stdin.fileno() if name == "-" else name, "rb", 0, closefd=name != "-") as file:
+        while chunk := file.read(MIB):
+            data += chunk
+            if len(data) > largest:
+                raise JudgeError(f"{shown} is larger than {format_size(largest)}, which is the limit")
+    refuse_utf16(bytes(data[:64]), shown)
+    return bytes(data)

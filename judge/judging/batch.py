@@ -64,7 +64,9 @@ class Entry(NamedTuple):
         return self.problem.cases if self.cases is None else self.cases
 
     def bundle(self, worker: Worker) -> Bundle:
-        return self.source if isinstance(self.source, Bundle) else worker.bundle(self.problem, self.source)
+        if isinstance(self.source, Bundle):
+            return self.source
+        return worker.builder.bundle(self.problem, self.source)
 
 
 def judge_entries(

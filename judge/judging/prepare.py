@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
-from judge.model.scoring import Group
 from judge.running.pool import Pool
 
 
@@ -42,11 +41,8 @@ def _check_complete(problem: Problem) -> None:
     if not problem.cases:
         way_out = "Run 'judge generate'." if problem.recipes else "Add pairs such as 1.in and 1.out."
         raise JudgeError(f"{problem.folder} has no cases. {way_out}")
-    if not problem.rules.is_strict:
-        return
-    groups = problem.groups.members if problem.groups else ()
-    for group in groups:
-        if isinstance(group, Group) and not group.members:
+    for group in problem.named_groups:
+        if problem.rules.is_strict and not group.members:
             raise JudgeError(
                 f"{problem.folder}: the group '{group.name}' has no cases; check its 'cases' pattern"
             )

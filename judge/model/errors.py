@@ -2,7 +2,7 @@
 
 from __future__ import annotations  # Exported validators use this module on Python 3.9.
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 
 
@@ -31,8 +31,13 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     if nearest := get_close_matches(word.lower(), by_lower_case, n=1):
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
-    names = list(by_lower_case.values())
-    return f"Known: {', '.join(names[:25]) or 'none'}{', …' if len(names) > 25 else ''}."
+    return f"Known: {some(list(by_lower_case.values()), 25) or 'none'}."
+
+
+def some(names: Sequence[str], most: int = 10, separator: str = ", ") -> str:
+    """Lists the first of the names in a message, and says how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return separator.join(names[:most]) + more
 
 
 def describe_error(error: Exception | str) -> str:

@@ -185,6 +185,10 @@ class Problem(NamedTuple):
         return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
 
     @property
+    def named_groups(self) -> list[Group]:
+        return self.groups.subgroups if self.groups else []
+
+    @property
     def is_interactive(self) -> bool:
         """Whether one output cannot be judged alone, as there is an interactor or a further pass."""
         return self.interactor is not None or self.passes > 1

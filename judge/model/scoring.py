@@ -57,6 +57,10 @@ class Group(NamedTuple):
         """Whether one case that fails outright settles the score, and keeps the group from being accepted."""
         return self.combine in ("min", "verdict") and self.verdict_from != "nobody" and not self.accept_any
 
+    @property
+    def subgroups(self) -> list["Group"]:
+        return [member for member in self.members if isinstance(member, Group)]
+
     def slots(self) -> Iterator[Slot]:
         for member in self.members:
             if isinstance(member, Group):
@@ -66,10 +70,9 @@ class Group(NamedTuple):
 
     def ungrouped_cases(self) -> list[str]:
         """Lists the cases of a root that are in none of its groups, and so earn nothing."""
-        groups = [member for member in self.members if isinstance(member, Group)]
-        if not groups or self.combine == "verdict":
+        if not self.subgroups or self.combine == "verdict":
             return []
-        grouped = {slot.case for group in groups for slot in group.slots()}
+        grouped = {slot.case for group in self.subgroups for slot in group.slots()}
         return [slot.case for slot in self.slots() if slot.is_worthless and slot.case not in grouped]
 
 

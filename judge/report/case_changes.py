@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from judge.model.authoring import AddedCase, GeneratedCase
+from judge.model.errors import some
 from judge.model.limits import format_size
 from judge.model.problem import Problem
 from judge.report.problems import case_view
@@ -72,7 +73,7 @@ def added_report(problem: Problem, added: Sequence[AddedCase], wanted: int, widt
         lines += warning(f"only {len(added):,} new inputs turned up", width)
     if spaced := [each.case.name for each in new if each.has_unchecked_spacing]:
         words = "spaces or empty lines at the end were kept, as no description says whether they matter: "
-        lines += warning(words + ", ".join(spaced[:_NAMED]), width)
+        lines += warning(words + some(spaced, _NAMED), width)
     lines += ungrouped_warning(problem, [each.case.name for each in new], width)
     if not new:
         return [*lines, [("Nothing was added", "bold yellow")]]
@@ -83,7 +84,7 @@ def added_report(problem: Problem, added: Sequence[AddedCase], wanted: int, widt
 
 def ungrouped_warning(problem: Problem, new_names: Sequence[str], width: int) -> list[Line]:
     if problem.groups and (names := sorted(set(new_names).intersection(problem.groups.ungrouped_cases()))):
-        listed = ", ".join(names[:_NAMED])
+        listed = some(names, _NAMED)
         return warning(f"in no group, so worth no points: {listed}. A case's name decides its group.", width)
     return []
 

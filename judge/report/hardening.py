@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from os.path import commonprefix
 
+from judge.model.errors import some
 from judge.model.hardening import Fault, FoundCase, Hardening, Mutation, Tally, Weakness
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
@@ -63,10 +64,7 @@ def _case(case: FoundCase, number: int, width: int) -> list[Line]:
     for line in text_lines(case.excerpt, case.input_bytes, width - 2, _INPUT_LINES, is_cut):
         lines.append([("    │ ", "dim"), *line])
     if case.covers:
-        covers = "; ".join(case.covers[:_FEATURES])
-        if len(case.covers) > _FEATURES:
-            covers += f"; and {len(case.covers) - _FEATURES:,} more"
-        lines += paragraph([("    covers   ", "dim")], covers, width)
+        lines += paragraph([("    covers   ", "dim")], some(case.covers, _FEATURES, "; "), width)
     return lines + _weaknesses("catches", case.catches, _MUTANTS_OF_A_CASE, width)
 
 

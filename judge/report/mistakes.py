@@ -2,6 +2,7 @@
 
 from judge.classroom.mistakes import Mistake, ProblemMistakes, class_mistakes, count_causes, reason_of
 from judge.classroom.standings import Standings
+from judge.model.errors import some
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import one_line
@@ -22,11 +23,9 @@ def verdicts_of(mistake: Mistake) -> str:
     if not (failures := example.failures):
         return example.verdict.meaning
     verdicts = " and ".join(dict.fromkeys(case.verdict for case in failures))
-    cases = ", ".join(case.name for case in failures[:_CASES_NAMED])
+    cases = some([case.name for case in failures], _CASES_NAMED)
     if len(failures) == len(example.cases) > 1 and not example.skipped:
         cases = "every case"
-    elif len(failures) > _CASES_NAMED:
-        cases += f" and {len(failures) - _CASES_NAMED:,} more"
     return escape_controls(f"{verdicts} on {cases}")
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from judge.contests.events import Event, Listening, Refusal
 from judge.files.cleaning import as_text
 from judge.formats.statement_markers import fill_markers
+from judge.model.errors import some
 from judge.model.limits import format_size
 from judge.model.problem import Case, Checker, Comparison, Problem
-from judge.model.scoring import Group, format_score
+from judge.model.scoring import format_score
 from judge.report.failure import beside, pictures_of, section, text_lines
 from judge.report.screen import Screen
 from judge.report.solution import describe_limits, title_line
@@ -90,11 +91,9 @@ def _labelled_facts(problem: Problem) -> list[tuple[str, str]]:
     for language in problem.allowances:
         by_limits.setdefault(describe_limits(problem.limits_for(language)), []).append(language)
     groups = []
-    for group in problem.groups.members if problem.groups else ():
-        if isinstance(group, Group):
-            groups.append(
-                f"{group.name} ({format_score(group.max_score)})" if group.max_score else group.name
-            )
+    for group in problem.named_groups:
+        groups.append(f"{group.name} ({format_score(group.max_score)})" if group.max_score else group.name)
+    names = [case.name for case in problem.cases]
     facts = [
         ("source", problem.source),
         ("folder", f"{problem.folder} ({problem.format})"),
@@ -104,16 +103,14 @@ def _labelled_facts(problem: Problem) -> list[tuple[str, str]]:
         ("talks to", describe_checker(problem.interactor) if problem.interactor else ""),
         ("files", ", ".join(filter(None, problem.files))),
         ("groups", ", ".join(groups)),
-        (counted(len(problem.cases), "case"), _names(problem.cases) or "none"),
-        ("samples", _names([case for case in problem.cases if case.sample])),
+        (
+            counted(len(problem.cases), "case"),
+            some(names, _NAMES_SHOWN, " ") or "none",
+        ),
+        ("samples", some([case.name for case in problem.cases if case.sample], _NAMES_SHOWN, " ")),
         *(("note", note) for note in problem.notes),
     ]
     return [(label, value) for label, value in facts if value]
-
-
-def _names(cases: Sequence[Case]) -> str:
-    names = " ".join(case.name for case in cases[:_NAMES_SHOWN])
-    return f"{names} …" if len(cases) > _NAMES_SHOWN else names
 
 
 def statement_text(problem: Problem) -> str | None:

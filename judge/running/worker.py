@@ -38,10 +38,6 @@ class Worker:
         """They otherwise start when they are first needed."""
         return [self.runner, self.partner] if interactive else [self.runner]
 
-    def bundle(self, problem: Problem, source: Source) -> Bundle:
-        """Gathers the files of a solution."""
-        return self.builder.bundle(problem, source)
-
     def build(self, problem: Problem, bundle: Bundle) -> Program:
         """Raises BuildFailure for a program that does not build."""
         return self.builder.build(problem, bundle, self.run)

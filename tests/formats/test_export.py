@@ -7,7 +7,7 @@ import sys
 import pytest
 from harness import ADD, SUM_CASES, needs
 
-from judge.api.export import export
+from judge.api.authoring import export
 from judge.checkers.comparisons import find_mismatch
 from judge.files.streams import scratch_file
 from judge.formats.loading import load_problem

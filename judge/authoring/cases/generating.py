@@ -21,7 +21,7 @@ from judge.files.names import natural_key
 from judge.files.versioned import read_versioned_json
 from judge.judging.prepare import build_referees
 from judge.model.authoring import GeneratedCase
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, some
 from judge.model.problem import Case, Recipe
 from judge.running.worker import Worker
 
@@ -56,10 +56,8 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
     if only_check:
         return cases
     if foreign := [case.name for case in cases if case.state == "foreign"]:
-        if len(foreign) > 10:
-            foreign[10:] = ["…"]
         raise JudgeError(
-            f"added or edited by hand, and not as problem.yaml generates: {', '.join(foreign)}\n"
+            f"added or edited by hand, and not as problem.yaml generates: {some(foreign)}\n"
             "Rename each to keep it, or delete it. Nothing was written."
         )
     _apply(folder, cases, drafts, record)

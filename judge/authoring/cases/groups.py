@@ -6,20 +6,14 @@ from pathlib import Path
 
 from judge.model.description import InvalidInput
 from judge.model.problem import Case, Problem
-from judge.model.scoring import Group
 from judge.model.selection import CaseIndex
-
-
-def named_groups(problem: Problem) -> list[Group]:
-    members = problem.groups.members if problem.groups else ()
-    return [member for member in members if isinstance(member, Group)]
 
 
 def groups_by_name(problem: Problem, names: Sequence[str]) -> dict[str, list[str]]:
     """Say which groups new cases with these names would be in."""
     groups: dict[str, list[str]] = {name: [] for name in names}
     index = CaseIndex([*problem.cases, *(Case(name, Path(name), None) for name in names)])
-    for group in named_groups(problem):
+    for group in problem.named_groups:
         for name in {name for pattern in group.patterns for name in index.matching(pattern)} & groups.keys():
             groups[name].append(group.name)
     return groups
@@ -33,7 +27,7 @@ class Places:
         self.series_of: dict[str, str] = {}
         """Cases called SERIES-N are in the group. One that earns nothing or takes no new name is left out."""
         self._all_groups: dict[str, list[str]] = {}
-        for group in named_groups(problem):
+        for group in problem.named_groups:
             stems = [pattern.partition("*")[0] for pattern in group.patterns] if group.max_score else []
             for stem in [f"{group.name}-", *stems]:
                 start = stem + series if stem[-1:] in ("", "-", "_", "/") else f"{stem}-{series}"

@@ -1,8 +1,6 @@
 """Where new cases come from: a user's files, or chance."""
 
-import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +13,10 @@ from judge.authoring.random_inputs import (
     random_recipe,
     valid_input,
 )
-from judge.files.cleaning import read_clean, refuse_utf16
+from judge.files.cleaning import read_clean, read_typed
 from judge.files.names import case_role
 from judge.model.errors import JudgeError
-from judge.model.limits import MIB, format_size
+from judge.model.limits import MIB
 from judge.model.problem import Case, Problem, climbing_size
 
 _LARGEST = 256 * MIB
@@ -95,25 +93,10 @@ def read_cases(files: Sequence[str], answer_file: str | None) -> list[NewCase]:
         raise JudgeError("--answer goes with exactly one input")
     cases = []
     for file, stem in inputs.items():
-        case = NewCase(_origin(file), _read(file), suggested_name=stem.name)
+        case = NewCase("stdin" if file == "-" else file, read_typed(file, _LARGEST), suggested_name=stem.name)
         if not case.input:
             raise JudgeError(f"{case.origin} is empty, so there is nothing to add")
         if own_answer := answer_file or answers.get(stem):
-            case = case._replace(answer=_read(own_answer))
+            case = case._replace(answer=read_typed(own_answer, _LARGEST))
         cases.append(case)
     return cases
-
-
-def _origin(file: str) -> str:
-    return "stdin" if file == "-" else file
-
-
-def _read(file: str) -> bytes:
-    if file == "-" and sys.stdin.isatty():
-        print("Type the text, then press Ctrl-D on a line of its own.", file=sys.stderr)
-    with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:
-        data = stream.read(_LARGEST + 1)
-    if len(data) > _LARGEST:
-        raise JudgeError(f"{_origin(file)} is larger than {format_size(_LARGEST)}, the limit for adding")
-    refuse_utf16(data, _origin(file))
-    return data

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.authoring.export.files import plain_name, write_yaml
 from judge.files.cleaning import clean_copy, read_clean
 from judge.files.streams import save
+from judge.model.codec import encode
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Comparison, Problem
@@ -62,7 +63,7 @@ def _write_cases(problem: Problem, cases: Sequence[Case], folder: Path) -> None:
 
 
 def _folders(root: Group) -> Iterator[_Folder]:
-    groups = {member.name: member for member in root.members if isinstance(member, Group)}
+    groups = {group.name: group for group in root.subgroups}
     loose = tuple(member for member in root.members if isinstance(member, Slot) and member.points)
     all_needs: dict[str, list[str]] = {}
     for group in (Group("tests", loose, None), *groups.values()):
@@ -103,21 +104,17 @@ def _validator_arguments(problem: Problem, part: _Folder) -> list[str]:
     return ["--group", str(list(description.group_limits).index(part.name))]
 
 
-def _number(points: Fraction) -> int | float:
-    return int(points) if points.denominator == 1 else float(points)
-
-
 def _write_groups(problem: Problem, parts: list[_Folder], data: Path, notes: list[str]) -> None:
     """problemtools and DOMjudge still score by the legacy testdata.yaml, so both files are written."""
     cases = {case.name: case for case in problem.cases}
     folders = _numbered([part.name for part in parts])
     folder_of = {part.name: f"secret/{folder}" for part, folder in zip(parts, folders, strict=True)}
-    total = _number(sum((part.points for part in parts), Fraction(0)))
+    total = encode(sum((part.points for part in parts), Fraction(0)))
     write_yaml(data / "secret" / "test_group.yaml", {"max_score": total})
     going_on = {"on_reject": "continue", "range": f"0 {total}"}
     write_yaml(data / "testdata.yaml", going_on | {"grader_flags": "first_error", "accept_score": 0})
     for part, name in zip(parts, folders, strict=True):
-        folder, points = data / "secret" / name, _number(part.points)
+        folder, points = data / "secret" / name, encode(part.points)
         _write_cases(problem, [cases[case] for case in part.cases], folder)
         # A checker program may give a part of a case's points, which a pass-fail group forbids.
         whole = "min" if problem.referees else "pass-fail"

@@ -37,7 +37,7 @@ class Original:
 class Family:
     def __init__(self, worker: Worker, problem: Problem, known: KnownSolution, seed: int) -> None:
         self.name = known.name
-        bundle = worker.bundle(problem, known.source)
+        bundle = worker.builder.bundle(problem, known.source)
         self._sources = set(bundle.files)
         try:
             self.original = Original(problem, worker.build(problem, bundle))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from judge.authoring.cases.groups import named_groups
 from judge.files.cleaning import read_clean
 from judge.inputs import coverage
 from judge.model.description import InvalidInput
@@ -19,7 +18,7 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 def covered_features(problem: Problem) -> frozenset[str]:
     """Return the features of the cases that the problem has."""
-    groups = {group.name: {slot.case for slot in group.slots()} for group in named_groups(problem)}
+    groups = {group.name: {slot.case for slot in group.slots()} for group in problem.named_groups}
     features: set[str] = set()
     for case in problem.cases:
         data, answer = read_clean(case.input), read_clean(case.answer) if case.answer else None

@@ -54,7 +54,7 @@ def stress_solution(
     if explain:
         progress.begin("looking for the cause")
         draft = context.draft("", example.shrunk.input, example.shrunk.answer)
-        bundle = pool.worker.bundle(problem, Source(solution))
+        bundle = pool.builder.bundle(problem, Source(solution))
         explanation = explain_case(pool, test.problem, bundle, draft, example.shrunk.result)
         result = result._replace(explanation=explanation)
 
@@ -77,7 +77,7 @@ def _built_test(context: Context, solution: Source, oracle: Source | None) -> Di
 
     def build(worker: Worker, source: Source) -> Program:
         if source is solution:
-            return worker.build(problem, worker.bundle(problem, source))
+            return worker.build(problem, worker.builder.bundle(problem, source))
         return worker.helper(problem, source, solves=True)
 
     if problem.time_inference:

@@ -9,7 +9,7 @@ from judge.authoring.verify.context import VerifyContext
 from judge.files.cleaning import read_clean
 from judge.files.digests import digest_of
 from judge.model.checks import Check, Remark, Status, concluded
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, some
 from judge.model.problem import Case, Validator
 from judge.running.worker import Worker
 
@@ -90,9 +90,3 @@ def _usable_validators(context: VerifyContext) -> tuple[dict[Validator, str], li
     builds = dict(zip(problem.validators, outcomes, strict=True))
     usable = {validator: built for validator, built in builds.items() if isinstance(built, str)}
     return usable, [built for built in builds.values() if isinstance(built, Remark)]
-
-
-def some(names: list[str], most: int) -> str:
-    if len(names) > most:
-        return f"{', '.join(names[:most])} and {len(names) - most:,} more"
-    return ", ".join(names)

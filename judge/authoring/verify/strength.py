@@ -3,14 +3,13 @@
 from collections import Counter
 from contextlib import suppress
 
-from judge.authoring.cases.groups import named_groups
 from judge.authoring.random_inputs import digest
 from judge.authoring.verify.context import VerifyContext
-from judge.authoring.verify.inputs import some
 from judge.files.cleaning import read_clean
 from judge.inputs.coverage import bounds, features
 from judge.model.checks import Check, Remark, Status, concluded
 from judge.model.description import InvalidInput
+from judge.model.errors import some
 from judge.model.problem import Problem
 
 _FEWEST_CASES, _NEARLY_ALL = 5, 0.8
@@ -29,7 +28,7 @@ def check_bounds(context: VerifyContext) -> Check | None:
         with suppress(InvalidInput):  # An invalid case is reported with the inputs.
             reached[case.name] = features(items, read_clean(case.input), only_bounds=True)
     scopes = {"no case": (bounds(description.items), list(reached))}
-    for group in named_groups(problem):
+    for group in problem.named_groups:
         if limits := description.group_limits.get(group.name):
             scopes[f"no case in {group.name}"] = (bounds(limits), [slot.case for slot in group.slots()])
     remarks, total, missed = [], 0, 0

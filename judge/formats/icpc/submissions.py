@@ -181,9 +181,8 @@ def _rule(keys: Keys, scope: frozenset[str] | None, groups: Iterable[str | None]
 
 
 def _group_names(group: Group | None) -> Iterator[str]:
-    for member in group.members if group else ():
-        if isinstance(member, Group):
-            yield from (member.name, *_group_names(member))
+    for member in group.subgroups if group else ():
+        yield from (member.name, *_group_names(member))
 
 
 def _expand(glob: str, node: Node) -> list[list[str]]:
