@@ -20,10 +20,10 @@ def is_clutter(name: str) -> bool:
     return is_backup or name.startswith((".", "~$")) or name in _CLUTTER
 
 
-def list_folder(folder: Path) -> list[Path]:
-    """Lists it in order and without clutter. What is no folder is empty."""
+def list_folder(folder: Path, starts: tuple[str, ...] = ("",)) -> list[Path]:
+    """Lists in order, and without clutter, the names with these starts. What is no folder is empty."""
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    return [folder / name for name in names if not is_clutter(name)]
+    return [folder / name for name in names if name.lower().startswith(starts) and not is_clutter(name)]
 
 
 def files_in(folder: Path, pattern: str = "**/*") -> dict[str, Path]:

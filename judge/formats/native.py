@@ -50,7 +50,7 @@ def load(folder: ProblemFolder) -> Problem:
     def source(node: Node) -> Source:
         return read_program(node, folder.path)
 
-    statements = [path for path in list_folder(folder.path) if path.name.lower().startswith("statement.")]
+    statements = list_folder(folder.path, ("statement.",))
     cases = find_cases(folder.path)
     if "samples" in spec:
         cases = _with_samples(cases, spec["samples"])

@@ -45,7 +45,7 @@ def read_program(node: Node, folder: Path) -> Source:
 def find_programs(folder: Path, spec: Keys) -> dict[str, Node]:
     """Fills in what the spec leaves out: a source called `reference.*` is the reference, and so on."""
     found: dict[str, Node] = {}
-    for path in list_folder(folder):
+    for path in list_folder(folder, _ROLES):
         role = path.stem.lower()
         if role not in _ROLES or role in spec or not path.suffix:
             continue

@@ -186,7 +186,7 @@ java: &java
   run: >-
     {runtime} -XX:+UseSerialGC -XX:-UsePerfData -Xmx{heap_mib}m -Xms{start_mib}m -Xmn{young_mib}m -Xss{stack_kib}k
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
-    -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=10000
+    -XX:Tier3InvocationThreshold=2500 -XX:Tier3MinInvocationThreshold=2500 -XX:Tier3CompileThreshold=15000
     -XX:SharedArchiveFile={prepared}/java.jsa -Djava.io.tmpdir=. -DONLINE_JUDGE=true
     -cp {folder}:{folder}/program.jar {main_class}
   # The JVM looks at these parts of the locale alone, but would open them all.
