@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from functools import cache
 
-from judge.classroom.submission_names import read_start
+from judge.files.cleaning import read_start
 from judge.files.names import is_case_file
 from judge.model.limits import MIB
 from judge.toolchain.collector import has_ending

@@ -17,9 +17,9 @@ from judge.classroom.submission_names import (
     CANVAS_ANONYMOUS,
     MOODLE,
     ProblemNames,
-    read_start,
 )
 from judge.files.archive import archive_stem
+from judge.files.cleaning import read_start
 from judge.model.students import Account
 
 

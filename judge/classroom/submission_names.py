@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
+
+from judge.files.cleaning import read_start
 
 MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
 BLACKBOARD = r"(?P<head>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
@@ -18,15 +19,6 @@ _COPY_NUMBERS = r"(?:\s*\(\d+\)|-\d+)$"
 
 def fold(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
-
-
-def read_start(path: str | Path, size: int = 4096) -> str:
-    """What cannot be read is empty, and so is a pipe, which would keep its reader waiting."""
-    with suppress(OSError):
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
-                return file.read(size).decode("utf-8-sig", "replace")
-    return ""
 
 
 class ProblemNames:
@@ -70,7 +62,7 @@ class ProblemNames:
     def in_comment(self, file: Path) -> str | None:
         if file.is_symlink():
             return None
-        for line in read_start(file).strip().splitlines()[:20]:
+        for line in read_start(file, 4096).strip().splitlines()[:20]:
             match = re.match(_COMMENT, line) or re.match(_LIBRARY_CHECKER, line)
             if match and (problem := self.exactly(match[1].strip().removesuffix("*/"))):
                 return problem

@@ -4,16 +4,18 @@ Text loses its byte order mark, and every line break becomes LF: CRLF, CR CR LF 
 Data with a control character anywhere in it is binary, and stays as it is.
 """
 
+import os
 import re
 import sys
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from judge.files.streams import chunks, copy_of, read_at, scratch_file
 from judge.model.errors import JudgeError
-from judge.model.limits import MIB, format_size
+from judge.model.limits import KIB, MIB, format_size
 
 # Text may hold spacing, the escapes of a terminal, and the end-of-file mark of DOS.
 _TEXT_BYTES = bytes([*range(9, 14), *range(26, 256)])
@@ -110,3 +112,12 @@ def read_typed(name: str, largest: int) -> bytes:
                 raise JudgeError(f"{shown} is larger than {format_size(largest)}, which is the limit")
     refuse_utf16(bytes(data[:64]), shown)
     return bytes(data)
+
+
+def read_start(path: str | Path, size: int = 256 * KIB) -> str:
+    """Reads the start of a text. What cannot be read is empty, as is a pipe, which may never end."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(size).decode("utf-8-sig", "replace")
+    return ""

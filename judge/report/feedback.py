@@ -11,8 +11,8 @@ from pathlib import Path
 from markupsafe import Markup, escape
 
 from judge.classroom.feedback import class_feedback
-from judge.classroom.submission_names import read_start
 from judge.files.atomic import atomic_file
+from judge.files.cleaning import read_start
 from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
 from judge.model.limits import format_size, format_time
@@ -41,7 +41,7 @@ class FeedbackFiles:
                 )
         elif target.is_dir():
             for path in _files_in(target):
-                if path.is_symlink() or not read_start(path).startswith(_PAGE_START):
+                if path.is_symlink() or not read_start(path, len(_PAGE_START)).startswith(_PAGE_START):
                     raise JudgeError(f"--feedback wants a folder of its own, and {path} is no feedback")
                 self._earlier.append(path)
         else:

@@ -16,12 +16,18 @@ _FUNCTIONS: dict[str, Callable[..., str]] = {
 }
 
 
-def added_folders(text: str, path: str, start: str) -> Iterator[str]:
-    """A relative folder may be meant from `start`, the entry's folder, or from the current one."""
+def parse_python(source: str | bytes) -> ast.Module | None:
+    """Gives None for a source that this Python cannot parse."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def added_folders(text: str, path: str, start: str) -> Iterator[str]:
+    """A relative folder may be meant from `start`, the entry's folder, or from the current one."""
+    if not (tree := parse_python(text)):
         return
     known = {"__file__": os.path.abspath(path), "sys.path[0]": os.path.abspath(start), "os.pardir": ".."}
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr)]

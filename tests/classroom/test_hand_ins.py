@@ -61,7 +61,7 @@ def test_a_source_that_is_passed_over_is_named(cli, course):
     cli.write({"a.yaml": "problems: hw1"})
     for number in range(3, 14):
         cli.write({"hw1.py": ADD, "main.py": "print(0)"}, f"c/s{number:02}")
-    names = "hw1_final.py of s01; main.py of s02, s03, s04, s05, s06, s07, s08, s09, s10, s11, and 2 more"
+    names = "hw1_final.py of s01; main.py of s02, s03, s04, s05, s06, s07, s08, s09, s10, s11 and 2 more"
     names += "; new.zip of s02"
     assert names in " ".join(cli("grade", "c", status=1).stdout.split())
     (note,) = course.json("c", "--assignment", "a.yaml", status=1)["notes"]

@@ -1,6 +1,7 @@
 """How the parts of a package make a problem."""
 
 from judge.checkers.comparisons import IcpcFlags
+from judge.files.cleaning import read_start
 from judge.files.links import is_within
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Node
@@ -9,7 +10,7 @@ from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.data import read_data
 from judge.formats.icpc.groups import Scoring, read_groups
 from judge.formats.icpc.programs import Programs
-from judge.formats.icpc.settings import UNENFORCED_LIMITS, Settings, start_of, words
+from judge.formats.icpc.settings import UNENFORCED_LIMITS, Settings, words
 from judge.formats.icpc.submissions import read_submissions
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB, Limits, parse_size, parse_time
@@ -114,7 +115,7 @@ def _stated_time(settings: Settings) -> float | None:
     if "time_limit" in settings.limits:
         return settings.limits["time_limit"].parse(parse_time)
     file = settings.folder.part(".timelimit")
-    if text := start_of(file).strip():
+    if text := read_start(file).strip():
         return Node(str(file), 1, text[:100]).parse(parse_time)
     return settings.ini.parse("timelimit", parse_time, None)
 

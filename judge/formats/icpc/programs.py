@@ -1,20 +1,20 @@
 """A package's programs: their languages, the validators, and the files included with solutions."""
 
-import ast
 import re
-import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
+from judge.files.cleaning import read_start
 from judge.files.names import is_clutter, list_folder
 from judge.formats.common import cached_folder
 from judge.formats.icpc.names import LANGUAGES_OF_CODE
-from judge.formats.icpc.settings import Settings, start_of
+from judge.formats.icpc.settings import Settings
 from judge.model.errors import JudgeError
 from judge.model.problem import Validator
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
+from judge.toolchain.python_paths import parse_python
 
 _NOT_PROGRAMS = (".h", ".hpp", ".hh", ".md", ".txt", ".yaml", ".json", ".disabled")
 _CHECKTESTDATA = Path(__file__).with_name("checktestdata_main.py")
@@ -119,7 +119,7 @@ class Programs:
     def _validator(self, path: Path) -> Source | None:
         if _is_scripted(path):
             return Source(path, substitutions=self._package.constants, scripts=True)
-        if re.match(r"#!.*\b(ba)?sh\b", start_of(path)):
+        if re.match(r"#!.*\b(ba)?sh\b", read_start(path)):
             return self._source(path) or Source(path, substitutions=self._package.constants)
         return self._source(path)
 
@@ -147,11 +147,11 @@ def _is_scripted(path: Path) -> bool:
 
 
 def _needs_cpython(file: Path) -> bool:
-    return bool(re.search(r"(?m)\A#!.*cpython|^\s*(?:import|from)\s+(?:numpy|scipy)\b", start_of(file)))
+    return bool(re.search(r"(?m)\A#!.*cpython|^\s*(?:import|from)\s+(?:numpy|scipy)\b", read_start(file)))
 
 
 def _is_python2(file: Path, is_legacy: bool) -> bool:
-    text = start_of(file)
+    text = read_start(file)
     if shebang := re.match(r"#!.*(?:python|pypy)([23])", text):
         return shebang[1] == "2"
     # Only old packages hold Python 2 with nothing to say so.
@@ -163,13 +163,4 @@ def _is_python2(file: Path, is_legacy: bool) -> bool:
         ):
             return True
     has_print_statement = re.search(r"(?m)(?:^|:)[ \t]*print[ \t]+[\w\"'\[>-]", text)
-    return bool(has_print_statement) and not _parses(text)
-
-
-def _parses(text: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+    return bool(has_print_statement) and not parse_python(text)

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
 
+from judge.files.cleaning import read_start
 from judge.files.yaml_files import parse_yaml, read_document, read_yaml
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.names import KEYS
 from judge.model.errors import suggestion
-from judge.model.limits import KIB
 
 UNENFORCED_LIMITS = ("code", "compilation_time", "compilation_memory")
 _SOLUTION_LIMITS = (
@@ -71,14 +71,6 @@ def read_keys(node: Node, known: Collection[str], decisive: Collection[str]) -> 
     return keys
 
 
-def start_of(file: Path) -> str:
-    """What is no file is empty."""
-    if not file.is_file():
-        return ""
-    with file.open("rb") as opened:
-        return opened.read(256 * KIB).decode("utf-8-sig", "replace")
-
-
 def _traits(spec: Keys) -> set[str]:
     """Collects the words of `type` and of the legacy `validation`, which real packages mix."""
     traits = set()
@@ -97,7 +89,7 @@ def _traits(spec: Keys) -> set[str]:
 
 def _read_ini(path: Path) -> Keys:
     keys = Keys()
-    for number, line in enumerate(start_of(path).splitlines(), 1):
+    for number, line in enumerate(read_start(path).splitlines(), 1):
         pair = re.fullmatch(r"([\w-]+)\s*[=:](.*)", line.strip())
         if pair and (value := pair[2].strip(" \t'\"")):
             keys[pair[1].lower()] = Node(str(path), number, value)

@@ -10,13 +10,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.files.cleaning import read_start
 from judge.files.names import list_folder
 from judge.files.yaml_files import read_yaml
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import read_points
 from judge.formats.icpc.groups import Scoring
 from judge.formats.icpc.programs import Programs, files_of, programs_in
-from judge.formats.icpc.settings import Settings, choices, start_of
+from judge.formats.icpc.settings import Settings, choices
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Case
 from judge.model.scoring import Group
@@ -127,7 +128,7 @@ def _by_folder(path: Path, scoring: Scoring) -> list[_Rule]:
     usual = _DOMJUDGE.get(category.replace("-", "_"), set())
     tagged: set[Verdict] = set()
     if tag := re.search(
-        r"@EXPECTED_(?:RESULTS|SCORE)@:([\w \t,-]+)", "\n".join(map(start_of, files_of(path)))
+        r"@EXPECTED_(?:RESULTS|SCORE)@:([\w \t,-]+)", "\n".join(map(read_start, files_of(path)))
     ):
         for word in tag[1].lower().replace("-", "_").split(","):
             tagged.update(_DOMJUDGE.get(word.strip(), ()))

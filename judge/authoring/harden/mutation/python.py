@@ -2,11 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 
 from judge.authoring.harden.mutation.edits import Edit, SourceText, Span
+from judge.toolchain.python_paths import parse_python
 
 _IN_32_BITS = "({} + 2**31) % 2**32 - 2**31"
 _GROWING: dict[type[ast.operator], str] = {ast.Add: "+", ast.Mult: "*"}
@@ -14,10 +14,7 @@ _GROWING: dict[type[ast.operator], str] = {ast.Add: "+", ast.Mult: "*"}
 
 def python_edits(source: SourceText) -> Iterator[Edit]:
     """A source that this Python cannot parse, such as one for a later version, gives none."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.text.encode("latin-1"))
-    except (SyntaxError, ValueError, RecursionError):
+    if not (tree := parse_python(source.text.encode("latin-1"))):
         return
     editor = _Editor(source, tree)
     for node in ast.walk(tree):
