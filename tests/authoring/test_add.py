@@ -152,6 +152,7 @@ def test_the_brute_force_checks_what_it_can_finish(cli, sums):
         (("cases/sample-1.in", "cases/sample-1.out"), ("cases/added-1.in", "cases/added-1.out")),
     ],
 )
+@pytest.mark.slow
 def test_a_new_case_follows_the_style_of_the_old(cli, contents, old, new):
     problem = cli.write({"reference.py": ADD, old[0]: "1 2\n", old[1]: "3\n"}, "p")
     cli("add", "p", stdin="5 6")

@@ -43,6 +43,7 @@ def test_cases_follow_the_spec_and_the_reference(cli, listed):
 
 @pytest.mark.parametrize("file", ["big.in", "big.out"])
 @pytest.mark.parametrize("was_generated", [False, True])
+@pytest.mark.slow
 def test_a_persons_file_is_never_touched(cli, listed, contents, file, was_generated):
     if was_generated:
         cli("generate", "sum")

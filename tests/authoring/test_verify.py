@@ -41,6 +41,7 @@ def test_it_shows_which_case_defeats_which_solution(cli, sums, extend, verify):
         ("reference.py", "print(3)", "reference.py is accepted on 1 of 2"),
     ],
 )
+@pytest.mark.slow
 def test_a_change_after_a_good_run_is_noticed(cli, sums, file, text, complaint):
     cli.write({"validator.py": "pass"}, "sum")
     cli("verify", "sum")
@@ -82,6 +83,7 @@ def test_a_solution_whose_compiler_is_missing_is_a_named_skip(cli, sums, extend)
         ("exit(1)", 1, "does not accept the answer of 1"),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_checker_is_found_out(cli, sums, decision, status, complaint):
     cli.write({"checker.py": READ + decision}, "sum")
     assert complaint in words(cli("verify", "sum", status=status))

@@ -43,6 +43,7 @@ def test_known_failures_pass_and_the_file_is_stable(cli):
         ({"problems/sum/3.in": "2 2", "problems/sum/3.out": "4"}, [("worse", "half.py", "3")]),
     ],
 )
+@pytest.mark.slow
 def test_what_got_worse_is_named(cli, edit, expected):
     cli.write(edit)
     assert changes(cli, status=1) == expected
@@ -89,6 +90,7 @@ def test_a_slowdown_is_reported_and_noise_at_the_limit_is_no_failure(cli):
     ["", "<<<<<<< HEAD", "[]", '{"format": 1}', '{"format": 9}', "[" * 99_999],
     ids=lambda text: text[:12],
 )
+@pytest.mark.slow
 def test_a_damaged_baseline_is_refused_and_kept(cli, content):
     cli.write({"b.json": content})
     for flags in ((), ("--update-baseline",)):

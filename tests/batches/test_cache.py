@@ -71,6 +71,7 @@ class Editor(Progress):
 @pytest.mark.parametrize(
     "seed", [0, pytest.param(1, marks=pytest.mark.slow), pytest.param(2, marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_after_any_edits_a_cached_grade_equals_a_fresh_one(cli, monkeypatch, seed):
     cli.write(SUM_CASES, "p")
     cli.write({name: variants[0] for name, variants in VARIANTS.items()})

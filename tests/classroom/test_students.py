@@ -110,6 +110,7 @@ def test_blackboard_s_user_names_may_hold_underscores(cli, course):
         (["a_2027_1_hw1.py", "b_2027_1_hw1.py"], [["a", "b"], ["2027"]]),
     ],
 )
+@pytest.mark.slow
 def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     cli.write(dict.fromkeys(paths, ADD), "class")
     offered = layouts_in(cli("grade", "class", "--csv", "-", status=2).stderr)
@@ -131,6 +132,7 @@ def test_each_reading_that_is_offered_works(cli, course, paths, readings):
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_files_in_one_folder_may_be_several_students(cli, course, paths, readings):
     cli.write(dict.fromkeys(paths, ADD), "class")
     options = ["class", "--problem", "hw1"]
@@ -317,6 +319,7 @@ PLACES = {
 
 @pytest.mark.parametrize("site", PLACES)
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_a_messy_class_has_exactly_its_students(cli, course, site, seed):
     dice = random.Random(f"{site} {seed}")
     files, expected = {}, {}

@@ -163,6 +163,7 @@ def test_only_the_chosen_cases_are_generated(cli):
     ],
     ids=["generator", "example", "reference", "params", "shared header", "hash"],
 )
+@pytest.mark.slow
 def test_data_that_differs_from_its_hash_gives_no_verdict_even_with_a_warm_cache(cli, name, content, blamed):
     assert cli.verdict("two_sum", "my.py") == "AC"
     cli.write({name: content}, SUM)

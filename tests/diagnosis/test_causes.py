@@ -128,6 +128,7 @@ def explained(cli, name, source, *args, problem=PROBLEM, env=None):
 
 
 @pytest.mark.parametrize("name", PYTHON_PROGRAMS)
+@pytest.mark.slow
 def test_python(cli, name):
     source, *expected = PYTHON_PROGRAMS[name]
     check(explained(cli, name, source).get("cause"), name, source, *expected)

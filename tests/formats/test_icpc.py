@@ -81,6 +81,7 @@ def test_a_typo_in_our_own_spec_is_still_an_unknown_key(cli, spec):
     ],
 )
 @pytest.mark.parametrize("where", ["problem.yaml", "data/testdata.yaml", "data/secret/1.yaml"])
+@pytest.mark.slow
 def test_flags_reach_the_default_validator(cli, flags, printed, verdict, where):
     line = {
         "problem.yaml": f"validator_flags: {flags}",
@@ -226,6 +227,7 @@ def test_a_legacy_score_must_be_asked_for(cli, validation, verdict, score):
         ("import os, time\nos.close(1)\ntime.sleep(0.3)\nos._exit(3)", "RE"),
     ],
 )
+@pytest.mark.slow
 def test_interactive(cli, solution, verdict):
     talk = "print(open(given).read(), end='', flush=True)\n"
     talk += "sys.exit(42 if sys.stdin.readline() == open(answer).read() else 43)"

@@ -51,6 +51,7 @@ def test_limits_title_and_a_standard_checker_that_is_only_named(cli):
         ("rncmp", "1000", "1000.00001", "1000.0001"),
     ],
 )
+@pytest.mark.slow
 def test_standard_checkers(cli, name, answer, right, wrong):
     spec = xml("<test/>", WCMP.replace("wcmp", name))
     cli.write({"problem.xml": spec, "tests/01": "", "tests/01.a": answer + "\n"}, "p")

@@ -148,6 +148,7 @@ def test_beside_a_checker_programs_answer_only_the_line_that_it_names_is_marked(
 
 @pytest.mark.parametrize("name", ["lines", "tokens", "exact", "float"])
 @pytest.mark.parametrize("unit", [b"123456 ", b"1234567", b"\n\n\n\n\n\n\n"])
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_output(name, unit):
     body = unit * (1 << 20)
     with (

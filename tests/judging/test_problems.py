@@ -45,6 +45,7 @@ def test_plain_folders(cli, files, expected):
     ],
     ids=["CRLF", "BOM", "no final newline", "CR"],
 )
+@pytest.mark.slow
 def test_how_a_case_is_saved_changes_nothing(cli, saved, checker):
     cli.write(
         {

@@ -23,6 +23,7 @@ def test_python_takes_numbers_of_any_length(cli, language):
 
 @needs("javac")
 @pytest.mark.parametrize("comment", [GBK_COMMENT, "größe".encode("cp1252")])
+@pytest.mark.slow
 def test_java_builds_with_a_comment_in_another_encoding(cli, comment):
     cli.write({"a.java": b"// " + comment + b"\n" + (JAVA % "System.out.println(3);").encode()})
     assert cli.verdict("p", "a.java") == "AC"

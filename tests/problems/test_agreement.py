@@ -44,6 +44,7 @@ def test_each_case_has_the_answer_of_the_reference(programs):
         assert programs.reference(path.read_text()) == path.with_suffix(".out").read_text(), path
 
 
+@pytest.mark.slow
 def test_generated_cases_are_reproduced(programs):
     recipes = yaml.safe_load((programs.folder / "problem.yaml").read_bytes())["generate"]
     assert recipes
@@ -52,6 +53,7 @@ def test_generated_cases_are_reproduced(programs):
         assert programs.generate(*command.split()[1:]).encode() == stored, name
 
 
+@pytest.mark.slow
 def test_generated_boards_seldom_have_a_trivial_answer(programs, monkeypatch):
     monkeypatch.setenv("JUDGE_SIZE", "70")
     lines = [line for seed in range(25) for line in programs.reference(programs.generate(seed)).splitlines()]

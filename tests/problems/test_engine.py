@@ -114,6 +114,7 @@ def drawings(cells):
 @pytest.mark.parametrize(
     ("weights", "least_solvable"), [([6, 12, 1], 100), ([6, 0, 1], 30)], ids=["optional cells", "pruned"]
 )
+@pytest.mark.slow
 def test_any_mix_of_rules_agrees_with_a_search(always_prune, weights, least_solvable):
     dice = random.Random(1)
     solvable = 0
@@ -137,6 +138,7 @@ def test_any_mix_of_rules_agrees_with_a_search(always_prune, weights, least_solv
     assert solvable > least_solvable
 
 
+@pytest.mark.slow
 def test_pruning_changes_no_answer(programs, monkeypatch):
     boards = [programs.generate(seed) for seed in range(12)]
     answers = [programs.reference(board) for board in boards]

@@ -31,6 +31,7 @@ def still_running(processes):
 
 @pytest.mark.parametrize("flags", [(), ("--no-sandbox",)], ids=["sandbox", "no-sandbox"])
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_signal_ends_every_child_and_leaves_no_file(cli, ending, flags):
     cli.write(SUM_CASES, "p")
     cli.write({"my.py": LINGERING, "right.py": ADD})

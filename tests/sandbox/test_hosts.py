@@ -42,6 +42,7 @@ def graded(cli, prefix, solution, *flags):
         pytest.param("-v", 2 << 20, "my.py", "import mmap; mmap.mmap(-1, 3 << 30); print(3)", id="addresses"),
     ],
 )
+@pytest.mark.slow
 def test_a_low_ulimit_is_named_and_not_kept(cli, option, value, name, code):
     cli.write(ONE_CASE | {name: code, "easy.py": ADD})
     limited = shell(f"ulimit {option} {value}")

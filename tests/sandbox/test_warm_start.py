@@ -44,6 +44,7 @@ PROGRAMS = {
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.slow
 def test_the_same_as_a_cold_start(cli, name):
     cli.write({"my.py": PROGRAMS[name], "p/1.in": "1 2\n3 4\n", "p/2.in": "1 2\n3 4\n"})
     with open(cli.folder / "p/1.in") as stdin, open(cli.folder / "p/1.out", "w") as stdout:
@@ -92,6 +93,7 @@ def test_each_case_starts_afresh(cli):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_checker_ends_with_its_own_status(cli, ending, verdict):
     cli.write({"p/1.in": "", "p/1.out": "", "my.py": "", "check.py": f"import sys\n{ending}"})
     assert cli.verdict("p", "my.py", "--checker=check.py") == verdict
