@@ -25,25 +25,37 @@ def main() -> None:
     os.nice(5)
     resource.setrlimit(resource.RLIMIT_FSIZE, (GIB, GIB))
     resource.setrlimit(resource.RLIMIT_CPU, (_LIFE_S, _LIFE_S))
-    deadline, wanted, headers = time.monotonic() + _LIFE_S, jobs_folder(), BuildCache("headers")
-    headers.folder.mkdir(exist_ok=True)
-    if take_lock() is None:
-        return
-    for path in wanted.iterdir():
+    deadline = time.monotonic() + _LIFE_S
+    # A job that comes while the lock is held starts no other process, so look again after letting it go.
+    while time.monotonic() < deadline and _next_job() and (lock := take_lock()) is not None:
+        _forget_old_misses()
+        if path := _next_job():
+            _do_job(path, deadline)
+        os.close(lock)
+
+
+def _next_job() -> Path | None:
+    """The smallest set serves the most programs, so it comes first."""
+    paths = [path for path in jobs_folder().iterdir() if path.stat().st_size]
+    return min(paths, key=os.path.getsize, default=None)
+
+
+def _forget_old_misses() -> None:
+    for path in jobs_folder().iterdir():
         if _age_s(path) > _MISSES_COUNT_FOR_S:
             path.unlink()
-    while time.monotonic() < deadline:
-        paths = [path for path in wanted.iterdir() if path.stat().st_size]
-        if not paths:
-            break
-        path = min(paths, key=os.path.getsize)  # The smallest set serves the most programs.
-        in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
-        with suppress(EOFError, TypeError, ValueError, subprocess.SubprocessError):
-            job = Job(*marshal.loads(path.read_bytes()))
-            # There are few single headers, but any number of pragmas to put before them.
-            if len(in_use) < _MOST_IN_USE or len(job.text.splitlines()) == 1:
-                headers.get_or_make(job.key, partial(_precompile, job, deadline))
-        path.unlink()
+
+
+def _do_job(path: Path, deadline: float) -> None:
+    headers = BuildCache("headers")
+    headers.folder.mkdir(exist_ok=True)
+    in_use = [entry for entry in headers.folder.iterdir() if _age_s(entry) < _IN_USE_FOR_S]
+    with suppress(EOFError, TypeError, ValueError, subprocess.SubprocessError):
+        job = Job(*marshal.loads(path.read_bytes()))
+        # There are few single headers, but any number of pragmas to put before them.
+        if len(in_use) < _MOST_IN_USE or len(job.text.splitlines()) == 1:
+            headers.get_or_make(job.key, partial(_precompile, job, deadline))
+    path.unlink()
 
 
 def _age_s(path: Path) -> float:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 from harness import SUM_CASES, eventually, needs
@@ -128,6 +129,28 @@ def test_a_header_that_was_tuned_by_pragmas_serves_only_sources_with_the_same(cl
 def test_a_header_that_warns_is_still_an_error_with_werror(cli):
     warm_up(cli, "cache", start="#include <strstream>\n" + START)
     assert cli.verdict("p", "first.cpp", "--flags=-Werror", env=with_cache(cli, "cache")) == "CE"
+
+
+def test_a_job_that_comes_as_the_precompiler_lets_go_of_its_lock_is_taken(cli):
+    script = """
+import os
+from judge.toolchain import precompiler
+
+def close_after_a_late_job(descriptor, close=os.close):
+    os.close = close
+    (precompiler.jobs_folder() / "late").write_text("not a job")
+    print("asked")
+    close(descriptor)
+
+(precompiler.jobs_folder() / "first").write_text("not a job")
+os.close = close_after_a_late_job
+precompiler.main()
+"""
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | with_cache(cli, "cache")
+    )
+    assert output == b"asked\n"
+    assert os.listdir(cli.folder / "cache/wanted-headers") == []
 
 
 def test_a_set_of_headers_waits_for_the_end_of_the_command_unless_it_is_missed_often(cli, monkeypatch):
