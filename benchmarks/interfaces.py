@@ -33,7 +33,7 @@ def lay_out(bench: Bench) -> dict[str, Command]:
     bench.run([JUDGE, "export", "formula1", "exported/formula1"])
     reports = [word for kind in ("json", "junit", "csv", "html") for word in (f"--{kind}", f"report.{kind}")]
     api = f"import judge; assert judge.run({many!r}, 's/many.py').passed"
-    calls = "import judge\nfor _ in range(100): assert judge.run('one', 'add.cpp').passed"
+    calls = "import judge\nfor _ in range(1000): assert judge.run('one', 'add.cpp').passed"
     return {
         "`list`": [JUDGE, "list"],
         "`show formula1`": [JUDGE, "show", "formula1"],
@@ -56,7 +56,7 @@ def lay_out(bench: Bench) -> dict[str, Command]:
         "`try`, C++": ["sh", "-c", f"echo 1 2 | {JUDGE} try add.cpp"],
         "`run`, 200 cases, Python": [JUDGE, "run", many, "s/many.py"],
         "`judge.run()`, the same": [sys.executable, "-c", api],
-        "100 calls of `judge.run()`, 1 case, C++": [sys.executable, "-c", calls],
+        "1,000 calls of `judge.run()`, 1 case, C++": [sys.executable, "-c", calls],
         "`pytest --judge`, the same": [sys.executable, "-m", "pytest", "-q", "--judge", "s"],
         "`run`, 10,000 cases, C++": [JUDGE, "run", huge, "add.cpp"],
         "`run`, 200 cases and all four reports, WA": [JUDGE, "run", many, "zero.py", *reports],
