@@ -6,6 +6,7 @@ from random import Random
 from judge.authoring.harden.mutation.mutants import mutants_of
 from judge.authoring.harden.mutation.schema import NO_MUTANT, Schema
 from judge.files.digests import digest_files
+from judge.files.names import files_in
 from judge.judging.case import judge_case
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.expectation import KnownSolution
@@ -62,9 +63,8 @@ class Family:
     def code_of(self, program: Program) -> str | None:
         """Name what the compiler made, if it makes anything that can be compared."""
         made = {}
-        for path in program.folder.rglob("[!.]*"):
-            name = path.relative_to(program.folder).as_posix()
-            if path.is_file() and name not in self._sources and path.suffix != ".pyc":
+        for name, path in files_in(program.folder, "**/[!.]*").items():
+            if name not in self._sources and path.suffix != ".pyc":
                 made[name] = path.read_bytes()
         return digest_files(made) if made else None
 
