@@ -13,7 +13,7 @@ from judge.files.yaml_files import read_yaml
 from judge.files.yaml_nodes import Node
 from judge.formats.locating import PROBLEMS_FOLDER, find_problem, is_problem
 from judge.model.errors import JudgeError, suggestion
-from judge.model.students import Assignment
+from judge.model.marks import Assignment
 
 _KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks")
 

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from judge.classroom.standings import Standings
 from judge.classroom.students import free_name
+from judge.model.marks import Mark
 from judge.model.results import BatchResult, CaseResult, SolutionResult
-from judge.model.students import Mark, Student
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 
 T = TypeVar("T")

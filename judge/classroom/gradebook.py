@@ -12,8 +12,9 @@ from judge.classroom.roster_index import alias_key
 from judge.classroom.students import enrol
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
+from judge.model.marks import Assignment
 from judge.model.results import BatchResult
-from judge.model.students import Assignment, Student
+from judge.model.students import Student
 
 
 class Gradebook:

@@ -6,41 +6,28 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from judge.classroom.roster_index import alias_key
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError, some, suggestion
+from judge.model.marks import Assignment, Doubt, Mark, format_score
 from judge.model.results import BatchResult, SolutionResult
-from judge.model.scoring import format_score
-from judge.model.students import Assignment, Attempt, Mark, Student
+from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
 
 T = TypeVar("T")
 _NAMES_IN_A_REASON = 3
 
 
-class _Judged(NamedTuple):
-    attempt: Attempt
-    result: SolutionResult
-
-
-def merit(result: SolutionResult) -> tuple[bool, bool, Fraction, bool, int]:
-    score = result.score or Fraction(0)
-    has_full_marks = result.passed and result.max_score is not None and score >= result.max_score
-    # An attempt with no score might be the best, so only full marks come before it.
-    return has_full_marks, result.score is None, score, result.passed, result.accepted_cases
-
-
-def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> BatchResult:
-    """`untried` gives the highest scores of problems that count even if they have no result."""
+def with_marks(batch: BatchResult, highest: Mapping[str, Fraction | None]) -> BatchResult:
+    """`highest` gives the highest score of each problem that counts."""
     judged = defaultdict(list)
-    highest: dict[str, Fraction | None] = {}
+    highest = dict(highest)
     for result in batch.results:
         judged[result.solution].append(result)
-        known = [score for score in (highest.get(result.problem), result.max_score) if score is not None]
-        highest[result.problem] = max(known, default=None)
-    highest = {**untried, **highest}
+        if highest.get(result.problem) is None:
+            highest[result.problem] = result.max_score
     rules = batch.assignment or Assignment(dict.fromkeys(highest))
     weights = {}
     for problem in sorted(rules.weights, key=natural_key):
@@ -49,19 +36,22 @@ def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> Ba
     rules = rules._replace(weights=weights)
     known = [weight for weight in weights.values() if weight is not None]
     out_of = sum(known, Fraction(0)) if len(known) == len(weights) else None
-    marks, days = _by_student(rules.marks, batch.students), _by_student(rules.days_late, batch.students)
+    marks, days = by_student(rules.marks, batch.students), by_student(rules.days_late, batch.students)
     students = []
     for student in batch.students:
-        attempts = [_with_lateness(each, rules, days.get(student.name)) for each in student.attempts]
-        own = [_Judged(attempt, result) for attempt in attempts for result in judged[attempt.solution]]
-        student = student._replace(attempts=tuple(dict.fromkeys(each.attempt for each in own)))
         by_hand = marks.get(student.name, {})
         for problem, points in by_hand.items():
             most = weights.get(problem, out_of)
             if most is not None and points > most:
                 given = f"the assignment gives {student.name} {format_score(points)}"
                 raise JudgeError(f"{given}, which is more than the {format_score(most)} that can be earned")
-        student = _marked(student, own, rules, by_hand)
+        own = []
+        for attempt in student.attempts:
+            attempt = _with_lateness(attempt, student, rules, days.get(student.name))
+            own += [(attempt, result) for result in judged[attempt.solution]]
+        student = student._replace(attempts=tuple(dict.fromkeys(attempt for attempt, _ in own)))
+        student = student._replace(marks=tuple(_mark(student, name, own, rules, by_hand) for name in weights))
+        student = _with_total(student, by_hand.get(""))
         if batch.shard and not own:
             student = student._replace(reason="not in this shard")
         students.append(student)
@@ -70,7 +60,7 @@ def with_marks(batch: BatchResult, untried: Mapping[str, Fraction | None]) -> Ba
     return batch._replace(students=tuple(students), out_of=out_of if students else None)
 
 
-def _by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
+def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
     """Turns the keys, which are names or ids as the teacher typed them, into students' names."""
     if not values or not students:
         return {}
@@ -94,83 +84,108 @@ def _by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> 
     return found
 
 
-def _with_lateness(attempt: Attempt, rules: Assignment, days: int | None) -> Attempt:
+def _with_lateness(attempt: Attempt, student: Student, rules: Assignment, days: int | None) -> Attempt:
+    """The teacher's word comes first, then the clock, and then the site's word."""
+    if days is None and attempt.time_doubt:
+        return attempt
     if days is None and rules.due and attempt.time:
-        due, time = datetime.fromisoformat(rules.due), datetime.fromisoformat(attempt.time)
+        due, time = datetime.fromisoformat(attempt.due or rules.due), datetime.fromisoformat(attempt.time)
         if time.tzinfo and not due.tzinfo:
             raise JudgeError(f"the roster's times have a zone, so 'due' needs one, as in {rules.due}+01:00")
         days = max(0, ceil((time.replace(tzinfo=time.tzinfo or due.tzinfo) - due) / timedelta(days=1)))
-    return attempt if days is None else attempt._replace(late=days > 0, days_late=days)
+    if days is not None:
+        return attempt._replace(late=days > 0, days_late=days, time_doubt=None)
+    advice = f"Add 'days_late: {{{student.name}: DAYS}}' to the assignment"
+    if attempt.late and rules.per_day and attempt.days_late is None:
+        return attempt._replace(time_doubt=Doubt("it was late, and the number of days is not known", advice))
+    if rules.due and not attempt.late and attempt.days_late is None:
+        advice += ", or take 'due' out of it"
+        return attempt._replace(time_doubt=Doubt("nothing says when it was handed in", advice))
+    return attempt
 
 
-def _marked(student: Student, own: list[_Judged], rules: Assignment, by_hand: dict[str, Fraction]) -> Student:
-    marks = []
-    for problem in rules.weights:
-        mark = _counted(problem, [each for each in own if each.result.problem == problem], rules)
-        if problem in by_hand:
-            mark = mark._replace(points=by_hand[problem], penalty=Fraction(0), by_hand=True, reason="")
-        marks.append(mark)
-    student = student._replace(marks=tuple(marks))
-    if "" in by_hand:
-        return student._replace(total=by_hand[""], by_hand=True)
-    faulty = {each.attempt.solution for each in own if each.result.is_no_program}
-    unknown = [
-        mark for mark in marks if mark.points is None and mark.solution and mark.solution not in faulty
-    ]
-    points = [mark.points for mark in marks if mark.points is not None]
-    if points and not unknown:
-        for position, mark in enumerate(marks):
-            if student.unused and mark.points is None and not mark.solution:
-                marks[position] = mark._replace(reason=_why_nothing(student))
-        return student._replace(marks=tuple(marks), total=sum(points, Fraction(0)))
-    reasons = [mark.reason for mark in unknown or marks if mark.reason]
-    return student._replace(reason="; ".join(reasons) or _why_nothing(student))
+def _mark(
+    student: Student,
+    problem: str,
+    own: list[tuple[Attempt, SolutionResult]],
+    rules: Assignment,
+    by_hand: Mapping[str, Fraction],
+) -> Mark:
+    mark = _counted(
+        problem, [(attempt, result) for attempt, result in own if result.problem == problem], rules
+    )
+    if student.doubt:
+        mark = _in_doubt(Mark(problem, None, mark.out_of), student.doubt)
+    if problem not in by_hand:
+        return mark
+    mark = mark._replace(state="graded", reason="", advice="", penalty=Fraction(0))
+    return mark._replace(points=by_hand[problem], by_hand=True)
 
 
-def _why_nothing(student: Student) -> str:
-    if not student.unused:
-        return "nothing was handed in"
-    return f"no program to grade was found in {some(student.unused, _NAMES_IN_A_REASON)}"
-
-
-def _counted(problem: str, judged: list[_Judged], rules: Assignment) -> Mark:
-    judged = [each for each in judged if not each.result.is_no_program] or judged
+def _counted(problem: str, judged: list[tuple[Attempt, SolutionResult]], rules: Assignment) -> Mark:
+    """Gives the mark of the attempt that counts. Results that came together are one attempt."""
+    judged = [(attempt, result) for attempt, result in judged if not result.is_no_program] or judged
     if not judged:
-        return Mark(problem, None, rules.weights[problem])
+        return Mark(problem, None, rules.weights[problem], state="missing")
+    in_order = sorted({attempt.when for attempt, _ in judged})
     if rules.attempt != "best":
-        choose = max if rules.attempt == "last" else min
-        chosen = choose(_when(each.attempt) for each in judged)
-        judged = [each for each in judged if _when(each.attempt) == chosen]
+        chosen = in_order[-1] if rules.attempt == "last" else in_order[0]
+        judged = [(attempt, result) for attempt, result in judged if attempt.when == chosen]
 
-    def worth(each: _Judged) -> tuple[object, ...]:
-        mark = _mark(each, rules)
+    def worth(pair: tuple[Attempt, SolutionResult]) -> tuple[object, ...]:
+        mark = _earned(*pair, rules)
         is_full = mark.points is not None and mark.out_of is not None and mark.points >= mark.out_of
-        return is_full, mark.points is None, mark.points or 0, merit(each.result), not mark.late
+        # An attempt with no points might be the best, so only full marks come before it.
+        return is_full, mark.points is None, mark.points or 0, pair[1].rank, not mark.late
 
-    return _mark(max(judged, key=worth), rules)
+    attempt, result = max(judged, key=worth)
+    position = in_order.index(attempt.when) + 1
+    return _earned(attempt, result, rules)._replace(
+        attempt=position, attempts=len(in_order), rule=rules.attempt
+    )
 
 
-def _when(attempt: Attempt) -> tuple[object, ...]:
-    return attempt.time, natural_key(attempt.order)
-
-
-def _mark(judged: _Judged, rules: Assignment) -> Mark:
-    attempt, result = judged
+def _earned(attempt: Attempt, result: SolutionResult, rules: Assignment) -> Mark:
     weight = rules.weights[result.problem]
-    mark = Mark(result.problem, None, weight, result.solution, attempt.late)
+    mark = Mark(result.problem, None, weight, result.solution, time=attempt.time)
     if result.is_no_program:
         # The student reads this, so it names their file and not the teacher's folders.
         reason = result.message.replace(result.solution, os.path.basename(result.solution))
-        return mark._replace(reason=reason.partition(". ")[0])
+        return mark._replace(state="not graded", reason=reason)
     if result.score is None:
-        state = "could not be judged" if result.verdict is Verdict.JE else "was not run on every case"
-        return mark._replace(reason=f"{result.problem} {state}")
-    points = result.score
+        why = "could not be judged" if result.verdict is Verdict.JE else "was not run on every case"
+        return mark._replace(state="not graded", reason=f"{result.problem} {why}")
+    weighted = result.score
     if weight is not None and result.max_score:
-        points = points * weight / result.max_score
-    share = rules.late_penalty if attempt.late and points > 0 else Fraction(0)
-    if share and rules.per_day:
-        if attempt.days_late is None:
-            return mark._replace(reason=f"{result.problem} was late, and the number of days is not known")
-        share = min(share * attempt.days_late, Fraction(1))
-    return mark._replace(points=points - points * share, penalty=points * share)
+        weighted = result.score * weight / result.max_score
+    mark = mark._replace(score=result.score, max_score=result.max_score, weighted=weighted, points=weighted)
+    mark = mark._replace(late=attempt.late, days_late=attempt.days_late or None)
+    if attempt.time_doubt and rules.late_penalty:
+        return _in_doubt(mark, attempt.time_doubt)
+    if not attempt.late or weighted <= 0:
+        return mark
+    times = (attempt.days_late or 1) if rules.per_day else 1
+    penalty = weighted * min(rules.late_penalty * times, Fraction(1))
+    mark = mark._replace(late_penalty=rules.late_penalty, per_day=rules.per_day)
+    return mark._replace(points=weighted - penalty, penalty=penalty)
+
+
+def _in_doubt(mark: Mark, doubt: Doubt) -> Mark:
+    return mark._replace(points=None, state="doubt", reason=doubt.reason, advice=doubt.advice)
+
+
+def _with_total(student: Student, by_hand: Fraction | None) -> Student:
+    if by_hand is not None:
+        return student._replace(total=by_hand, by_hand=True, reason="", advice="")
+    if unsettled := [mark for mark in student.marks if mark.state in ("not graded", "doubt")]:
+        reasons = dict.fromkeys(mark.reason for mark in unsettled)
+        advice = dict.fromkeys(mark.advice for mark in unsettled if mark.advice)
+        return student._replace(reason="; ".join(reasons), advice="\n".join(advice))
+    if points := [mark.points for mark in student.marks if mark.points is not None]:
+        return student._replace(total=sum(points, Fraction(0)), reason="", advice="")
+    if student.unused:
+        reason = f"no program to grade was found in {some(student.unused, _NAMES_IN_A_REASON)}"
+        marks = tuple(mark._replace(state="not graded", reason=reason) for mark in student.marks)
+        return student._replace(marks=marks, reason=reason)
+    # A site may know more of why nothing came, as where one member hands in for a team.
+    return student._replace(reason=student.reason or "nothing was handed in")

@@ -11,8 +11,8 @@ from judge.classroom.roster import Person, Roster, Row, number_in
 from judge.classroom.submission_names import fold
 from judge.files.atomic import write_atomically
 from judge.model.errors import JudgeError, suggestion
-from judge.model.scoring import format_score
-from judge.model.students import MarkChange, Student
+from judge.model.marks import MarkChange, format_score
+from judge.model.students import Student
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?![0-9.,]*\s*$)")
 _CANVAS_COLUMN = re.compile(r"(.+?)\s*[(（]\d+[)）]\s*")

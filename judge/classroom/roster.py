@@ -13,7 +13,6 @@ from typing import NamedTuple
 from judge.files.yaml_files import read_document
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB
-from judge.model.students import Site
 
 LARGEST_SHEET = 32 * MIB
 _HEADER_WITHIN = 10
@@ -56,7 +55,7 @@ class Roster:
         self.delimiter, rows = _read_rows(path, text)
         self.header, *self.rows = rows
         self.titles = [_title(cell) for cell in self.header.cells]
-        self.site: Site = ""
+        self.site = ""
         if "maximum grade" not in self.titles and (grade := _grade_in_worksheet(self.rows)):
             self._name_moodle_columns(grade)
         elif not _is_header(self.header.cells):

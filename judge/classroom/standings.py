@@ -4,10 +4,9 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from judge.classroom.marking import merit
 from judge.files.names import natural_key
+from judge.model.marks import format_score
 from judge.model.results import BatchResult, SolutionResult
-from judge.model.scoring import format_score
 from judge.model.students import Student
 from judge.model.verdict import Verdict
 
@@ -74,5 +73,5 @@ def _row(student: Student, results: list[SolutionResult]) -> Row:
     for result in results:
         attempts.setdefault(result.problem, []).append(result)
     for own in attempts.values():
-        own.sort(key=lambda each: ((each.problem, each.solution) in counted, merit(each)), reverse=True)
+        own.sort(key=lambda each: ((each.problem, each.solution) in counted, each.rank), reverse=True)
     return Row(student, attempts)

@@ -3,8 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from judge.model.marks import format_score
 from judge.model.results import SolutionResult
-from judge.model.scoring import ROUNDING, format_score
+from judge.model.scoring import ROUNDING
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from judge.model.cause import Cause, Turn
 from judge.model.limits import Limits
-from judge.model.students import Assignment, MarkChange, Place, Student
+from judge.model.marks import Assignment, MarkChange
+from judge.model.students import Place, Student
 from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
@@ -124,6 +125,25 @@ class SolutionResult(NamedTuple):
     def is_no_program(self) -> bool:
         """Whether it never came to a compiler, as a damaged zip does not. It earns no mark, not even 0."""
         return self.verdict is Verdict.CE and not self.language
+
+    @property
+    def has_full_marks(self) -> bool:
+        if self.score is None or self.max_score is None:
+            return False
+        return self.passed and self.score >= self.max_score
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool, Fraction, bool, int]:
+        """The better result ranks higher. One with no score might be the best, unless another is full."""
+        is_unknown, score = self.score is None, self.score or Fraction(0)
+        return (
+            self.has_full_marks,
+            not self.is_no_program,
+            is_unknown,
+            score,
+            self.passed,
+            self.accepted_cases,
+        )
 
     @property
     def outcome(self) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from judge.model.marks import format_score
 from judge.model.results import CaseResult, GroupResult
 from judge.model.verdict import Verdict
 
@@ -264,11 +265,3 @@ def _combine(combine: str, scores: list[Fraction]) -> Fraction:
         return max(scores)
     total = sum(scores, _ZERO)
     return total / len(scores) if combine == "avg" else total
-
-
-def format_score(score: Fraction | None, out_of: Fraction | None = None) -> str:
-    """Gives `33.33`, or `33.33/100`. A score that is not known is `?`."""
-    if score is None:
-        return "?"
-    text = f"{float(score):.2f}".rstrip("0").rstrip(".")
-    return text if out_of is None else f"{text}/{format_score(out_of)}"

@@ -1,9 +1,10 @@
 """Who handed in what, and what it earned. Names are raw: each report escapes them in its own way."""
 
+import re
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Site = Literal["", "moodle", "canvas", "blackboard", "github"]
+from judge.model.marks import Doubt, Mark
 
 
 class Account(NamedTuple):
@@ -12,7 +13,7 @@ class Account(NamedTuple):
     name: str
     id: str = ""
     """The site's number or user name, or what a layout calls the student."""
-    site: Site = ""
+    site: str = ""
     export: str = ""
     """The folder or zip that it was found in. Moodle's numbers hold in no other."""
     attachment: str = ""
@@ -28,7 +29,16 @@ class Attempt(NamedTuple):
     """When it was handed in, in ISO form, where the site says."""
     late: bool = False
     days_late: int | None = None
-    """A day that has begun counts. It is None where the site does not say."""
+    """A day that has begun counts. It is 0 where the site says "on time", and None where it does not say."""
+    due: str = ""
+    """The student's own deadline, where the site gives one. It takes the place of the assignment's."""
+    time_doubt: Doubt | None = None
+    """Why the site's word on its time cannot be used. It matters only where lateness has a cost."""
+
+    @property
+    def when(self) -> tuple[str, str]:
+        """Sorts attempts as they came. It is equal for those in no known order."""
+        return self.time, re.sub(r"\d+", lambda number: number[0].zfill(30), self.order.casefold())
 
 
 class Place(NamedTuple):
@@ -42,44 +52,14 @@ class Place(NamedTuple):
     """The `solution` whose entry it is. It is empty for a file that is part of no program."""
 
 
-class Assignment(NamedTuple):
-    weights: dict[str, Fraction | None]
-    """What each problem is worth. None stands for the problem's own highest score."""
-    attempt: Literal["best", "last", "first"] = "best"
-    due: str = ""
-    """It is in ISO form."""
-    late_penalty: Fraction = Fraction(0)
-    """The share of its points that a late attempt loses."""
-    per_day: bool = False
-    days_late: dict[str, int] | None = None
-    marks: dict[str, dict[str, Fraction]] | None = None
-    """These two are set by hand, by a student's name or id. The problem "" stands for the total."""
-
-
-class Mark(NamedTuple):
-    """What a student earned on one problem."""
-
-    problem: str
-    points: Fraction | None
-    """They are weighted, and less the penalty. None where nothing was graded, or the score is unknown."""
-    out_of: Fraction | None
-    solution: str = ""
-    """The `solution` of the result that counted, if there is one."""
-    late: bool = False
-    penalty: Fraction = Fraction(0)
-    """The points that lateness cost."""
-    by_hand: bool = False
-    reason: str = ""
-    """Why there are no points, unless simply nothing was handed in. It holds nothing from any case."""
-
-
 class Student(NamedTuple):
     name: str
-    """No other student of the batch has it. It is the `author` of their results."""
+    """No other student of the batch has it."""
     id: str = ""
     """What the roster or else the site calls them. It is empty where only a folder names them."""
     accounts: tuple[Account, ...] = ()
     attempts: tuple[Attempt, ...] = ()
+    """These name the student's results. The members of a team share them."""
     unused: tuple[str, ...] = ()
     """The names of files that they handed in and that are part of no solution, such as a PDF."""
     marks: tuple[Mark, ...] = ()
@@ -90,13 +70,9 @@ class Student(NamedTuple):
     """Whether the teacher set the total."""
     reason: str = ""
     """Why there is no total. It holds nothing from any case."""
+    advice: str = ""
+    """For the teacher alone: what to do about that."""
+    doubt: Doubt | None = None
+    """What leaves open whether these attempts are this student's work. It holds for every problem."""
     feedback_name: str = ""
-    """A safe relative path, ending in .html, under which their site takes feedback back. It is unique."""
-
-
-class MarkChange(NamedTuple):
-    """A mark that a regrade changed, as the sheet writes it."""
-
-    student: str
-    before: str
-    after: str
+    """A safe relative path, ending in .html, under which their site takes feedback. A team shares one."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from judge.classroom.standings import Standings
+from judge.model.marks import format_score
 from judge.model.results import PARTLY, BatchResult, SolutionResult
-from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, find
 from judge.report.mistakes import mistakes_report

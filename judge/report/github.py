@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 from judge.classroom.standings import Standings
 from judge.model.limits import KIB
+from judge.model.marks import format_score
 from judge.model.results import PARTLY, UNFINISHED, BatchResult, SolutionResult
-from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, details, find
 from judge.report.solution import figures

@@ -7,8 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.classroom.standings import Row, Standings
+from judge.model.marks import Mark, MarkChange
 from judge.model.results import UNFINISHED, BatchResult, SolutionResult
-from judge.model.students import Mark, MarkChange, Student
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 from judge.report.text import escape_controls
 

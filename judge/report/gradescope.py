@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from judge.classroom.feedback import ProblemFeedback, class_feedback
 from judge.model.errors import JudgeError
+from judge.model.marks import format_score
 from judge.model.results import MEANINGS, NOT_RUN, BatchResult, CaseResult, SolutionResult
-from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.findings import details
 from judge.report.marks import mark_notes

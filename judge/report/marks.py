@@ -1,8 +1,8 @@
 """What a teacher should look at before uploading the marks, and the notes on a mark."""
 
+from judge.model.marks import Mark, format_score
 from judge.model.results import BatchResult
-from judge.model.scoring import format_score
-from judge.model.students import Mark, Student
+from judge.model.students import Student
 from judge.report.table import Column, table
 from judge.report.text import Line, counted, escape_controls, escaped_lines, paragraph
 

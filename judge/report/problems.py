@@ -8,8 +8,8 @@ from judge.files.cleaning import as_text
 from judge.formats.statement_markers import fill_markers
 from judge.model.errors import some
 from judge.model.limits import format_size
+from judge.model.marks import format_score
 from judge.model.problem import Case, Checker, Comparison, Problem
-from judge.model.scoring import format_score
 from judge.report.failure import beside, pictures_of, section, text_lines
 from judge.report.screen import Screen
 from judge.report.solution import describe_limits, title_line

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from judge.model.limits import Limits, format_size, format_time
+from judge.model.marks import format_score
 from judge.model.problem import Problem
 from judge.model.progress import RunPlan
 from judge.model.results import MEANINGS, NOT_RUN, PARTLY, CaseResult, SolutionResult
-from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.failure import Detail, explain, pictures_of, section, stream_lines
 from judge.report.screen import VERDICT_STYLES

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 
+from judge.model.marks import format_score
 from judge.model.results import MEANINGS
-from judge.model.scoring import format_score
 from judge.report.marks import mark_notes
 from judge.report.text import escape_controls, printable
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from judge.model.authoring import SolutionRun, Verification
 from judge.model.checks import Status
 from judge.model.limits import format_time
+from judge.model.marks import format_score
 from judge.model.problem import Problem
-from judge.model.scoring import format_score
 from judge.model.verdict import Verdict
 from judge.report.case_changes import heading
 from judge.report.checks import check_lines

@@ -9,6 +9,7 @@ import judge
 from judge.model.cause import Cause, Turn
 from judge.model.codec import decode, encode
 from judge.model.limits import Limits
+from judge.model.marks import Assignment, MarkChange
 from judge.model.results import (
     BatchResult,
     CaseResult,
@@ -18,7 +19,7 @@ from judge.model.results import (
     GroupResult,
     SolutionResult,
 )
-from judge.model.students import Assignment, MarkChange, Place, Student
+from judge.model.students import Place, Student
 from judge.model.verdict import Verdict
 from judge.report.json_results import read_json, render_json
 

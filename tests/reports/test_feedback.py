@@ -14,8 +14,9 @@ from harness import ADD, ROOT, needs
 
 from judge.classroom.feedback import class_feedback
 from judge.model.cause import Cause
+from judge.model.marks import Mark
 from judge.model.results import BatchResult, CaseResult, Evidence
-from judge.model.students import Mark, Student
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 
 MARKER = "zq7marker"

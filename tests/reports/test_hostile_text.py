@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from judge.model.cause import Cause
-from judge.model.students import Mark, Student
+from judge.model.marks import Mark
+from judge.model.students import Student
 from judge.report.batch import batch_report
 from judge.report.feedback import FeedbackFiles
 from judge.report.github import render_annotations, render_step_summary

@@ -9,7 +9,8 @@ from judge.formats.common import Combine, read_points
 from judge.formats.icpc.data import Folder
 from judge.formats.icpc.settings import Settings, choices, words
 from judge.model.errors import JudgeError, suggestion
-from judge.model.scoring import FULL_SCORE, Group, Slot, best_score, format_score
+from judge.model.marks import format_score
+from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
 
 _Aggregation = Literal["pass-fail", "sum", "min"]
 _CheckerScore = Literal["taken", "ignored", "forbidden", "required"]
