@@ -8,8 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.classroom.roster import Person, Roster, Row, number_in
-from judge.classroom.submission_names import fold
 from judge.files.atomic import write_atomically
+from judge.files.names import fold
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import MarkChange, format_score
 from judge.model.students import Student

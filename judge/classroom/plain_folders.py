@@ -12,10 +12,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 
 from judge.classroom.layout import ask_for_layout, shared_length, without_ending
-from judge.classroom.submission_names import ProblemNames, fold
+from judge.classroom.submission_names import ProblemNames
 from judge.classroom.walking import Item
 from judge.files.archive import archive_stem
-from judge.files.names import natural_key
+from judge.files.names import fold, natural_key
 
 _NOT_STUDENTS = ("src", "source", "code", "solution", "solutions", "submission", "files")
 # The numbers are short, since v00123456 and hw1-2001 may well be students.

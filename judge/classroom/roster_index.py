@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from judge.classroom.roster import Person, Roster
-from judge.classroom.submission_names import fold
+from judge.files.names import fold
 from judge.model.students import Account
 
 _NUMBERED_SITES = ("moodle", "canvas")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from judge.files.cleaning import read_start
+from judge.files.names import fold
 
 MOODLE = r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
 BLACKBOARD = r"(?P<head>.+_.+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
@@ -15,10 +16,6 @@ CANVAS_ANONYMOUS = r"(?P<late>LATE_|late_)?(?P<name>anon)_(?P<id>[^\W_]+)" + _CA
 _COMMENT = r"(?i)\s*(?:#|//|/\*|\*|--|;|%){1,80}\s*judge\s*[:：](.*)"
 _LIBRARY_CHECKER = r'.*\bPROBLEM\s+"?https?://judge\.yosupo\.jp/problem/(\w+)'
 _COPY_NUMBERS = r"(?:\s*\(\d+\)|-\d+)$"
-
-
-def fold(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
 class ProblemNames:

@@ -14,6 +14,11 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
     return [int(part) if position % 2 else part for position, part in enumerate(parts)], name
 
 
+def fold(name: str) -> str:
+    """Names are the same in any letter case, and with `-`, `_` and space alike."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
 def is_clutter(name: str) -> bool:
     """Tells whether a file or folder is hidden, a backup, or something that a tool left."""
     is_backup = name.lower().endswith(_BACKUP_ENDINGS) or name[:1] == name[-1:] == "#"
