@@ -7,13 +7,15 @@ from pathlib import Path
 from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.classroom.submission_names import ProblemNames
 from judge.formats.loading import load_problem
-from judge.formats.locating import find_problem, is_problem, problems_in_reach
+from judge.formats.locating import find_problem, is_problem, own_problems, shipped_problems
 from judge.formats.native_programs import parse_checker
+from judge.formats.own_cases import ProblemsBeside, problem_beside
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, parse_size, parse_time
+from judge.model.problem import Problem
 from judge.model.progress import Progress, RunPlan
 from judge.model.results import CaseResult, Evidence, SolutionResult
 from judge.model.selection import choose_cases
@@ -58,7 +60,7 @@ def run(
     progress, patterns = progress or Progress(), listed(cases)
     with open_pool(jobs, sandbox) as pool:
         apply_settings(pool, include, flags)
-        loaded = overrides.apply(load_problem(problem_of(solution) if problem is None else problem))
+        loaded = overrides.apply(problem_of(solution, problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
         bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
         pool.builder.tools(bundle.language)
@@ -101,21 +103,34 @@ def _trimmed(case: CaseResult, keeps_stderr: bool) -> CaseResult:
     return case._replace(evidence=Evidence(stderr=stderr) if keeps_stderr and stderr else None)
 
 
-def problem_of(solution: PathName) -> str:
-    """Finds a solution's problem as `grade` does, or else takes the cases beside it."""
-    path, in_reach = Path(solution), problems_in_reach()
+def find_problem_of(
+    solution: Path, own: ProblemNames, shipped: ProblemNames, beside: ProblemsBeside
+) -> str | Problem | None:
+    """Gives the name of the solution's problem, or the problem that lies beside it.
+
+    A shipped problem comes last unless a comment asks for it, since anyone may call a file `circle.py`.
+    """
+    named = own.in_comment(solution) or shipped.in_comment(solution) or own.of_file(solution)
+    return named or beside.of(solution) or shipped.of_file(solution)
+
+
+def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
+    """Loads the problem that is named, or else finds the solution's own."""
+    path = Path(solution)
+    if problem is not None:
+        is_its_folder = os.path.realpath(find_problem(problem)) == os.path.realpath(path.parent)
+        return (problem_beside(path) if is_its_folder else None) or load_problem(problem)
+    own, shipped = own_problems(), shipped_problems()
+    in_reach = shipped | own
     if not path.exists():
         if os.fspath(solution) in in_reach:
             raise JudgeError(f"name a solution too: judge run {solution} SOLUTION")
         raise JudgeError(f"{solution}: no such file or folder")
     if is_problem(path):
         raise JudgeError(f"{solution} is a problem; name a solution too: judge run {solution} SOLUTION")
-    if name := ProblemNames(in_reach).of_file(path):
-        # A folder of that name in the current one would be taken for it.
-        return name if find_problem(name) == in_reach[name] else str(in_reach[name])
-    if is_problem(path.parent):
-        return os.path.join(path.parent, "")
+    if found := find_problem_of(path, ProblemNames(own), ProblemNames(shipped), ProblemsBeside()):
+        return load_problem(in_reach[found]) if isinstance(found, str) else found
     raise JudgeError(
-        f"found no problem for {solution}, and no cases such as 1.in and 1.out beside it. "
+        f"found no problem for {solution}, and no cases of its own such as 1.in and 1.out beside it. "
         f"Name one with 'judge run PROBLEM {solution}', or type an input with 'judge try {solution}'."
     )

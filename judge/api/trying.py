@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, parsed
+from judge.api.solving import problem_of
 from judge.authoring.context import Context
 from judge.authoring.validity import tidied
 from judge.diagnosis.explaining import explain_case
 from judge.files.cleaning import as_text, cleaned, refuse_utf16
-from judge.formats.loading import load_problem
 from judge.judging.case import judge_case, replay_case
 from judge.judging.helpers import make_answer
 from judge.judging.overrides import Overrides
@@ -45,7 +45,9 @@ def try_input(
     overrides = Overrides(parsed(parse_time, time_limit), parsed(parse_size, memory_limit))
     with open_pool(jobs, sandbox) as pool:
         apply_settings(pool, include, flags)
-        loaded = Problem("", pool.scratch_folder(), "", ()) if problem is None else load_problem(problem)
+        loaded = (
+            Problem("", pool.scratch_folder(), "", ()) if problem is None else problem_of(solution, problem)
+        )
         loaded = overrides.apply(loaded)
         bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
         tryout = Tryout(os.fspath(solution), None if problem is None else loaded.name)

@@ -32,8 +32,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = Outputs(options)
-    if options.problem is None:
-        options.problem = solving.problem_of(options.solution)
     if options.watch:
         watch(options, outputs.screen, partial(_run_once, options, outputs))
     return _run_once(options, outputs)
@@ -116,4 +114,4 @@ def _command_for_case(options: Namespace, name: str) -> str:
         "--flags": options.flags,
         "--no-sandbox": options.no_sandbox,
     }
-    return command_line("run", [options.problem, options.solution], settings)
+    return command_line("run", [name for name in (options.problem, options.solution) if name], settings)

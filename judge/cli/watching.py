@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from judge.api.solving import problem_of
 from judge.cli.dispatch import complain
 from judge.files.names import is_case_file
-from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem
 from judge.formats.native_programs import parse_checker
 from judge.model.errors import JudgeError
@@ -27,7 +27,8 @@ _POLL_S = 0.15
 
 
 def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoReturn:
-    location, solution, languages = find_problem(options.problem), Path(options.solution), Languages()
+    solution, languages = Path(options.solution), Languages()
+    location = find_problem(options.problem) if options.problem else problem_of(solution).folder
     solution.stat()
     programs = [solution]
     if options.checker and isinstance(parsed := parse_checker(options.checker), ProtocolProgram):
@@ -35,7 +36,7 @@ def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoRetur
 
     def look(loaded: Problem | None) -> list[Stamp]:
         """The programs are gathered anew each time, so that a header that was missing is noticed too."""
-        paths, settings_file = [location, *programs], find_settings_file()
+        paths, settings_file = [location, *programs, *location.glob(".cph/*.prob")], find_settings_file()
         if settings_file:
             paths.append(settings_file)
         if loaded:
@@ -54,7 +55,7 @@ def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoRetur
     while True:
         loaded = None
         with suppress(JudgeError, OSError):
-            loaded = load_problem(location)
+            loaded = problem_of(solution, options.problem)
         before = look(loaded)
         if screen.is_terminal:
             screen.console.clear()

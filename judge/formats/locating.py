@@ -29,10 +29,10 @@ def is_problem(path: Path) -> bool:
         return True  # Loading it will say what is wrong.
 
 
-def _problems_folders() -> list[Path]:
+def _own_folders() -> list[Path]:
     here = Path.cwd()
-    folders = [*(folder / PROBLEMS_FOLDER for folder in (here, *here.parents)), shipped_folder()]
-    return [folder for folder in dict.fromkeys(folders) if os.access(folder, os.R_OK) and folder.is_dir()]
+    folders = [folder / PROBLEMS_FOLDER for folder in (here, *here.parents)]
+    return [folder for folder in folders if os.access(folder, os.R_OK) and folder.is_dir()]
 
 
 def folder_for_new_problems() -> Path:
@@ -46,9 +46,24 @@ def folder_for_new_problems() -> Path:
 
 
 def problems_in_reach() -> dict[str, Path]:
+    own = own_problems()
+    return own | {name: path for name, path in shipped_problems().items() if name not in own}
+
+
+def own_problems() -> dict[str, Path]:
+    """Returns those in `problems`, here and in each folder above."""
+    return _problems_in(_own_folders())
+
+
+def shipped_problems() -> dict[str, Path]:
+    """Inside a checkout there are none, since they are then the user's own."""
+    return {} if shipped_folder() in _own_folders() else _problems_in([shipped_folder()])
+
+
+def _problems_in(folders: list[Path]) -> dict[str, Path]:
     """Returns them by name. A nearer problem hides a farther one."""
     found: dict[str, Path] = {}
-    for folder in _problems_folders():
+    for folder in folders:
         for path in _candidates_in(folder):
             name = path.stem if path.suffix.lower() in ARCHIVE_ENDINGS else path.name
             if name not in found and is_problem(path):
@@ -75,7 +90,7 @@ def find_problem(name: str | os.PathLike[str]) -> Path:
         return path.parent
     candidates = [path] if typed else []
     if typed and os.sep not in typed:
-        candidates += [folder / path for folder in _problems_folders()]
+        candidates += [folder / path for folder in (*_own_folders(), shipped_folder())]
     for candidate in candidates:
         if is_problem(candidate):
             return candidate

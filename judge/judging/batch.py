@@ -80,7 +80,7 @@ def judge_entries(
     explained = max(1, _EXPLAINED_FAILURES // max(len(entries), 1))
     tasks = [_Task(entry, progress, cache, explained) for entry in entries]
     not_begun = iter(tasks)
-    problems = {entry.problem.folder: entry.problem for entry in entries}.values()
+    problems = {entry.problem.key: entry.problem for entry in entries}.values()
     cases = sum(max(len(entry.chosen_cases), 1) for entry in entries)
     limits = [problem.limits_for(language) for problem in problems for language in ("", *problem.allowances)]
     count = min(cases, pool.worker_count(max((each.memory_bytes for each in limits), default=0)))

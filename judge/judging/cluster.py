@@ -42,7 +42,7 @@ def judge_on_cluster(
     with warnings.catch_warnings(action="ignore"), _connect(address) as client:
         progress.started()
         results: dict[int, SolutionResult] = {}
-        problems: dict[Path, object] = {}
+        problems: dict[tuple[Path, str], object] = {}
         positions = {}
         for position, entry in enumerate(entries):
             try:
@@ -51,11 +51,11 @@ def judge_on_cluster(
                 results[position] = not_judged(entry, Verdict.CE, describe_error(error))
                 progress.solution_done(results[position])
                 continue
-            if entry.problem.folder not in problems:
+            if entry.problem.key not in problems:
                 packed = PackedProblem(entry.problem, pool.builder)
                 # It goes as a task, not as scattered data, so that it outlives the worker that first held it.
-                problems[entry.problem.folder] = client.submit(_same, packed, key=f"problem-{packed.digest}")
-            positions[client.submit(task.run, problems[entry.problem.folder], pure=False)] = position
+                problems[entry.problem.key] = client.submit(_same, packed, key=f"problem-{packed.digest}")
+            positions[client.submit(task.run, problems[entry.problem.key], pure=False)] = position
         for future in _as_completed(client, address, list(positions)):
             position = positions[future]
             try:

@@ -43,8 +43,8 @@ class KnownResults(ResultCache):
 
     def __init__(self, refresh: bool = False) -> None:
         super().__init__(refresh)
-        self._rules: dict[Path, str] = {}
-        self._keys: dict[tuple[Path, str], tuple[str, str]] = {}
+        self._rules: dict[tuple[Path, str], str] = {}
+        self._keys: dict[tuple[tuple[Path, str], str], tuple[str, str]] = {}
 
     def build(self, worker: Worker, problem: Problem, bundle: Bundle) -> Program:
         """Builds the solution, unless it is known not to build."""
@@ -67,9 +67,9 @@ class KnownResults(ResultCache):
         return None
 
     def subject(self, worker: Worker, problem: Problem, program: Program) -> str:
-        if problem.folder not in self._rules:
-            self._rules[problem.folder] = rules_digest(worker, problem)
-        return digest_of(program.digest, self._rules[problem.folder])
+        if problem.key not in self._rules:
+            self._rules[problem.key] = rules_digest(worker, problem)
+        return digest_of(program.digest, self._rules[problem.key])
 
     def load(
         self, subject: str, problem: Problem, language: str, cases: Sequence[Case]
@@ -98,7 +98,7 @@ class KnownResults(ResultCache):
 
     def digest_and_key(self, problem: Problem, case: Case) -> tuple[str, str]:
         """The digest names the content of the case. The key also covers its own limits and arguments."""
-        place = (problem.folder, case.name)
+        place = (problem.key, case.name)
         if place not in self._keys:
             try:
                 with CaseData(problem, case) as data:

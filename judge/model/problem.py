@@ -181,6 +181,11 @@ class Problem(NamedTuple):
     """What the loader left aside without changing a verdict, for `show` and `verify` to say."""
 
     @property
+    def key(self) -> tuple[Path, str]:
+        """Tells the problems of a batch apart. A contest's folder holds several."""
+        return self.folder, self.name
+
+    @property
     def referees(self) -> list[ProtocolProgram]:
         return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
 
