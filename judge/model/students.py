@@ -15,9 +15,11 @@ class Account(NamedTuple):
     """The site's number or user name, or what a layout calls the student."""
     site: str = ""
     export: str = ""
-    """The folder or zip that it was found in. Moodle's numbers hold in no other."""
+    """The folder or zip that it was found in. A site's numbers may hold in no other."""
     attachment: str = ""
-    """The number of one of their uploads to Canvas, which takes feedback back under it."""
+    """The number of one of their uploads, where the site takes feedback back under it."""
+    is_team: bool = False
+    """Whether a roster shows it to be a team's. Each member has this copy beside the export's own."""
 
 
 class Attempt(NamedTuple):
