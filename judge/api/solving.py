@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.api.arguments import PathName, apply_settings, listed, parsed
 from judge.classroom.submission_names import ProblemNames
 from judge.formats.loading import load_problem
-from judge.formats.locating import find_problem, is_problem, own_problems, shipped_problems
+from judge.formats.locating import find_problem, find_solution, is_problem, own_problems, shipped_problems
 from judge.formats.native_programs import parse_checker
 from judge.formats.own_cases import ProblemsBeside, problem_beside
 from judge.judging.batch import Entry, judge_entries
@@ -62,7 +62,7 @@ def run(
         apply_settings(pool, include, flags)
         loaded = overrides.apply(problem_of(solution, problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
-        bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
+        bundle = pool.builder.bundle(loaded, Source(find_solution(solution), language))
         pool.builder.tools(bundle.language)
         ready = prepare(pool, loaded, only=choose_cases(loaded, patterns) if patterns else None)
         names = {case.name for case in choose_cases(loaded, patterns)}
@@ -110,8 +110,9 @@ def find_problem_of(
 
     A shipped problem comes last unless a comment asks for it, since anyone may call a file `circle.py`.
     """
-    named = own.in_comment(solution) or shipped.in_comment(solution) or own.of_file(solution)
-    return named or beside.of(solution) or shipped.of_file(solution)
+    file, parts = find_solution(solution), Path(os.path.abspath(solution)).parts
+    named = own.in_comment(file) or shipped.in_comment(file) or own.in_path(parts)
+    return named or beside.of(file) or shipped.in_path(parts)
 
 
 def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
@@ -122,7 +123,7 @@ def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
         return (problem_beside(path) if is_its_folder else None) or load_problem(problem)
     own, shipped = own_problems(), shipped_problems()
     in_reach = shipped | own
-    if not path.exists():
+    if not find_solution(path).exists():
         if os.fspath(solution) in in_reach:
             raise JudgeError(f"name a solution too: judge run {solution} SOLUTION")
         raise JudgeError(f"{solution}: no such file or folder")

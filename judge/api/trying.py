@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, parsed
 from judge.api.solving import problem_of
@@ -10,6 +9,7 @@ from judge.authoring.context import Context
 from judge.authoring.validity import tidied
 from judge.diagnosis.explaining import explain_case
 from judge.files.cleaning import as_text, cleaned, refuse_utf16
+from judge.formats.locating import find_solution
 from judge.judging.case import judge_case, replay_case
 from judge.judging.helpers import make_answer
 from judge.judging.overrides import Overrides
@@ -49,7 +49,7 @@ def try_input(
             Problem("", pool.scratch_folder(), "", ()) if problem is None else problem_of(solution, problem)
         )
         loaded = overrides.apply(loaded)
-        bundle = pool.builder.bundle(loaded, Source(Path(solution), language))
+        bundle = pool.builder.bundle(loaded, Source(find_solution(solution), language))
         tryout = Tryout(os.fspath(solution), None if problem is None else loaded.name)
         try:
             program = pool.worker.build(loaded, bundle)

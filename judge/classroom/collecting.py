@@ -9,28 +9,26 @@ from pathlib import Path
 from judge.classroom.hand_ins import Program
 from judge.classroom.students import free_name, safe_file_name
 from judge.classroom.walking import COLLECTED
-from judge.files.atomic import atomic_folder
-from judge.model.errors import JudgeError
+from judge.files.atomic import check_replaceable, replacing_folder
 from judge.model.results import BatchResult
 
 
 def check_collection(folder: Path) -> None:
-    """Only a folder that holds nothing but what an earlier `--collect` wrote may be replaced."""
-    ours = [COLLECTED]
+    check_replaceable(folder, "--collect", _collected_in(folder).__contains__)
+
+
+def _collected_in(folder: Path) -> set[Path]:
     with suppress(OSError, ValueError, TypeError):
-        ours += json.loads((folder / COLLECTED).read_bytes())
-    present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
-    if folder.is_file() or not present.issubset(map(str, ours)):
-        raise JudgeError(f"--collect would replace {folder}, which holds other files; name a new folder")
+        return {folder / name for name in json.loads((folder / COLLECTED).read_bytes())}
+    return set()
 
 
 def write_collection(folder: Path, batch: BatchResult, programs: Mapping[str, Program]) -> None:
     """Only the attempts that counted are taken, so that nobody is found to copy from themselves."""
-    folder = folder.resolve()
     taken: set[str] = set()
     built = {result.solution for result in batch.results if result.language}
     written = []
-    with atomic_folder(folder) as draft:
+    with replacing_folder(folder, "--collect", _collected_in(folder).__contains__) as draft:
         for student in batch.students:
             own = draft / free_name(safe_file_name(student.name), taken)
             for mark in student.marks:
@@ -43,5 +41,3 @@ def write_collection(folder: Path, batch: BatchResult, programs: Mapping[str, Pr
                     shutil.copyfile(item.path, copy)
                     written.append(copy.relative_to(draft).as_posix())
         (draft / COLLECTED).write_text(json.dumps(written))
-        check_collection(folder)
-        shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,7 @@ from judge.api.trying import try_input
 from judge.cli.options import add_problem, add_solution, filled, keywords
 from judge.cli.outputs import Outputs, add_json
 from judge.files.cleaning import as_text, cleaned, read_typed
-from judge.formats.locating import find_problem
+from judge.formats.locating import find_problem, find_solution
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB
 from judge.model.verdict import Verdict
@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
             command = command_line("try", [options.problem], {"--input": options.solution})
             raise JudgeError(f"the input goes after --input: {command}")
         find_problem(options.problem)
-    if not os.path.exists(options.solution):
+    if not find_solution(options.solution).exists():
         raise JudgeError(f"{options.solution}: no such file or folder")
     data = read_typed(options.input, _LARGEST_INPUT)
     tryout = try_input(options.solution, data, **keywords(try_input, options))

@@ -11,7 +11,7 @@ from typing import NoReturn
 from judge.api.solving import problem_of
 from judge.cli.dispatch import complain
 from judge.files.names import is_case_file
-from judge.formats.locating import find_problem
+from judge.formats.locating import find_problem, find_solution
 from judge.formats.native_programs import parse_checker
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, ProtocolProgram
@@ -27,8 +27,8 @@ _POLL_S = 0.15
 
 
 def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoReturn:
-    solution, languages = Path(options.solution), Languages()
-    location = find_problem(options.problem) if options.problem else problem_of(solution).folder
+    solution, languages = find_solution(options.solution), Languages()
+    location = find_problem(options.problem) if options.problem else problem_of(options.solution).folder
     solution.stat()
     programs = [solution]
     if options.checker and isinstance(parsed := parse_checker(options.checker), ProtocolProgram):
@@ -55,7 +55,7 @@ def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoRetur
     while True:
         loaded = None
         with suppress(JudgeError, OSError):
-            loaded = problem_of(solution, options.problem)
+            loaded = problem_of(options.solution, options.problem)
         before = look(loaded)
         if screen.is_terminal:
             screen.console.clear()

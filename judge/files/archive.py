@@ -1,6 +1,8 @@
 """Unpacking strangers' zip and tar files into the cache."""
 
+import bz2
 import gzip
+import lzma
 import os
 import re
 import stat
@@ -15,6 +17,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from judge.files.cache import FolderCache
 from judge.files.digests import digest_stream
 from judge.files.links import link_leaving
+from judge.files.names import ARCHIVE_NAME
 from judge.model.errors import JudgeError, describe_error
 from judge.model.limits import GIB, MIB, format_size
 
@@ -23,20 +26,22 @@ MOST_ENTRIES = 250_000
 DEEPEST = 40
 _LONGEST_LINK = 4096
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-# A copy's number may stand between the two endings, as in `hw1.tar-1.gz`.
-_ARCHIVE = re.compile(r"(?is)(?P<stem>.+?)\.(?P<ending>zip|tgz|tar(?:[ ()\d-]*\.gz)?)")
+_DECOMPRESSORS = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ\0": lzma}
 
 
 def archive_stem(name: str) -> str | None:
     """Gives the name without its ending, or None if it is no archive's."""
-    match = _ARCHIVE.fullmatch(name)
+    match = re.fullmatch(ARCHIVE_NAME, name)
     return match["stem"] if match else None
 
 
 def unpack(path: Path, largest: int = LARGEST_CONTENT) -> Path:
     """Returns the folder that holds the content. It is shared, so nothing may be written into it."""
-    match = _ARCHIVE.fullmatch(path.name)
-    if match and match["ending"].lower() != "zip":
+    match = re.fullmatch(ARCHIVE_NAME, path.name)
+    ending = match["ending"].lower() if match else "zip"
+    if ending in ("7z", "rar"):
+        raise JudgeError(f"{path} is a .{ending} archive, which is not read; unpack it, or hand in a zip")
+    if ending != "zip":
         return _unpack_tar(path, largest)
     try:
         with path.open("rb") as file, ZipFile(file) as archive:
@@ -53,7 +58,7 @@ def _unpack_tar(path: Path, largest: int) -> Path:
 
     def fill(folder: Path) -> None:
         # It is decompressed first, since tarfile would read a header of any size into memory.
-        with gzip.open(path) if is_gzipped else path.open("rb") as packed, TemporaryFile(dir=folder) as plain:
+        with opener(path, "rb") as packed, TemporaryFile(dir=folder) as plain:
             while block := packed.read(MIB):
                 plain.write(block)
                 _check_size(path, 0, plain.tell(), largest)
@@ -70,11 +75,12 @@ def _unpack_tar(path: Path, largest: int) -> Path:
                             copyfileobj(content, copy, MIB)
 
     with path.open("rb") as file:
-        is_gzipped = file.peek().startswith(b"\x1f\x8b")
+        start = file.peek()
+        opener = next((each.open for mark, each in _DECOMPRESSORS.items() if start.startswith(mark)), open)
         digest = digest_stream(file)
     try:
         return FolderCache("archives").get_or_make(digest, fill)
-    except (tarfile.TarError, EOFError, OSError, ValueError, zlib.error) as error:
+    except (tarfile.TarError, EOFError, OSError, ValueError, zlib.error, lzma.LZMAError) as error:
         raise JudgeError(f"{path} is damaged, or is not a tar file ({describe_error(error)})") from None
 
 

@@ -15,6 +15,11 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
+from judge.files.names import is_clutter
+from judge.model.errors import JudgeError
+
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+
 
 def write_atomically(path: Path, data: bytes) -> None:
     with atomic_file(path) as file:
@@ -46,6 +51,62 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     with _draft(path, Path.mkdir, str(path)) as draft:
         yield draft
         draft.rename(path)
+
+
+@contextmanager
+def replacing_folder(path: Path, option: str, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
+    """Yields a folder to fill, which takes the place of our earlier one in one step. Clutter is kept."""
+    import shutil
+
+    target = Path(os.path.realpath(path))
+    with _draft(target, Path.mkdir, str(path)) as draft:
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield draft
+        for kept in check_replaceable(path, option, is_ours):
+            copy = draft / kept.relative_to(path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if kept.is_dir() and not kept.is_symlink():
+                shutil.copytree(kept, copy, symlinks=True)
+            elif not copy.exists():
+                shutil.copy2(kept, copy, follow_symlinks=False)
+        _swap(draft, target)
+
+
+def check_replaceable(folder: Path, option: str, is_ours: Callable[[Path], bool]) -> list[Path]:
+    """Refuses a folder that holds more than our own files and clutter, such as .git. Returns the clutter."""
+    real = Path(os.path.realpath(folder))
+    if not real.exists():
+        return []
+    if not real.is_dir():
+        raise JudgeError(f"{option} wants a folder, and {folder} is a file")
+    clutter, entries = [], sorted(folder.iterdir())
+    for path in entries:
+        if is_clutter(path.name):
+            clutter.append(path)
+        elif path.is_dir() and not path.is_symlink():
+            entries += sorted(path.iterdir())
+        elif path.is_symlink() or not is_ours(path):
+            raise JudgeError(f"{option} would replace {folder}, and did not write {path}; name a new folder")
+    if real.is_mount() or Path.cwd().is_relative_to(real) or not os.access(real.parent, os.W_OK):
+        raise JudgeError(f"{option} cannot replace {folder} as a whole; name a new folder inside it")
+    return clutter
+
+
+def _swap(draft: Path, path: Path) -> None:
+    """Only Linux exchanges two folders in one step. Elsewhere there is a moment with neither."""
+    import ctypes
+
+    exchange = getattr(ctypes.CDLL(None), "renameat2", None)
+    if exchange and exchange(_AT_FDCWD, bytes(draft), _AT_FDCWD, bytes(path), _RENAME_EXCHANGE) == 0:
+        return
+    with _draft(path, Path.mkdir, str(path)) as old:
+        try:
+            if path.exists():
+                path.rename(old / path.name)
+        finally:  # Not even Ctrl-C may stop halfway.
+            if not path.exists():
+                draft.rename(path)
 
 
 def _rename_unless_taken(draft: Path, path: Path) -> None:

@@ -32,11 +32,20 @@ def cache_folder() -> Path:
     return spare.resolve()
 
 
+def private_folder(name: str) -> Path:
+    """Each part of the cache is closed to others, since JUDGE_CACHE_DIR may be a folder that is open."""
+    folder = cache_folder() / name
+    with suppress(OSError):  # Whoever writes in it meets the fault again.
+        folder.mkdir(0o700, exist_ok=True)
+        folder.chmod(0o700)
+    return folder
+
+
 class FolderCache:
     """Folders kept under a key. Each appears whole or not at all, and the least used go first."""
 
     def __init__(self, name: str) -> None:
-        self.folder = cache_folder() / name
+        self.folder = private_folder(name)
         self._trimmed = False
 
     def get(self, key: str) -> Path | None:

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+# A copy's number may stand between the two endings, as in `hw1.tar-1.gz`.
+ARCHIVE_NAME = r"(?is)(?P<stem>.+?)\.(?P<ending>zip|7z|rar|t[gx]z|tbz2?|tar(?:[ ()\d-]*\.(?:gz|xz|bz2))?)"
 _BACKUP_ENDINGS = ("~", ".bak", ".swp", ".orig", ".tmp")
 _CLUTTER = ("__pycache__", "__MACOSX")
 

@@ -1,9 +1,10 @@
-"""From the name that a user types to a problem's folder."""
+"""From the name that a user types to a problem's folder, or a solution's file."""
 
 import os
+import re
 from pathlib import Path
 
-from judge.files.names import list_folder, natural_key
+from judge.files.names import ARCHIVE_NAME, list_folder, natural_key
 from judge.formats.cases import has_cases
 from judge.formats.registry import MARKERS, is_library_checker_root
 from judge.model.errors import JudgeError, suggestion
@@ -103,3 +104,17 @@ def find_problem(name: str | os.PathLike[str]) -> Path:
     if path.is_file():
         raise JudgeError(f"{name} is a file, not a problem. Name the problem first, then the solution.")
     raise JudgeError(f"no problem called '{name}'. {suggestion(path.name, known)}")
+
+
+def find_solution(name: str | os.PathLike[str]) -> Path:
+    """The path may lead through archives, as reports print it. One that leads nowhere stays as it is."""
+    path = Path()
+    for part in Path(name).parts:
+        path /= part
+        if re.fullmatch(ARCHIVE_NAME, part) and path.is_file():
+            from judge.files.archive import (
+                unpack,
+            )  # Importing zipfile would cost every run some milliseconds.
+
+            path = unpack(path)
+    return path if path.exists() else Path(name)

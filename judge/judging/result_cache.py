@@ -78,6 +78,9 @@ class ResultCache:
         for _ in range(2):
             try:
                 if not self._database:
+                    with suppress(OSError):  # It holds excerpts of secret cases. Its log gets the same mode.
+                        self._path.touch(0o600)
+                        self._path.chmod(0o600)
                     self._database = sqlite3.connect(self._path, timeout=10, check_same_thread=False)
                     self._database.text_factory = lambda data: data.decode(errors="replace")
                     self._database.executescript(_SCHEMA)

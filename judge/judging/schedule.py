@@ -77,7 +77,7 @@ class Schedule:
 
     def _is_settled(self, position: int, enough: int) -> bool:
         """Says whether each group of the case has had enough timeouts before it."""
-        if not self._timeouts:
+        if not self._timeouts or self._cases[position].sample:  # A sample is what its author gets to see.
             return False
         counts = [
             bisect_left(self._timeouts.get(group.name, []), position) for group in self._groups_of(position)

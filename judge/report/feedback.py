@@ -1,8 +1,6 @@
 """A page for each student, in a folder or a zip. It has no script, since course sites often run none."""
 
-import os
 import re
-import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,9 +9,8 @@ from pathlib import Path
 from markupsafe import Markup, escape
 
 from judge.classroom.feedback import class_feedback
-from judge.files.atomic import atomic_file
+from judge.files.atomic import atomic_file, check_replaceable, replacing_folder, write_files
 from judge.files.cleaning import read_start
-from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
 from judge.model.limits import format_size, format_time
 from judge.model.results import BatchResult
@@ -23,7 +20,6 @@ from judge.report.text import SIGNS
 
 _PAGE_START = '<!doctype html>\n<html lang="en" data-judge="feedback">'
 _ZIP_COMMENT = b"judge feedback"
-_DRAFTS = ".judge-drafts"
 
 
 class FeedbackFiles:
@@ -31,56 +27,21 @@ class FeedbackFiles:
         """Refuses a target that holds anything but earlier feedback, which is replaced."""
         self._target = target
         self._is_zip = target.suffix.lower() == ".zip"
-        self._earlier: list[Path] = []
-        if not target.exists():
-            return
-        if self._is_zip:
-            if not _is_feedback_zip(target):
-                raise JudgeError(
-                    f"--feedback would overwrite {target}, which is no feedback; name another file"
-                )
-        elif target.is_dir():
-            for path in _files_in(target):
-                if path.is_symlink() or not read_start(path, len(_PAGE_START)).startswith(_PAGE_START):
-                    raise JudgeError(f"--feedback wants a folder of its own, and {path} is no feedback")
-                self._earlier.append(path)
-        else:
-            raise JudgeError(f"--feedback wants a folder or a .zip, and {target} is a file")
+        if not self._is_zip:
+            check_replaceable(target, "--feedback", _is_page)
+        elif target.exists() and not _is_feedback_zip(target):
+            raise JudgeError(f"--feedback would overwrite {target}, which is no feedback; name another file")
 
     def write(self, batch: BatchResult) -> None:
         if not self._is_zip:
-            self._write_folder(batch)
+            with replacing_folder(self._target, "--feedback", _is_page) as draft:
+                for name, page in _pages(batch):
+                    write_files(draft, {name: page})
             return
         with atomic_file(self._target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.comment = _ZIP_COMMENT
             for name, page in _pages(batch):
                 archive.writestr(name, page)
-
-    def _write_folder(self, batch: BatchResult) -> None:
-        """The earlier pages stay until all of the new ones have been written."""
-        drafts = self._target / _DRAFTS
-        drafts.mkdir(parents=True, exist_ok=True)
-        try:
-            places = {}
-            for number, (name, page) in enumerate(_pages(batch)):
-                draft = drafts / str(number)
-                draft.write_bytes(page)
-                places[draft] = self._target / name
-            self._remove_earlier()
-            for folder in {place.parent for place in places.values()}:
-                folder.mkdir(parents=True, exist_ok=True)
-            for draft, place in places.items():
-                draft.replace(place)
-        finally:
-            shutil.rmtree(drafts, ignore_errors=True)
-
-    def _remove_earlier(self) -> None:
-        """A page of an earlier run must not be handed out with the new ones."""
-        for path in self._earlier:
-            path.unlink(missing_ok=True)
-            if path.parent != self._target:
-                with suppress(OSError):
-                    path.parent.rmdir()
 
 
 def _pages(batch: BatchResult) -> Iterator[tuple[str, bytes]]:
@@ -100,11 +61,8 @@ def with_signs(text: str) -> Markup:
     return Markup(re.sub(r"[ \t\r\n]", signed, escape(text)))
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        folders[:] = [name for name in folders if not is_clutter(name)]
-        yield from (Path(parent, name) for name in files + links if not is_clutter(name))
+def _is_page(path: Path) -> bool:
+    return read_start(path, len(_PAGE_START)).startswith(_PAGE_START)
 
 
 def _is_feedback_zip(path: Path) -> bool:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.files.cache import cache_folder
+from judge.files.cache import private_folder
 
 # A set of headers takes about as long to make as it saves in this many builds.
 _MISSES_WORTH_A_SET = 8
@@ -57,9 +57,7 @@ class HeaderJobs:
 
 
 def jobs_folder() -> Path:
-    folder = cache_folder() / "wanted-headers"
-    folder.mkdir(exist_ok=True)
-    return folder
+    return private_folder("wanted-headers")
 
 
 def take_lock() -> int | None:

@@ -27,7 +27,8 @@ def random_groups(dice, names):
 
 def scheduled(dice, results, root, fail_fast, workers):
     """Cases end in a random order, and a worker may give back the tail of what it took."""
-    schedule = Schedule([Case(result.name, Path(), None) for result in results], root, fail_fast, True)
+    cases = [Case(result.name, Path(), None, sample=result.sample) for result in results]
+    schedule = Schedule(cases, root, fail_fast, True)
     running = []
     while not schedule.is_finished:
         while len(running) < workers and (taken := schedule.take(dice.randint(1, workers))):
@@ -47,10 +48,12 @@ def test_leaving_cases_out_changes_no_score_and_does_not_depend_on_the_workers()
         dice = random.Random(seed)
         names = [str(number) for number in range(dice.randint(1, 12))]
         results = [CaseResult(name, Verdict(dice.choice(["AC", "AC", "TLE", "TLE", "WA"]))) for name in names]
+        results = [result._replace(sample=dice.random() < 0.2) for result in results]
         root, fail_fast = dice.choice([None, random_groups(dice, names)]), seed % 5 == 0
         alone = scheduled(dice, results, root, fail_fast, 1)
         assert scheduled(dice, results, root, fail_fast, 4) == alone, seed
         if not fail_fast:
+            assert all(result in alone for result in results if result.sample), seed
             left_out += len(results) - len(alone)
             assert score_cases(root, alone, alone == results)[:2] == score_cases(root, results)[:2], seed
     assert left_out > 100

@@ -152,7 +152,7 @@ def test_collecting(cli, course):
         written = {str(path.relative_to(cli.folder)) for path in cli.folder.glob("out/*/*")}
         assert written == {"out/s-7001/main.py", "out/s-7001/util.py", "out/s-7002/hw1 (2).py"}
     cli.write({"out/mine.txt": "keep"})
-    assert "holds other files" in cli("grade", "c.zip", "--collect", "out", status=2).stderr
+    assert "did not write" in cli("grade", "c.zip", "--collect", "out", status=2).stderr
     assert (cli.folder / "out/mine.txt").exists()
 
 

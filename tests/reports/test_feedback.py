@@ -197,7 +197,7 @@ def test_only_earlier_feedback_is_replaced(cli):
     cli("grade", "class", "--feedback=out")
     assert os.listdir(cli.folder / "out") == ["s01.html"]
     refusals = {
-        "notes/s01.html is no feedback": ["--feedback=notes"],
+        "did not write notes/s01.html": ["--feedback=notes"],
         "is a file": ["--feedback=file"],
         "taken for a hand-in": ["--feedback=class/out"],
         "other reports elsewhere": ["--feedback=out", "--html=out/all.html"],
