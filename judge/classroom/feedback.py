@@ -5,12 +5,13 @@ that is later added to a result stays hidden until it is added here too.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
-from judge.classroom.standings import Standings
+from judge.classroom.standings import Row, Standings
 from judge.classroom.students import free_name
 from judge.model.marks import Mark
 from judge.model.results import BatchResult, CaseResult, SolutionResult
@@ -19,7 +20,9 @@ from judge.model.verdict import Verdict
 
 T = TypeVar("T")
 _OF_A_STUDENT = ("name", "feedback_name", "total", "by_hand", "reason", "unused")
-_OF_A_MARK = ("problem", "points", "out_of", "late", "penalty", "by_hand", "reason")
+_OF_A_SCORE = ("attempt", "attempts", "rule", "time", "score", "max_score", "weighted")
+_OF_LATENESS = ("late", "days_late", "late_penalty", "per_day", "penalty")
+_OF_A_MARK = ("problem", "points", "out_of", "state", "reason", "by_hand", *_OF_A_SCORE, *_OF_LATENESS)
 _OF_A_RESULT = ("problem", "verdict", "score", "max_score", "language", "skipped", "not_run", "files")
 _OF_A_GROUP = ("name", "verdict", "score", "max_score", "blocked_by")
 _OF_ANY_CASE = ("name", "verdict", "sample", "earned", "worth")
@@ -30,39 +33,53 @@ class ProblemFeedback(NamedTuple):
     mark: Mark
     result: SolutionResult | None
     """What may be seen of the attempt that counted, if there is one."""
-    attempts: int
 
 
 class Feedback(NamedTuple):
     student: Student
     out_of: Fraction | None
     problems: list[ProblemFeedback]
+    has_marks: bool = True
+    """It is false for a team whose members' marks differ, since all of them read the page."""
 
 
 def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
-    """Yields one student's at a time, so that a large class takes no more memory than a small one."""
+    """Yields one page's at a time, so that a large class takes no more memory than a small one."""
     standings = Standings(batch)
-    for row in standings.authors:
-        problems = []
-        for mark in row.student.marks:
-            result = row.best(mark.problem)
-            # Of what is no program, the mark has the reason without the paths of the teacher's machine.
-            visible = _visible_result(result) if result and not result.is_no_program else None
-            attempts = len(row.attempts.get(mark.problem, ()))
-            problems.append(ProblemFeedback(_only(mark, _OF_A_MARK), visible, attempts))
-        yield Feedback(_only(row.student, _OF_A_STUDENT), batch.out_of, problems)
+    teams = defaultdict(list)
+    for row in standings.rows:
+        teams[row.student.feedback_name or row.student.name].append(row)
+    for rows in teams.values():
+        yield _of_team(rows, batch.out_of)
     taken = {student.feedback_name.casefold().removesuffix(".html") for student in batch.students}
     for result in standings.singles:
-        yield _of_single(result, taken)
+        # A solution whose owner is not known has a page to itself, named for its file.
+        name = PurePath(result.solution).name
+        stem = re.sub(r"[^\w.-]+", "-", name)[:50].lstrip(".")
+        student, cells = standings.row_of_single(result)
+        student = student._replace(name=name, feedback_name=f"{free_name(stem, taken)}.html")
+        yield _of_team([Row(student, cells)], result.max_score)
 
 
-def _of_single(result: SolutionResult, taken: set[str]) -> Feedback:
-    """A solution whose owner is not known has a page to itself, named for its file."""
-    name = PurePath(result.solution).name
-    stem = re.sub(r"[^\w.-]+", "-", name)[:50].lstrip(".")
-    student = Student(name, total=result.score, feedback_name=f"{free_name(stem, taken)}.html")
-    mark = Mark(result.problem, result.score, result.max_score)
-    return Feedback(student, result.max_score, [ProblemFeedback(mark, _visible_result(result), 1)])
+def _of_team(rows: list[Row], out_of: Fraction | None) -> Feedback:
+    """Most teams are one student."""
+    members = [row.student for row in rows]
+    student = _only(members[0], _OF_A_STUDENT)._replace(name=", ".join(each.name for each in members))
+    # With such a doubt the work may be another person's.
+    may_be_others = any(
+        mark.state == "doubt" and not mark.solution for each in members for mark in each.marks
+    )
+    if may_be_others:
+        student = student._replace(unused=())
+    has_marks = len({(each.marks, each.total, each.by_hand, each.reason) for each in members}) == 1
+    if not has_marks:
+        student = Student(student.name, unused=student.unused, feedback_name=student.feedback_name)
+    problems = []
+    for mark in members[0].marks:
+        result = None if may_be_others else rows[0].cells[mark.problem].result
+        shown = _only(mark, _OF_A_MARK) if has_marks else Mark(mark.problem, None, mark.out_of)
+        problems.append(ProblemFeedback(shown, _visible_result(result) if result else None))
+    return Feedback(student, out_of, problems, has_marks)
 
 
 def _only(whole: T, fields: tuple[str, ...], **others: Any) -> T:

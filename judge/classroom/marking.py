@@ -60,6 +60,11 @@ def with_marks(batch: BatchResult, highest: Mapping[str, Fraction | None]) -> Ba
     return batch._replace(students=tuple(students), out_of=out_of if students else None)
 
 
+def mark_alone(result: SolutionResult) -> Mark:
+    """Gives the mark of a solution that is no student's, which no weight or lateness changes."""
+    return _earned(Attempt(result.solution), result, Assignment({result.problem: result.max_score}))
+
+
 def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
     """Turns the keys, which are names or ids as the teacher typed them, into students' names."""
     if not values or not students:

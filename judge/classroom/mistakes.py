@@ -45,8 +45,7 @@ class ProblemMistakes(NamedTuple):
 def class_mistakes(standings: Standings) -> list[ProblemMistakes]:
     """Leaves out the problems that nobody failed, and those with nothing to compare."""
     found = []
-    for problem, counted in standings.counted.items():
-        results = [result for result in counted if not result.is_no_program]
+    for problem, results in standings.counted.items():
         failing = [result for result in results if not result.passed and result.verdict is not Verdict.JE]
         if failing and len(results) > 1:
             found.append(ProblemMistakes(problem, len(results), _tallies(results), _mistakes(failing)))

@@ -11,7 +11,6 @@ from judge.model.results import BatchResult
 from judge.regression.baseline import DEFAULT_FILE
 from judge.report.batch import batch_report
 from judge.report.gradebook import changed_totals
-from judge.report.marks import marks_lines
 from judge.report.text import escape_controls
 
 
@@ -46,8 +45,7 @@ def needs_students(options: Namespace) -> bool:
 def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
     if options.csv not in (None, "-") and Path(options.csv).is_file() and not (options.marks or batch.shard):
         batch = batch._replace(mark_changes=changed_totals(Path(options.csv), batch))
-    *lines, summary = batch_report(batch, outputs.screen.width)
-    lines += [*marks_lines(batch, outputs.screen.width), summary]
+    lines = batch_report(batch, outputs.screen.width)
     if options.marks:
         lines.append([(f"Wrote {escape_controls(options.marks)}.", "dim")])
     name = escape_controls(options.baseline or DEFAULT_FILE)

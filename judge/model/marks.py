@@ -69,9 +69,9 @@ class Mark(NamedTuple):
     def steps(self) -> list[str]:
         """Says how the points came about, in sentences from which a student can work them out."""
         steps = []
-        if self.attempts > 1 and self.solution:
-            came = f", of {self.time.replace('T', ' ')}," if self.time else ""
-            steps.append(f"Attempt {self.attempt} of {self.attempts}{came} counts, as the {self.rule}.")
+        if self.attempts > 1:
+            came = f", handed in on {self.time.replace('T', ' at ')}" if self.time else ""
+            steps.append(f"The {self.rule} attempt counts: number {self.attempt} of {self.attempts}{came}.")
         if self.score is not None:
             steps.append(self._scoring_step())
         if self.by_hand:
@@ -81,7 +81,7 @@ class Mark(NamedTuple):
         if self.late:
             steps.append(self._lateness_step())
         if self.reason:
-            steps.append(f"There is no mark: {self.reason.removesuffix('.')}.")
+            steps.append(no_mark(self.reason))
         return steps
 
     def _scoring_step(self) -> str:
@@ -113,6 +113,10 @@ def format_score(score: Fraction | None, out_of: Fraction | None = None) -> str:
         return "?"
     text = f"{float(score):.2f}".rstrip("0").rstrip(".")
     return text if out_of is None else f"{text}/{format_score(out_of)}"
+
+
+def no_mark(reason: str) -> str:
+    return f"There is no mark: {reason.removesuffix('.')}."
 
 
 def _out_of(points: Fraction | None, most: Fraction | None) -> str:

@@ -9,7 +9,7 @@ from judge.model.marks import Assignment, MarkChange
 from judge.model.students import Place, Student
 from judge.model.verdict import Verdict
 
-PARTLY, UNFINISHED, NOT_RUN = "partly", "unfinished", "not run"
+PARTLY, UNFINISHED, NOT_RUN, BLOCKED = "partly", "unfinished", "not run", "blocked"
 """The words that stand in tables where a verdict would mislead."""
 MEANINGS = {str(verdict): verdict.meaning for verdict in Verdict}
 MEANINGS |= {PARTLY: "Partly accepted", UNFINISHED: "Passed the cases that were run"}

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from judge.classroom.standings import Standings
+from judge.classroom.standings import Cell, Standings
 from judge.model.marks import format_score
-from judge.model.results import PARTLY, BatchResult, SolutionResult
+from judge.model.results import BatchResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, find
+from judge.report.marks import marks_blocks
 from judge.report.mistakes import mistakes_report
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import FIGURES, figures, marked, summary_line
@@ -40,8 +41,8 @@ _MORE = "more; --html shows all"
 
 
 def batch_report(batch: BatchResult, width: int) -> list[Line]:
-    standings, found = Standings(batch), find(batch)
-    blocks = _author_tables(standings, width) if standings.authors and standings.problems else []
+    standings, found = Standings(batch, by_author=True), find(batch)
+    blocks = _matrices(standings, width) if standings.rows and standings.problems else []
     if standings.singles:
         blocks.append(_solution_table(standings.singles, width))
     if batch.changes is None:
@@ -49,6 +50,7 @@ def batch_report(batch: BatchResult, width: int) -> list[Line]:
         blocks += mistakes_report(standings, width)
     blocks += [_finding_list(kind, findings, width) for kind, findings in found.items()]
     blocks += [paragraph([("! ", "bold yellow")], note, width) for note in batch.notes]
+    blocks += marks_blocks(batch, width)
     lines: list[Line] = []
     for block in blocks:
         lines += [*block, []]
@@ -74,11 +76,14 @@ def _solution_table(results: Sequence[SolutionResult], width: int) -> list[Line]
     return table(columns, rows, width)
 
 
-def _author_tables(standings: Standings, width: int) -> list[list[Line]]:
+def _matrices(standings: Standings, width: int) -> list[list[Line]]:
     """Problems go by name while they fit, then by number, and then into further tables."""
-    authors = standings.authors
-    names = [("student", "dim"), *((row.student.name, "") for row in authors), ("solved", "dim")]
-    totals = [("total", "dim"), *((row.total_text, "") for row in authors), ("", "")]
+    names = [("author", "dim"), *((row.student.name, "") for row in standings.rows), ("solved", "dim")]
+    totals = [("", "")] * len(names)
+    if standings.has_marks:
+        names = [("student", "dim"), *names[1:], ("out of", "dim")]
+        totals = [("total", "dim"), *((row.total_text, "") for row in standings.rows)]
+        totals += [("", ""), (format_score(standings.out_of), "dim")]
     names_width = min(_NARROWEST_NAMES, max(display_width(escape_controls(name)) for name, _ in names))
     room = width - names_width - max(len(total) for total, _ in totals) - 6
     key: list[Line] = []
@@ -86,15 +91,16 @@ def _author_tables(standings: Standings, width: int) -> list[list[Line]]:
     if len(parts) > 1 or line_width(parts[0][0]) > room:
         parts = _problem_columns(standings, room, by_name=False)
         key = _problem_key(standings.problems, width)
-    if any(len(row.attempts) < len(standings.problems) for row in authors):
+    if any(cell.mark.state == "missing" for row in standings.rows for cell in row.cells.values()):
         key.append([(f"  · {standings.absent}", "dim")])
     columns = [Column(cut_at="middle"), Column(right=True), Column()]
     tables = []
     for part in parts:
-        header, *rows, footer = table(columns, zip(names, totals, part, strict=True), width)
+        header, *rows = table(columns, zip(names, totals, part, strict=True), width)
+        rows, footer = rows[: len(standings.rows)], rows[len(standings.rows) :]
         for start in range(0, len(rows), _ROWS_UNDER_A_HEADER):
             tables.append([header, *rows[start : start + _ROWS_UNDER_A_HEADER]])
-        tables[-1].append(footer)
+        tables[-1] += footer
     return [*tables, key] if key else tables
 
 
@@ -104,8 +110,10 @@ def _problem_columns(standings: Standings, room: int, by_name: bool) -> list[lis
     parts: list[list[Line]] = []
     for number, problem in enumerate(standings.problems, 1):
         spans = [(escape_controls(problem) if by_name else str(number), "bold")]
-        spans += [_mark(row.best(problem), with_verdict=by_name) for row in standings.authors]
+        spans += [_cell_span(row.cells[problem], standings.has_marks, by_name) for row in standings.rows]
         spans.append((str(standings.solvers(problem)), "dim"))
+        if standings.has_marks:
+            spans.append((format_score(standings.weights.get(problem)), "dim"))
         size = max(3, *(display_width(text) for text, _ in spans))
         spans = [(" " * (size - display_width(text)) + text, style) for text, style in spans]
         if parts and line_width([*parts[-1][0], gap, spans[0]]) <= room:
@@ -116,17 +124,18 @@ def _problem_columns(standings: Standings, room: int, by_name: bool) -> list[lis
     return parts
 
 
-def _mark(result: SolutionResult | None, with_verdict: bool) -> Span:
-    if result is None:
+def _cell_span(cell: Cell, is_a_mark: bool, has_room: bool) -> Span:
+    if cell.mark.state == "missing":
         return "·", "dim"
-    word, score = result.outcome, format_score(result.score)
-    if word == Verdict.AC and result.score == result.max_score:
-        text = "✓"
-    elif word == PARTLY or (result.score and not with_verdict):
-        text = score
+    word, points = "✓" if cell.word == Verdict.AC else cell.word, cell.points_text
+    if not is_a_mark and cell.mark.points in (0, cell.mark.out_of):
+        points = ""
+    if has_room:
+        text = f"{word} {points}".rstrip()
     else:
-        text = f"{word} {score}" if result.score else word
-    return text, VERDICT_STYLES[word]
+        # There is room for only one of the two, and a failure says more than its 0.
+        text = word if not points or (points == "0" and cell.result and not cell.result.passed) else points
+    return text, VERDICT_STYLES.get(cell.word, "yellow")
 
 
 def _problem_key(problems: list[str], width: int) -> list[Line]:
@@ -139,15 +148,16 @@ def _problem_key(problems: list[str], width: int) -> list[Line]:
 
 def _files_graded(standings: Standings, width: int) -> list[list[Line]]:
     """Names the files of the hand-ins that have several, since their paths do not say."""
-    results = [result for row in standings.authors for result in row.counted if len(result.files) > 1]
-    if not results:
+    rows = []
+    for row in standings.rows:
+        for problem, cell in row.cells.items():
+            if cell.result and len(cell.result.files) > 1:
+                rows.append([row.student.name, problem, ", ".join(cell.result.files)])
+    if not rows:
         return []
-    rows = [
-        [result.author, result.problem, ", ".join(result.files)] for result in results[:_OTHER_FINDINGS_SHOWN]
-    ]
     columns = [Column(style="cyan", cut_at="middle"), Column(cut_at="end"), Column(cut_at="end")]
-    lines = [[("Files graded together", "bold")], *table(columns, rows, width)]
-    return [lines + more_line(len(results) - len(rows), _MORE)]
+    lines = [[("Files graded together", "bold")], *table(columns, rows[:_OTHER_FINDINGS_SHOWN], width)]
+    return [lines + more_line(len(rows) - _OTHER_FINDINGS_SHOWN, _MORE)]
 
 
 def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]:

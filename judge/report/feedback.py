@@ -14,6 +14,7 @@ from judge.files.cleaning import read_start
 from judge.model.errors import JudgeError
 from judge.model.limits import format_size, format_time
 from judge.model.results import BatchResult
+from judge.report.marks import notices, steps_for_student
 from judge.report.page_data import diff_sides
 from judge.report.templates import load_template
 from judge.report.text import SIGNS
@@ -45,9 +46,10 @@ class FeedbackFiles:
 
 
 def _pages(batch: BatchResult) -> Iterator[tuple[str, bytes]]:
-    template = load_template("feedback", diff_sides, format_size, format_time, with_signs)
+    template = load_template("feedback", diff_sides, format_size, format_time, steps_for_student, with_signs)
     for feedback in class_feedback(batch):
-        yield feedback.student.feedback_name, template.render(feedback._asdict()).encode()
+        page = template.render(feedback._asdict(), notices=notices(feedback))
+        yield feedback.student.feedback_name, page.encode()
 
 
 def with_signs(text: str) -> Markup:

@@ -128,15 +128,16 @@ def conclusion(batch: BatchResult, found: dict[Kind, list[Finding]]) -> list[str
         facts.append(f"{counted(len(found['broken']), 'solution')} could not be judged")
     if "unmatched" in found:
         facts.append(f"{counted(len(found['unmatched']), 'file')} matched no problem")
-    unmarked = sum(student.total is None for student in batch.students)
-    if unmarked and not batch.shard:
-        facts.append(f"{counted(unmarked, 'student')} with no mark")
     if "worse" in found:
         facts.append(f"{counted(len(found['worse']), 'solution')} got worse")
     elif "accepted" in found:
         facts.append(f"Accepted {counted(len(found['accepted']), 'solution')} that got worse")
     elif batch.changes is not None and not batch.broken:
         facts.append("Nothing got worse")
+    unmarked = sum(student.total is None for student in batch.students)
+    if unmarked and not batch.shard:
+        is_deciding = not (batch.passed or batch.broken or "worse" in found)
+        facts.insert(0 if is_deciding else len(facts), f"{counted(unmarked, 'student')} with no mark")
     passed = sum(result.passed for result in batch.results)
     if batch.changes is None:
         facts.append(f"{passed:,} of {counted(len(batch.results), 'solution')} passed")

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 from judge.classroom.standings import Standings
 from judge.model.limits import KIB
-from judge.model.marks import format_score
-from judge.model.results import PARTLY, UNFINISHED, BatchResult, SolutionResult
+from judge.model.results import MEANINGS, PARTLY, UNFINISHED, BatchResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, details, find
+from judge.report.marks import advice_on_doubts, mark_lists
 from judge.report.solution import figures
-from judge.report.text import escape_controls
+from judge.report.text import escape_controls, escaped_lines
 
 _LEVELS: dict[str, tuple[Kind, ...]] = {
     "error": ("broken", "worse", "unmatched", "failed"),
@@ -22,8 +22,8 @@ _LONGEST_ANNOTATION = 4000
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
-# Seven lists and two tables come to under half of GitHub's 1 MiB, which the rest of the step shares.
-_LIST_BYTES, _TABLE_BYTES = 32 * KIB, 128 * KIB
+# Twelve lists and two tables come to under half of GitHub's 1 MiB, which the rest of the step shares.
+_LIST_BYTES, _TABLE_BYTES = 20 * KIB, 128 * KIB
 _FAILURES_EXPLAINED = 10
 _MARKS = {"AC": "✅", "JE": "⚠️", PARTLY: "🟡", UNFINISHED: "⚪"}
 
@@ -85,7 +85,7 @@ def _line_blamed(finding: Finding) -> str:
 
 
 def render_step_summary(batch: BatchResult) -> bytes:
-    found, standings = find(batch), Standings(batch)
+    found, standings = find(batch), Standings(batch, by_author=True)
     mark = "✅" if batch.passed else "❌"
     blocks = [f"## {'⚠️' if batch.broken else mark} {' · '.join(conclusion(batch, found))}"]
     blocks += [_code(escape_controls(note)) for note in batch.notes]
@@ -93,9 +93,15 @@ def render_step_summary(batch: BatchResult) -> bytes:
         explained = _FAILURES_EXPLAINED if kind in _LEVELS["error"] else 0
         items = [_list_item(finding, position < explained) for position, finding in enumerate(findings)]
         blocks += [f"### {TITLES[kind]}", _as_many_as_fit(items, _LIST_BYTES)]
+    for title, rows in mark_lists(batch).items():
+        items = [f"- {_code(escape_controls(name))} — {_code(escape_controls(text))}" for name, text in rows]
+        blocks += [f"### {title}", _as_many_as_fit(items, _LIST_BYTES)]
+    advice = ["\n".join(escaped_lines(f"{title}\n{text}")) for title, text in advice_on_doubts(batch)]
+    if advice:
+        blocks.append(_as_many_as_fit([_code(text, "```") for text in advice], _LIST_BYTES))
     blocks.append("### Results")
-    if standings.authors:
-        blocks.append(_as_many_as_fit(_author_table(standings), _TABLE_BYTES))
+    if standings.rows:
+        blocks.append(_as_many_as_fit(_matrix(standings), _TABLE_BYTES))
     if standings.singles:
         blocks.append(_as_many_as_fit(_solution_table(standings.singles), _TABLE_BYTES))
     return ("\n" + "\n\n".join(blocks) + "\n").encode()
@@ -136,16 +142,14 @@ def _table_row(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _author_table(standings: Standings) -> list[str]:
-    header = _table_row("Student", "Total", *map(_name_in_table, standings.problems))
-    lines = [f"{header}\n|---|--:|{'---|' * len(standings.problems)}"]
-    for row in standings.authors:
-        cells = []
-        for result in map(row.best, standings.problems):
-            cells.append(_marked(result) if result else f"_{standings.absent}_")
-            if result and result.score:
-                cells[-1] += f" {format_score(result.score)}"
-        lines.append(_table_row(_name_in_table(row.student.name), row.total_text, *cells))
+def _matrix(standings: Standings) -> list[str]:
+    titles = ["Student", "Total"] if standings.has_marks else ["Author"]
+    header = _table_row(*titles, *map(_name_in_table, standings.problems))
+    lines = [f"{header}\n|---|{'--:|' * standings.has_marks}{'---|' * len(standings.problems)}"]
+    for row in standings.rows:
+        cells = [row.total_text] if standings.has_marks else []
+        cells += [f"{_marked(cell.word)} {cell.points_text}".rstrip() for cell in row.cells.values()]
+        lines.append(_table_row(_name_in_table(row.student.name), *cells))
     return lines
 
 
@@ -155,9 +159,9 @@ def _solution_table(results: list[SolutionResult]) -> list[str]:
     ]
     for result in results:
         names = map(_name_in_table, (result.solution, result.problem))
-        lines.append(_table_row(*names, _marked(result), *figures(result)))
+        lines.append(_table_row(*names, _marked(result.outcome), *figures(result)))
     return lines
 
 
-def _marked(result: SolutionResult) -> str:
-    return f"{_MARKS.get(result.outcome, '❌')} {result.outcome}"
+def _marked(word: str) -> str:
+    return f"{_MARKS.get(word, '❌')} {word}" if word in MEANINGS else f"_{word}_"

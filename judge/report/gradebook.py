@@ -6,9 +6,9 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-from judge.classroom.standings import Row, Standings
+from judge.classroom.standings import Cell, Row, Standings
 from judge.model.marks import Mark, MarkChange
-from judge.model.results import UNFINISHED, BatchResult, SolutionResult
+from judge.model.results import UNFINISHED, BatchResult
 from judge.model.students import Student
 from judge.model.verdict import Verdict
 from judge.report.text import escape_controls
@@ -27,15 +27,20 @@ def render_csv(batch: BatchResult) -> bytes:
     columns = [_text(f"{problem} {what}") for what in ("score", "verdict") for problem in problems]
     if batch.students:
         columns += [*(_text(f"{problem} file") for problem in problems), "id", "note"]
+        columns += [_text(f"{problem} steps") for problem in problems]
     writer.writerow(["name", "total", "out of", "solved", *columns])
-    rows = [(row, batch.out_of, standings.absent) for row in standings.authors]
-    for result in standings.singles:
-        mark = Mark(result.problem, result.score, result.max_score)
-        student = Student(result.solution, marks=(mark,), total=result.score)
-        rows.append((Row(student, {result.problem: [result]}), result.max_score, ""))
-    for row, out_of, absent in rows:
-        about = _about(row, problems) if batch.students else []
-        writer.writerow(_fields(row, problems, out_of, absent) + about)
+    rows = [(row, batch.out_of) for row in standings.rows]
+    rows += [(standings.row_of_single(result), result.max_score) for result in standings.singles]
+    for row, out_of in rows:
+        cells = [row.cells.get(problem) or Cell(Mark(problem, None, None), "") for problem in problems]
+        words = [cell.word for cell in cells]
+        fields = [_text(row.student.name), _total(row), _number(out_of), words.count(Verdict.AC)]
+        fields += [*map(_points, cells), *words]
+        if batch.students:
+            files = [cell.mark.solution for cell in cells]
+            steps = [" ".join(cell.mark.steps) for cell in cells]
+            fields += map(_text, [*files, row.student.id, _note(row.student), *steps])
+        writer.writerow(fields)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -45,7 +50,7 @@ def changed_totals(earlier: Path, batch: BatchResult) -> tuple[MarkChange, ...]:
         rows = csv.DictReader(file)
         before = {row["name"]: row["total"] for row in rows} if "total" in (rows.fieldnames or ()) else {}
     changes = []
-    for row in Standings(batch).authors:
+    for row in Standings(batch).rows:
         name, total = row.student.name, str(_total(row))
         if before.get(_text(name), total) != total:
             changes.append(MarkChange(name, before[_text(name)] or "", total))
@@ -53,44 +58,31 @@ def changed_totals(earlier: Path, batch: BatchResult) -> tuple[MarkChange, ...]:
 
 
 def _total(row: Row) -> str | float:
-    return _unknown(row.unscored[0]) if row.unscored else _number(row.student.total, "")
+    if row.student.total is not None:
+        return _number(row.student.total)
+    return next(
+        (points for points in map(_points, row.cells.values()) if points in (Verdict.JE, UNFINISHED)), ""
+    )
 
 
-def _fields(row: Row, problems: list[str], out_of: Fraction | None, absent: str) -> list[str | float]:
-    student = row.student
-    points = {mark.problem: mark.points for mark in student.marks}
-    scores, outcomes = [], []
-    for problem in problems:
-        result = row.best(problem)
-        otherwise = _unknown(result) if result and result.score is None else ""
-        scores.append(_number(points.get(problem), otherwise))
-        if result and not (result.is_no_program and result.author):
-            outcomes.append(result.outcome)
-        else:
-            outcomes.append("not graded" if result or (student.unused and not row.attempts) else absent)
-    solved = outcomes.count(Verdict.AC)
-    return [_text(student.name), _total(row), _number(out_of, ""), solved, *scores, *outcomes]
+def _points(cell: Cell) -> str | float:
+    """A word stands for a score that judging left unknown, so that no sum takes it for 0."""
+    if cell.result and cell.mark.state == "not graded":
+        return cell.word if cell.word == Verdict.JE else UNFINISHED
+    return _number(cell.mark.points)
 
 
-def _about(row: Row, problems: list[str]) -> list[str | float]:
-    """Gives the files that counted, the student's id, and what else a teacher should know."""
-    student = row.student
-    files = [result.solution if result else "" for result in map(row.best, problems)]
+def _note(student: Student) -> str:
     notes = [student.reason] if student.reason else [mark.reason for mark in student.marks if mark.reason]
     notes += [f"{mark.problem} was late" for mark in student.marks if mark.late]
     if student.by_hand or any(mark.by_hand for mark in student.marks):
         notes.append("set by hand")
-    return [_text(cell) for cell in (*files, student.id, "; ".join(dict.fromkeys(notes)))]
+    return "; ".join(dict.fromkeys(notes))
 
 
-def _unknown(result: SolutionResult) -> str:
-    """A word stands for a score that is not known, so that no sum takes it for 0."""
-    return result.outcome if result.verdict is Verdict.JE else UNFINISHED
-
-
-def _number(score: Fraction | None, otherwise: str) -> str | float:
+def _number(score: Fraction | None) -> str | float:
     if score is None:
-        return otherwise
+        return ""
     return int(score) if score.denominator == 1 else round(float(score), 6)
 
 

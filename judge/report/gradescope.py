@@ -7,10 +7,11 @@ from fractions import Fraction
 from judge.classroom.feedback import ProblemFeedback, class_feedback
 from judge.model.errors import JudgeError
 from judge.model.marks import format_score
-from judge.model.results import MEANINGS, NOT_RUN, BatchResult, CaseResult, SolutionResult
+from judge.model.results import MEANINGS, BatchResult, CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import details
-from judge.report.marks import mark_notes
+from judge.report.marks import notices, steps_for_student
+from judge.report.solution import group_rows
 from judge.report.text import escape_controls
 
 Fields = dict[str, object]
@@ -20,28 +21,31 @@ def render_gradescope(batch: BatchResult) -> bytes:
     everyone = list(class_feedback(batch))
     if len(everyone) != 1:
         raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(everyone):,}")
-    student, problems = everyone[0].student, everyone[0].problems
-    notes = [student.reason, student.unused and f"Not graded: {', '.join(student.unused)}"]
+    (feedback,) = everyone
+    total, said = feedback.student.total, notices(feedback)
     document: Fields = {
         # The terminal's report quotes secret cases.
         "stdout_visibility": "hidden",
         "visibility": "visible",
         "output_format": "text",
-        "output": "\n".join(escape_controls(note) for note in notes if note),
-        "tests": [test for problem in problems for test in _tests(problem)],
+        "output": "\n".join(map(escape_controls, said)),
+        "tests": [test for problem in feedback.problems for test in _tests(problem, said, total is not None)],
     }
-    # With no score Gradescope reports that the autograder failed, which is true only of a judge error.
-    if student.total is not None or not any(each.result for each in problems):
-        document["score"] = _number(student.total or Fraction(0))
+    if total is not None:
+        document["score"] = _number(total)
     return json.dumps(document, indent=1).encode() + b"\n"
 
 
-def _tests(problem: ProblemFeedback) -> Iterator[Fields]:
-    mark, result = problem.mark, problem.result
-    lines = _summary(result) if result else ["Nothing was graded."]
-    whole = _test(mark.problem, bool(result and result.passed), "\n".join(lines + mark_notes(mark)))
-    if mark.points is not None or not result:
-        whole["score"] = _number(mark.points or Fraction(0))
+def _tests(problem: ProblemFeedback, said: list[str], has_total: bool) -> Iterator[Fields]:
+    mark, result = problem
+    lines = [
+        *map(escape_controls, steps_for_student(mark, result, said)),
+        *(_summary(result) if result else ()),
+    ]
+    whole = _test(mark.problem, bool(result and result.passed), "\n".join(lines))
+    # Given no total, Gradescope would add up the tests' scores to make one.
+    if mark.points is not None and has_total:
+        whole["score"] = _number(mark.points)
     if mark.out_of is not None:
         whole["max_score"] = _number(mark.out_of)
     yield whole
@@ -54,11 +58,8 @@ def _summary(result: SolutionResult) -> list[str]:
     lines = [MEANINGS[result.outcome]]
     if result.files:
         lines.append(escape_controls(f"Files graded: {', '.join(result.files)}"))
-    for group in result.groups:
-        standing = (
-            f"{group.verdict} {format_score(group.score, group.max_score)}" if group.verdict else NOT_RUN
-        )
-        lines.append(escape_controls(f"{group.name}: {standing}"))
+    for depth, name, *standing in group_rows(result):
+        lines.append(escape_controls(f"{'  ' * depth}{name}: {' '.join(standing)}".rstrip()))
     if result.not_run:
         lines.append(escape_controls(f"Not run: {', '.join(result.not_run)}"))
     if result.message:

@@ -7,6 +7,7 @@ from judge.classroom.mistakes import class_mistakes, count_causes
 from judge.classroom.standings import Standings
 from judge.model.results import BatchResult, SolutionResult
 from judge.report.findings import TITLES, conclusion, describe_change, find
+from judge.report.marks import advice_on_doubts, mark_lists
 from judge.report.mistakes import verdicts_of, what_is_wrong, who
 from judge.report.page_data import PageData, address
 from judge.report.solution import figures
@@ -20,7 +21,7 @@ _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
 def render_html(batch: BatchResult) -> bytes:
     filters = (address, describe_change, figures, verdicts_of, what_is_wrong, who)
     template = load_template("page", *filters, scripts=["solution.js", "navigation.js"])
-    standings, found = Standings(batch), find(batch)
+    standings, found = Standings(batch, by_author=True), find(batch)
     facts = conclusion(batch, found)
     if len(batch.students) > 1:
         facts.append(counted(len(batch.students), "student"))
@@ -34,6 +35,8 @@ def render_html(batch: BatchResult) -> bytes:
         ticks={label: _position(share) for label, share in _TICKS.items()},
         dot_position=_dot_position,
         titles=TITLES,
+        mark_lists=mark_lists(batch),
+        advice=advice_on_doubts(batch),
         mistakes=class_mistakes(standings),
         causes=count_causes(standings),
     ).dump(page, "utf-8")

@@ -1,21 +1,23 @@
 """What the page's script shows of each solution: lines of JSON, each parsed only when it is opened."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from judge.classroom.standings import Standings
+from judge.classroom.standings import Cell, Standings
+from judge.model.cause import KINDS
 from judge.model.limits import KIB, MIB, format_size
 from judge.model.results import MEANINGS, BatchResult, Change, DiffRow, Evidence, SolutionResult
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 from judge.report.failure import shared_ends
 from judge.report.findings import changes_by_solution, one_line
-from judge.report.marks import mark_notes
 from judge.report.text import escape_controls, printable
 
 _EXCERPT_CHARACTERS = 8 * MIB
-_KINDS = ("worse", "slower", "better")
+_CHANGES = ("worse", "slower", "better")
 
 
 class PageData:
@@ -24,7 +26,11 @@ class PageData:
     def __init__(self, batch: BatchResult, standings: Standings) -> None:
         self._results = batch.results
         self._changes = changes_by_solution(batch)
-        self._rows = {row.student.name: row for row in standings.authors}
+        self._cells = defaultdict(list)
+        for row in standings.rows if standings.has_marks else ():
+            for cell in row.cells.values():
+                for result in cell.attempts:
+                    self._cells[id(result)].append((row.student, cell))
         self._numbers = {id(result): number for number, result in enumerate(batch.results)}
         self._share = _EXCERPT_CHARACTERS // max(sum(not result.passed for result in batch.results), 1)
         self._inputs: dict[str, int] = {}
@@ -39,22 +45,11 @@ class PageData:
     def chief_change(self, results: Sequence[SolutionResult]) -> Change | None:
         """Picks the change that marks a cell: the most pressing kind, and that of a case if there is one."""
         changes = [change for result in results for change in self.changes(result)]
-        return min(changes, key=lambda change: (_KINDS.index(change.kind), not change.case), default=None)
+        return min(changes, key=lambda change: (_CHANGES.index(change.kind), not change.case), default=None)
 
-    def attempts(self, result: SolutionResult) -> list[tuple[SolutionResult, list[str]]]:
-        """Lists the student's attempts at the problem with their notes, unless there is nothing to tell."""
-        if not (row := self._rows.get(result.author)):
-            return []
-        late = {attempt.solution for attempt in row.student.attempts if attempt.late}
-        attempts = [
-            (each, ["late"] if each.solution in late else []) for each in row.attempts[result.problem]
-        ]
-        counted, notes = attempts[0]
-        for mark in row.student.marks:
-            if mark.problem == result.problem:
-                notes = mark_notes(mark)
-        attempts[0] = counted, ["counts", *notes]
-        return attempts if len(attempts) > 1 or notes else []
+    def cells(self, result: SolutionResult) -> list[tuple[Student, Cell]]:
+        """Lists the students who handed it in, each with their cell of its problem."""
+        return self._cells.get(id(result), [])
 
     def line(self, result: SolutionResult, top: str) -> str:
         """`top` is the markup that stands above the cases."""
@@ -67,7 +62,15 @@ class PageData:
             "limits": result.limits,
             "ownLimits": {at: case.limits for at, case in enumerate(cases) if case.limits != result.limits},
             "notes": self._notes(result),
+            "cause": escape_controls(KINDS.get(result.cause.kind, result.cause.kind)) if result.cause else "",
         }
+        if (shrunk := result.shrunk) and shrunk.evidence:
+            excerpts = self._excerpts(shrunk.evidence)
+            fields["shrunk"] = {
+                "verdict": shrunk.verdict,
+                "message": printable(shrunk.message),
+                "excerpts": excerpts,
+            }
         return _json(fields)
 
     def last_line(self) -> str:

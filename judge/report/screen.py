@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 
 from judge.model.progress import Progress
-from judge.model.results import NOT_RUN, PARTLY, UNFINISHED
+from judge.model.results import BLOCKED, NOT_RUN, PARTLY, UNFINISHED
 from judge.model.verdict import Verdict
 from judge.report.text import Line, escape_controls, plain
 
@@ -31,6 +31,7 @@ VERDICT_STYLES: dict[str, str] = {
     PARTLY: "bold yellow",
     UNFINISHED: "dim",
     NOT_RUN: "dim",
+    BLOCKED: "dim",
 }
 
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 from judge.model.limits import Limits, format_size, format_time
 from judge.model.marks import format_score
 from judge.model.problem import Problem
 from judge.model.progress import RunPlan
-from judge.model.results import MEANINGS, NOT_RUN, PARTLY, CaseResult, SolutionResult
+from judge.model.results import BLOCKED, MEANINGS, NOT_RUN, PARTLY, CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.failure import Detail, explain, pictures_of, section, stream_lines
 from judge.report.screen import VERDICT_STYLES
@@ -93,20 +95,35 @@ def _short_table(cases: Sequence[CaseResult], width: int) -> list[Line]:
     return [*cases_table([case for case in cases if case.name in chosen], width), [(note, "dim")]]
 
 
-def _group_table(result: SolutionResult, width: int) -> list[Line]:
-    columns = [
-        Column("group", cut_at="end"),
-        Column("verdict"),
-        Column("score"),
-        Column("", "dim", cut_at="end"),
-    ]
-    rows: list[list[str | Span]] = []
+class GroupRow(NamedTuple):
+    depth: int
+    name: str
+    word: str
+    score: str
+    note: str
+
+
+def group_rows(result: SolutionResult) -> list[GroupRow]:
+    """Lists the groups as a tree, in which `secret/small` follows `secret`. The rows are unescaped."""
+    places = {group.name: place for place, group in enumerate(result.groups)}
+    rows = []
     for group in result.groups:
-        word = group.verdict or NOT_RUN
+        folders = accumulate(group.name.split("/"), "{}/{}".format)
+        path = [places[name] for name in folders if name in places]
+        word, note = str(group.verdict or NOT_RUN), ""
+        if group.blocked_by:
+            word, note = BLOCKED, f"needs {', '.join(group.blocked_by)}, which failed"
         score = format_score(group.score, group.max_score) if group.verdict else ""
-        needs = f"needs {', '.join(group.blocked_by)}" if group.blocked_by else ""
-        rows.append([group.name, (str(word), VERDICT_STYLES[word]), score, needs])
-    return table(columns, rows, width)
+        rows.append((path, GroupRow(len(path) - 1, group.name, word, score, note)))
+    return [row for _, row in sorted(rows)]
+
+
+def _group_table(result: SolutionResult, width: int) -> list[Line]:
+    columns = [Column("group", cut_at="end"), Column("verdict"), Column("score")]
+    rows: list[list[str | Span]] = []
+    for depth, name, word, score, note in group_rows(result):
+        rows.append(["  " * depth + name, (word, VERDICT_STYLES[word]), score, note])
+    return table([*columns, Column("", "dim", cut_at="end")], rows, width)
 
 
 def explain_result(

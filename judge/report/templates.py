@@ -9,7 +9,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 
 from judge.model.marks import format_score
 from judge.model.results import MEANINGS
-from judge.report.marks import mark_notes
+from judge.report.solution import group_rows
 from judge.report.text import escape_controls, printable
 
 
@@ -23,7 +23,7 @@ def load_template(name: str, *filters: Callable[..., object], scripts: Sequence[
         lstrip_blocks=True,
     )
     environment.filters |= {"name": escape_controls, "score": format_score}
-    environment.filters |= {function.__name__: function for function in (mark_notes, printable, *filters)}
+    environment.filters |= {function.__name__: function for function in (group_rows, printable, *filters)}
     style, script = _read("base.css") + _read(f"{name}.css"), "\n".join(map(_read, scripts))
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"

@@ -91,7 +91,7 @@ def browser(tmp_path_factory):
 
 @pytest.fixture
 def phone(browser):
-    screen = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": True}
+    screen = {"width": 320, "height": 740, "deviceScaleFactor": 1, "mobile": True}
     browser.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
     yield
     browser.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
@@ -120,7 +120,7 @@ def graded_class(tmp_path_factory):
     )
     reports = ["--csv=out.csv", "--junit=out.xml", "--html=out.html", "--json=out.json"]
     env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(cli.folder / "out.md")}
-    cli.log = cli("grade", "class", *reports, status=1, env=env).stdout
+    cli.log = cli("grade", "class", "--layout={student}", *reports, status=1, env=env).stdout
     return cli
 
 

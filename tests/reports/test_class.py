@@ -8,28 +8,31 @@ from harness import ADD, ROOT, SUM_CASES
 
 
 def test_gradebook(graded_class):
-    assert (graded_class.folder / "out.csv").read_bytes().decode().split("\r\n") == [
+    header, *rows, end = (graded_class.folder / "out.csv").read_bytes().decode().split("\r\n")
+    assert not end and header == (
         '\ufeff"name","total","out of","solved","add score","echo score","add verdict","echo verdict",'
-        '"add file","echo file","id","note"',
-        '"endless",0,200,0,0,"","TLE","missing","class/endless/add.py","","",""',
-        '"right",200,200,2,100,100,"AC","AC","class/right/add.py","class/right/echo.py","",""',
-        '"twice",100,200,1,100,"","AC","missing","class/twice/add/second.py","","",""',
-        '"unbuildable",100,200,1,0,100,"CE","AC","class/unbuildable/add.py","class/unbuildable/echo.py","",""',
-        '"wrong",0,200,0,0,0,"WA","WA","class/wrong/add.py","class/wrong/echo.py","",""',
-        "",
+        '"add file","echo file","id","note","add steps","echo steps"'
+    )
+    assert [row.partition(',"The ')[0] for row in rows] == [
+        '"endless",0,200,0,0,"","TLE","missing","class/endless/add.py","","endless",""',
+        '"right",200,200,2,100,100,"AC","AC","class/right/add.py","class/right/echo.py","right",""',
+        '"twice",100,200,1,100,"","AC","missing","class/twice/add/second.py","","twice",""',
+        '"unbuildable",100,200,1,0,100,"CE","AC","class/unbuildable/add.py","class/unbuildable/echo.py","unbuildable",""',
+        '"wrong",0,200,0,0,0,"WA","WA","class/wrong/add.py","class/wrong/echo.py","wrong",""',
     ]
 
 
 def test_terminal(graded_class):
     lines = [line for line in graded_class.log.splitlines() if not line.startswith("::")]
-    assert lines[:7] == [
-        "  student      total  add  echo",
-        "  endless          0  TLE     ·",
-        "  right          200    ✓     ✓",
-        "  twice          100    ✓     ·",
-        "  unbuildable    100   CE     ✓",
-        "  wrong            0   WA    WA",
-        "  solved                2     2",
+    assert lines[:8] == [
+        "  student      total    add   echo",
+        "  endless          0  TLE 0      ·",
+        "  right          200  ✓ 100  ✓ 100",
+        "  twice          100  ✓ 100      ·",
+        "  unbuildable    100   CE 0  ✓ 100",
+        "  wrong            0   WA 0   WA 0",
+        "  solved                  2      2",
+        "  out of         200    100    100",
     ]
     assert "WA on 2: line 1: expected '42', got '3'" in "\n".join(lines)
     assert "CE: SyntaxError" in "\n".join(lines)
@@ -69,11 +72,11 @@ def test_step_summary(graded_class):
     lines = (graded_class.folder / "out.md").read_text().splitlines()
     assert "## ❌ 4 of 9 solutions passed" in lines
     assert lines[-5:] == [
-        "| ` endless ` | 0 | ❌ TLE | _missing_ |",
+        "| ` endless ` | 0 | ❌ TLE 0 | _missing_ |",
         "| ` right ` | 200 | ✅ AC 100 | ✅ AC 100 |",
         "| ` twice ` | 100 | ✅ AC 100 | _missing_ |",
-        "| ` unbuildable ` | 100 | ❌ CE | ✅ AC 100 |",
-        "| ` wrong ` | 0 | ❌ WA | ❌ WA |",
+        "| ` unbuildable ` | 100 | ❌ CE 0 | ✅ AC 100 |",
+        "| ` wrong ` | 0 | ❌ WA 0 | ❌ WA 0 |",
     ]
 
 

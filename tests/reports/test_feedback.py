@@ -16,7 +16,7 @@ from judge.classroom.feedback import class_feedback
 from judge.model.cause import Cause
 from judge.model.marks import Mark
 from judge.model.results import BatchResult, CaseResult, Evidence
-from judge.model.students import Student
+from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
 
 MARKER = "zq7marker"
@@ -145,7 +145,8 @@ def test_feedback_is_the_same_whatever_a_secret_case_gave(batches):
             *("problem", "author", "verdict", "score", "max_score", "cases", "language"),
             *("groups", "skipped", "not_run", "files"),
         )._replace(cause=Cause(secret, "secret", secret, 1, secret))
-        student = Student("s", marks=(Mark("p", Fraction(0), Fraction(100), solution=secret),))
+        mark = Mark("p", Fraction(0), Fraction(100), solution=secret, advice=secret)
+        student = Student("s", attempts=(Attempt(secret),), marks=(mark,), advice=secret)
         return list(class_feedback(BatchResult((result,), students=(student,), notes=(secret,))))
 
     assert feedback("one") == feedback("other")
@@ -256,7 +257,7 @@ def test_gradescope_takes_two_folders_for_one_student(autograde):
 
 def test_gradescope_says_what_is_wrong_with_an_upload(autograde):
     results = autograde({"add.pdf": "%PDF"})
-    assert results["score"] == 0 and "add.pdf" in results["output"]
+    assert "score" not in results and "add.pdf" in results["output"]
 
 
 @pytest.mark.parametrize("fault", [{"problems/add/checker.py": "1 / 0"}, {"assignment.yaml": "["}])

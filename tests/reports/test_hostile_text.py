@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 
 from judge.model.cause import Cause
 from judge.model.marks import Mark
-from judge.model.students import Student
+from judge.model.students import Attempt, Student
 from judge.report.batch import batch_report
 from judge.report.feedback import FeedbackFiles
 from judge.report.github import render_annotations, render_step_summary
@@ -60,7 +60,7 @@ def test_junit(batches, text):
 def test_gradebook(batches, text):
     sheet = render_csv(batches.filled_with(text)).decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(sheet, newline=""), quoting=csv.QUOTE_NONNUMERIC))
-    assert [len(row) for row in rows] == [9, 9, 9]
+    assert [len(row) for row in rows] == [10, 10, 10]
     assert rows[1][0] in (escape_controls(text), "'" + escape_controls(text))
     assert rows[1][1:] == [0, 100, 0, 0, "WA", rows[1][0], "", ""]
     for field in (field for row in rows for field in row if isinstance(field, str)):
@@ -109,10 +109,11 @@ def test_what_is_about_students(batches, tmp_path):
             cause=Cause("index", text, text, 1, text, text),
             **dict.fromkeys(("files", "warnings", "not_run"), (text,)),
         )
-        marks = (Mark(text, None, None, text, late=True, reason=text),)
-        student = Student(text, unused=(text,), marks=marks, reason=text, feedback_name="s.html")
+        marks = (Mark(text, None, None, text, "doubt", late=True, reason=text, advice=text),)
+        student = Student(text, attempts=(Attempt(text),), unused=(text + "4",), marks=marks, reason=text)
+        student = student._replace(advice=text, feedback_name="s.html")
         results = (result, result._replace(author="", solution="other"))
-        batch = batch._replace(results=results, students=(student,), not_on_roster=(text,), ambiguity=text)
+        batch = batch._replace(results=results, students=(student,), not_on_roster=(text,))
         FeedbackFiles(tmp_path).write(batch)
         alone = render_gradescope(batch._replace(results=(result,)))
         assert not LOG_COMMAND.search((alone + render_html(batch)).decode())

@@ -38,7 +38,7 @@ def rows(batches):
     ],
 )
 def test_the_best_solution_counts_in_any_order(batches, rows, tries, row):
-    results = [batches.result("s", "p", *each) for each in tries]
+    results = [batches.result("s", "p", *each, solution=each[0]) for each in tries]
     assert rows(*results) == rows(*reversed(results)) == [row]
 
 
@@ -46,8 +46,8 @@ def test_a_judge_error_is_never_a_score(batches, rows):
     results = (batches.result("s", "p"), batches.result("s", "q", "JE", message="the checker crashed"))
     batch = batches.of(results, changes=())
     assert rows(*results) == ["s,JE,200,1,100,JE,AC,JE"]
-    assert re.search(r"s +100\+\? +✓ +JE", plain(batch_report(batch, 80)))
-    assert "| 100+? | ✅ AC 100 | ⚠️ JE |" in render_step_summary(batch).decode()
+    assert re.search(r"s +- +✓ 100 +JE", plain(batch_report(batch, 80)))
+    assert "| - | ✅ AC 100 | ⚠️ JE |" in render_step_summary(batch).decode()
     assert (
         ElementTree.fromstring(render_junit(batch)).find(".//error").get("message")
         == "JE: the checker crashed"

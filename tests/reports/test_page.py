@@ -42,13 +42,13 @@ def open_solution(page, selector, path):
 
 def test_matrix(page):
     assert page.table("#matrix") == [
-        ["Student", "Total", "add", "echo"],
-        ["endless", "0", "TLE", "missing"],
+        ["Student", "Total of 200", "add of 100", "echo of 100"],
+        ["endless", "0", "TLE 0", "missing"],
         ["right", "200", "AC 100", "AC 100"],
         ["twice", "100", "AC 100×2", "missing"],
-        ["unbuildable", "100", "CE", "AC 100"],
-        ["wrong", "0", "WA", "WA"],
-        ["Solved by", "of 200", "2/5", "2/5"],
+        ["unbuildable", "100", "CE 0", "AC 100"],
+        ["wrong", "0", "WA 0", "WA 0"],
+        ["Accepted", "", "2/5", "2/3"],
     ]
 
 
@@ -96,7 +96,7 @@ def test_plots_put_only_the_endless_solution_past_the_limit(page):
     strip = "#overview tbody tr:first-child .strip"
     past = "node.cx.baseVal.value >= node.parentNode.querySelector('.limit').x1.baseVal.value"
     dots = page.each(f"{strip} circle", f"[node.classList[0], {past}]")
-    assert len(dots) == 10 and [verdict for verdict, is_past in dots if is_past] == ["TLE"]
+    assert len(dots) == 8 and [verdict for verdict, is_past in dots if is_past] == ["TLE"]
     open_solution(page, f"{strip} circle.TLE", "class/endless/add.py")
     above = "node.cy.baseVal.value <= node.parentNode.querySelector('.limit').getBBox().y + 0.01"
     assert page.each(".plots circle", above) == [True, True, False, False]

@@ -28,7 +28,7 @@ def test_groups_after_a_first_failure_are_not_run(cli):
     (result,) = json.loads((cli.folder / "j").read_text())["results"]
     assert scored(result) == [("WA", None), ("WA", 0), (None, None), (None, None)]
     assert result["not_run"] == ["a-2", "b-1", "c-1"]
-    assert re.search(r"a +WA +0/30\n +b +not run\n +c +not run +needs a\n", report)
+    assert re.search(r"a +WA +0/30\n +b +not run\n +c +blocked +needs a, which failed\n", report)
     assert "score" not in report.splitlines()[-1]
     skipped = ElementTree.parse(cli.folder / "x").findall(".//testcase[skipped]")
     assert [test.get("name") for test in skipped] == result["not_run"]

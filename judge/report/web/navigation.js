@@ -6,6 +6,8 @@ const filter = document.getElementById("filter");
 const numbers = new Map(shared.solutions.map((names, number) => [JSON.stringify(names), number]));
 const address = () => new URLSearchParams(location.hash.slice(1));
 const NO_SOLUTION = { solution: "", problem: "", case: "" };
+const EVERYONE = { filter: "", fails: "", of: "", cause: "" };
+const firstOrder = new Map([...document.querySelectorAll(".sortable")].map((table) => [table, [...table.tBodies[0].rows]]));
 
 function addressWith(changes) {
   const chosen = address();
@@ -36,6 +38,8 @@ function followAddress() {
   const chosen = address();
   const path = chosen.get("solution");
   if (!dialog) return showSolution(0, chosen.get("case"));
+  for (const table of firstOrder.keys()) sortRows(table, chosen.get(table.id) ?? "");
+  filterRows(chosen);
   if (path === null) return dialog.close();
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
@@ -44,31 +48,39 @@ function followAddress() {
   panel.replaceChildren(html("h2", {}, path), html("p", { class: "muted" }, "This solution is not in this report."));
 }
 
-const collator = new Intl.Collator(undefined, { numeric: true });
+// A system's own locale may be one that puts accented letters after Z.
+const collator = new Intl.Collator("en", { numeric: true });
 
-function sortBy(header, descending) {
-  const body = header.closest("table").tBodies[0];
-  const keyed = [...body.rows].map((row) => {
-    const cell = row.cells[header.cellIndex];
-    return { row, key: cell.dataset.key ?? cell.textContent };
-  });
-  const compare = "numeric" in header.dataset ? (a, b) => a - b : collator.compare;
-  // What is missing or was not judged has no key, and goes last either way.
-  keyed.sort((a, b) => !a.key - !b.key || (descending ? -1 : 1) * compare(a.key, b.key));
-  body.replaceChildren();
-  filled(body, {}, keyed.map(({ row }) => row));
-  for (const other of header.parentNode.cells) other.ariaSort = null;
-  header.ariaSort = descending ? "descending" : "ascending";
+// The order is as in the address: "ascending Total", or empty.
+function sortRows(table, order) {
+  if (order === (table.dataset.order ?? "")) return;
+  table.dataset.order = order;
+  const direction = order.split(" ")[0];
+  let rows = firstOrder.get(table);
+  for (const header of table.tHead.rows[0].cells) {
+    header.ariaSort = order === `${direction} ${header.dataset.column}` ? direction : null;
+    if (!header.ariaSort) continue;
+    const keyed = rows.map((row) => {
+      const cell = row.cells[header.cellIndex];
+      return { row, key: cell.dataset.key ?? cell.textContent };
+    });
+    const compare = "numeric" in header.dataset ? (a, b) => a - b : collator.compare;
+    // What has no mark has no key, and goes last either way.
+    keyed.sort((a, b) => !a.key - !b.key || (direction === "descending" ? -1 : 1) * compare(a.key, b.key));
+    rows = keyed.map(({ row }) => row);
+  }
+  table.tBodies[0].replaceChildren();
+  filled(table.tBodies[0], {}, rows);
 }
 
 function turnSort(header) {
   const descending = header.ariaSort ? header.ariaSort === "ascending" : "numeric" in header.dataset;
-  sortBy(header, descending);
-  remember({ [header.closest("table").id]: `${header.ariaSort} ${header.dataset.column}` });
+  remember({ [header.closest("table").id]: `${descending ? "descending" : "ascending"} ${header.dataset.column}` });
+  followAddress();
 }
 
-// Accents are taken off first. The collator knows the letters that do not come apart, such as ł and ø.
-const plainLetters = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toUpperCase();
+// Accents and punctuation are taken off. The collator knows the letters that do not come apart, such as ł and ø.
+const plainLetters = (text) => text.normalize("NFKD").replace(/[\p{M}\p{P}\s]/gu, "").toUpperCase();
 const letters = new Intl.Collator("en", { sensitivity: "base" });
 
 function contains(text, wanted) {
@@ -78,29 +90,46 @@ function contains(text, wanted) {
   return false;
 }
 
-function filterRows() {
-  const wanted = plainLetters(filter.value).trim();
-  for (const row of document.querySelectorAll(".sortable tbody tr")) {
-    const names = [...row.querySelectorAll(".name, .problem")];
-    row.hidden = !names.some((cell) => contains(plainLetters(cell.textContent), wanted));
-  }
+function failsAsChosen(number, chosen) {
+  if (chosen.has("cause")) return readSolution(number).cause === chosen.get("cause");
+  const isFailure = ({ name, verdict }) => name === chosen.get("fails") && !["AC", "JE"].includes(verdict);
+  return shared.solutions[number][1] === chosen.get("of") && readSolution(number).cases.some(isFailure);
 }
 
-function restoreTables() {
-  for (const header of document.querySelectorAll(".sortable thead th")) {
-    const chosen = address().get(header.closest("table").id);
-    if (chosen === `ascending ${header.dataset.column}`) sortBy(header, false);
-    if (chosen === `descending ${header.dataset.column}`) sortBy(header, true);
+function filterRows(chosen) {
+  filter.value = chosen.get("filter") ?? "";
+  const wanted = plainLetters(filter.value);
+  let failure = chosen.has("fails") && `, failing ${chosen.get("of")} on ${chosen.get("fails")}`;
+  if (chosen.has("cause")) failure = `, with the cause “${chosen.get("cause")}”`;
+  const rows = [...firstOrder.values()].flat();
+  for (const row of rows) {
+    const any = (selector, test) => [...row.querySelectorAll(selector)].some(test);
+    const isNamed = any(".name, .problem", (cell) => contains(plainLetters(cell.textContent), wanted));
+    row.hidden = !isNamed || (failure && !any("[data-counts]", (cell) => failsAsChosen(cell.dataset.counts, chosen)));
   }
-  filter.value = address().get("filter") ?? "";
-  if (filter.value) filterRows();
+  const count = rows.filter((row) => !row.hidden).length;
+  const words = [`${count || "None"} of ${rows.length} found${failure || ""}. `, html("a", { href: "#" }, "Show all")];
+  document.getElementById("shown").replaceChildren(...(wanted || failure ? words : []));
+}
+
+function followLink(link) {
+  const place = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+  if (link.matches(".skip")) return document.querySelector(link.hash).focus();
+  if (place.solution) {
+    openSolution(place);
+    // The link itself may have gone with the panel's earlier content.
+    return (panel.querySelector("details.chosen > summary") ?? panel.querySelector("header"))?.focus({ preventScroll: true });
+  }
+  remember({ ...EVERYONE, ...place });
+  followAddress();
+  filter.scrollIntoView();
+  document.getElementById("shown").focus({ preventScroll: true });
 }
 
 function heaviestCase(dot) {
   const { path, problem, cases } = readSolution(dot.dataset.solution);
   const measure = Number(dot.parentNode.dataset.measure);
-  const share = (each) => each.used[measure] / each.limits[measure];
-  const { name, used } = cases.reduce((a, b) => (share(b) > share(a) ? b : a));
+  const { name, used } = heaviestOf(cases, measure);
   const words = `${path}: ${dot.classList[0]}, ${MEASURES[measure].format(used[measure])} on ${name}`;
   return { place: { solution: path, problem, case: name }, words };
 }
@@ -114,8 +143,8 @@ function keepClearOfStickyCells(box) {
 
 function listenToBatch() {
   filter.addEventListener("input", () => {
-    filterRows();
     remember({ filter: filter.value });
+    filterRows(address());
   });
   // Thousands of dots get their words only when they are pointed at.
   document.getElementById("overview").addEventListener("pointerover", ({ target }) => {
@@ -128,7 +157,6 @@ function listenToBatch() {
     });
   }
   dialog.addEventListener("close", leavePanel);
-  restoreTables();
 }
 
 document.addEventListener("click", (event) => {
@@ -136,7 +164,7 @@ document.addEventListener("click", (event) => {
   const link = target.closest("a[href^='#']");
   if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
-    openSolution(Object.fromEntries(new URLSearchParams(link.hash.slice(1))));
+    followLink(link);
   } else if (target.matches(".sortable thead button")) turnSort(target.parentNode);
   else if (target.dataset.solution) openSolution(heaviestCase(target).place);
   else if (target === dialog) dialog.close();

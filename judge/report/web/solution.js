@@ -6,6 +6,8 @@ const lines = document.getElementById("data").textContent.trim().split("\n");
 const shared = JSON.parse(lines.pop());
 const panel = document.getElementById("solution");
 const CASES_AT_FIRST = 300;
+const CASES_NAMED_IN_A_PLOT = 20;
+const NEAR_THE_LIMIT = 0.7;
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -16,7 +18,7 @@ const html = (tag, attributes, ...children) => filled(document.createElement(tag
 const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const chip = (word) => html("span", { class: `chip ${word}` }, word);
-const figure = (text) => html("span", { class: "figure" }, text);
+const figure = (text, near) => html("span", { class: near ? "figure near" : "figure" }, text);
 const muted = (text) => html("span", { class: "muted" }, text);
 const titled = (tag, title, body) => [html(tag, {}, title), body];
 
@@ -44,6 +46,9 @@ const MEASURES = [
   { title: "Time", format: formatTime, floor: 0.001, step: 10 },
   { title: "Memory", format: formatSize, floor: 2 ** 20, step: 4 },
 ];
+const shareOf = (each, measure) => each.used[measure] / each.limits[measure];
+const isNear = (each, measure) => each.verdict === "AC" && shareOf(each, measure) > NEAR_THE_LIMIT;
+const heaviestOf = (cases, measure) => cases.reduce((a, b) => (shareOf(b, measure) > shareOf(a, measure) ? b : a));
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 
 function plot(cases, measure, reveal) {
@@ -60,18 +65,31 @@ function plot(cases, measure, reveal) {
   }
   const steps = cases.map((each, at) => `V${y(each.limits[measure])}H${left + (at + 1) * slot}`);
   marks.push(svg("path", { class: "limit", d: `M${left} ${y(cases[0].limits[measure])}${steps.join("")}` }));
-  cases.forEach((each, at) => {
+  const hasNames = cases.length <= CASES_NAMED_IN_A_PLOT;
+  const words = (each) => `${each.name}: ${each.verdict}, ${format(each.used[measure])} of ${format(each.limits[measure])}`;
+  const heaviest = heaviestOf(cases, measure);
+  const caption = html("p", { class: "muted" }, words(heaviest));
+  const dots = cases.map((each, at) => {
     const [cx, cy] = [left + (at + 0.5) * slot, y(each.used[measure])];
-    const words = `${each.name}: ${each.verdict}, ${format(each.used[measure])} of ${format(each.limits[measure])}`;
     const r = Math.min(Math.max(slot / 2.4, 1.5), 4);
-    const dot = svg("circle", { class: each.verdict, cx, cy, r, "data-case": at }, svg("title", {}, words));
+    // Tab stops at one dot, and the arrow keys go on from there.
+    const access = { role: "button", "aria-label": words(each), tabindex: each === heaviest ? 0 : -1 };
+    const dot = svg("circle", { class: each.verdict, cx, cy, r, "data-case": at, ...access });
+    dot.classList.toggle("near", isNear(each, measure));
     dot.addEventListener("click", () => reveal(at));
+    for (const event of ["focus", "pointerover"]) dot.addEventListener(event, () => (caption.textContent = words(each)));
+    dot.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter") reveal(at);
+      else dots[at + { ArrowLeft: -1, ArrowRight: 1 }[key]]?.focus();
+    });
     if (slot > 2) marks.push(svg("line", { class: `stem ${each.verdict}`, x1: cx, x2: cx, y1: cy, y2: bottom }));
-    marks.push(dot);
+    const name = each.name.length > 12 ? `…${each.name.slice(-11)}` : each.name;
+    if (hasNames) marks.push(svg("text", { transform: `translate(${cx + 3} ${bottom + 13}) rotate(-40)` }, name));
+    return dot;
   });
   const heading = `${title} of each case, against the limit`;
-  const drawing = svg("svg", { viewBox: "0 0 414 140", role: "img", "aria-label": heading }, marks);
-  return html("div", {}, titled("h3", heading, drawing));
+  const frame = { viewBox: `0 0 414 ${hasNames ? 190 : 140}`, role: "group", "aria-label": heading };
+  return html("div", {}, titled("h3", heading, svg("svg", frame, marks, dots)), caption);
 }
 
 const SIGNS = { " ": "·", "\t": "→", "\r": "␍", "\n": "↵" };
@@ -122,7 +140,7 @@ function explanation({ verdict, message, excerpts }) {
       titled("h4", excerpts.size ? `Start of the input (${excerpts.size} in all)` : "Input", shown),
       excerpts.diff.length > 0 && diffTable(excerpts.diff),
       excerpts.dialogue.length > 0 && titled("h4", "Dialogue", dialogueTable(excerpts.dialogue)),
-      excerpts.output && titled("h4", "Output until then", html("pre", {}, excerpts.output)),
+      excerpts.output && titled("h4", ["AC", "WA", "JE"].includes(verdict) ? "Output" : "Output until then", html("pre", {}, excerpts.output)),
       excerpts.stderr.trim() && titled("h4", "stderr", html("pre", { class: "stderr" }, excerpts.stderr)),
     );
   } else if (verdict !== "JE") {
@@ -140,8 +158,8 @@ function caseRow(each) {
   const cells = [
     html("span", {}, each.name),
     chip(each.verdict),
-    MEASURES.map(({ format }, measure) => figure(format(each.used[measure]))),
-    muted(each.message),
+    MEASURES.map(({ format }, measure) => figure(format(each.used[measure]), isNear(each, measure))),
+    muted(each.message || (MEASURES.some((_, measure) => isNear(each, measure)) && "near the limit")),
   ];
   if (each.verdict === "AC") return html("div", { class: "row" }, cells);
   return html("details", {}, html("summary", { class: "row" }, cells));
@@ -184,13 +202,15 @@ function showCases(cases, chosenName) {
   filled(panel, {}, [plots, html("h3", {}, rank(failedFirst[0]) < 2 ? "Cases, failures first" : "Cases"), list, more]);
   more.addEventListener("click", () => showUpTo(cases.length));
   showUpTo(CASES_AT_FIRST);
+  onbeforeprint = () => rows.forEach((_, at) => explain(at));
   const chosen = cases.findIndex(({ name }) => name === chosenName);
   if (chosen >= 0) reveal(chosen);
   else if (cases[failedFirst[0]].decided) explain(failedFirst[0]);
 }
 
 function showSolution(number, caseName) {
-  const { top, cases } = readSolution(number);
+  const { top, cases, shrunk } = readSolution(number);
   panel.innerHTML = top;
+  if (shrunk) filled(panel, {}, titled("h3", "The smallest input that fails likewise", explanation(shrunk)));
   if (cases.length > 0) showCases(cases, caseName);
 }
