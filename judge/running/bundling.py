@@ -7,8 +7,8 @@ from judge.model.errors import JudgeError
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
 from judge.toolchain.bundle import Bundle, gather, supplied_bundle
-from judge.toolchain.collector import has_ending
 from judge.toolchain.drivers import choose_upload, expression_bundle, with_supplied
+from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.reach import DriverReach, ProblemReach, Reach
 from judge.toolchain.settings import NO_SETTINGS, BuildSettings
@@ -23,8 +23,9 @@ def solution_bundle(
     declared = problem.declared(source.path)
     if declared:
         source = _as_own(problem, declared._replace(language=source.language or declared.language))
+    of_header = language_of_header(problem, source.entry or source.path.name, languages)
     source = source._replace(
-        language=source.language or _language_of_header(problem, source, languages),
+        language=source.language or (of_header.name if of_header else None),
         include_paths=source.include_paths + settings.include_paths,
     )
     reach = ProblemReach(source, problem) if declared else Reach(source, problem, settings.private)
@@ -86,16 +87,6 @@ def _check_language(problem: Problem, language: Language, has_driver: bool, lang
         raise JudgeError(
             f"{problem.name} takes solutions only in {titles or 'languages that are not set up'}"
         )
-
-
-def _language_of_header(problem: Problem, source: Source, languages: Languages) -> str | None:
-    """A class for a driver may be handed in as a header alone."""
-    for language in reversed(languages.all):
-        if language.name in problem.drivers and has_ending(
-            source.entry or source.path.name, language.headers
-        ):
-            return language.name
-    return None
 
 
 def _as_own(problem: Problem, source: Source) -> Source:

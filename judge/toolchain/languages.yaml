@@ -209,7 +209,7 @@ kotlin:
   <<: *java
   title: Kotlin
   endings: [.kt]
-  imports: none
+  imports: kotlin
   tools: [kotlinc, java]
   package: kotlin
   prepare:
