@@ -2,7 +2,7 @@
 
 A contest's folder holds the cases of several problems. A case is named for a source, a single letter or
 the folder that it lies in, as `A_1.in` and `tests/A/1.in` are. A solution that has cases named for it
-gets none that is named for something else. Any other gets them all, unless all are other sources'.
+gets none that is named for something else. Any other gets them all, unless all are other problems'.
 """
 
 import os
@@ -12,7 +12,7 @@ from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
 
-from judge.files.names import natural_key
+from judge.files.names import list_folder, natural_key
 from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name
 from judge.formats.cph import with_cph_cases
 from judge.formats.folder import CONFIG_FILES
@@ -36,6 +36,7 @@ class ProblemsBeside:
 
     def __init__(self) -> None:
         self._folders: dict[Path, _Folder] = {}
+        self._endings = {ending for language in Languages().all for ending in language.endings}
 
     def of(self, solution: Path) -> Problem | None:
         folder = self._read(solution.parent)
@@ -48,22 +49,24 @@ class ProblemsBeside:
 
     def _read(self, path: Path) -> "_Folder":
         if path not in self._folders:
-            self._folders[path] = _Folder(path)
+            self._folders[path] = _Folder(path, self._endings)
         return self._folders[path]
 
 
 class _Folder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, endings: Container[str]) -> None:
         self._path = path
-        entries = sorted(os.scandir(path), key=lambda entry: entry.name) if os.access(path, os.R_OK) else []
-        self._names = [entry.name for entry in entries]
-        self.subfolders = {entry.name.casefold(): path / entry.name for entry in entries if entry.is_dir()}
+        entries = list_folder(path) if os.access(path, os.R_OK) else []
+        self._markers = MARKERS.intersection(entry.name.lower() for entry in entries)
+        sources = [entry for entry in entries if entry.suffix.lower() in endings]
+        self._sources = {each.stem.casefold(): each.stem for each in sources}
+        self.subfolders = {entry.name.casefold(): entry for entry in entries if os.path.isdir(entry)}
 
     @cached_property
     def declared(self) -> Problem | None:
         """A spec says that all the cases are of one problem. A config.yaml may be any program's."""
-        markers = MARKERS.intersection(map(str.lower, self._names))
-        if markers.difference(CONFIG_FILES, ["testdata"]) or (markers and self._has_testdata()):
+        is_sure = self._markers.difference(CONFIG_FILES, ["testdata"])
+        if is_sure or (self._markers and find_cases(self.subfolders.get("testdata", self._path))):
             return self._whole
         return None
 
@@ -71,51 +74,40 @@ class _Folder:
         name = solution.stem.casefold()
         if name not in self._by_owner and re.match(r"[a-z][\W_]", name):
             name = name[0]  # A_slow.py is for A.
-        problem = None
-        if name in self._by_owner and not is_sample_name(name):
-            problem = self._with_cases(name, self._by_owner[name] + self._by_owner.get("", []))
-        elif any(owner not in self._sources or is_sample_name(owner) for owner in self._by_owner):
+        if name in self._by_owner:
+            cases = self._by_owner[name] + self._by_owner.get("", [])
+            cases.sort(key=lambda case: natural_key(case.name))
+            path = f"{self._whole.name}/{self._sources.get(name, name)}"
+            problem: Problem | None = self._whole._replace(name=path, cases=tuple(cases))
+        else:
             problem = self._shared
         if saved := self._cph_files.get(solution.name):
             problem = with_cph_cases(problem or self._whole._replace(cases=()), saved)
             problem = problem._replace(name=f"{self._whole.name}/{solution.name}")
         return problem if problem and any(case.answer for case in problem.cases) else None
 
-    def _has_testdata(self) -> bool:
-        return bool(find_cases(self.subfolders.get("testdata", self._path)))
-
-    def _with_cases(self, owner: str, cases: list[Case]) -> Problem:
-        if len(cases) == len(self._cases):
-            return self._shared
-        name = f"{self._whole.name}/{self._sources.get(owner, owner)}"
-        cases = sorted(cases, key=lambda case: natural_key(case.name))
-        return self._whole._replace(name=name, cases=tuple(cases))
-
     @cached_property
     def _whole(self) -> Problem:
         return load_folder(self._path)
 
     @cached_property
-    def _shared(self) -> Problem:
+    def _shared(self) -> Problem | None:
+        """This is for a solution that has no cases named for it. Beside A's and B's, C.py has none yet."""
+        is_contest = not self._sources.keys().isdisjoint(self._by_owner)
+        if all(is_contest and (owner in self._sources or len(owner) == 1) for owner in self._by_owner):
+            return None
         return self._whole._replace(cases=self._cases)
 
     @cached_property
     def _cases(self) -> tuple[Case, ...]:
         """Beyond a problem's usual places, they may lie in samples/ or in a folder named for a source."""
-        cases = list(find_cases(self._path)) if self._names else []
+        cases = list(find_cases(self._path)) if os.access(self._path, os.R_OK) else []
         for name, folder in self.subfolders.items():
             if name not in CASE_FOLDERS and (is_sample_name(name) or name in self._sources):
                 for case in find_cases(folder):
                     is_sample = case.sample or is_sample_name(name)
                     cases.append(case._replace(name=f"{folder.name}/{case.name}", sample=is_sample))
         return tuple(cases)
-
-    @cached_property
-    def _sources(self) -> dict[str, str]:
-        """Gives their names without endings, by the same in small letters."""
-        endings = {ending for language in Languages().all for ending in language.endings}
-        parts = map(os.path.splitext, self._names)
-        return {stem.casefold(): stem for stem, ending in parts if ending.lower() in endings}
 
     @cached_property
     def _by_owner(self) -> dict[str, list[Case]]:
@@ -138,7 +130,7 @@ def _owner(case: str, sources: Container[str]) -> str:
     for part in (*folders, leaf):
         starts = [part[: word.end()] for word in re.finditer(r"\d+|[^\W\d_]+", part)]
         for start in (part, *reversed(starts)):
-            if start in sources:
+            if start in sources and not is_sample_name(start):
                 return start
     if folders:
         return folders[0]

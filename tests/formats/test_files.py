@@ -1,14 +1,18 @@
 """Atomic writes, and the cache of folders."""
 
 import errno
+import itertools
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+from harness import ADD, SUM_CASES, write
 
 from judge.files.atomic import atomic_file, atomic_folder, write_atomically
 from judge.files.cache import FolderCache
+from judge.files.names import files_in
 from judge.model.errors import JudgeError
 
 WRITER = """
@@ -60,3 +64,52 @@ def test_a_full_cache_names_its_own_folder_and_no_other_disk(tmp_path):
     with pytest.raises(OSError, match="built"):
         cache.get_or_make("key", write_elsewhere)
     assert os.listdir(cache.folder) == []
+
+
+REPLACER = """
+import ctypes, os, signal, sys
+from pathlib import Path
+from judge.files.atomic import replacing_folder, write_files
+import shutil
+stop_at, ending, can_exchange = map(int, sys.argv[1:])
+if not can_exchange:
+    ctypes.CDLL = lambda name: None
+steps = 0
+def count(event, arguments):
+    global steps
+    if event in ("os.rename", "os.remove", "os.rmdir", "os.mkdir", "open"):
+        steps += 1
+        if steps == stop_at:
+            signal.raise_signal(ending)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(count)
+with replacing_folder(Path("out"), "--out", lambda path: True) as draft:
+    write_files(draft, {"a": b"new", "c/d": b"new"})
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("ending", "can_exchange"), [(2, 1), (9, 1), (2, 0)])
+def test_a_replaced_folder_is_all_old_or_all_new_wherever_it_stops(tmp_path, ending, can_exchange):
+    old = {"a": b"old", "b/c": b"old", ".git/HEAD": b"mine"}
+    new = {"a": b"new", "c/d": b"new", ".git/HEAD": b"mine"}
+    for step in itertools.count(1):
+        out = write(tmp_path / str(step) / "out", old)
+        command = [sys.executable, "-c", REPLACER, str(step), str(ending), str(can_exchange)]
+        done = subprocess.run(command, cwd=out.parent, capture_output=True)
+        held = {name: path.read_bytes() for name, path in files_in(out).items()}
+        assert held in (old, new), step
+        if done.returncode == 0:
+            break
+        assert done.returncode == -ending, done.stderr
+    assert (held, os.listdir(out.parent)) == (new, ["out"])
+
+
+def test_only_its_owner_can_read_the_cache_in_an_open_folder(cli):
+    cache = cli.folder / "open"
+    (cache / "builds").mkdir(0o755, parents=True)
+    cli.write(SUM_CASES | {"problem.yaml": "title: Sum"}, "problems/sum")
+    shutil.make_archive(cli.folder / "class", "zip", cli.write({"s01/sum.py": ADD}, "class"))
+    cli("grade", "class.zip", env={"JUDGE_CACHE_DIR": str(cache)})
+    assert {"archives", "builds", "results.sqlite"} <= set(os.listdir(cache))
+    assert [path for path in cache.iterdir() if path.stat().st_mode & 0o077] == []

@@ -1,6 +1,8 @@
 import random
+import re
 import stat
 import struct
+import tarfile
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pytest
@@ -132,3 +134,35 @@ def test_a_damaged_zip_unpacks_or_is_refused_in_words(tmp_path):
         except JudgeError:
             refused += 1
     assert 100 < refused < 400
+
+
+@pytest.mark.parametrize("ending", ["tar.gz", "tar.xz", "TAR.BZ2", "tar (1).xz", "txz", "tbz2"])
+def test_a_compressed_tar_is_unpacked_within_bounds(tmp_path, ending):
+    (tmp_path / "a").write_bytes(bytes(50_000))
+    path = tmp_path / f"hw.{ending}"
+    with tarfile.open(path, "w:" + re.search("gz|xz|bz2", ending.lower())[0]) as made:
+        made.add(tmp_path / "a", ending)
+    with pytest.raises(JudgeError, match="unpacks to more than"):
+        unpack(path, 20_000)
+    assert (unpack(path) / ending).stat().st_size == 50_000
+    whole = path.read_bytes()
+    for damaged in (whole[:40], whole[:20] + bytes(20) + whole[40:]):
+        path.write_bytes(damaged)
+        with pytest.raises(JudgeError, match="is damaged"):
+            unpack(path)
+
+
+def test_run_and_try_take_a_path_through_archives(cli):
+    inner = make_zip(cli.folder / "inner", {"main.py": "import helper", "helper.py": ADD})
+    make_zip(cli.folder / "all.zip", {"s01/sum.zip": inner.read_bytes(), "s02/sum.rar": "x"})
+    cli.write(SUM_CASES, "problems/sum")
+    # The cache may lie in a repository, whose other folders are searched for imports.
+    cli.write({"judge.yaml": ""})
+    path, env = "all.zip/s01/sum.zip/main.py", {"JUDGE_CACHE_DIR": str(cli.folder / ".cache")}
+    result = cli.result("sum", path, env=env)
+    assert (result["solution"], result["verdict"]) == (path, "AC")
+    assert "2/2 passed" in cli("run", path).stdout
+    assert cli.verdict("sum", "all.zip/s01/sum.zip") == "AC"
+    assert "42" in cli("try", path, stdin="40 2").stdout
+    assert "all.zip/s03/a.py: no such" in cli("run", "sum", "all.zip/s03/a.py", status=2).stderr
+    assert "all.zip/s02/sum.rar is a .rar" in cli("run", "sum", "all.zip/s02/sum.rar", status=2).stderr
