@@ -102,11 +102,13 @@ def _swap(draft: Path, path: Path) -> None:
         return
     with _draft(path, Path.mkdir, str(path)) as old:
         try:
-            if path.exists():
+            with suppress(FileNotFoundError):
                 path.rename(old / path.name)
-        finally:  # Not even Ctrl-C may stop halfway.
-            if not path.exists():
-                draft.rename(path)
+            draft.rename(path)
+        except BaseException:
+            with suppress(OSError):  # This fails, as it should, once the new folder is in place.
+                (old / path.name).rename(path)
+            raise
 
 
 def _rename_unless_taken(draft: Path, path: Path) -> None:

@@ -108,13 +108,16 @@ def find_problem(name: str | os.PathLike[str]) -> Path:
 
 def find_solution(name: str | os.PathLike[str]) -> Path:
     """The path may lead through archives, as reports print it. One that leads nowhere stays as it is."""
-    path = Path()
+    path = typed = Path()
     for part in Path(name).parts:
-        path /= part
+        path, typed = path / part, typed / part
         if re.fullmatch(ARCHIVE_NAME, part) and path.is_file():
             from judge.files.archive import (
                 unpack,
             )  # Importing zipfile would cost every run some milliseconds.
 
-            path = unpack(path)
+            try:
+                path = unpack(path)
+            except JudgeError as error:
+                raise JudgeError(str(error).replace(str(path), str(typed))) from None
     return path if path.exists() else Path(name)

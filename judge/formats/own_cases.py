@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
@@ -65,10 +66,10 @@ class _Folder:
     @cached_property
     def declared(self) -> Problem | None:
         """A spec says that all the cases are of one problem. A config.yaml may be any program's."""
-        is_sure = self._markers.difference(CONFIG_FILES, ["testdata"])
-        if is_sure or (self._markers and find_cases(self.subfolders.get("testdata", self._path))):
+        if self._markers.difference(CONFIG_FILES, ["testdata"]):
             return self._whole
-        return None
+        cases = find_cases(self.subfolders.get("testdata", self._path)) if self._markers else ()
+        return self._whole if any(case.answer for case in cases) else None
 
     def problem_of(self, solution: Path) -> Problem | None:
         name = solution.stem.casefold()
@@ -102,12 +103,15 @@ class _Folder:
     def _cases(self) -> tuple[Case, ...]:
         """Beyond a problem's usual places, they may lie in samples/ or in a folder named for a source."""
         cases = list(find_cases(self._path)) if os.access(self._path, os.R_OK) else []
-        for name, folder in self.subfolders.items():
-            if name not in CASE_FOLDERS and (is_sample_name(name) or name in self._sources):
+        samples = [folder for name, folder in self.subfolders.items() if is_sample_name(name)]
+        for folder in chain(self.subfolders.values(), *map(list_folder, samples)):
+            name, place = folder.name.casefold(), folder.relative_to(self._path)
+            is_place = folder in samples or (name in self._sources and name not in CASE_FOLDERS)
+            if is_place and folder.is_dir():
                 for case in find_cases(folder):
-                    is_sample = case.sample or is_sample_name(name)
-                    cases.append(case._replace(name=f"{folder.name}/{case.name}", sample=is_sample))
-        return tuple(cases)
+                    is_sample = case.sample or is_sample_name(str(place))
+                    cases.append(case._replace(name=f"{place}/{case.name}", sample=is_sample))
+        return tuple(cases) if any(case.answer for case in cases) else ()
 
     @cached_property
     def _by_owner(self) -> dict[str, list[Case]]:

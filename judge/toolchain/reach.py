@@ -11,6 +11,7 @@ from functools import cached_property
 from os.path import basename, dirname
 from pathlib import Path
 
+from judge.files.cache import cache_folder
 from judge.files.names import is_case_file
 from judge.model.problem import Problem
 from judge.model.source import Source
@@ -118,8 +119,9 @@ class Reach:
         return [self._unasked_root(), *self.include_paths] if self._has_neighbours else self.include_paths
 
     def _unasked_root(self) -> str:
+        cache = str(cache_folder())  # An archive that is unpacked there is no part of a project round it.
         for folder in (self.folder, *map(str, Path(self.folder).parents)):
-            if _holds_home(folder):
+            if _holds_home(folder) or folder == cache:
                 break
             if os.path.exists(f"{folder}/.git") or os.path.isfile(f"{folder}/{SETTINGS_FILE}"):
                 return folder

@@ -43,6 +43,7 @@ def test_each_source_gets_the_cases_named_for_it_in_any_layout(tmp_path):
         beside = ProblemsBeside()
         for name, count in counts.items():
             problem = beside.of(folder / f"{name}.py")
+            assert problem, (layout, name)
             assert [case.input.read_text() for case in problem.cases] == [name] * count, seed
             assert problem == beside.of(folder / f"{name}.cpp"), seed
             assert problem.name == f"{seed}/{name}"
