@@ -62,7 +62,7 @@ def test_gradebook(batches, text):
     rows = list(csv.reader(io.StringIO(sheet, newline=""), quoting=csv.QUOTE_NONNUMERIC))
     assert [len(row) for row in rows] == [10, 10, 10]
     assert rows[1][0] in (escape_controls(text), "'" + escape_controls(text))
-    assert rows[1][1:] == [0, 100, 0, 0, "WA", rows[1][0], "", ""]
+    assert rows[1][1:] == [0, 100, 0, 0, "WA", rows[1][0], "", "", "The score is 0 of 100."]
     for field in (field for row in rows for field in row if isinstance(field, str)):
         assert field.isprintable() and not field.lstrip().startswith(tuple("=+-@"))
 
