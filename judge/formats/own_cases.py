@@ -15,7 +15,6 @@ from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
 from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name
-from judge.formats.cph import with_cph_cases
 from judge.formats.folder import CONFIG_FILES
 from judge.formats.loading import load_folder
 from judge.formats.registry import MARKERS
@@ -83,6 +82,8 @@ class _Folder:
         else:
             problem = self._shared
         if saved := self._cph_files.get(solution.name):
+            from judge.formats.cph import with_cph_cases  # Other runs save 2 ms without it.
+
             problem = with_cph_cases(problem or self._whole._replace(cases=()), saved)
             problem = problem._replace(name=f"{self._whole.name}/{solution.name}")
         return problem if problem and any(case.answer for case in problem.cases) else None

@@ -139,3 +139,11 @@ def test_a_driver_data_flags_prompts_and_a_library_reach_the_workers(cli, cluste
     assert [row[1] for row in verdicts(cli(*args).stdout)] == ["AC", "AC"]
     cli.write({"lib/two.h": "#define TWO 5\n", "problems/sum/two.txt": "5"})
     assert [row[1] for row in verdicts(cli(*args, status=1).stdout)] == ["WA", "WA"]
+
+
+def test_a_sample_runs_after_timeouts(cli, cluster):
+    cases = {f"{name}.{ending}": "1" for name in (1, 2, 3, "sample") for ending in ("in", "out")}
+    cli.write(cases | {"problem.yaml": "limits: {time: 100ms}"}, "problems/slow")
+    cli.write({"c/s01/slow.py": "for _ in range(10**9): pass"})
+    done = cli("grade", "c", "--scheduler", cluster[0], "--json", "-", status=1)
+    assert [case["name"] for case in json.loads(done.stdout)["results"][0]["cases"]] == ["1", "2", "sample"]
