@@ -6,7 +6,6 @@ from datetime import datetime, time
 from fractions import Fraction
 from pathlib import Path
 
-from judge.classroom.roster import time_in
 from judge.classroom.submission_names import ProblemNames
 from judge.files.archive import archive_stem
 from judge.files.yaml_files import read_yaml
@@ -14,6 +13,7 @@ from judge.files.yaml_nodes import Node
 from judge.formats.locating import PROBLEMS_FOLDER, find_problem, is_problem
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import Assignment
+from judge.sites.times import time_in
 
 _KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks")
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from judge.classroom.hand_ins import Program
-from judge.classroom.students import free_name, safe_file_name
 from judge.classroom.walking import COLLECTED
 from judge.files.atomic import check_replaceable, replacing_folder
 from judge.model.results import BatchResult
+from judge.sites.names import free_name, safe_file_name
 
 
 def check_collection(folder: Path) -> None:

@@ -12,11 +12,11 @@ from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 from judge.classroom.standings import Row, Standings
-from judge.classroom.students import free_name
 from judge.model.marks import Mark
 from judge.model.results import BatchResult, CaseResult, SolutionResult
 from judge.model.students import Student
 from judge.model.verdict import Verdict
+from judge.sites.names import free_name
 
 T = TypeVar("T")
 _OF_A_STUDENT = ("name", "feedback_name", "total", "by_hand", "reason", "unused")

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from judge.classroom.layout import ask_for_layout
 from judge.classroom.marking import with_marks
-from judge.classroom.marks_sheet import MarksSheet
-from judge.classroom.roster import Roster, time_in
-from judge.classroom.roster_index import alias_key
-from judge.classroom.students import enrol
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.model.marks import Assignment
 from judge.model.results import BatchResult
 from judge.model.students import Student
+from judge.sites.enrolment import enrol, notes_on_rosters
+from judge.sites.marks_sheet import MarksSheet
+from judge.sites.roster import Roster
 
 
 class Gradebook:
@@ -22,28 +21,21 @@ class Gradebook:
         self, rosters: Sequence[Path], assignment: Assignment | None, marks: Path | None, column: str | None
     ) -> None:
         self._rosters = [Roster(path) for path in rosters]
-        people = [person for roster in self._rosters for person in roster.people]
-        self._aliases = {alias_key(alias) for person in people for alias in person.aliases}
         self._assignment, self._marks, self._column = assignment, marks, column
         if marks and len(rosters) != 1:
             raise JudgeError("--marks fills in the sheet that --roster names, so give exactly one --roster")
         if marks and marks.exists() and marks.samefile(rosters[0]):
             raise JudgeError(f"--marks would overwrite the roster, {marks}; name another file")
-        for roster in self._rosters:
-            for person in roster.people:
-                if assignment and assignment.due and person.time and not time_in(person.time):
-                    advice = "Write it as 2027-01-15 23:59, or take 'due' out of the assignment."
-                    raise roster.error(person.row, f"cannot tell the time '{person.time}'. {advice}")
 
     def is_enrolled(self, name: str) -> bool:
-        return alias_key(name) in self._aliases
+        return any(roster.has(name) for roster in self._rosters)
 
     def enrol(
         self, hand_ins: Sequence[Student], problems: Mapping[str, str], ambiguity: str, needs_students: bool
     ) -> None:
         """`problems` gives the problem of each solution. This refuses all that it can before judging."""
-        people, doubt = enrol(hand_ins, self._rosters, problems)
-        self._ambiguity = ambiguity or doubt
+        people = enrol(hand_ins, self._rosters, problems)
+        self._ambiguity = ambiguity
         if self._ambiguity and (needs_students or self._marks):
             raise JudgeError(self._ambiguity)
         if self._marks and not hand_ins:
@@ -55,7 +47,7 @@ class Gradebook:
         # Marking with no results shows whether the assignment can be applied to these students.
         with_marks(BatchResult((), students=self._students, assignment=self._assignment), {})
         titles = list(self._assignment.weights if self._assignment else sorted(set(problems.values())))
-        self._sheet = MarksSheet(self._rosters[0], self._marks, self._column, titles) if self._marks else None
+        self._sheet = MarksSheet(people, self._marks, self._column, titles) if self._marks else None
 
     def check_one_student(self, solutions: Iterable[str]) -> None:
         count = len(self._students) + len(set(solutions) - self._owners.keys())
@@ -75,12 +67,10 @@ class Gradebook:
             assignment=self._assignment,
         )
         batch = with_marks(batch, untried)
-        batch = batch._replace(notes=tuple(dict.fromkeys([*batch.notes, *self._notes(batch)])))
-        if not self._sheet:
-            return batch
-        marked = {student.name: student for student in batch.students}
-        by_id = {each.person.id: marked[own.name] for own, entries in self._people for each in entries}
-        return batch._replace(mark_changes=self._sheet.write(by_id, batch.out_of))
+        if self._sheet:
+            batch = batch._replace(mark_changes=self._sheet.write(batch.students, batch.out_of))
+        notes = [*batch.notes, *self._notes(batch), *notes_on_rosters(self._people, bool(batch.mark_changes))]
+        return batch._replace(notes=tuple(dict.fromkeys(notes)))
 
     def _notes(self, batch: BatchResult) -> list[str]:
         if not (self._assignment and self._assignment.late_penalty and batch.students):

@@ -8,13 +8,13 @@ from fractions import Fraction
 from math import ceil
 from typing import TypeVar
 
-from judge.classroom.roster_index import alias_key
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError, some, suggestion
 from judge.model.marks import Assignment, Doubt, Mark, format_score
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
+from judge.sites.names import alias_key
 
 T = TypeVar("T")
 _NAMES_IN_A_REASON = 3

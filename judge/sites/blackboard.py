@@ -4,19 +4,40 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 from judge.files.cleaning import read_start
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
+from judge.sites.sheet import Person, Sheet
 from judge.sites.site import Site, Upload, layout_lines
+from judge.sites.table import Table
 from judge.sites.times import time_of_attempt
 
 # The first time ends the site's part, since the student chose all that follows it.
 _NAME = r"(?s)(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 
 
+class BlackboardSheet(Sheet):
+    site = "blackboard"
+    assignment_title = r"(.+?)\s*\[Total Pts: ([\d.,]+).*"
+
+    @classmethod
+    def fits(cls, table: Table) -> bool:
+        return any(re.fullmatch(cls.assignment_title, title) for title in table.header.cells)
+
+    def is_needed(self, column: int) -> bool:
+        return "[total pts:" not in self.table.titles[column]
+
+    def maximum(self, person: Person, column: int) -> Fraction | None:
+        """The title groups thousands."""
+        title = self.assignments().get(column)
+        return self.read_maximum(self.table.header, re.sub(r",(?=\d{3}\b)", "", title[2])) if title else None
+
+
 class Blackboard(Site):
-    name = "blackboard"
+    name = BlackboardSheet.site
+    sheet = BlackboardSheet
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
         """A name starts with TITLE_USER, and both may hold underscores."""

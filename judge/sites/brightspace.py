@@ -3,17 +3,47 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
+from judge.sites.sheet import Person, Sheet
 from judge.sites.site import Site, Upload, layout_lines
+from judge.sites.table import Row, Table
 from judge.sites.times import time_in_any_language
 
 _NAME = r"(?s)(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*?\b20\d\d\b.*?)(?: - (?P<file>.+))?"
 
 
+class BrightspaceSheet(Sheet):
+    """It lacks the numbers of the export, so people are found by their names."""
+
+    site = "brightspace"
+    assignment_title = r"(.+?) Points Grade\s*(?:<.*?MaxPoints:([\d.,]+).*)?"
+
+    @classmethod
+    def fits(cls, table: Table) -> bool:
+        return "end of line indicator" in table.titles
+
+    def person_in(self, row: Row) -> Person:
+        titles = ("username", "orgdefinedid", "first name", "last name", "email")
+        user, number, first, last, email = (self.table.cell(row, title).lstrip("#") for title in titles)
+        aliases = (number, f"{last} {first}", f"{last}, {first}") if last else (number,)
+        return Person(row, user or number, f"{first} {last}".strip(), email.casefold(), aliases)
+
+    def is_needed(self, column: int) -> bool:
+        title = self.table.titles[column]
+        return title in ("orgdefinedid", "username", "last name", "first name", "end of line indicator")
+
+    def maximum(self, person: Person, column: int) -> Fraction | None:
+        title = self.assignments().get(column)
+        return self.read_maximum(self.table.header, title[2] or "") if title else None
+
+
 class Brightspace(Site):
-    name = "brightspace"
+    name = BrightspaceSheet.site
+    sheet = BrightspaceSheet
+    has_numbers = True
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
         by_id = defaultdict(list)

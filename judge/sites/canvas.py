@@ -4,11 +4,14 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
 
 from judge.files.archive import archive_stem
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
+from judge.sites.sheet import Match, Person, Sheet
 from judge.sites.site import Site, Upload, layout_lines
+from judge.sites.table import Row, Table, text_at
 
 _FILE = r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _NAME = r"(?s)(?P<name>[^_]*)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _FILE
@@ -16,8 +19,59 @@ _ANONYMOUS = r"(?s)(?P<late>LATE_|late_)?(?P<name>anon)_(?P<id>[^\W_]+)" + _FILE
 _COPY_NUMBER = r"-\d+(?=(?:\.\w+){1,2}$)"
 
 
+class CanvasSheet(Sheet):
+    site = "canvas"
+    assignment_title = r"(.+?)\s*[(（]\d+[)）]\s*"
+
+    @classmethod
+    def fits(cls, table: Table) -> bool:
+        return {"id", "section"} <= set(table.titles) and table.column("student", "lastname") is not None
+
+    def __init__(self, table: Table) -> None:
+        tops = [row for row in table.rows[:3] if not table.cell(row, "id")]
+        self._maxima = next((row for row in tops if "points possible" in "".join(row.cells).lower()), None)
+        self.is_certain = bool(self._maxima) or table.column("sis user id", "sis login id") is not None
+        self._headings = {row.line for row in tops if row is self._maxima or row is table.rows[0]}
+        super().__init__(table)
+
+    def person_in(self, row: Row) -> Person | None:
+        cell = self.table.cell
+        name = cell(row, "student") or f"{cell(row, 'lastname')}, {cell(row, 'firstname')}".strip(", ")
+        if row.line in self._headings or name == "Student, Test" or not (name or cell(row, "id")):
+            return None
+        return Person(
+            row, cell(row, "id"), name, aliases=(cell(row, "sis user id"), cell(row, "sis login id"))
+        )
+
+    def find(self, account: Account) -> Match:
+        return Match([self.people[account.id]] if account.id in self.people else [])
+
+    def why_absent(self, accounts: Sequence[Account]) -> str:
+        """A group's files have the group's name, with the id of the one who handed them in."""
+        for account in accounts:
+            person = self.people.get(account.id) if account.site == self.site else None
+            if person and re.sub(r"[\W_]", "", person.name.lower()) != account.name.lower():
+                return "nothing was handed in under this name, but they may be in a group that did hand in"
+        return ""
+
+    def is_needed(self, column: int) -> bool:
+        title = self.table.titles[column]
+        return title in ("student", "lastname", "firstname", "root account", "section") or (
+            title.split()[-1:] == ["id"]
+        )
+
+    def maximum(self, person: Person, column: int) -> Fraction | None:
+        return self.read_maximum(self._maxima, text_at(self._maxima, column)) if self._maxima else None
+
+    def keeps(self, cell: str, has_mark: bool) -> bool:
+        """EX excuses the student."""
+        return not has_mark or cell.upper() == "EX"
+
+
 class Canvas(Site):
-    name = "canvas"
+    name = CanvasSheet.site
+    sheet = CanvasSheet
+    has_numbers = True
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
         # A lone archive, such as `cs_101_2027_hw1.zip`, may be the whole export.
@@ -42,6 +96,11 @@ class Canvas(Site):
                 account = Account(shown, number, self.name, label, match["attachment"] or "")
                 uploads[match[0]] = Upload(account, name, attempt, doubt=doubt, hint=match["file"])
         return uploads
+
+    def feedback_name(self, account: Account, word: str) -> str:
+        """Canvas goes by the first two numbers between underscores."""
+        word = "anon" if account.name.startswith("anon_") else "student" if word.isdecimal() else word
+        return f"{word}_{account.id}_{account.attachment}_feedback.html" if account.attachment else ""
 
 
 def _doubt_about(own: list[re.Match[str]], is_alone: bool) -> Doubt | None:

@@ -3,14 +3,56 @@
 import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from fractions import Fraction
 
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
+from judge.sites.sheet import Match, Person, Sheet
 from judge.sites.site import Site, Upload
+from judge.sites.table import Row, Table
+from judge.sites.times import time_in
+
+
+class GitHubSheet(Sheet):
+    site = "github"
+
+    @classmethod
+    def fits(cls, table: Table) -> bool:
+        return {"github username", "student repository name"} <= set(table.titles)
+
+    def __init__(self, table: Table) -> None:
+        self.grade_column = table.needed_column("points awarded")
+        super().__init__(table)
+
+    def person_in(self, row: Row) -> Person:
+        name, repository = (
+            self.table.cell(row, each) for each in ("roster identifier", "student repository name")
+        )
+        return Person(row, self.table.cell(row, "github username") or name, name, teams=(repository.lower(),))
+
+    def find(self, account: Account) -> Match | None:
+        members = self.by_team.get(f"{_slug(account.export)}-{account.name}".lower())
+        return Match(members, is_team=len(members) > 1) if members else None
+
+    def with_time(self, attempt: Attempt, person: Person, account: Account) -> Attempt:
+        time = time_in(self.table.cell(person.row, "submission timestamp"))
+        if not time:
+            return attempt
+        doubt = None
+        if attempt.time_doubt and datetime.fromisoformat(attempt.time) > time.replace(
+            tzinfo=time.tzinfo or UTC
+        ):
+            advice = f"Check out the right commit, or add 'days_late: {{{person.id}: DAYS}}'"
+            doubt = Doubt("the clone has a commit that is newer than the time of the hand-in", advice)
+        return attempt._replace(time=time.isoformat(), time_doubt=doubt)
+
+    def maximum(self, person: Person, column: int) -> Fraction | None:
+        return self.read_maximum(person.row, self.table.cell(person.row, "points available"))
 
 
 class GitHub(Site):
-    name = "github"
+    name = GitHubSheet.site
+    sheet = GitHubSheet
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
         slug = _slug(label)

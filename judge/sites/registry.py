@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from judge.model.students import Account
 from judge.sites.blackboard import Blackboard
 from judge.sites.brightspace import Brightspace
 from judge.sites.canvas import Canvas
 from judge.sites.github import GitHub
 from judge.sites.moodle import Moodle
-from judge.sites.site import Upload
+from judge.sites.site import Site, Upload
 
 SITES = (
     Moodle(),
@@ -16,6 +17,11 @@ SITES = (
     GitHub(),
     Canvas(),
 )
+
+
+def site_of(account: Account) -> Site:
+    """A plain folder's account gets a site that knows nothing."""
+    return next((site for site in SITES if site.name == account.site), Site())
 
 
 def read_names(folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:

@@ -1,4 +1,4 @@
-"""What every course site must say about its export."""
+"""What every course site must say about its export, its sheet and its feedback."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
+from judge.sites.sheet import Sheet
 
 
 class Upload(NamedTuple):
@@ -24,10 +25,19 @@ class Upload(NamedTuple):
 
 class Site:
     name = ""
+    sheet = Sheet
+    has_numbers = False
+    """Whether an account's id is a number of the site's own, and not a user name."""
+    numbers_each_export = False
+    """Whether a student has another number in each export."""
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
         """Reads those names that have the site's form. One alone can mislead, so all are given."""
         raise NotImplementedError
+
+    def feedback_name(self, account: Account, word: str) -> str:
+        """Gives the path under which the site takes feedback back, if it does. `word` has no underscore."""
+        return ""
 
 
 def layout_lines(readings: Mapping[str, str]) -> str:

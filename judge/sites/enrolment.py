@@ -1,0 +1,246 @@
+"""From hand-ins to people: joining what is one student's, and finding each on the rosters.
+
+Hand-ins are joined only by an id that holds across exports, or through a roster. Whatever that leaves
+open is a doubt for those students alone.
+"""
+
+import os
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from judge.files.names import natural_key
+from judge.model.marks import Doubt
+from judge.model.students import Account, Attempt, Student
+from judge.sites.names import free_name, safe_file_name
+from judge.sites.registry import site_of
+from judge.sites.roster import AccountFinder, Roster, scope_of
+from judge.sites.sheet import Match, Person, Sheet
+from judge.sites.site import layout_lines
+
+_TWO_ROWS = Doubt("the rosters have two people whose hand-in this may be", "Grade each with one --roster")
+
+
+class RosterEntry(NamedTuple):
+    sheet: Sheet
+    person: Person
+    key: Hashable
+    """It is the same for one person on two rosters."""
+
+
+class Enrolled(NamedTuple):
+    """A student, with the rosters' entries that their work counts for."""
+
+    student: Student
+    entries: list[RosterEntry]
+
+
+def enrol(
+    hand_ins: Sequence[Student], rosters: Sequence[Roster], problems: Mapping[str, str]
+) -> list[Enrolled]:
+    """`problems` gives the problem of each solution. Each person on a roster comes back once."""
+    accounts = [account for each in hand_ins for account in each.accounts]
+    finder = AccountFinder(accounts)
+    entries = {sheet: _entries(sheet) for sheet in (roster.sheet_for(accounts) for roster in rosters)}
+    parts = [part for each in _with_twins(hand_ins, problems) for part in _parts(each, finder, entries)]
+    present = {(entry.sheet, entry.person.id) for part in parts for entry in part.entries}
+    for sheet, own in entries.items():
+        reason = sheet.why_absent(accounts)
+        for id, entry in own.items():
+            if (sheet, id) not in present:
+                parts.append(Enrolled(Student(entry.person.name, id, reason=reason), [entry]))
+    return _with_names(_with_namesakes([_joined(own) for own in _by_person(parts)]))
+
+
+def notes_on_rosters(people: Sequence[Enrolled], is_regrade: bool) -> list[str]:
+    sheets = dict.fromkeys(entry.sheet for each in people for entry in each.entries)
+    return [note for sheet in sheets for note in sheet.notes(is_regrade)]
+
+
+def _entries(sheet: Sheet) -> dict[str, RosterEntry]:
+    """The e-mail address joins the sheets of two assignments."""
+    emails = Counter(person.email for person in sheet.people.values())
+    entries = {}
+    for id, person in sheet.people.items():
+        key = (
+            ("email", person.email) if person.email and emails[person.email] == 1 else ("id", sheet.site, id)
+        )
+        entries[id] = RosterEntry(sheet, person, key)
+    return entries
+
+
+def _parts(
+    hand_in: Student, finder: AccountFinder, entries: Mapping[Sheet, Mapping[str, RosterEntry]]
+) -> list[Enrolled]:
+    """Gives the hand-in with its entries, or a copy of it for each member of its team."""
+    found = [
+        (account, sheet, finder.find(account, sheet)) for account in hand_in.accounts for sheet in entries
+    ]
+    sure = [(account, sheet, match) for account, sheet, match in found if match.people and not match.doubt]
+    doubt = None if sure else next((match.doubt for _, _, match in found if match.doubt), None)
+    keys = defaultdict(set)
+    for account, sheet, match in sure:
+        keys[account, sheet.site].add(frozenset(entries[sheet][person.id].key for person in match.people))
+    if any(len(readings) > 1 for readings in keys.values()):
+        doubt = _TWO_ROWS
+    hand_in = hand_in._replace(doubt=hand_in.doubt or doubt)
+    members, own = [], []
+    for account, sheet, match in sure or found:
+        if match.people and account.site and account.site == sheet.site:
+            hand_in = hand_in._replace(attempts=_timed(hand_in.attempts, account, sheet, match.people[0]))
+        members += _members(hand_in, account, sheet, match, entries[sheet]) if match.is_team else []
+        own += [entries[sheet][person.id] for person in match.people]
+    return members or [Enrolled(hand_in, own)]
+
+
+def _members(
+    hand_in: Student, team: Account, sheet: Sheet, match: Match, entries: Mapping[str, RosterEntry]
+) -> list[Enrolled]:
+    accounts = (*hand_in.accounts, team._replace(is_team=True))
+    return [
+        Enrolled(hand_in._replace(name=person.name, id=person.id, accounts=accounts), [entries[person.id]])
+        for person in match.people
+    ]
+
+
+def _timed(
+    attempts: Sequence[Attempt], account: Account, sheet: Sheet, person: Person
+) -> tuple[Attempt, ...]:
+    """A sheet knows only of the work that came through its site."""
+    export = os.path.abspath(account.export)
+    timed = []
+    for attempt in attempts:
+        is_exported = PurePath(os.path.abspath(attempt.solution)).is_relative_to(export)
+        timed.append(sheet.with_time(attempt, person, account) if is_exported else attempt)
+    return tuple(timed)
+
+
+def _is_member(student: Student) -> bool:
+    return any(account.is_team for account in student.accounts)
+
+
+def _by_person(parts: list[Enrolled]) -> Iterable[list[Enrolled]]:
+    """Parts that share an account of their own, or a person on a roster, are one student's."""
+    parents: dict[Hashable, Hashable] = {}
+
+    def leader(key: Hashable) -> Hashable:
+        while key in parents:
+            key = parents[key]
+        return key
+
+    firsts = []
+    for student, entries in parts:
+        keys = [
+            *(entry.key for entry in entries),
+            *map(_key, () if _is_member(student) else student.accounts),
+        ]
+        first, *others = dict.fromkeys(map(leader, keys))
+        parents.update(dict.fromkeys(others, first))
+        firsts.append(first)
+    by_leader = defaultdict(list)
+    for first, part in zip(firsts, parts, strict=True):
+        by_leader[leader(first)].append(part)
+    return by_leader.values()
+
+
+def _key(account: Account) -> Hashable:
+    site, name = site_of(account), unicodedata.normalize("NFC", account.name)
+    if site.has_numbers:
+        return site.name, account.id, name if site.numbers_each_export else ""
+    return unicodedata.normalize("NFC", account.id) or name
+
+
+def _joined(parts: list[Enrolled]) -> Enrolled:
+    students = [part.student for part in parts]
+    entries = list({(each.sheet, each.person.id): each for part in parts for each in part.entries}.values())
+    accounts = tuple(dict.fromkeys(account for each in students for account in each.accounts))
+    attempts = {each.solution: each for student in students for each in student.attempts}
+    in_order = tuple(attempts[solution] for solution in sorted(attempts, key=natural_key))
+    unused = tuple(dict.fromkeys(name for each in students for name in each.unused))
+    doubt = next((each.doubt for each in students if each.doubt), None)
+    if len({entry.sheet for entry in entries}) < len(entries):
+        doubt = doubt or _TWO_ROWS
+    id = entries[0].person.id if entries else max((each.id for each in students), key=bool)
+    accounts = accounts or tuple(map(_account_of, entries))
+    student = students[0]._replace(id=id, accounts=accounts, attempts=in_order, unused=unused, doubt=doubt)
+    return Enrolled(student, entries)
+
+
+def _account_of(entry: RosterEntry) -> Account:
+    return Account(entry.person.name, entry.person.id, entry.sheet.site, str(entry.sheet.table.path))
+
+
+def _with_twins(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> list[Student]:
+    """Two downloads of one problem may be two sections, which each have an s01."""
+    exports = defaultdict(set)
+    for student in hand_ins:
+        account = student.accounts[0]
+        if account.export and not student.id:
+            for attempt in student.attempts:
+                exports[account.name, problems.get(attempt.solution)].add(account.export)
+    doubts = {}
+    for (name, _), places in exports.items():
+        if len(places) > 1:
+            fault = f"{name} is in {' and in '.join(sorted(places))}. If they are two, grade the two apart"
+            advice = f"{fault}. {layout_lines({'{student}': 'they are one student'})}"
+            doubts[name] = Doubt("two folders of this name answer one problem", advice)
+    return [each._replace(doubt=each.doubt or doubts.get(each.accounts[0].name)) for each in hand_ins]
+
+
+def _with_namesakes(people: list[Enrolled]) -> list[Enrolled]:
+    """One name under numbers that cannot be compared may be one student or two, unless a roster has both."""
+    exports: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+    unlisted = set()
+    for student, entries in people:
+        if student.attempts or student.unused:
+            name, account = unicodedata.normalize("NFC", student.name), student.accounts[0]
+            exports[name][scope_of(account)] = account.export or "."
+            unlisted |= set() if entries else {name}
+    checked = []
+    for student, entries in people:
+        name = unicodedata.normalize("NFC", student.name)
+        if name in unlisted and len(exports[name]) > 1 and not student.doubt:
+            places = " and in ".join(sorted(exports[name].values()))
+            fault = f"{name} is in {places}. A --roster of each export would tell"
+            lines = layout_lines({"{student}_*_*_*\n{student}": "no two students have one name"})
+            student = student._replace(
+                doubt=Doubt("this name may be one student's or two", f"{fault}. {lines}")
+            )
+        checked.append(Enrolled(student, entries))
+    return checked
+
+
+def _with_names(people: list[Enrolled]) -> list[Enrolled]:
+    """Gives each student a name of their own, and one for their feedback."""
+    counts = Counter(each.student.name for each in people)
+    # Where teams hand in, a site would take a person's number for a team's.
+    team_sheets = {entry.sheet for each in people if _is_member(each.student) for entry in each.entries}
+    names: set[str] = set()
+    file_names: set[str] = set()
+    shared: dict[tuple[Account, ...], str] = {}
+    named = []
+    for student, entries in sorted(people, key=lambda each: (each.student.name, each.student.id)):
+        name = f"{student.name} ({student.id})" if counts[student.name] > 1 and student.id else student.name
+        name = free_name(name, names, str)
+        teams = [account._replace(is_team=False) for account in student.accounts if account.is_team]
+        own = [each for each in student.accounts if each._replace(is_team=False) not in teams]
+        if teams and len(student.accounts) == 2:
+            if student.accounts not in shared:
+                shared[student.accounts] = _feedback_name(teams[0].name, teams, file_names)
+            feedback_name = shared[student.accounts]
+        else:
+            own += [_account_of(entry) for entry in entries]
+            paths = {str(entry.sheet.table.path) for entry in entries if entry.sheet in team_sheets}
+            feedback_name = _feedback_name(
+                name, [each for each in own if each.export not in paths], file_names
+            )
+        named.append(Enrolled(student._replace(name=name, feedback_name=feedback_name), entries))
+    return named
+
+
+def _feedback_name(name: str, accounts: Sequence[Account], taken: set[str]) -> str:
+    file_name = free_name(safe_file_name(name), taken)
+    routed = (site_of(account).feedback_name(account, file_name.replace("_", "-")) for account in accounts)
+    return next(filter(None, routed), f"{file_name}.html")
