@@ -136,7 +136,7 @@ def _by_person(parts: list[Enrolled]) -> Iterable[list[Enrolled]]:
             *(entry.key for entry in entries),
             *map(_key, () if _is_member(student) else student.accounts),
         ]
-        first, *others = dict.fromkeys(map(leader, keys))
+        first, *others = dict.fromkeys(map(leader, keys or [(student.name, student.id)]))
         parents.update(dict.fromkeys(others, first))
         firsts.append(first)
     by_leader = defaultdict(list)
@@ -164,7 +164,8 @@ def _joined(parts: list[Enrolled]) -> Enrolled:
         doubt = doubt or _TWO_ROWS
     id = entries[0].person.id if entries else max((each.id for each in students), key=bool)
     accounts = accounts or tuple(map(_account_of, entries))
-    student = students[0]._replace(id=id, accounts=accounts, attempts=in_order, unused=unused, doubt=doubt)
+    reason = "" if in_order else students[0].reason
+    student = Student(students[0].name, id, accounts, in_order, unused, reason=reason, doubt=doubt)
     return Enrolled(student, entries)
 
 

@@ -80,7 +80,7 @@ def test_a_sheet_that_a_spreadsheet_saved_gives_the_same(cli, course, delimiter,
     )
     cli.write({"roster.csv": (start + text.getvalue()).encode(encoding)})
     assert "Sé Five" in cli("grade", *MOODLE, status=1).stdout
-    marks = course.sheet("marks.csv", written)
+    marks = course.sheet("marks.csv", written, delimiter)
     assert (column(marks, "GRADE"), marks[1][1]) == (["20", "0", "20", "", ""], "Sé One")
 
 
@@ -107,7 +107,8 @@ def test_canvas_s_gradebook(cli, course):
     assert list(course.rows(*options)) == ["Four, S", "ones (7001)", "ones (7002)", "threes"]
     expected = course.sheet("roster.csv")
     expected[3][5], expected[4][5] = "0", "10"
-    assert course.sheet("marks.csv") == expected
+    assert course.sheet("marks.csv") == [[*row[:4], row[5]] for row in expected]
+    (cli.folder / "marks.csv").unlink()
     assert "roster.csv:1: name the column" in cli("grade", *options, "--problem", "hw2", status=2).stderr
     cli("grade", *options, "--problem", "hw2", "--column", "essay", status=1)
     assert column(course.sheet("marks.csv"), "Essay (11)")[2:5] == ["0", "5", "5"]
@@ -117,7 +118,7 @@ def test_a_gradebook_whose_columns_were_moved_and_formatted(cli, course):
     course.export("c.zip", {"ones_7001_8801_hw1.py": ADD})
     cli.write({"roster.csv": 'HW1 (12);Section;ID;Student\n12,5;;;Points Possible\n;A;7001,0;"One, S"\n'})
     cli("grade", "c.zip", *MOODLE[3:])
-    assert course.sheet("marks.csv", delimiter=";")[2] == ["12.5", "A", "7001,0", "One, S"]
+    assert course.sheet("marks.csv", delimiter=";")[2] == ["12,5", "A", "7001,0", "One, S"]
 
 
 def test_classroom_s_grades(cli, course):
@@ -164,7 +165,7 @@ def test_a_plain_list_and_a_judge_error(cli, course):
 @pytest.mark.parametrize(
     ("roster", "message"),
     [
-        ("colour,size\nred,1\n", "roster.csv:1: these are not the columns of a roster. Expected Moodle's"),
+        ("colour,size\nred,1\n", "roster.csv:1: these are not the columns of a roster. Expected a site's"),
         (WORKSHEET.replace(",Grade,", ",Other,"), "roster.csv:1: there is no column 'grade'"),
         (
             WORKSHEET.replace("Participant 102", "Participant 101"),

@@ -246,7 +246,7 @@ def test_moodle_s_exports_are_joined_through_their_worksheets(cli, course):
         )
         cli("grade", f"{week}.zip", "--json", f"{week}.json")
     for command, paths in (("grade", ["1.zip", "2.zip"]), ("merge", ["1.json", "2.json"])):
-        assert "--roster" in cli(command, *paths, "--csv", "-", status=2).stderr
+        assert set(course.totals(*paths, command=command).values()) == {""}
         rows = course.rows(*paths, "--roster", "1.csv", "--roster", "2.csv", command=command)
         assert [(row["id"], row["hw2 file"][:11]) for row in rows.values()] == [
             ("101", "2.zip/S_202"),
@@ -261,7 +261,9 @@ def test_merge_takes_a_layout_as_grade_does(cli, course):
         files[f"s03_{week}03_assignsubmission_file/"] = ""
         course.export(f"{week}.zip", files)
         cli("grade", f"{week}.zip", "--json", f"{week}.json", status=1)
-    layout = layouts_in(cli("merge", "1.json", "2.json", "--csv", "-", status=2).stderr)[0]
+    layout = ["--layout", "{student}_*_*_*"]
+    assert "'{student}_*_*_*'" in cli("merge", "1.json", "2.json", status=None).stdout
+    assert set(course.totals("1.json", "2.json", command="merge").values()) == {""}
     merged = course.rows("1.json", "2.json", *layout, command="merge")
     assert merged == course.rows("1.zip", "2.zip", *layout)
     assert [row["total"] for row in merged.values()] == ["200", "", ""]
@@ -279,7 +281,7 @@ def test_merge_does_not_trust_the_authors_that_the_first_release_guessed(cli, co
 def test_one_name_in_two_sections_is_not_merged(cli, course):
     course.export("a.zip", {"s01/hw1.py": ADD, "s02/hw1.py": ADD})
     course.export("b.zip", {"s01/hw1.py": WRONG, "s03/hw1.py": ADD})
-    assert "s01 answers one problem in both" in cli("grade", "a.zip", "b.zip", "--csv", "-", status=2).stderr
+    assert course.totals("a.zip", "b.zip") == {"s01": "", "s02": "100", "s03": "100"}
 
 
 def test_a_number_that_is_another_s_on_the_teacher_s_list_finds_nobody(cli, course):
@@ -297,7 +299,7 @@ def test_teams_with_like_names_stay_apart(cli, course):
     )
     sheet = "Identifier,Group,Grade,Maximum Grade\nParticipant 1,A-1,,100\nParticipant 2,a 1,,100\n"
     cli.write({"sheet.csv": sheet})
-    assert course.totals("m.zip", "--roster", "sheet.csv") == {"A-1": "100", "a 1": "0"}
+    assert course.totals("m.zip", "--roster", "sheet.csv") == {"1": "100", "2": "0"}
 
 
 def test_gradescope_refuses_several_students_before_judging(cli, course):
