@@ -164,8 +164,8 @@ def _joined(parts: list[Enrolled]) -> Enrolled:
         doubt = doubt or _TWO_ROWS
     id = entries[0].person.id if entries else max((each.id for each in students), key=bool)
     accounts = accounts or tuple(map(_account_of, entries))
-    reason = "" if in_order else students[0].reason
-    student = Student(students[0].name, id, accounts, in_order, unused, reason=reason, doubt=doubt)
+    name = students[0].name if _is_member(students[0]) else accounts[0].name
+    student = Student(name, id, accounts, in_order, unused, reason=students[0].reason, doubt=doubt)
     return Enrolled(student, entries)
 
 
