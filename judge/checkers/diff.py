@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from judge.checkers.comparisons import Mismatch, find_mismatch
 from judge.checkers.positions import Place, of_line, place_of
+from judge.files.cleaning import excerpt_text
 from judge.files.streams import read_at, size_of
 from judge.model.results import DiffRow
 
@@ -76,5 +77,5 @@ def _line_from(file: BinaryIO, start: int, skipped: int) -> str | None:
     if start >= size_of(file):
         return None
     line, newline, _ = read_at(file, start + skipped, _ROW_BYTES).partition(b"\n")
-    text = (line + newline).decode(errors="replace")
+    text = excerpt_text(line + newline, skipped > 0, len(line) == _ROW_BYTES)
     return text + "…" if len(line) == _ROW_BYTES else text

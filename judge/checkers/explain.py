@@ -4,6 +4,7 @@ from typing import BinaryIO
 
 from judge.checkers import positions, streams
 from judge.checkers.comparisons import Mismatch, find_mismatch
+from judge.files.cleaning import excerpt_text
 from judge.files.streams import chunks, read_at, size_of
 
 
@@ -41,7 +42,7 @@ def _token_at(file: BinaryIO, offset: int) -> str:
     if not head and after[:1].isspace():
         after = read_at(file, positions.of_visible_byte(file, offset, 0), reach + 1)
     tail = (b"x" + after).split()[0][1:]
-    text = (head + tail[:reach]).decode(errors="replace")
+    text = excerpt_text(head + tail[:reach], len(head) == reach, len(tail) > reach)
     if len(head) == reach:
         text = f"…{text}"
     if len(tail) > reach:

@@ -19,13 +19,14 @@ from judge.running.runs import Invocation
 _STRING = re.compile(rb""""((?:[^"\\]|\\.){1,200})"|'((?:[^'\\]|\\.){1,200})'""")
 # The parts of a string that do not reach the output as they are written.
 _PLACEHOLDER = re.compile(rb"%[-+#0-9.]*[hlzL]*[a-zA-Z]|\$?\{[^{}]*\}|\\.")
+_PROMPT_END = "(?:[:=?>]|：|＝|？|＞)".encode()
 # A sentence such as "Not found" may as well be a wrong answer, so words alone do not make a remark.
-_PROMPT_OR_DEBUGGING = re.compile(rb"(?i)[:=?>]\s*$|\b(debug|dbg|enter|input)\b|^\W*here\W*$")
-_SENTENCE = re.compile(rb"(?i)[a-z\x80-\xff] +[a-z\x80-\xff]|[:=?>]")
+_PROMPT_OR_DEBUGGING = re.compile(rb"(?i)%b\s*$|\b(debug|dbg|enter|input)\b|^\W*here\W*$" % _PROMPT_END)
+_SENTENCE = re.compile(rb"(?i)[a-z\x80-\xff] +[a-z\x80-\xff]|%b" % _PROMPT_END)
 _REFUSAL = re.compile(rb"(?i)\b(no|not|none|cannot|error|invalid|wrong|impossible|fail\w*)\b|n't\b")
 _PROMPT_START = re.compile(rb"(?i)\W*(please|enter|input|debug|dbg)\b")
 # This is a prompt such as "Number %d:", with a zero byte in the place of its number.
-_NUMBERED_PROMPT = re.compile(rb"([^\0]*[A-Za-z][^\0]*)\0([^\0]*[:?>])")
+_NUMBERED_PROMPT = re.compile(rb"([^\0]*[A-Za-z\x80-\xff][^\0]*)\0([^\0]*%b(?<!=))" % _PROMPT_END)
 _DUMP = re.compile(rb"^[ \t]*[\[{(]|[\[{(][-'\"\d]|\w ?=")
 _SIGNS = b"[{(="
 _INTEGER = re.compile(rb"-?\d{1,1000}")

@@ -9,7 +9,7 @@ import re
 from typing import BinaryIO, NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
-from judge.files.cleaning import as_text
+from judge.files.cleaning import as_text, excerpt_text
 from judge.files.streams import read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.checking import Checking
@@ -94,7 +94,8 @@ def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, 
 def excerpt_of(given: BinaryIO, most_bytes: int = _EXCERPT_BYTES) -> Evidence:
     """Starts the evidence of a failure with the start of its input."""
     size = size_of(given)
-    return Evidence(as_text(read_at(given, 0, min(size, most_bytes))), size, truncated=size > most_bytes)
+    is_cut = size > most_bytes
+    return Evidence(as_text(read_at(given, 0, min(size, most_bytes)), is_cut), size, truncated=is_cut)
 
 
 class _Trial:
@@ -167,7 +168,7 @@ class _Trial:
         size = min(size_of(output), self._kept_bytes or _EXCERPT_BYTES)
         self.output = read_at(output, size_of(output) - size, size)
         if size < size_of(output):
-            self.output = "…".encode() + self.output
+            self.output = f"…{excerpt_text(self.output, cut_at_start=True)}".encode()
 
     def _interactive_pass(self, interactor: ProtocolProgram) -> Ruling:
         from judge.judging.interaction import interact  # Other problems save a millisecond.

@@ -49,17 +49,22 @@ def interact(
         # The reading ends stay open here, so that neither side dies of SIGPIPE when the other leaves.
         to_player, from_interactor = _channel(stack, "interactor", transcript)
         to_interactor, from_player = _channel(stack, "solution", transcript)
-        referee.folder = referee.invocation(referee_files).start(interactor, to_interactor, from_interactor)
-        from_interactor.close()
+        invocation = referee.invocation(referee_files)
+        referee.folder = invocation.start(interactor, to_interactor, from_interactor, reports_closing=True)
+        # The end of the solution's input is held back, so that a rejected one is stopped before it can crash.
+        if not interactor.can_report_closing:
+            from_interactor.close()
         stack.callback(interactor.abandon)
         solution.start(player, to_player, from_player, reports_closing=referee.sees_closing)
         stack.callback(player.abandon)
 
-        while (first := _wait([player, interactor])) is player and player.closed_its_output():
-            from_player.close()
+        while (first := _wait([player, interactor])).closed_its_output():
+            (from_player if first is player else from_interactor).close()
         if first is interactor:
             ruling = referee.rule(interactor.finish())
-            if ruling.verdict is not Verdict.AC:
+            if ruling.verdict is Verdict.AC:
+                from_interactor.close()
+            else:
                 player.stop()
                 if transcript:
                     transcript.interactor_left(_unread_bytes(to_interactor))

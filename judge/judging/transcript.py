@@ -5,6 +5,7 @@ from contextlib import suppress
 from threading import Lock
 from typing import BinaryIO
 
+from judge.files.cleaning import excerpt_text
 from judge.model.cause import Speaker, Turn
 
 _FIRST_TURNS, _LAST_TURNS = 100, 400
@@ -63,7 +64,7 @@ class Transcript:
         if speaker == "solution" and not self._is_heard:
             return
         self._count += 1
-        turn = Turn(speaker, line[:_LONGEST_TURN].decode(errors="replace"))
+        turn = Turn(speaker, excerpt_text(line[:_LONGEST_TURN], cut_at_end=len(line) >= _LONGEST_TURN))
         if len(self._first) < _FIRST_TURNS:
             self._first.append(turn)
         else:

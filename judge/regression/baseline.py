@@ -71,15 +71,18 @@ class Baseline:
         """Returns the records that this batch must account for."""
         here = {self._key(result.solution): result.digest for result in batch.results}
         elsewhere = {self._key(label): get_digest for label, get_digest in others.items()}
-        missing = [
-            key
-            for key in self._records
-            if key not in here and key not in elsewhere and not _is_outside(self._label(key), paths)
-        ]
+        new = {digest for key, digest in here.items() if key not in self._records} - {""}
+        missing = []
+        for key, record in self._records.items():
+            if key not in here and key not in elsewhere:
+                label = self._label(key)
+                # What lay outside the paths is none of this batch's concern, unless it has moved into them.
+                if _is_within(label, paths) or (record.digest in new and not _is_there(label)):
+                    missing.append(key)
         if missing:
             # A solution that was renamed may have moved into another shard.
             moved = {get_digest() for key, get_digest in elsewhere.items() if key not in self._records}
-            moved -= {"", *(digest for key, digest in here.items() if key not in self._records)}
+            moved -= {"", *new}
             missing = [key for key in missing if self._records[key].digest not in moved]
         return {key: self._records[key] for key in [*here, *missing] if key in self._records}
 
@@ -154,11 +157,13 @@ class Baseline:
         write_atomically(self._path, text.encode(errors="backslashreplace"))
 
 
-def _is_outside(label: str, paths: Sequence[Path]) -> bool:
-    """Tells whether a solution is still there, but in none of the paths that were graded."""
+def _is_within(label: str, paths: Sequence[Path]) -> bool:
     path = Path(os.path.abspath(label))
-    if not paths or any(path.is_relative_to(os.path.abspath(given)) for given in paths):
-        return False
+    return not paths or any(path.is_relative_to(os.path.abspath(given)) for given in paths)
+
+
+def _is_there(label: str) -> bool:
+    path = Path(os.path.abspath(label))
     return path.exists() or any(parent.is_file() for parent in path.parents)  # Such a parent is a zip.
 
 

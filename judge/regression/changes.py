@@ -35,7 +35,7 @@ class Record(NamedTuple):
 def record_of(result: SolutionResult, old: Record | None = None) -> Record:
     """The old time is kept unless it clearly differs, so that the file changes only when something did."""
     passed = [case for case in result.cases if case.verdict is Verdict.AC]
-    slowest_s = round(max((case.time_s for case in passed), default=0.0), 2)
+    slowest_s = round(max((case.time_s for case in passed), default=0.0), 3)
     if old and not _clearly_more(slowest_s, old.slowest_s) and not _clearly_more(old.slowest_s, slowest_s):
         slowest_s = old.slowest_s
     checker_scores = {}
@@ -114,7 +114,9 @@ class Comparison:
         ]
         slowest = max(cases, key=lambda case: case.time_s, default=None)
         if slowest and _clearly_more(slowest.time_s, old.slowest_s):
-            words = f"takes {format_time(slowest.time_s)}; no case took over {format_time(old.slowest_s)}"
+            # Older baselines are rounded to 10 ms.
+            before = f"about {format_time(old.slowest_s)}" if old.slowest_s else "under 5 ms"
+            words = f"takes {format_time(slowest.time_s)}; the slowest case took {before}"
             yield self._change("slower", words, slowest.name)
 
     def _change(

@@ -1,6 +1,7 @@
 """Running programs, one at a time, through a launcher. See `messages` for what they say."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
@@ -110,6 +111,11 @@ class Runner:
     def stop_when_idle(self) -> None:
         """Ends the run, as having exceeded `idle`, once it only waits for input, or after 3 s."""
         self._send("stop_when_idle")
+
+    @property
+    def can_report_closing(self) -> bool:
+        """Only the sandbox looks at a run's open files."""
+        return self._launcher.confined and sys.platform == "linux"
 
     def closed_its_output(self) -> bool:
         """Waits for news of a run that `reports_closing`. False means that the run has ended."""

@@ -61,7 +61,8 @@ def test_improvements_pass(cli):
 def test_a_solution_has_gone_but_one_outside_the_batch_has_not(cli):
     assert changes(cli, "s/sum/right.py", status=0) == changes(cli, "s", "--shard=1/2", status=0) == []
     (cli.folder / "s/sum/half.py").unlink()
-    assert changes(cli, status=1) == changes(cli, "s/sum/right.py", status=1) == [("worse", "half.py", None)]
+    assert changes(cli, status=1) == [("worse", "half.py", None)]
+    assert changes(cli, "s/sum/right.py", status=0) == []
 
 
 def test_updating_from_a_part_keeps_the_rest(cli):
