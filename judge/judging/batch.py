@@ -242,7 +242,7 @@ class _Task:
             self._finish(not_judged(entry, Verdict.CE, describe_error(error)))
             return
         self._language, self._digest = bundle.language.name, bundle.content_digest()
-        self._files = tuple(bundle.own_files)
+        self._files = bundle.listed_files()
         known: dict[str, CaseResult] = {}
         try:
             if self._cache:
@@ -256,6 +256,7 @@ class _Task:
         except (JudgeError, OSError) as error:
             self._finish(not_judged(entry, Verdict.JE, describe_error(error), self._language))
         else:
+            self._files = bundle.listed_files(self._program.unused)
             cases = entry.chosen_cases
             self._schedule = Schedule(cases, entry.problem.groups, entry.fail_fast, entry.stops_timing)
             for position, case in enumerate(cases):

@@ -20,7 +20,7 @@ class Source(NamedTuple):
     scripts: bool = False
     """Whether a folder's own `build` and `run` scripts are used, as for ICPC validators."""
     files: tuple[tuple[str, Path], ...] = ()
-    """Chosen files, by the names that they get. They are then all its own files, whatever `path` holds."""
+    """All that its author handed in, by name, with `entry` among them. It takes those that it needs."""
     flags: tuple[str, ...] = ()
     """These come after the language's own flags."""
     include_paths: tuple[Path, ...] = ()

@@ -66,7 +66,7 @@ class Builder:
         """Names all that goes into a build."""
         # What was built unconfined may have read anything, so it never serves a confined run.
         setting = (code_digest(("running", "toolchain")), self._sandbox, self.tools(bundle.language).identity)
-        how = (bundle.entry, bundle.sources, bundle.flags, bundle.search, dict(bundle.withheld))
+        how = (bundle.entry, bundle.sources, bundle.spare, bundle.flags, bundle.search, dict(bundle.withheld))
         return digest_files(bundle.files, how, setting)
 
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:

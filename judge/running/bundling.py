@@ -1,17 +1,19 @@
 """What a problem and the user's settings add to the files of a program, and what they keep from them."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from judge.model.errors import JudgeError
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
-from judge.toolchain.bundle import Bundle, gather, supplied_bundle
+from judge.toolchain.bundle import Bundle, Setting, gather, supplied_bundle
 from judge.toolchain.drivers import choose_upload, expression_bundle, with_supplied
 from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.reach import DriverReach, ProblemReach, Reach
 from judge.toolchain.settings import NO_SETTINGS, BuildSettings
+from judge.toolchain.syntax import text_of
 
 TESTLIB = "testlib.h"
 
@@ -30,12 +32,21 @@ def solution_bundle(
     )
     reach = ProblemReach(source, problem) if declared else Reach(source, problem, settings.private)
 
-    def flags_for(language: Language) -> tuple[str, ...]:
-        return (*settings.flags_for(language), *problem.flags.get(language.name, ()))
+    @cache
+    def driver_in(name: str) -> Bundle | None:
+        return _driver_for(problem, languages.named(name), languages)
 
-    bundle = gather(source, languages, reach, flags_for)
-    language = bundle.language
-    driver = _driver_for(problem, bundle, languages)
+    def setting_for(language: Language) -> Setting:
+        flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
+        driver = driver_in(language.name)
+        text = text_of(driver.files[driver.entry]) if driver else ""
+        return Setting(flags, text, problem.rules.runs_among_own_files)
+
+    bundle = gather(source, languages, reach, setting_for)
+    language, driver = bundle.language, driver_in(bundle.language.name)
+    own = [bundle.files[name] for name in bundle.sources if name not in bundle.supplied]
+    if problem.rules.driver_is_optional and any(map(language.syntax.has_main, own)):
+        driver = None
     if not declared:
         _check_language(problem, language, bool(driver), languages)
     supplied = driver
@@ -44,8 +55,8 @@ def solution_bundle(
     if not supplied:
         return bundle
     upload = bundle.entry
-    if supplied.entry and (source.files or source.path.is_dir()):
-        upload = choose_upload(bundle, supplied, problem.name)
+    if supplied.entry and source.path.is_dir():
+        upload = choose_upload(bundle, supplied)
     return with_supplied(bundle, supplied, upload)
 
 
@@ -60,15 +71,11 @@ def helper_bundle(
     return gather(source, languages, Reach(source, problem, settings.private))
 
 
-def _driver_for(problem: Problem, solution: Bundle, languages: Languages) -> Bundle | None:
-    language = solution.language
+def _driver_for(problem: Problem, language: Language, languages: Languages) -> Bundle | None:
     driver = problem.drivers.get(language.name)
-    if not driver and problem.drivers and (twin := languages.of_file(solution.entry)):
+    if not driver and language.endings and (twin := languages.of_file(f"a{language.endings[0]}")):
         driver = problem.drivers.get(twin.name)  # PyPy takes Python's.
     if not driver:
-        return None
-    own = [solution.files[name] for name in solution.sources if name not in solution.supplied]
-    if problem.rules.driver_is_optional and any(map(language.syntax.has_main, own)):
         return None
     if driver.path == EXPRESSION:
         return expression_bundle(language, *driver.includes)

@@ -3,14 +3,19 @@
 A build may take short cuts: a precompiled header, a faster linker, one compiler for several programs, and
 what the language prepared ahead. None may change what is accepted, so a build that fails with any of the
 first three is run again without them.
+
+The compiler decides which spare sources a program needs. A C linker takes them from an archive, and javac
+from its source path. Beyond that, one is added when the compiler lacks a name that it defines.
 """
 
 import os
 import re
+import shutil
 import stat
 import time
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property, partial
+from io import BytesIO
 from pathlib import Path
 from threading import Lock
 
@@ -19,17 +24,18 @@ from judge.files.cache import FolderCache
 from judge.files.cleaning import refuse_utf16
 from judge.files.digests import digest_of
 from judge.files.names import files_in
-from judge.files.streams import read_at, save
+from judge.files.streams import open_written, read_at, save
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import GIB, KIB, Limits, format_size, format_time
 from judge.running.runs import FileContent, Invocation, Run
 from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle, notes_on
-from judge.toolchain.dependencies import RECORD, make_record
+from judge.toolchain.dependencies import RECORD, joined_records, make_record
 from judge.toolchain.header_jobs import HeaderJobs
 from judge.toolchain.languages import Language
 from judge.toolchain.precompiled import PROBE, PrecompiledHeader
-from judge.toolchain.program import COMPILER_SAID
+from judge.toolchain.program import COMPILER_SAID, UNUSED
+from judge.toolchain.syntax import Files, found_in, text_of
 from judge.toolchain.tools import Tools, fill, with_prepared
 
 BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
@@ -37,9 +43,13 @@ _PREPARING_LIMITS = BUILD_LIMITS._replace(time_s=600)
 _KEPT_WORDS_BYTES = 64 * KIB
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
 _FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none")
-_FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$)|Xlinker|flto|fuse-ld|T|static|nostd|pg|-coverage)"
+_FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$|-Map=)|Xlinker|flto|fuse-ld|T|static|nostd|pg|-coverage)"
+
+_OBJECT, _ARCHIVE, _LINK_MAP = "judge-object.o", "judge-spare.a", "judge-link.map"
 
 RunCompiler = Callable[[Invocation], Run]
+Keep = Callable[[Path, bytes, str], None]
+"""Takes the folder of a build that succeeded, its warnings and its record."""
 
 
 class Compiler:
@@ -70,14 +80,23 @@ class Compiler:
             return
         if fault := _encoding_fault(bundle):
             raise BuildFailure(fault)
+        if not bundle.spare:
+            self._build(bundle, run, partial(_keep_build, bundle, target=target))
+        elif language.syntax.has_headers:
+            self._link_with_archive(bundle, run, target)
+        else:
+            self._add_what_is_missing(bundle, run, target)
+
+    def _build(self, bundle: Bundle, run: RunCompiler, keep: Keep, made: Files | None = None) -> None:
+        """What was `made` by earlier steps lies beside the bundle's files."""
         prepared, header = self.prepared(run), PrecompiledHeader(bundle, self.tools)
-        files = {**self._prepared_home, **bundle.files}
+        files = {**self._prepared_home, **bundle.files, **(made or {})}
         for is_fast in (True, False):
             argv, started_ns = self._arguments(bundle, header, is_fast), time.time_ns()
             with run(self._invocation(argv, files, prepared, header.folder)) as compiled:
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
                 if compiled.execution.succeeded:
-                    _keep_build(bundle, compiled.folder, compiled.execution.stderr, record, target)
+                    keep(compiled.folder, compiled.execution.stderr, record)
                     header.ask_for_better(self._header_jobs)
                     return
                 # GCC reports a failure of the linker under this name.
@@ -85,12 +104,81 @@ class Compiler:
                 if not took_short_cut or compiled.execution.exceeded:
                     raise _failure(bundle, compiled, record)
 
+    def _link_with_archive(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
+        objects: dict[str, bytes] = {}
+        warnings: dict[str, bytes] = {}
+        records, faults = [], []
+
+        def keep_object(name: str, built: Path, said: bytes, record: str) -> None:
+            with open_written(built, _OBJECT) or BytesIO() as file:
+                objects[name], warnings[name] = file.read(), said
+            records.append(record)
+
+        members = {f"judge-spare-{number}.o": name for number, name in enumerate(bundle.spare)}
+        for member, name in members.items():
+            alone = bundle._replace(sources=(name,), flags=(*bundle.flags, "-c", "-o", _OBJECT))
+            try:
+                self._build(alone, run, partial(keep_object, member))
+            except BuildFailure as fault:
+                faults.append(fault)
+                records.append(fault.record)
+        archiver = shutil.which("ar", path=self.tools.search_path) or "/usr/bin/ar"
+        with run(self._invocation([archiver, "rcs", _ARCHIVE, *objects], objects)) as archived:
+            if not (archive := archived.output(_ARCHIVE)):
+                raise JudgeError(f"ar could not make an archive: {_words_of(archived)}")
+            made = {_ARCHIVE: archive.read()}
+
+        def keep(built: Path, said: bytes, record: str) -> None:
+            with open_written(built, _LINK_MAP) or BytesIO() as file:
+                link_map = file.read()
+            taken = [member for member in objects if f"({member})".encode() in link_map]
+            said += b"".join(warnings[member] for member in taken)
+            whole = bundle._replace(spare=tuple(members[each] for each in members if each not in taken))
+            _keep_build(whole, built, said, joined_records(record, *records), target)
+
+        flags = (_ARCHIVE, f"-Wl,-Map={_LINK_MAP}", *bundle.flags)
+        try:
+            self._build(bundle._replace(flags=flags), run, keep, made)
+        except BuildFailure as failure:
+            # What the linker lacks is likely to be in a source that did not compile.
+            causes = [*faults, failure] if "undefined reference" in str(failure) else [failure]
+            words = "\n".join(map(str, causes))
+            for member, name in members.items():
+                words = words.replace(f"{_ARCHIVE}({member})", name)
+            is_repeatable = all(each.repeatable for each in causes)
+            raise BuildFailure(words, is_repeatable, joined_records(failure.record, *records)) from None
+
+    def _add_what_is_missing(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
+        syntax = bundle.language.syntax
+        untried = {name: syntax.defined(text_of(bundle.files[name])) for name in bundle.spare}
+        added: list[str] = []
+        dropped_for: BuildFailure | None = None
+        while True:
+            spare = tuple(name for name in bundle.spare if name not in added)
+            tried = bundle._replace(sources=(*bundle.sources, *added), spare=spare)
+            try:
+                return self._build(tried, run, partial(_keep_build, tried, target=target))
+            except BuildFailure as failure:
+                missing, count = found_in(syntax.missing, str(failure)), len(added)
+                for name in [name for name in untried if untried[name] & missing]:
+                    if untried[name] & missing:
+                        missing -= untried.pop(name)
+                        added.append(name)
+                if len(added) == count:
+                    # One that is at fault may be an older copy, with a better one still to come.
+                    added = [name for name in added if f"{name}:" not in str(failure)]
+                    dropped_for = dropped_for or failure
+                    if len(added) == count or not untried or not failure.repeatable:
+                        raise dropped_for from None
+
     def compile_several(self, bundles: Mapping[str, Bundle], run: RunCompiler, cache: FolderCache) -> None:
         """Puts in the cache, under their keys, those of the bundles that build. Each key names a folder."""
         files: dict[str, FileContent] = {}
         for key, bundle in bundles.items():
             files |= {f"{key}/{name}": data for name, data in bundle.files.items()}
-            files[f"{key}.sources"] = os.fsencode("\0".join(f"{key}/./{name}" for name in bundle.sources))
+            words = [f"{option}{key}/./{folder}" for option, folder in bundle.search]
+            words += [f"{key}/./{name}" for name in bundle.sources]
+            files[f"{key}.sources"] = os.fsencode("\0".join(words))
         argv = [*self._language.build_several, *bundles]
         with run(
             self._invocation(fill(argv, self.tools.placeholders), files, self.prepared(run))
@@ -120,6 +208,8 @@ class Compiler:
         # Some compilers refuse a long option that is given twice.
         overridden = {flag.partition("=")[0] for flag in flags if flag.startswith("--")}
         template = [word for word in bundle.language.build if word.partition("=")[0] not in overridden]
+        if "-c" in flags and "-o" in template:
+            del template[template.index("-o") : template.index("-o") + 2]
         compiler, *args = fill(template, values)
         if bundle.search == (("-I", "."),) and "-I." in args:
             return [compiler, *args]
@@ -155,12 +245,12 @@ class Compiler:
 
 def can_share_a_compiler(bundle: Bundle) -> bool:
     """Flags, and files other than sources, can make a compiler run code that must not meet the others."""
-    is_plain = not bundle.flags and len(bundle.files) == len(bundle.sources)
+    is_plain = not bundle.flags and len(bundle.files) == len(bundle.sources) + len(bundle.spare)
     return bool(bundle.language.build_several) and is_plain and not _encoding_fault(bundle)
 
 
 def _encoding_fault(bundle: Bundle) -> str | None:
-    for name in bundle.sources:
+    for name in bundle.sources if "{sources}" in bundle.language.build else [bundle.entry]:
         try:
             refuse_utf16(bundle.files[name], name)
         except JudgeError as error:
@@ -201,7 +291,10 @@ def _keep_build(bundle: Bundle, built: Path, said: bytes, record: str, target: P
     """A library's headers would take most of the room, and each would be checked on every run."""
     headers = bundle.language.headers if bundle.language.syntax.has_headers else ()
     unneeded = {name for name in bundle.supplied if name.endswith(headers)}
-    _keep(built, target, unneeded, with_hidden=False)
+    _keep(built, target, {*unneeded, _ARCHIVE, _LINK_MAP}, with_hidden=False)
+    classes = {path.stem for path in target.rglob("*.class")} if bundle.spare else set()
+    unused = [name for name in bundle.spare if Path(name).stem not in classes]
+    (target / UNUSED).write_bytes(os.fsencode("\0".join(unused)))
     if said:
         (target / COMPILER_SAID).write_bytes(said.replace(os.fsencode(built) + b"/", b""))
     if record:

@@ -3,7 +3,7 @@
 import os
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from judge.toolchain.collector import Collector, has_ending
 from judge.toolchain.imports import Imports
 from judge.toolchain.languages import EXECUTABLE, Language, Languages
 from judge.toolchain.reach import Reach
+from judge.toolchain.syntax import text_of
 
 _SCRIPTED = EXECUTABLE._replace(build=("./build",))
 # These start an ELF file, a script, and the two kinds of macOS binary.
@@ -37,10 +38,20 @@ class Bundle(NamedTuple):
     """The folders in which a C compiler must look for headers, each after its option."""
     withheld: Mapping[str, str] = MappingProxyType({})
     """For each header or module that did not come along, a sentence that says why."""
+    spare: tuple[str, ...] = ()
+    """These sources are built only if the program needs them. The likeliest come first."""
+    unnamed: frozenset[str] = frozenset()
+    """These files came along only in case the program works out their names."""
 
     @property
     def own_files(self) -> list[str]:
         return [name for name in self.files if name not in self.supplied]
+
+    def listed_files(self, unused: Container[str] = ()) -> tuple[str, ...]:
+        """Lists what a result says that the program is made of, without the folders that all share."""
+        names = [name for name in self.own_files if name not in self.unnamed and name not in unused]
+        shared = os.path.commonpath([os.path.dirname(name) for name in names] or [""])
+        return tuple(name.removeprefix(f"{shared}/") for name in names)
 
     def content_digest(self) -> str:
         """Names what the author's files hold, whatever they are called."""
@@ -49,9 +60,10 @@ class Bundle(NamedTuple):
     def installed_modules(self) -> list[str]:
         """Lists what a Python program imports from outside itself."""
         modules = set()
-        for name in self.sources:
-            modules.update(self.language.syntax.modules(self.files[name].decode(errors="replace")))
-        for name in self.files:
+        for name, data in self.files.items():
+            if has_ending(name, self.language.endings):
+                modules.update(self.language.syntax.modules(text_of(data)))
+        for name in self.files.keys() - self.unnamed:
             modules.difference_update(name.removesuffix(".py").split("/"))
         return sorted(modules)
 
@@ -76,34 +88,51 @@ def sample_bundle(language: Language) -> Bundle:
     return Bundle(language, name, {name: code}, (name,))
 
 
+class Setting(NamedTuple):
+    """What a problem asks of a solution in one language."""
+
+    flags: tuple[str, ...] = ()
+    driver: str = ""
+    """The text of the program that calls it."""
+    opens_own_files: bool = False
+
+
 def gather(
     source: Source,
     languages: Languages,
     reach: Reach | None = None,
-    flags_for: Callable[[Language], tuple[str, ...]] = lambda language: (),
+    setting_for: Callable[[Language], Setting] | None = None,
 ) -> Bundle:
-    """`flags_for` gives the flags that come after the source's own, once the language is known."""
+    """Only a solution has a setting. A helper has no spare sources, as it may be built on another judge."""
     collector = Collector(source, reach or Reach(source))
     own = collector.add_own_files()
     if source.scripts and source.path.is_dir() and ("build" in own or "run" in own):
         language, entry = _SCRIPTED if "build" in own else EXECUTABLE, "run"
     else:
         language = _language_of(source, own, languages)
-        entry = source.entry or _find_entry(source, language, own)
+        entry = own[0] if source.files else source.entry or _find_entry(source, language, own)
     for extra in source.includes:
         collector.add_supplied(extra)
+    setting = setting_for(language) if setting_for else Setting()
     standard = language.standards.get((source.language or "").strip().lower(), "")
-    flags = (*standard.split(), *source.flags, *flags_for(language))
+    flags = (*standard.split(), *source.flags, *setting.flags)
     place = os.path.normpath(os.path.join(collector.base, entry))
     if language.name == EXECUTABLE.name:
         return _bundle_of(collector, language, place)
     if place not in collector.files:
         raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
-    imports = Imports(collector, language, place)
-    imports.add_all(flags)
-    search = tuple((option, collector.name_of(folder)) for option, folder in imports.search_options())
-    bundle = _bundle_of(collector, language, place)
-    return arranged(bundle._replace(flags=flags, search=search, withheld=imports.withheld))
+    given = len(collector.files)
+    imports = Imports(collector, language, place, is_solution=bool(setting_for))
+    imports.add_all(flags, setting.driver, setting.opens_own_files)
+    found = list(collector.files)[given:] if setting_for else []
+    bundle = _bundle_of(collector, language, place)._replace(
+        flags=flags,
+        search=tuple((option, collector.name_of(folder)) for option, folder in imports.search_options()),
+        withheld=imports.withheld,
+        spare=tuple(map(collector.name_of, found)),
+        unnamed=frozenset(map(collector.name_of, imports.unnamed)),
+    )
+    return arranged(bundle)
 
 
 def supplied_bundle(paths: Sequence[Path], language: Language) -> Bundle:
@@ -172,26 +201,27 @@ def _find_entry(source: Source, language: Language, own: list[str]) -> str:
 
 def arranged(bundle: Bundle, *also_used: str) -> Bundle:
     """Puts the sources in order, under the names that the compiler wants."""
-    language, files, paths = bundle.language, dict(bundle.files), dict(bundle.paths)
+    language, files, syntax = bundle.language, dict(bundle.files), bundle.language.syntax
     sources = sorted((name for name in files if has_ending(name, language.endings)), key=natural_key)
     used = [bundle.entry]
     for start in (bundle.entry, *also_used):
-        used += language.syntax.to_compile(start, sources, files)
-    compiled, supplied = [], set(bundle.supplied)
+        used += syntax.to_compile(start, sources, files)
+    # A source that another includes is never compiled alone.
+    spare = [name for name in bundle.spare if name in used and syntax.links and name != bundle.entry]
+    names = {}
     for name in dict.fromkeys(used):
-        data = language.syntax.recoded(files[name])
-        wanted = _name_for_compiler(name, data, language)
-        if wanted not in files:
-            del files[name]
-            if name in paths:
-                paths[wanted] = paths.pop(name)
-            if name in supplied:
-                supplied ^= {name, wanted}
-            name = wanted
-        files[name] = data
-        compiled.append(name)
+        files[name] = syntax.recoded(files[name])
+        wanted = _name_for_compiler(name, files[name], language)
+        names[name] = name if wanted in files else wanted
+        files[names[name]] = files.pop(name)
     return bundle._replace(
-        entry=compiled[0], files=files, sources=tuple(compiled), supplied=frozenset(supplied), paths=paths
+        entry=names[bundle.entry],
+        files={names.get(name, name): files[names.get(name, name)] for name in bundle.files},
+        sources=tuple(new for name, new in names.items() if name not in spare),
+        spare=tuple(names[name] for name in spare),
+        unnamed=frozenset(names.get(name, name) for name in bundle.unnamed),
+        supplied=frozenset(names.get(name, name) for name in bundle.supplied),
+        paths={names.get(name, name): path for name, path in bundle.paths.items()},
     )
 
 

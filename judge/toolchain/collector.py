@@ -7,8 +7,10 @@ places loses its leading folders, and what is left are the names.
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
-from os.path import basename, join, normpath
+from itertools import islice
+from os.path import basename, dirname, join, normpath
 from pathlib import Path
 
 from judge.files.names import is_clutter
@@ -19,6 +21,7 @@ from judge.toolchain.reach import Reach, is_under
 
 MOST_FILES = 2000
 LARGEST_BUNDLE = 128 * MIB
+_MOST_FOLDERS_SEARCHED = 200
 
 
 def has_ending(name: str, endings: tuple[str, ...]) -> bool:
@@ -34,6 +37,12 @@ def files_under(folder: str) -> Iterator[str]:
                 yield join(parent, name)[len(folder) :].lstrip("/")
 
 
+def distance(start: str, folder: str) -> tuple[int, int]:
+    """Gives the steps up, and then the steps down."""
+    steps = os.path.relpath(folder, start).split("/")
+    return steps.count(".."), len(steps) - steps.count(".")
+
+
 class Collector:
     def __init__(self, source: Source, reach: Reach) -> None:
         self.source = source
@@ -44,8 +53,13 @@ class Collector:
         """The places of what came from the problem or from an include path."""
         self.base = reach.folder
         """The place of the folder that holds its own files."""
-        if source.files and not source.path.is_dir():
-            self.base = normpath(join(self.base, "../" * (source.entry or "").count("/")))
+        self.handed_in: dict[str, str] = {}
+        """The path of each of the source's `files`, by its place."""
+        if source.files:
+            entry = source.entry or source.path.name
+            root = normpath(join(self.base, "../" * entry.count("/")))
+            self.base = dirname(join(root, entry))
+            self.handed_in = {normpath(join(root, name)): str(path) for name, path in source.files}
         self.tops = {self.base}
         """The folders that the compiler must find, with all that is between them and the files."""
         self._room = LARGEST_BUNDLE
@@ -54,8 +68,7 @@ class Collector:
         """Returns their names within its folder."""
         path = self.source.path
         if self.source.files:
-            for name, file in self.source.files:
-                self._add_file(file, name)
+            self._add_file(path, basename(self.source.entry or path.name))
         elif path.is_dir():
             self._add_folder(path, "")
         elif path.exists():
@@ -72,15 +85,33 @@ class Collector:
             self._add_file(path, path.name)
         self.supplied.update(place for place in self.files if is_under(place, join(self.base, path.name)))
 
+    @cached_property
+    def nearby(self) -> dict[str, str]:
+        """The path of each file that the program may take without giving its path, the nearest first."""
+        found = self.handed_in or (dict(self._files_below()) if self.reach.searches_nearby else {})
+        distances = {folder: distance(self.base, folder) for folder in set(map(dirname, found))}
+        return dict(sorted(found.items(), key=lambda item: (distances[dirname(item[0])], item[0])))
+
+    def _files_below(self) -> Iterator[tuple[str, str]]:
+        """Other folders beside its own may hold other people's work, but C keeps its headers in this one."""
+        folders = [self.base, join(dirname(self.base), "include")]
+        for folder in islice(folders, _MOST_FOLDERS_SEARCHED):
+            with suppress(OSError), os.scandir(folder) as entries:
+                for entry in sorted(entries, key=lambda entry: entry.name):
+                    if entry.is_dir(follow_symlinks=False) and not is_clutter(entry.name):
+                        folders.append(entry.path)
+                    elif entry.is_file() and not is_clutter(entry.name):
+                        yield entry.path, entry.path
+
     def read(self, path: str) -> bytes:
         with open(path, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > self._room:
+            if os.fstat(file.fileno()).st_size > self._room or len(self.files) >= MOST_FILES:
                 raise self._too_large()
             return file.readall()
 
     def keep(self, place: str, path: str, data: bytes) -> None:
-        if len(self.files) >= MOST_FILES:
-            raise self._too_large()
+        if place in self.handed_in:
+            self.tops.add(os.path.commonpath([self.base, dirname(place)]))
         self._room -= len(data)
         self.files[place], self.paths[place] = data, path
 

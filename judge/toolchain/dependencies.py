@@ -35,6 +35,14 @@ def make_record(built: Path, started_ns: int, inherited: str = "") -> str:
     return "\n".join([digest, *(each.path for each in found)])
 
 
+def joined_records(*records: str) -> str:
+    """Makes one record for a build of several steps. It never holds if one of theirs does not."""
+    lists = [record.splitlines() for record in records if record]
+    found = stamps(sorted({path for lines in lists for path in lines[1:]}))
+    do_hold = all(lines[0] == digest_of(stamps(lines[1:])) for lines in lists)
+    return "\n".join([digest_of(found) if do_hold else os.urandom(16).hex(), *(each.path for each in found)])
+
+
 def read_record(folder: Path) -> str:
     try:
         return os.fsdecode((folder / RECORD).read_bytes())

@@ -14,13 +14,13 @@ from pathlib import Path
 
 from judge.toolchain.bundle import Bundle, arranged
 from judge.toolchain.collector import has_ending
+from judge.toolchain.imports import SOLUTION, SOURCE_PATH
 from judge.toolchain.languages import Language
+from judge.toolchain.syntax import text_of
 
-SOLUTION = "solution"
-_MAIN = rb"(?m)(?:^|(?<=[;}]))([ \t]*(?:(?:int|void|signed|auto|int32_t)\s+)?)main(?=\s*\()"
+_MAIN = rb"(?m)(?:^|(?<=[;}]))([ \t]*+(?:(?:int|void|signed|auto|int32_t)\s++)?)main(?=\s*\()"
 # Only a function that is called main may leave out its return. Every line keeps its number.
 _NO_LONGER_MAIN = rb'_Pragma("GCC diagnostic ignored \\"-Wreturn-type\\"") \1own_main'
-_DEFINITION = r"\b(?:def|class|struct|fn|func|fun|function)\s+(\w+)|^\w[^\n(]*?\b(\w+)\s*\([^;(){}]*\)\s*\{"
 
 
 def expression_bundle(language: Language, setup: Path | None = None) -> Bundle:
@@ -31,22 +31,17 @@ def expression_bundle(language: Language, setup: Path | None = None) -> Bundle:
     return Bundle(language, driver.name, files, (driver.name,))
 
 
-def choose_upload(solution: Bundle, driver: Bundle, problem_name: str) -> str:
-    """Finds, among the files of a folder, the one that the driver is meant to call."""
-    own = [name for name in solution.own_files if has_ending(name, solution.language.endings)]
-    if len(own) < 2:
-        return solution.entry
-    text = _text(driver, driver.entry)
-    called = set(re.findall(r"\w+", text)) - _defined_in(text) - {"main"}
+def choose_upload(solution: Bundle, driver: Bundle) -> str:
+    """Finds, in a problem's own solution that is a folder, the file that the driver is meant to call."""
+    syntax = solution.language.syntax
+    called = syntax.called(_text(driver, driver.entry))
 
     def rank(name: str) -> tuple[bool, ...]:
-        stem = Path(name).stem.lower()
-        defines = not called.isdisjoint(_defined_in(_text(solution, name)))
-        is_entry = name == solution.entry
-        is_named = stem == problem_name.lower()
-        return stem == SOLUTION, defines, defines and is_entry, is_named, is_entry
+        defines = not called.isdisjoint(syntax.defined(_text(solution, name)))
+        return Path(name).stem.lower() == SOLUTION, defines, name == solution.entry
 
-    return max(own, key=rank)
+    own = [name for name in solution.own_files if has_ending(name, solution.language.endings)]
+    return max(own, key=rank, default=solution.entry)
 
 
 def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
@@ -54,12 +49,17 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     folder = dirname(upload)
     theirs = {join(folder, name): data for name, data in supplied.files.items()}
     entry = join(folder, supplied.entry) if supplied.entry else ""
-    files, paths = dict(solution.files), dict(solution.paths)
+    # A stand-in must not find its name taken by a file that the program never asked for.
+    unasked = {name for name in solution.unnamed if entry and Path(name).stem == SOLUTION}
+    files = {name: data for name, data in solution.files.items() if name not in unasked}
+    paths = dict(solution.paths)
     if entry and _is_in_the_way(upload, theirs, supplied):
         renamed = "{}_{}".format(*os.path.splitext(upload))
         files[renamed], paths[renamed], upload = files.pop(upload), paths.pop(upload), renamed
-    search = [(option, normpath(join(folder, name))) for option, name in supplied.search]
-    if dirname(entry or upload) != folder:
+    search = [
+        (option, normpath(join(folder, name))) for option, name in supplied.search if option != SOURCE_PATH
+    ]
+    if dirname(entry or upload) != folder and solution.language.syntax.has_headers:
         search.append(("-I", dirname(entry)))
     joined = solution._replace(
         entry=entry or upload,
@@ -67,6 +67,7 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
         paths=paths | {join(folder, name): path for name, path in supplied.paths.items()},
         supplied=solution.supplied.union(theirs),
         search=(*solution.search, *search),
+        spare=tuple(name for name in solution.spare if name not in theirs),
         flags=supplied.flags + solution.flags,
     )
     if not entry:
@@ -80,7 +81,7 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     else:
         _link_by_name(joined, upload)
     stand_ins = joined.files.keys() - files.keys()
-    # Python would try to write the bytecode of a module that the build had not compiled.
+    # What the build does not compile, Python compiles again for each case.
     used = [upload, *sorted(stand_ins)] if joined.language.imports == "python" else [upload]
     return arranged(joined._replace(supplied=joined.supplied | stand_ins), *used)
 
@@ -114,7 +115,7 @@ def _link_c(bundle: Bundle, upload: str) -> None:
     for name in bundle.own_files:
         if name == upload:
             files[name] = re.sub(_MAIN, _NO_LONGER_MAIN, files[name])
-        elif has_ending(name, bundle.language.endings) and syntax.has_main(files[name]):
+        elif name in bundle.sources and syntax.has_main(files[name]):
             del files[name]
     folder = dirname(bundle.entry)
     for wanted in syntax.imports(_text(bundle, bundle.entry)):
@@ -126,7 +127,7 @@ def _link_c(bundle: Bundle, upload: str) -> None:
 def _link_java(bundle: Bundle) -> None:
     """An IDE puts a class in a package of its choosing, where a driver in none could not see it."""
     driver = bundle.files[bundle.entry]
-    declaration = re.compile(rb"(?m)^[ \t]*package[ \t]+([\w.]+)[ \t]*;")
+    declaration = re.compile(rb"(?m)^[ \t]*+package[ \t]+([\w.]+)[ \t]*;")
     packages = {name for own in bundle.own_files for name in declaration.findall(bundle.files[own])}
     if len(packages) == 1 and not re.search(rb"\b(?:import|package)\s+" + re.escape(packages.pop()), driver):
         for name in bundle.own_files:
@@ -141,8 +142,4 @@ def _link_by_name(bundle: Bundle, upload: str) -> None:
 
 
 def _text(bundle: Bundle, name: str) -> str:
-    return bundle.files[name].decode(errors="replace")
-
-
-def _defined_in(text: str) -> set[str]:
-    return {keyworded or c_like for keyworded, c_like in re.findall(_DEFINITION, text, re.MULTILINE)}
+    return text_of(bundle.files[name])

@@ -9,7 +9,7 @@ from judge.model.problem import EXPRESSION, Problem
 from judge.toolchain.bundle import is_entry
 from judge.toolchain.collector import has_ending
 from judge.toolchain.languages import Language, Languages
-from judge.toolchain.syntax import LONGEST_SCANNED, found_in
+from judge.toolchain.syntax import LONGEST_SCANNED
 
 
 def can_start(problem: Problem | None, name: str, path: str, languages: Languages) -> bool:
@@ -23,9 +23,7 @@ def can_start(problem: Problem | None, name: str, path: str, languages: Language
         return True
     text = read_start(path, LONGEST_SCANNED)
     if problem and driver:
-        calling = read_start(driver, LONGEST_SCANNED)
-        called = found_in(r"(\w+)", syntax.code(calling)) - syntax.defined(calling) - {"main"}
-        if called & syntax.defined(text):
+        if syntax.called(read_start(driver, LONGEST_SCANNED)) & syntax.defined(text):
             return True
         if not problem.rules.driver_is_optional:
             return False

@@ -3,21 +3,35 @@
 A file is looked for beside the one that asks for it, then beside the entry, then in the include paths.
 Headers keep their folders, and the compiler is told where to look. The modules of other languages are put
 beside the entry, where they are found without any setting.
+
+Reading a source cannot tell what `#ifdef` leaves out, or whether a name is a class or a variable. So all
+that is found here is spare: it comes along, and the compiler takes it only if the program needs it.
 """
 
 import os
 import re
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from os.path import basename, dirname, join, normpath
 from typing import NamedTuple
 
-from judge.toolchain.collector import Collector, files_under, has_ending
+from judge.files.names import is_case_file
+from judge.model.errors import JudgeError, describe_error
+from judge.model.limits import MIB
+from judge.toolchain.collector import Collector, distance, files_under, has_ending
 from judge.toolchain.languages import Language
 from judge.toolchain.reach import is_under
+from judge.toolchain.syntax import LONGEST_SCANNED, found_in, text_of
 
-_LOOKS_LIKE_C = rb"(?m)^[ \t]*#[ \t]*(?:include|define|pragma|if)|[;}][ \t]*(?://.*)?\r?$"
-_ABSOLUTE_INCLUDE = r'#[ \t]*include[ \t]*(["<]/[^">\n]+[">])'
+_LOOKS_LIKE_C = rb"(?m)^[ \t]*+#[ \t]*(?:include|define|pragma|if)|[;}][ \t]*+(?://|\r?$)"
+_ABSOLUTE_INCLUDE = r'#[ \t]*include[ \t]*(["<]/[^">\n]{1,4096}+[">])'
+SOLUTION = "solution"
+"""A driver asks for the submission by this name."""
+SOURCE_PATH = "--source-path="
+_MOST_LINKED = 200
+# The files that nothing names come along only so far, in case the program works out their names.
+_MOST_UNNAMED, _LARGEST_UNNAMED = 500, 16 * MIB
 
 
 class _Folder(NamedTuple):
@@ -26,42 +40,134 @@ class _Folder(NamedTuple):
 
 
 class Imports:
-    def __init__(self, collector: Collector, language: Language, entry: str) -> None:
+    def __init__(self, collector: Collector, language: Language, entry: str, is_solution: bool) -> None:
         """`entry` is the place of a file that the collector has."""
+        self._is_solution = is_solution
+        self._searches = is_solution and bool(collector.handed_in or collector.reach.searches_nearby)
         self.withheld: dict[str, str] = {}
         """For each header or module that did not come along, a sentence that says why."""
+        self.unnamed: set[str] = set()
+        """The places of the files that came along only in case the program opens them."""
         self._collector = collector
         self._language = language
         self._syntax = language.syntax
         self._own = list(collector.files)
-        self._home = self._folder_of(entry)
+        place, path = self._folder_of(entry)
+        root = self._syntax.root(text_of(collector.files[entry]), place)
+        self._home = _Folder(root, path if root == place else join(path, os.path.relpath(root, place)))
         self._search = [self._home]
         for path in collector.reach.include_paths:
             self._search.append(_Folder(path if self._syntax.has_headers else self._home.place, path))
         self._options: dict[str, str] = {}
+        if language.imports == "java":
+            self._options[root] = SOURCE_PATH
+            collector.tops.add(root)
         self._endings = language.endings + language.headers + self._syntax.also_included
         self._pending = [place for place in self._own if place == entry or has_ending(place, self._endings)]
         self._seen = set(self._pending)
+        self._opens_own_files = False
+        self._wanted: set[str] = set()
+        self._offers: dict[str, set[str]] = {}
         self._generated = {os.path.realpath(path): data for path, data in collector.source.generated}
         # A library has hundreds of headers in a few folders.
         self._real_folder = cache(os.path.realpath)
         self._names_in = cache(_names_in)
         self._in_no_folder: set[str] = set()
 
-    def add_all(self, flags: tuple[str, ...]) -> None:
+    def add_all(self, flags: tuple[str, ...], driver: str, opens_own_files: bool) -> None:
+        """A hand-in also gives what the text of the `driver` asks for."""
         forced = [name for flag, name in pairwise(flags) if flag == "-include"]
         self._find(forced, self._home)
-        for place in self._pending:
-            text = self._collector.files[place].decode("utf-8-sig", "replace")
-            for path in self._syntax.search_folders(text, self._collector.paths[place], self._home.path):
-                if _Folder(self._home.place, path) not in self._search:
-                    self._search.append(_Folder(self._home.place, path))
-                    self._in_no_folder.clear()
-                    self._pending += sorted(self._seen)  # What they lacked may be there.
-            self._find(list(self._syntax.imports(text)), self._folder_of(place))
-            if self._syntax.has_headers and ('"/' in text or "</" in text):
-                for written in re.findall(_ABSOLUTE_INCLUDE, text):
-                    self._take_absolute(place, written)
+        if driver and self._collector.handed_in:
+            asked = [name for name in self._syntax.imports(driver) if self._syntax.may_lie(name, False)]
+            self._find([name for name in asked if self._syntax.module_of(name) != SOLUTION], self._home)
+            self._wanted = self._syntax.wanted("", driver)
+        while self._pending:
+            while self._pending:
+                self._follow(self._pending.pop(0))
+            self._take_definitions()
+        if self._collector.handed_in and (opens_own_files or self._opens_own_files):
+            self._take_unnamed()
+
+    def _follow(self, place: str) -> None:
+        collector, syntax = self._collector, self._syntax
+        text = text_of(collector.files[place])
+        for path in syntax.search_folders(text, collector.paths[place], self._home.path):
+            if _Folder(self._home.place, path) not in self._search:
+                self._search.append(_Folder(self._home.place, path))
+                self._in_no_folder.clear()
+                self._pending += sorted(self._seen)  # What they lacked may be there.
+        self._find(list(syntax.imports(text)), self._folder_of(place))
+        if syntax.has_headers and ('"/' in text or "</" in text):
+            for written in re.findall(_ABSOLUTE_INCLUDE, text):
+                self._take_absolute(place, written)
+        if place in collector.supplied or not self._searches:
+            return
+        if syntax.links:
+            self._wanted |= syntax.wanted(place, text)
+        if re.search(syntax.own_folder, text) and re.search(syntax.own_folder, syntax.uncommented(text)):
+            self._opens_own_files = True
+            self._take_named(text)
+
+    def _take_definitions(self) -> None:
+        """Takes the sources without a `main` that define something which the program may lack."""
+        collector = self._collector
+        headers = {_stem(place) for place in collector.files if has_ending(place, self._language.headers)}
+        ranks = {}
+        for place, path in collector.nearby.items() if self._wanted else ():
+            is_new = place not in collector.files and has_ending(place, self._language.endings)
+            if is_new and (names := self._offered_by(path) & self._wanted):
+                # An older copy is not named like its header, and tends to have fewer functions.
+                likeness = (_stem(place) not in headers, -len(names), len(place))
+                ranks[place] = (distance(collector.base, dirname(place)), likeness)
+        for place in sorted(ranks, key=ranks.__getitem__)[: max(_MOST_LINKED - len(self._seen), 0)]:
+            self._take_nearby(place)
+
+    def _offered_by(self, path: str) -> set[str]:
+        if path not in self._offers:
+            data = b""
+            with suppress(OSError), open(path, "rb", buffering=0) as file:
+                data = file.read(min(os.fstat(file.fileno()).st_size, LONGEST_SCANNED))
+            self._offers[path] = set() if self._syntax.has_main(data) else self._syntax.defined(text_of(data))
+        return self._offers[path]
+
+    def _take_named(self, text: str) -> None:
+        """Takes what a string names, by its file or a folder: a table, or a module for importlib."""
+        strings = found_in(r"""["']([\w./ {}%-]{1,200}+)(?=["'])""", self._syntax.uncommented(text))
+        names = {part for string in strings for part in (*string.split("/"), *string.split("."))}
+        for place in self._collector.nearby if names else ():
+            first = place.removeprefix(f"{self._collector.base}/").partition("/")[0]
+            if has_ending(place, self._language.endings):
+                if self._syntax.is_script and _stem(first) in names and self._is_harmless(place):
+                    self._take_nearby(place)
+            elif basename(place) in names and self._is_harmless(place):
+                self._take_nearby(place)
+
+    def _take_unnamed(self) -> None:
+        sizes = {}
+        for place, path in self._collector.nearby.items():
+            if place not in self._collector.files and self._is_harmless(place):
+                with suppress(OSError):
+                    sizes[place] = os.path.getsize(path)
+        room = _LARGEST_UNNAMED
+        # What lies above the entry's folder may be for another problem, and would change every name.
+        below = [place for place in sizes if is_under(place, self._home.place)]
+        for place in sorted(below, key=lambda place: (place.count("/"), sizes[place]))[:_MOST_UNNAMED]:
+            if sizes[place] <= room and self._take_nearby(place):
+                room -= sizes[place]
+                self.unnamed.add(place)
+
+    def _is_harmless(self, place: str) -> bool:
+        """Such files would be used unasked: an old build, or a module with the name of one of Python's."""
+        name = os.path.relpath(place, self._home.place) if place.endswith(".py") else ""
+        is_built = place.endswith((".class", ".jar", ".pyc", "-info.java"))
+        return not is_built and not is_case_file(basename(place)) and self._syntax.may_lie(name, False)
+
+    def _take_nearby(self, place: str) -> bool:
+        is_taken = self._take_file(place, self._collector.nearby[place], "")
+        if is_taken:
+            self._collector.tops.add(os.path.commonpath([self._collector.base, dirname(place)]))
+        return is_taken
 
     def search_options(self) -> list[tuple[str, str]]:
         """Lists, in order, the places in which a C compiler must look, each after its option."""
@@ -97,14 +203,27 @@ class Imports:
     def _find_among_own(self, wanted: str) -> None:
         """A project's build file would name the folder. But a stray string.h must not hide the system's."""
         name, is_quoted = wanted.lstrip("/"), not wanted.startswith("/")
-        for place in self._own:
+        nearby = self._collector.nearby if is_quoted or self._collector.handed_in else {}
+        if not is_quoted and self._collector.reach.searches_nearby:
+            # Every program has such includes, so only these few places are tried on the disk.
+            base = self._collector.base
+            places = [
+                join(base, "include", name),
+                join(base, "inc", name),
+                join(dirname(base), "include", name),
+            ]
+            nearby = self._collector.nearby if any(map(os.path.isfile, places)) else {}
+        for place in [each for each in (*self._own, *nearby) if each.endswith(f"/{name}")]:
             folder = place.removesuffix(f"/{name}")
-            if folder == place or not is_under(folder, self._collector.base):
+            if not is_quoted and basename(folder) not in ("include", "inc"):
+                continue
+            if place in nearby and not self._take_nearby(place):
                 continue
             if is_quoted:
                 self._options.setdefault(folder, "-iquote")
-            elif basename(folder) in ("include", "inc"):
+            else:
                 self._options[folder] = "-I"
+            self._collector.tops.add(os.path.commonpath([self._collector.base, folder]))
             self.withheld.pop(name, None)
             self._follow_later(place)
             return
@@ -114,7 +233,8 @@ class Imports:
         place, path = normpath(f"{folder.place}/{relative}"), join(folder.path, relative)
         is_found = False
         if wanted.endswith("/"):
-            for name in files_under(path):
+            names = [each[len(place) + 1 :] for each in self._collector.handed_in if is_under(each, place)]
+            for name in names or files_under(path):
                 if has_ending(name, self._endings):
                     is_found |= self._take_file(join(place, name), join(path, name), wanted)
         else:
@@ -126,13 +246,15 @@ class Imports:
 
     def _take_file(self, place: str, path: str, wanted: str) -> bool:
         if place not in self._collector.files:
-            data = self._read_source(path, wanted)
+            path = self._collector.handed_in.get(place, path)
+            data = self._read_source(place, path, wanted)
             if data is None:
                 return False
             self._keep(place, path, data)
             if self._syntax.has_headers and has_ending(place, self._language.headers):
                 self._take_implementation(place, path)
-        self._follow_later(place)
+        if wanted or has_ending(place, self._endings):
+            self._follow_later(place)
         return True
 
     def _take_implementation(self, header_place: str, header_path: str) -> None:
@@ -141,10 +263,13 @@ class Imports:
         folder, _, stem = path_stem.rpartition("/")
         for ending in self._language.endings:
             place, path = place_stem + ending, path_stem + ending
-            if place in self._collector.files or stem + ending not in self._names_in(folder or "."):
+            path = self._collector.handed_in.get(place, path)
+            is_there = place in self._collector.handed_in or stem + ending in self._names_in(folder or ".")
+            if place in self._collector.files or not is_there:
                 continue
-            data = self._read_source(path)
-            if data is None or self._syntax.has_main(data):
+            data = self._read_source(place, path)
+            # A `main` for its own tests may well stand under an `#ifdef`.
+            if data is None or (self._syntax.has_main(data) and not (self._is_solution and b"#if" in data)):
                 continue
             # In a library, the two may well be separate versions of one thing.
             if is_under(place, self._collector.base) or basename(header_place).encode() in data:
@@ -161,7 +286,7 @@ class Imports:
             relative = os.path.relpath(place, dirname(importer))
             files[importer] = files[importer].replace(written.encode(), f'"{relative}"'.encode())
 
-    def _read_source(self, path: str, wanted: str = "") -> bytes | None:
+    def _read_source(self, place: str, path: str, wanted: str = "") -> bytes | None:
         """Returns None for a file that is absent or withheld. The reason is noted if the file is `wanted`."""
         exists = os.path.isfile(path)
         if not exists and (not self._generated or "\0" in path):
@@ -169,17 +294,21 @@ class Imports:
         real = self._real(path)
         if real in self._generated or not exists:
             return self._generated.get(real)
-        reach = self._collector.reach
-        refusal = reach.refusal(real)
-        if not refusal:
-            if has_ending(real, self._endings) or (self._syntax.has_headers and reach.takes_any_file(real)):
-                return self._collector.read(path)
-            if self._syntax.has_headers and "." not in basename(real):
-                data = self._collector.read(path)
-                if b"\0" not in data and re.search(_LOOKS_LIKE_C, data):
-                    return data
-            ending = (self._language.headers + self._language.endings)[0]
-            refusal = f"only source files come along. Rename it to end in {ending}"
+        reach, is_own = self._collector.reach, place in self._collector.handed_in
+        refusal = None if is_own else reach.refusal(real)
+        try:
+            if not refusal:
+                takes_any = is_own or (self._syntax.has_headers and reach.takes_any_file(real))
+                if takes_any or has_ending(real, self._endings):
+                    return self._collector.read(path)
+                if self._syntax.has_headers and "." not in basename(real):
+                    data = self._collector.read(path)
+                    if b"\0" not in data and re.search(_LOOKS_LIKE_C, data):
+                        return data
+                ending = (self._language.headers + self._language.endings)[0]
+                refusal = f"only source files come along. Rename it to end in {ending}"
+        except (JudgeError, OSError) as error:
+            refusal = describe_error(error)
         if wanted:
             module = self._syntax.module_of(wanted)
             self.withheld.setdefault(module, f"The judge withheld {module}: {refusal}.")
@@ -201,6 +330,10 @@ class Imports:
         if place not in self._seen:
             self._seen.add(place)
             self._pending.append(place)
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(basename(path))[0]
 
 
 def _names_in(folder: str) -> frozenset[str]:

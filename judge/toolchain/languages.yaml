@@ -95,7 +95,7 @@ python: &python
     - "{sources}"
   run: "{tool} {flags} {folder}/{entry}"
   warm: true
-  environment: {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0}
+  environment: {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0, PYTHONDONTWRITEBYTECODE: 1}
   exception: '^Traceback \(most recent call last\):\n(?: .*\n)+(\w.*)'
   thread_exception: '^Exception in thread .*:\nTraceback .*\n(?: .*\n)+(\w.*)'
   investigate:
@@ -116,7 +116,11 @@ pypy:
   warm: false
   # By default the nursery follows the size of the processor's cache, which can pass the memory limit.
   environment:
-    {PYTHONHASHSEED: 0, PYTHONINTMAXSTRDIGITS: 0, PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX_DELTA: "{young_mib}MB"}
+    PYTHONHASHSEED: 0
+    PYTHONINTMAXSTRDIGITS: 0
+    PYTHONDONTWRITEBYTECODE: 1
+    PYPY_GC_NURSERY: 4MB
+    PYPY_GC_MAX_DELTA: "{young_mib}MB"
 java: &java
   title: Java
   endings: [.java]

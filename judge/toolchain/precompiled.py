@@ -24,7 +24,7 @@ PROBE = "judge-probe.c"
 
 # Headers are compiled outside the sandbox, so a stranger's flags must name no file and no program.
 _SAFE_FLAG = r"-(?:O\w*|g\d?|ansi|pedantic|[DU]\w+(?:=\w*)?|(?:std|m|f(?!plugin|dump|prof|mod))[\w+=,.-]+)"
-_NO_BEARING = r"-(?:W(?!p,|system)|l|fdiagnostics-|ftrivial-auto-var-init=|no-pie|-param=)"
+_NO_BEARING = r"judge-|-(?:c$|o$|W(?!p,|system)|l|fdiagnostics-|ftrivial-auto-var-init=|no-pie|-param=)"
 _C_HEADER = r"assert|ctype|errno|float|inttypes|limits|std(?:arg|bool|def|int|io|lib)|string|time"
 _LIGHT_HEADER = rf"c(?:{_C_HEADER})|(?:{_C_HEADER}|memory|unistd)\.h"
 _STANDARD_HEADER = rf"{_LIGHT_HEADER}|[a-z_]+|math\.h|ext/pb_ds/\w+\.hpp"
@@ -47,7 +47,7 @@ class PrecompiledHeader:
         folders = (".", *(folder for _, folder in bundle.search))
         self._own = tuple(f"/{os.path.relpath(name, folder)}" for folder in folders for name in bundle.files)
         # It would do so inside the standard's headers too, and then their order could matter.
-        self._keeps_order = len(bundle.files) > len(bundle.sources)
+        self._keeps_order = len(bundle.files) > len({*bundle.sources, *bundle.spare})
         starts = [start_of(bundle.files[name], self._is_standard) for name in bundle.sources if name != PROBE]
         if all(start.pragmas == starts[0].pragmas for start in starts):
             self._wanted = Start(starts[0].pragmas, self._shared([start.headers for start in starts]))

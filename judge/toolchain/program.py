@@ -19,6 +19,8 @@ from judge.toolchain.bundle import Bundle, notes_on
 from judge.toolchain.tools import Tools, fill, with_prepared
 
 COMPILER_SAID = ".warnings"
+UNUSED = ".unused"
+"""A build lists here the spare sources that it did not need."""
 # A managed runtime holds about this much besides its heap.
 _RUNTIME_BYTES = 40 * MIB
 
@@ -41,6 +43,7 @@ class Program:
         self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.
         self.own_files = own_files
+        self.unused = os.fsdecode((folder / UNUSED).read_bytes()).split("\0") if bundle.spare else []
         self._tools = tools
         self._prepared = prepared
         self._flags = bundle.flags

@@ -2,9 +2,14 @@
 
 import ast
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import islice
 
+# A line goes on after an opening bracket, a comma or a backslash, and before a closing one or an operator.
+_STATEMENT = r"(?:[(\[,\\]\s*+|\n[ \t]*+[)\]/+.]|[^\n])++"
+_LONGEST_STATEMENT, _MOST_STATEMENTS = 1000, 1000
 _FUNCTIONS: dict[str, Callable[..., str]] = {
     **dict.fromkeys(("join", "joinpath", "Path", "PurePath"), lambda *parts: os.path.join("", *parts)),
     **dict.fromkeys(("abspath", "absolute", "realpath", "resolve", "normpath"), os.path.normpath),
@@ -25,13 +30,19 @@ def parse_python(source: str | bytes) -> ast.Module | None:
         return None
 
 
-def added_folders(text: str, path: str, start: str) -> Iterator[str]:
+def _statements(code: str) -> Iterator[ast.stmt]:
+    """Parses only the short statements that may make a path, since a whole tree can take gigabytes."""
+    found = re.finditer(_STATEMENT, code)
+    short = (match[0] for match in found if len(match[0]) < _LONGEST_STATEMENT)
+    for text in islice(filter(re.compile(r"""(?i)path|dir|[/"']""").search, short), _MOST_STATEMENTS):
+        if tree := parse_python(text.strip()):
+            yield from (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+
+
+def added_folders(code: str, path: str, start: str) -> Iterator[str]:
     """A relative folder may be meant from `start`, the entry's folder, or from the current one."""
-    if not (tree := parse_python(text)):
-        return
     known = {"__file__": os.path.abspath(path), "sys.path[0]": os.path.abspath(start), "os.pardir": ".."}
-    statements = [node for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr)]
-    for statement in sorted(statements, key=lambda node: (node.lineno, node.col_offset)):
+    for statement in _statements(code):
         try:
             folders = _added_by(statement, known)
         except (ValueError, TypeError, RecursionError):

@@ -36,6 +36,8 @@ class Reach:
         self.folder = os.path.realpath(source.path if source.path.is_dir() else source.path.parent)
         self.include_paths = [os.path.realpath(path) for path in source.include_paths]
         self._has_neighbours = source.with_neighbours and not source.files
+        self.searches_nearby = self._has_neighbours and not source.path.is_dir() and type(self) is Reach
+        """Whether its neighbours are searched for what it needs. A problem's program names what it takes."""
         self._problem = problem or Problem("", source.path, "", ())
         self._private = private
         self._closed_folders: dict[tuple[str, str], str | None] = {}

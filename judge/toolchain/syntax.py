@@ -7,14 +7,17 @@ import ctypes
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable
 from importlib.util import decode_source
+from itertools import islice
 
 from judge.model.limits import MIB
 
 Files = dict[str, bytes]
 
 LONGEST_SCANNED = 2 * MIB
+_MOST_STATEMENTS = 50_000
 _STRING = r'"(?:\\.|[^"\\\n]++)*+"?'
 _SINGLE_QUOTED = _STRING.replace('"', "'")
 _LONG_STRING = r'"""(?:\\.|[^"\\]++|"(?!""))*+(?:""")?'
@@ -68,6 +71,10 @@ class Syntax:
     def defined(self, text: str) -> set[str]:
         """Gives the names that a source offers to others."""
         return found_in(self.definition, self.code(text))
+
+    def called(self, driver: str) -> set[str]:
+        """Gives the names by which a driver may call a submission."""
+        return found_in(r"(\w+)", self.code(driver)) - self.defined(driver) - {"main"}
 
     def wanted(self, name: str, text: str) -> set[str]:
         """Gives the names that a source may need another to define. The compiler has the last word."""
@@ -154,13 +161,16 @@ class C(Syntax):
     def wanted(self, name: str, text: str) -> set[str]:
         code = self.code(text)
         defined, declared = _top_level_names(code)
+        calls = Counter(match[1] for match in re.finditer(r"\b(\w++)\s*+\(", code))
+        if "main" in defined:
+            # A header may define one overload and not another. `vector<int> v(n)` is never called.
+            declared = {each for each in declared - defined if calls[each] != 1}
         if name.endswith(".c"):
             # C may call a function that nothing declares.
-            called = found_in(r"\b(\w++)\s*+\(", code) - defined - found_in(r"define[ \t]+(\w+)", code)
+            called = calls.keys() - defined - _LIKE_A_CALL - found_in(r"define[ \t]+(\w+)", code)
             library = ctypes.CDLL(None)
-            declared |= {each for each in called - _LIKE_A_CALL if not hasattr(library, each)}
-        # A header's class may well define one overload, and leave another to a source.
-        return declared - defined if "main" in defined else declared
+            declared |= {each for each in called if not hasattr(library, each)}
+        return declared
 
     def may_lie(self, path: str, beside_entry: bool) -> bool:
         """What was built from queue.cpp, and lies beside it, is not <queue>."""
@@ -184,7 +194,8 @@ def _top_level_names(code: str) -> tuple[set[str], set[str]]:
     defined: set[str] = set()
     declared: set[str] = set()
     depth = 0
-    for piece in re.finditer(r"([^{};]*+)([{};]|\Z)", re.sub(r"#(?:\\\r?\n|.)*+", "", code)):
+    pieces = re.finditer(r"([^{};]*+)([{};]|\Z)", re.sub(r"#(?:\\\r?\n|.)*+", "", code))
+    for piece in islice(pieces, _MOST_STATEMENTS):
         head, end = piece.groups()
         if depth:
             depth += (end == "{") - (end == "}")

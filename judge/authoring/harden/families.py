@@ -75,7 +75,7 @@ def _own_work(problem: Problem, bundle: Bundle) -> list[str]:
     headers = bundle.language.headers
     names = [name for name in bundle.own_files if has_ending(name, bundle.language.endings + headers)]
     for name, path in bundle.paths.items():
-        is_used = name in bundle.sources or has_ending(name, headers)
+        is_used = name in (*bundle.sources, *bundle.spare) or has_ending(name, headers)
         if is_used and any(map(Path(path).resolve().is_relative_to, shared)):
             names.append(name)
     return sorted(set(names))
