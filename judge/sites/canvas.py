@@ -25,7 +25,11 @@ class CanvasSheet(Sheet):
 
     @classmethod
     def fits(cls, table: Table) -> bool:
-        return {"id", "section"} <= set(table.titles) and table.column("student", "lastname") is not None
+        has_names = table.column("student", "lastname") is not None
+        has_own_titles = any(
+            re.fullmatch(r"sis .+ id|.+\(\d+\)|current score", each) for each in table.titles
+        )
+        return {"id", "section"} <= set(table.titles) and has_names and has_own_titles
 
     def __init__(self, table: Table) -> None:
         tops = [row for row in table.rows[:3] if not table.cell(row, "id")]

@@ -17,7 +17,7 @@ from judge.model.students import Account, Attempt, Student
 from judge.sites.names import free_name, safe_file_name
 from judge.sites.registry import site_of
 from judge.sites.roster import AccountFinder, Roster, scope_of
-from judge.sites.sheet import Match, Person, Sheet
+from judge.sites.sheet import Person, Sheet
 from judge.sites.site import layout_lines
 
 _TWO_ROWS = Doubt("the rosters have two people whose hand-in this may be", "Grade each with one --roster")
@@ -86,23 +86,20 @@ def _parts(
     if any(len(readings) > 1 for readings in keys.values()):
         doubt = _TWO_ROWS
     hand_in = hand_in._replace(doubt=hand_in.doubt or doubt)
-    members, own = [], []
-    for account, sheet, match in sure or found:
-        if match.people and account.site and account.site == sheet.site:
-            hand_in = hand_in._replace(attempts=_timed(hand_in.attempts, account, sheet, match.people[0]))
-        members += _members(hand_in, account, sheet, match, entries[sheet]) if match.is_team else []
-        own += [entries[sheet][person.id] for person in match.people]
-    return members or [Enrolled(hand_in, own)]
-
-
-def _members(
-    hand_in: Student, team: Account, sheet: Sheet, match: Match, entries: Mapping[str, RosterEntry]
-) -> list[Enrolled]:
-    accounts = (*hand_in.accounts, team._replace(is_team=True))
-    return [
-        Enrolled(hand_in._replace(name=person.name, id=person.id, accounts=accounts), [entries[person.id]])
-        for person in match.people
-    ]
+    # Each member of a team has a part, since one of them may have an extension.
+    parts: dict[Hashable, Enrolled] = {}
+    for account, sheet, match in [each for each in sure if each[2].is_team] or sure or found:
+        for person in match.people:
+            entry = entries[sheet][person.id]
+            key = entry.key if match.is_team else None
+            student, own = parts.get(key, (hand_in, []))
+            if match.is_team:
+                accounts = (*student.accounts, account._replace(is_team=True))
+                student = student._replace(name=person.name, id=person.id, accounts=accounts)
+            if account.site and account.site == sheet.site:
+                student = student._replace(attempts=_timed(student.attempts, account, sheet, person))
+            parts[key] = Enrolled(student, [*own, entry])
+    return list(parts.values()) or [Enrolled(hand_in, [])]
 
 
 def _timed(

@@ -35,9 +35,7 @@ class MarksSheet:
         self._rows = {row.line: [*row.cells, ""] for row in sheet.table.rows}
         self._maxima = {id: sheet.maximum(person, self._column) for id, person in sheet.people.items()}
         self._before = {id: text_at(person.row, self._column) for id, person in sheet.people.items()}
-        figures = [cell for cell in sheet.figures() if re.fullmatch(r"\d+[.,]\d\d?", cell)]
-        has_commas = "," in figures[0] if figures else sheet.table.delimiter == ";"
-        self._decimal_mark = "," if has_commas else "."
+        self._decimal_mark = _decimal_mark(sheet)
         problem = "|".join([*map(re.escape, titles), r"\S+(?= \S+/)"])
         part = rf"(?:{problem}) (?:{_FIGURE}(?:/{_FIGURE})?(?: \(late: {_FIGURE}\))?|\(missing\))"
         self._our_comment = rf"^(?:(?:; )?(?:Autograded|Set by hand): {part}(?:, {part})*)+"
@@ -84,11 +82,13 @@ class MarksSheet:
             id = _unescaped(id)
             self._before[id] = text_at(person.row, marks)
             for column, cell in zip(columns, map(_unescaped, person.row.cells), strict=True):
-                if _value(cell) in ("", _value(id)) or digest_of(id, _value(cell), column) in self._written:
+                if not cell.strip() or digest_of(id, _value(cell), column) in self._written:
                     continue
                 if column == self._column and self._written:
                     self._typed_marks[id] = person.row
-                elif column != self._column and not self._keep(self._sheet.people.get(id), column, cell):
+                elif column == self._column or cell.strip() == id:
+                    continue
+                elif not self._keep(self._sheet.people.get(id), column, cell):
                     advice = f"Put it in {self._sheet.table.path}, or name another file for --marks"
                     raise table.error(person.row, f"'{cell[:40]}' would be lost. {advice}")
 
@@ -112,7 +112,7 @@ class MarksSheet:
     def write(self, students: Sequence[Student], out_of: Fraction | None) -> tuple[MarkChange, ...]:
         """Returns the marks that differ from before."""
         sheet, by_name = self._sheet, {student.name: student for student in students}
-        is_regrade = any(self._before.values())
+        is_regrade = any(number_in(cell) is not None for cell in self._before.values())
         changes = []
         written = []
         for id, person in sheet.people.items():
@@ -172,6 +172,12 @@ class MarksSheet:
             heading = "Set by hand" if mark.by_hand else "Autograded"
             parts.setdefault(heading, []).append(f"{mark.problem} {points}{late}")
         return "; ".join(f"{heading}: {', '.join(own)}" for heading, own in parts.items()) + typed
+
+
+def _decimal_mark(sheet: Sheet) -> str:
+    """Where no number shows it, semicolons do: a spreadsheet uses them where the comma is taken."""
+    marks = [match[1] for cell in sheet.figures() if (match := re.fullmatch(r"\d+([.,])\d\d?", cell))]
+    return max(".,", key=marks.count) if marks else "," if sheet.table.delimiter == ";" else "."
 
 
 def _numbered(titles: Sequence[str]) -> list[tuple[str, int]]:

@@ -43,7 +43,7 @@ class MoodleSheet(Sheet):
             self.comment_column = table.column("feedback comments")
         else:
             grade = self.grade_column = _grade_by_shape(table) or 0
-            self._id, self._name = 0, 1
+            self._id, self._name = 0, 1 if grade > 2 else None
             self._maximum, self._lock, self._time = grade + 1, grade + 2, grade + 3
             self._email = next((at for at in range(grade) if "@" in table.rows[0].cells[at]), None)
             times = [at for at in range(grade + 4, len(table.titles)) if _are_times(table, at)]
@@ -55,7 +55,9 @@ class MoodleSheet(Sheet):
         """Gives the cell with that title, or in a translated sheet each cell that may be it."""
         if self.is_certain:
             return [self.table.cell(row, title)]
-        return [text_at(row, at) for at in range((self._email or 1) + 1, self.grade_column or 0)]
+        return [
+            text_at(row, at) for at in range((self._email or self._name or 0) + 1, self.grade_column or 0)
+        ]
 
     def person_in(self, row: Row) -> Person:
         number = "".join(re.findall(r"\d+$", text_at(row, self._id)))
@@ -69,7 +71,7 @@ class MoodleSheet(Sheet):
         """A number may be a group's, or of another assignment, so the name must agree with it."""
         name, person = _cleaned(account.name), self.people.get(account.id)
         members = self.by_team.get(name, [])
-        if person and self._is_named(person, name) and not (members and self.is_certain):
+        if person and self._is_named(person, name) and not members:
             return Match([person])
         if len({self.table.cell(member.row, "group") for member in members}) > 1:
             return Match(

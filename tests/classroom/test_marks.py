@@ -274,3 +274,166 @@ def test_the_assignment_may_name_a_student_only_once(cli, course):
     course.export("m.zip", {"s01_101_assignsubmission_file/hw1.py": ADD})
     cli.write({"a.yaml": "problems: [hw1]\nmarks: {s01: 85, 101: 20}\n"})
     assert "names s01 twice" in cli("grade", "m.zip", "--assignment", "a.yaml", status=2).stderr
+
+
+def worksheet(*rows, titles="Status"):
+    header = f"Identifier,Full name,{titles},Grade,Maximum Grade,Grade can be changed,Last modified (submission),Feedback comments"
+    return "\n".join([header, *rows, ""])
+
+
+def retype(cli, old, new):
+    path = cli.folder / "marks.csv"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_a_sheet_of_the_teacher_s_own_has_no_hidden_meaning(cli, course):
+    cli.write({"c/student1/hw1.py": ADD, "a.yaml": "problems: {hw1: 12.5}\nlate_penalty: 20%"})
+    sheet = "username;status;hw0;year;section;seen;room\nstudent1;1 day late;7,5;2027;A;-;R1\n"
+    cli.write({"roster.csv": sheet})
+    cli("grade", "c", "--assignment", "a.yaml", *MOODLE[3:])
+    assert (cli.folder / "marks.csv").read_text() == sheet.replace("room", "room;mark").replace(
+        "R1", "R1;12,5"
+    )
+
+
+def test_a_number_and_a_name_that_disagree_give_no_mark(cli, course):
+    files = {"s01_102": ADD, "s02_101": WRONG, "s03_103": ADD}
+    course.export(
+        "moodle.zip", {f"{name}_assignsubmission_file/hw1.py": text for name, text in files.items()}
+    )
+    cli.write({"roster.csv": worksheet(*(f"Participant 10{n},s0{n},,,100.000,Yes,-," for n in (1, 2, 3)))})
+    assert "do not match the worksheet" in cli("grade", *MOODLE, status=None).stdout
+    assert column(course.sheet("marks.csv"), "Grade") == ["", "", "100"]
+
+
+def test_each_student_s_own_deadline_holds_also_in_a_team(cli, course):
+    course.export("moodle.zip", {"A_7_assignsubmission_file/hw1.py": ADD})
+    rest = ',,100,Yes,"Monday, 18 January 2027, 10:00 AM",'
+    rows = [
+        f"Participant 1,s01,Submitted,A,{rest}",
+        f'Participant 2,s02,Submitted,A,"Sunday, 17 January 2027, 11:59 PM"{rest}',
+        f'Participant 3,s03,"Submitted - Extension granted until: Friday, 22 January 2027, 1:00 PM",A,{rest}',
+    ]
+    cli.write({"roster.csv": worksheet(*rows, titles="Status,Group,Due date")})
+    cli.write({"a.yaml": "problems: hw1\ndue: 2027-01-15 23:59\nlate_penalty: 10% per day"})
+    totals = course.totals("moodle.zip", "--roster", "roster.csv", "--assignment", "a.yaml")
+    assert totals == {"s01": "70", "s02": "90", "s03": "100"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "total"),
+    [
+        ("due: 2027-01-15\nlate_penalty: 10% per day", "70"),
+        ("late_penalty: 20%", "80"),
+        ("late_penalty: 10% per day", ""),
+    ],
+)
+def test_lateness_in_a_translated_worksheet(cli, course, rules, total):
+    course.export("moodle.zip", {"s01_101_assignsubmission_file/hw1.py": ADD})
+    sheet = """\
+        ID,Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Geändert
+        Teilnehmer/in101,s01,s01@example.org,Abgegeben - 2 Tage 10 Stunden zu spät,,"9,00",Ja,"Montag, 18. Januar 2027, 10:00",-
+        """
+    cli.write({"roster.csv": sheet, "a.yaml": f"problems: hw1\n{rules}"})
+    assert course.totals("moodle.zip", "--roster", "roster.csv", "--assignment", "a.yaml") == {"s01": total}
+
+
+def test_a_team_s_week_does_not_join_its_members(cli, course):
+    course.export(
+        "1.zip", {"s01_1_assignsubmission_file/hw1.py": ADD, "s02_2_assignsubmission_file/hw1.py": WRONG}
+    )
+    course.export("2.zip", {"A_1_assignsubmission_file/hw2.py": ADD})
+    for week, group in ((1, ""), (2, "A")):
+        rows = [f"Participant {2 * week + n - 2},s0{n},s0{n}@example.org,{group},,100,Yes,-," for n in (1, 2)]
+        cli.write({f"{week}.csv": worksheet(*rows, titles="Email address,Group")})
+    assert course.totals("1.zip", "2.zip", "--roster", "1.csv", "--roster", "2.csv") == {
+        "s01": "200",
+        "s02": "100",
+    }
+
+
+def test_what_moodle_would_skip_is_said(cli):
+    rows = [
+        "Participant 103,s03,Draft (not submitted),,100,Yes,-,",
+        "Participant 109,s09,Submitted,40,100,No,-,",
+    ]
+    cli.write({"roster.csv": worksheet(*rows)})
+    report = " ".join(cli("grade", *MOODLE, status=None).stdout.split())
+    assert "cannot be changed: s09." in report and "all the same: s03." in report and "tick the box" in report
+    cli.write(
+        {
+            "roster.csv": worksheet('Participant 103,s03,,,"Fail\nPass",Yes,-,').replace(
+                "Maximum Grade", "Scale"
+            )
+        }
+    )
+    assert "roster.csv:2: a scale" in cli("grade", *MOODLE, status=2).stderr
+
+
+def test_comments_outlast_regrades_and_marks_by_hand_are_named(cli, course):
+    options = ["moodle.zip", "--assignment", "a.yaml", *MOODLE[3:]]
+    cli.write({"a.yaml": "problems: [hw1, hw2]"})
+    cli("grade", *options, status=1)
+    retype(cli, "Autograded: hw1 100/100, hw2 (missing)", "- see me")
+    retype(cli, "hw2 (missing)", "hw2 (missing). Page 3 is good")
+    cli.write({"a.yaml": "problems: [hw1, hw2]\nmarks: {s03: {hw2: 5}}"})
+    for _ in range(2):
+        cli("grade", *options, status=1)
+        assert column(course.sheet("marks.csv"), "Feedback comments")[:3] == [
+            "- see me",
+            "Mine",
+            "Autograded: hw1 100/100; Set by hand: hw2 5/100. Page 3 is good",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("s03,A,,100", "s03,A,,85", "marks.csv:2: the mark '85' was typed in"),
+        ("s03,A", "s03,B", "marks.csv:2: 'B' would be lost"),
+        ("mark\ns03,A,,100", "mark,mine\ns03,A,,100,x", "marks.csv:2: 'x' would be lost"),
+        ("s03,A,,100", "s03,A,,100\ns77,A,,", "marks.csv:3: 'A' would be lost"),
+    ],
+)
+def test_a_marks_file_is_refused_where_typing_would_be_lost(cli, old, new, message):
+    cli.write({"roster.csv": "id,room,note\ns03,A,\n"})
+    cli("grade", *MOODLE, status=1)
+    retype(cli, old, new)
+    typed = (cli.folder / "marks.csv").read_text()
+    assert message in cli("grade", *MOODLE, status=2).stderr
+    assert (cli.folder / "marks.csv").read_text() == typed
+
+
+def test_a_note_in_the_marks_and_a_change_to_the_roster_are_both_kept(cli, course):
+    cli.write({"roster.csv": "id,room,note\ns03,A,\ns77,A,\n"})
+    cli("grade", *MOODLE, status=1)
+    retype(cli, "s03,A,", "s03,A,ill")
+    cli.write({"roster.csv": "id,room,note\ns03,B,\n"})
+    for _ in range(2):
+        cli("grade", *MOODLE, status=1)
+        assert course.sheet("marks.csv")[1:] == [["s03", "B", "ill", "100"]]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "written"),
+    [
+        (
+            'Username,"All [Total Pts: up to 1,100 Score] |1","hw1 [Total Pts: 1,000 Score] |2"\ns01,5,\n',
+            ["s01", "1000"],
+        ),
+        (
+            "OrgDefinedId,Username,hw1 Points Grade <Numeric MaxPoints:10>,Essay Points Grade,End-of-Line Indicator\n#1,#s01,,5,#\n",
+            ["#1", "#s01", "10", "#"],
+        ),
+        (
+            'LastName,FirstName,ID,SIS Login ID,Section,hw1 (5)\nPoints Possible,,,,,"1,000.00"\nOne,S,7,s01,A,\n',
+            ["One", "S", "7", "s01", "A", "1000"],
+        ),
+    ],
+)
+def test_a_gradebook_gets_back_only_the_column_that_is_filled(cli, course, sheet, written):
+    cli.write({"c/s01/hw1.py": ADD, "roster.csv": sheet})
+    for _ in range(2):
+        cli("grade", "c", *MOODLE[1:])
+        assert course.sheet("marks.csv")[-1] == written
