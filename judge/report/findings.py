@@ -96,7 +96,8 @@ def headline(result: SolutionResult) -> str:
     if case := result.explained_failure:
         reason = result.cause.message if result.cause and result.cause.case == case.name else reason_of(case)
         return one_line(f"{case.verdict} on {case.name}: {reason}".removesuffix(": "))
-    return one_line(f"{result.verdict}: {reason_of(result) or result.verdict.meaning}")
+    word = "not graded" if result.is_no_program else result.verdict
+    return one_line(f"{word}: {reason_of(result) or result.verdict.meaning}")
 
 
 def details(result: SolutionResult | None, case: CaseResult | None, detail: Detail = "short") -> str:

@@ -12,8 +12,8 @@ from judge.model.results import UNFINISHED, BatchResult
 from judge.model.students import Student
 from judge.model.verdict import Verdict
 from judge.report.text import escape_controls
+from judge.sites.marks_sheet import FORMULA_START
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER_OR_DATE = re.compile(r"\s*[$(.]?[0-9][0-9\s.,:/%)+-]*(?:[eE][+-]?[0-9]+)?\s*")
 _HARMLESS_NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
 
@@ -90,4 +90,4 @@ def _text(name: str) -> str:
     """An apostrophe stops a spreadsheet from running a name, and from turning 007 into 7."""
     name = escape_controls(name)
     altered = _NUMBER_OR_DATE.fullmatch(name) and not _HARMLESS_NUMBER.fullmatch(name)
-    return f"'{name}" if altered or _FORMULA.match(name) else name
+    return f"'{name}" if altered or re.match(FORMULA_START, name) else name

@@ -122,7 +122,7 @@ def statement_text(problem: Problem) -> str | None:
 
 def _read_start(path: Path, size: int) -> str:
     with path.open("rb") as file:
-        return as_text(file.read(size))
+        return as_text(file.read(size), cut_at_end=path.stat().st_size > size)
 
 
 def print_cases(problem: Problem, screen: Screen) -> None:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from judge.files.cleaning import as_text
 from judge.model.authoring import Counterexample, StressResult, Trial
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
@@ -89,5 +90,5 @@ def explained_trial(problem: Problem, trial: Trial, name: str, width: int) -> li
 
 
 def excerpt_lines(data: bytes, width: int) -> list[Line]:
-    text = data[:_EXCERPT_BYTES].decode(errors="replace")
-    return text_lines(text, len(data), width, _EXCERPT_LINES, truncated=len(data) > _EXCERPT_BYTES)
+    is_cut = len(data) > _EXCERPT_BYTES
+    return text_lines(as_text(data[:_EXCERPT_BYTES], is_cut), len(data), width, _EXCERPT_LINES, is_cut)

@@ -18,7 +18,8 @@ from judge.sites.enrolment import Enrolled
 from judge.sites.sheet import Person, Sheet
 from judge.sites.table import Row, Table, number_in, text_at
 
-_FORMULA = r"\s*[=+\-@＝＋－＠](?![0-9.,]*\s*$)"
+FORMULA_START = r"\s*[=+\-@＝＋－＠]"
+_FORMULA = FORMULA_START + r"(?![0-9.,]*\s*$)"
 _FIGURE = r"-?\d+(?:\.\d+)?"
 
 

@@ -6,6 +6,10 @@ from xml.etree import ElementTree
 import pytest
 from harness import ADD, SUM_CASES
 
+from judge.model.results import Change
+from judge.model.students import Student
+from judge.report.findings import conclusion, find
+
 PASSES_FIRST, PASSES_NONE = "print(3)\n", "print(0)\n"
 
 
@@ -71,3 +75,10 @@ def test_an_unmatched_file_is_an_error(cli, regrade):
     text, states, _ = regrade({}, 2)
     assert states["error"] == {("solutions/stray.py", "(whole solution)")}
     assert "Matched no problem\n  solutions/stray.py\n" in text
+
+
+def test_what_got_worse_comes_before_a_student_with_no_mark(batches):
+    worse = Change("worse", "p", "s1/p.py", "1", "was AC, now WA")
+    batch = batches.of((batches.result("s1", "p", "WA"),), changes=(worse,))
+    batch = batch._replace(students=(*batch.students, Student("s2", reason="nothing was handed in")))
+    assert conclusion(batch, find(batch))[:2] == ["1 solution got worse", "1 student with no mark"]

@@ -46,3 +46,11 @@ def test_any_renaming_passes_and_any_removal_fails(batches, tmp_path, seed):
     assert compared(tmp_path, named_at_random(), named_at_random()).changes == ()
     assert not compared(tmp_path, named_at_random(), named_at_random(solutions=3)).passed
     assert not compared(tmp_path, named_at_random(), named_at_random(cases=3)).passed
+
+
+def test_a_slowdown_names_the_earlier_time(batches, tmp_path):
+    before, after = (
+        [batches.result("s", "p", cases=(CaseResult("1", Verdict.AC, time),))] for time in (0.0012, 0.25)
+    )
+    (change,) = compared(tmp_path, before, after).changes
+    assert change.message == "takes 250 ms; the slowest case took about 1 ms"

@@ -23,7 +23,7 @@ def test_groups_on_the_terminal(cli):
     cli.write(SUM_CASES, "problems/add")
     programs = [ADD, *[SUBTRACTS] * 3, *["print(3)"] * 2, "print(7)", "print(8)", "print("]
     cli.write({f"s{number}/add.py": code for number, code in enumerate(programs)}, "class")
-    report = cli("grade", "class", status=1).stdout
+    report = cli("grade", "class", "--layout={student}", status=1).stdout
     assert report.partition("What the class got wrong\n")[2].splitlines()[:10] == [
         "  add  8 of 9 fail",
         "    7  fail  2  1 not run",

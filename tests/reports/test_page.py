@@ -1,10 +1,13 @@
 """The page, in headless Chromium."""
 
+from fractions import Fraction
+
 import pytest
 from harness import SUM_CASES, eventually, needs
 from selenium.webdriver import ActionChains, Keys
 
 from judge.model.cause import Cause
+from judge.model.marks import Assignment
 from judge.model.results import CaseResult, Change, Evidence, GroupResult
 from judge.model.verdict import Verdict
 from judge.report.html_page import render_html
@@ -306,3 +309,96 @@ def test_every_student_has_a_row_and_a_page_that_fit_a_phone(cli, browser, phone
         assert browser.fits_its_window() and browser.complaints() == []
         assert [url for url in browser.requests() if url != "data:,"] == [page.as_uri()]
     assert browser.find(".diff").is_displayed()
+
+
+def test_the_matrix_has_marks_and_sorts_by_them(show, batches):
+    results = (batches.result("s1", "p", "WA"), batches.result("s2", "p", "WA", 50))
+    rules = Assignment({"p": Fraction(60)}, marks={"s1": {"p": Fraction(45)}})
+    page = show(batches.of(results, assignment=rules), "#matrix=descending+on+p")
+    assert page.table("#matrix tbody") == [["s1", "45", "WA 45by hand"], ["s2", "30", "WA 30"]]
+    assert show(batches.of(results[:1], assignment=rules)).each("#matrix .total") == ["45"]
+
+
+def test_a_count_leads_to_its_students(show, batches):
+    cause = Cause("overflow", "1", None, None, "It does not fit.")
+    results = (
+        batches.result("a", "p"),
+        batches.result("b", "p", "WA"),
+        batches.result("c", "p", "RE", cause=cause),
+    )
+    page = show(batches.of(results))
+    for link, found in ((".tallies a", ["b", "c"]), ("#causes a", ["c"]), ("#shown a", ["a", "b", "c"])):
+        page.find(link).click()
+        assert authors(page) == found
+
+
+def test_a_pasted_address_gives_its_view(page):
+    views = {
+        "matrix=descending+Student&filter=ng": ["wrong"],
+        "matrix=descending+Student&filter=e": ["unbuildable", "twice", "endless"],
+        "filter=e": ["endless", "twice", "unbuildable"],
+        "filter=nobody": [],
+    }
+    for fragment, names in views.items():
+        page.driver.get(f"{page.driver.current_url.partition('#')[0]}#{fragment}")
+        eventually(lambda names=names: authors(page) == names, 10)
+    assert "None of 5" in page.find("#shown").text
+
+
+def test_accented_and_hyphenated_names(show, batches):
+    page = show(batches.of(tuple(batches.result(name, "p") for name in ("z1", "É-s2", "a3"))))
+    assert authors(page) == ["a3", "É-s2", "z1"]
+    page.find("#matrix th button").click()
+    assert authors(page) == ["a3", "É-s2", "z1"]
+    page.find("#filter").send_keys("e s2")
+    assert authors(page) == ["É-s2"]
+
+
+def test_the_keyboard_skips_the_table_and_stays_in_the_panel(page):
+    page.find("#filter").click()
+    ActionChains(page.driver).send_keys(Keys.TAB, Keys.ENTER, Keys.TAB).perform()
+    assert page.each(":focus", "!!node.closest('#causes, .mistakes')") == [True]
+    open_solution(page, "#matrix tbody tr:nth-child(3) a", "class/twice/add/second.py")
+    page.find(".listed:not([aria-current]) a").send_keys(Keys.ENTER)
+    assert page.each("dialog :focus h2") == ["class/twice/add/first.py"]
+
+
+def test_a_link_to_a_case_keeps_the_name_in_view(show, batches):
+    result = batches.result("s1", "p", cases=tuple(CaseResult(str(at), Verdict.AC) for at in range(200)))
+    page = show(batches.of((result,)), address(result, "150"))
+    assert page.each("dialog", "node.scrollTop > 1000") == [True]
+    assert page.each("dialog h2", "node.getBoundingClientRect().top >= 0") == [True]
+
+
+def test_the_page_of_a_run(show, batches):
+    groups = [GroupResult(name, Verdict.AC, 1, 1) for name in ("sample", "secret/a", "secret/b", "secret")]
+    failure = CaseResult("b", Verdict.WA, evidence=Evidence("large", output="7"))
+    cases = CaseResult("a", Verdict.AC, time_s=1.9), failure
+    shrunk = failure._replace(evidence=Evidence("small"))
+    page = show(
+        batches.of((batches.result("", "p", "WA", cases=cases, groups=tuple(groups), shrunk=shrunk),))
+    )
+    tree = page.each(".listed > :first-child", "'-'.repeat(node.children.length) + node.textContent")
+    assert tree == ["sample", "secret", "-secret/a", "-secret/b"]
+    assert page.each(".input") == ["small", "large"] and "Output" in page.each("h4")
+    assert page.each("circle.near", "node.ariaLabel") == ["a: AC, 1.9 s of 2 s"]
+    page.each("circle.near", "node.focus()")
+    ActionChains(page.driver).send_keys(Keys.RIGHT, Keys.ENTER).perform()
+    assert page.each(".cases .chosen .row > :first-child") == ["b"]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_chips_have_enough_contrast(page, scheme):
+    def luminance(colour):
+        linear = [((value / 255 + 0.055) / 1.055) ** 2.4 for value in colour[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    page.prefer(scheme)
+    painted = """['backgroundColor', 'color'].map(part => {
+        const pen = new OffscreenCanvas(1, 1).getContext('2d');
+        for (pen.fillStyle of [getComputedStyle(document.body).backgroundColor, getComputedStyle(node)[part]])
+            pen.fillRect(0, 0, 1, 1);
+        return [...pen.getImageData(0, 0, 1, 1).data];
+    })"""
+    pairs = [sorted(map(luminance, colours)) for colours in page.each("footer .chip", painted)]
+    assert min(light / dark for dark, light in pairs) >= 4.5

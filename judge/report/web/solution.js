@@ -68,7 +68,7 @@ function plot(cases, measure, reveal) {
   const hasNames = cases.length <= CASES_NAMED_IN_A_PLOT;
   const words = (each) => `${each.name}: ${each.verdict}, ${format(each.used[measure])} of ${format(each.limits[measure])}`;
   const heaviest = heaviestOf(cases, measure);
-  const caption = html("p", { class: "muted" }, words(heaviest));
+  const caption = html("p", { class: "muted" }, `Nearest the limit is ${words(heaviest)}`);
   const dots = cases.map((each, at) => {
     const [cx, cy] = [left + (at + 0.5) * slot, y(each.used[measure])];
     const r = Math.min(Math.max(slot / 2.4, 1.5), 4);
