@@ -20,7 +20,7 @@ _NAME = r"(?s)(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|
 
 class BlackboardSheet(Sheet):
     site = "blackboard"
-    assignment_title = r"(.+?)\s*\[Total Pts: ([\d.,]+).*"
+    assignment_title = r"(?i)(.+?)\s*\[Total Pts: ([\d.,]+).*"
 
     @classmethod
     def fits(cls, table: Table) -> bool:

@@ -19,7 +19,7 @@ class BrightspaceSheet(Sheet):
     """It lacks the numbers of the export, so people are found by their names."""
 
     site = "brightspace"
-    assignment_title = r"(.+?) Points Grade\s*(?:<.*?MaxPoints:([\d.,]+).*)?"
+    assignment_title = r"(?i)(.+?) Points Grade\s*(?:<.*?MaxPoints:([\d.,]+).*)?"
 
     @classmethod
     def fits(cls, table: Table) -> bool:
@@ -37,7 +37,11 @@ class BrightspaceSheet(Sheet):
 
     def maximum(self, person: Person, column: int) -> Fraction | None:
         title = self.assignments().get(column)
-        return self.read_maximum(self.table.header, title[2] or "") if title else None
+        if not title:
+            raise self.table.error(
+                self.table.header, "there is no 'Points Grade' to fill; export the grades as points"
+            )
+        return self.read_maximum(self.table.header, title[2] or "")
 
 
 class Brightspace(Site):

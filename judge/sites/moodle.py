@@ -101,7 +101,10 @@ class MoodleSheet(Sheet):
         ]
         # After a dash, a status may have a length of time, which is lateness, or the date of an extension.
         remarks = [
-            remark for cell in cells for remark in cell.split(" - ")[1:] if not re.search(_DATE, remark)
+            remark
+            for cell in cells
+            for remark in re.split(" [-–—] ", cell)[1:]
+            if not re.search(_DATE, remark)
         ]
         late = next((remark for remark in remarks if re.search(r"\d\s*[^\W\d]", remark)), "")
         if late:
@@ -141,10 +144,12 @@ class MoodleSheet(Sheet):
 
     def maximum(self, person: Person, column: int) -> Fraction | None:
         text = person.row.cells[self._maximum].strip()
-        if "\n" in text or "scale" in self.table.titles:
-            raise self.table.error(person.row, "a scale cannot be filled in; grade the assignment by points")
+        if not text or "\n" in text or "scale" in self.table.titles:
+            raise self.table.error(
+                person.row, "a scale cannot be filled in; give the assignment a maximum grade"
+            )
         # Moodle writes up to five decimals, and groups no thousands.
-        return self.read_maximum(person.row, re.sub(r"[.,]\d{3}$", r"\g<0>0", text) or "?")
+        return self.read_maximum(person.row, re.sub(r"[.,]\d{3}$", r"\g<0>0", text))
 
     def accepted(self, mark: Fraction, maximum: Fraction) -> Fraction:
         """Moodle would skip any other in silence."""
@@ -184,7 +189,7 @@ def _is_english(table: Table) -> bool:
 
 def _are_times(table: Table, column: int) -> bool:
     cells = [text_at(row, column) for row in table.rows]
-    return all(cell == "-" or re.search(_DATE, cell) for cell in cells)
+    return all(cell in ("-", "–", "—") or re.search(_DATE, cell) for cell in cells)
 
 
 def _grade_by_shape(table: Table) -> int | None:
