@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.model.errors import JudgeError
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
-from judge.toolchain.bundle import Bundle, Setting, gather, supplied_bundle
+from judge.toolchain.bundle import Bundle, gather, supplied_bundle
 from judge.toolchain.drivers import choose_upload, expression_bundle, with_supplied
 from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
@@ -36,11 +36,10 @@ def solution_bundle(
     def driver_in(name: str) -> Bundle | None:
         return _driver_for(problem, languages.named(name), languages)
 
-    def setting_for(language: Language) -> Setting:
+    def setting_for(language: Language) -> tuple[tuple[str, ...], str]:
         flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
         driver = driver_in(language.name)
-        text = text_of(driver.files[driver.entry]) if driver else ""
-        return Setting(flags, text, problem.rules.runs_among_own_files)
+        return flags, text_of(driver.files[driver.entry]) if driver else ""
 
     bundle = gather(source, languages, reach, setting_for)
     language, driver = bundle.language, driver_in(bundle.language.name)

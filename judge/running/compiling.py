@@ -88,11 +88,11 @@ class Compiler:
             self._add_what_is_missing(bundle, run, target)
 
     def _build(self, bundle: Bundle, run: RunCompiler, keep: Keep, made: Files | None = None) -> None:
-        """What was `made` by earlier steps lies beside the bundle's files."""
+        """What was `made` by earlier steps is given to the compiler after the sources."""
         prepared, header = self.prepared(run), PrecompiledHeader(bundle, self.tools)
         files = {**self._prepared_home, **bundle.files, **(made or {})}
         for is_fast in (True, False):
-            argv, started_ns = self._arguments(bundle, header, is_fast), time.time_ns()
+            argv, started_ns = self._arguments(bundle, header, is_fast, made), time.time_ns()
             with run(self._invocation(argv, files, prepared, header.folder)) as compiled:
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
                 if compiled.execution.succeeded:
@@ -136,7 +136,7 @@ class Compiler:
             whole = bundle._replace(spare=tuple(members[each] for each in members if each not in taken))
             _keep_build(whole, built, said, joined_records(record, *records), target)
 
-        flags = (_ARCHIVE, f"-Wl,-Map={_LINK_MAP}", *bundle.flags)
+        flags = (f"-Wl,-Map={_LINK_MAP}", *bundle.flags)
         try:
             self._build(bundle._replace(flags=flags), run, keep, made)
         except BuildFailure as failure:
@@ -188,7 +188,9 @@ class Compiler:
                     said = read_at(warnings, 0, _KEPT_WORDS_BYTES).replace(f"{key}/".encode(), b"")
                     cache.put(key, partial(_keep_build, bundle, compiled.folder / key, said, ""))
 
-    def _arguments(self, bundle: Bundle, header: PrecompiledHeader, is_fast: bool) -> list[str]:
+    def _arguments(
+        self, bundle: Bundle, header: PrecompiledHeader, is_fast: bool, made: Files | None
+    ) -> list[str]:
         flags, static = bundle.flags, []
         # Sanitizers cannot be linked statically, and a further library may have no static form.
         is_dynamic = any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
@@ -200,7 +202,7 @@ class Compiler:
         values: dict[str, str | Sequence[str]] = {
             **self.tools.placeholders,
             "entry": bundle.entry,
-            "sources": [f"./{name}" for name in bundle.sources],
+            "sources": [f"./{name}" for name in (*bundle.sources, *(made or ()))],
             "static": static,
             "flags": flags,
             "precompiled": header.arguments() if is_fast else [],
@@ -213,7 +215,11 @@ class Compiler:
         compiler, *args = fill(template, values)
         if bundle.search == (("-I", "."),) and "-I." in args:
             return [compiler, *args]
-        return [compiler, *(f"{option}./{folder}" for option, folder in bundle.search), *args]
+        return [
+            compiler,
+            *(f"{option}./{folder}".removesuffix("/.") for option, folder in bundle.search),
+            *args,
+        ]
 
     def _invocation(
         self, argv: Sequence[str], files: Mapping[str, FileContent], *folders: Path | None

@@ -88,22 +88,16 @@ def sample_bundle(language: Language) -> Bundle:
     return Bundle(language, name, {name: code}, (name,))
 
 
-class Setting(NamedTuple):
-    """What a problem asks of a solution in one language."""
-
-    flags: tuple[str, ...] = ()
-    driver: str = ""
-    """The text of the program that calls it."""
-    opens_own_files: bool = False
-
-
 def gather(
     source: Source,
     languages: Languages,
     reach: Reach | None = None,
-    setting_for: Callable[[Language], Setting] | None = None,
+    setting_for: Callable[[Language], tuple[tuple[str, ...], str]] | None = None,
 ) -> Bundle:
-    """Only a solution has a setting. A helper has no spare sources, as it may be built on another judge."""
+    """For a solution, `setting_for` gives further flags and the driver's text, once the language is known.
+
+    Any other program has no spare sources, as it may be exported to another judge.
+    """
     collector = Collector(source, reach or Reach(source))
     own = collector.add_own_files()
     if source.scripts and source.path.is_dir() and ("build" in own or "run" in own):
@@ -113,9 +107,9 @@ def gather(
         entry = own[0] if source.files else source.entry or _find_entry(source, language, own)
     for extra in source.includes:
         collector.add_supplied(extra)
-    setting = setting_for(language) if setting_for else Setting()
+    more_flags, driver = setting_for(language) if setting_for else ((), "")
     standard = language.standards.get((source.language or "").strip().lower(), "")
-    flags = (*standard.split(), *source.flags, *setting.flags)
+    flags = (*standard.split(), *source.flags, *more_flags)
     place = os.path.normpath(os.path.join(collector.base, entry))
     if language.name == EXECUTABLE.name:
         return _bundle_of(collector, language, place)
@@ -123,7 +117,7 @@ def gather(
         raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
     given = len(collector.files)
     imports = Imports(collector, language, place, is_solution=bool(setting_for))
-    imports.add_all(flags, setting.driver, setting.opens_own_files)
+    imports.add_all(flags, driver)
     found = list(collector.files)[given:] if setting_for else []
     bundle = _bundle_of(collector, language, place)._replace(
         flags=flags,

@@ -37,6 +37,16 @@ def files_under(folder: str) -> Iterator[str]:
                 yield join(parent, name)[len(folder) :].lstrip("/")
 
 
+def _files_round(home: str) -> Iterator[str]:
+    """The folders beside it may hold other people's work, but C keeps a project's headers in one of them."""
+    folders = [home, join(dirname(home), "include")]
+    for folder in islice(folders, _MOST_FOLDERS_SEARCHED):
+        with suppress(OSError), os.scandir(folder) as scanned:
+            entries = list(scanned)
+            yield from sorted(each.path for each in entries if each.is_file())
+            folders += sorted(each.path for each in entries if each.is_dir() and not is_clutter(each.name))
+
+
 def distance(start: str, folder: str) -> tuple[int, int]:
     """Gives the steps up, and then the steps down."""
     steps = os.path.relpath(folder, start).split("/")
@@ -88,20 +98,10 @@ class Collector:
     @cached_property
     def nearby(self) -> dict[str, str]:
         """The path of each file that the program may take without giving its path, the nearest first."""
-        found = self.handed_in or (dict(self._files_below()) if self.reach.searches_nearby else {})
-        distances = {folder: distance(self.base, folder) for folder in set(map(dirname, found))}
-        return dict(sorted(found.items(), key=lambda item: (distances[dirname(item[0])], item[0])))
-
-    def _files_below(self) -> Iterator[tuple[str, str]]:
-        """Other folders beside its own may hold other people's work, but C keeps its headers in this one."""
-        folders = [self.base, join(dirname(self.base), "include")]
-        for folder in islice(folders, _MOST_FOLDERS_SEARCHED):
-            with suppress(OSError), os.scandir(folder) as entries:
-                for entry in sorted(entries, key=lambda entry: entry.name):
-                    if entry.is_dir(follow_symlinks=False) and not is_clutter(entry.name):
-                        folders.append(entry.path)
-                    elif entry.is_file() and not is_clutter(entry.name):
-                        yield entry.path, entry.path
+        if not self.handed_in:
+            return {path: path for path in _files_round(self.base)} if self.reach.searches_nearby else {}
+        distances = {folder: distance(self.base, folder) for folder in set(map(dirname, self.handed_in))}
+        return dict(sorted(self.handed_in.items(), key=lambda item: (distances[dirname(item[0])], item[0])))
 
     def read(self, path: str) -> bytes:
         with open(path, "rb", buffering=0) as file:

@@ -49,10 +49,7 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     folder = dirname(upload)
     theirs = {join(folder, name): data for name, data in supplied.files.items()}
     entry = join(folder, supplied.entry) if supplied.entry else ""
-    # A stand-in must not find its name taken by a file that the program never asked for.
-    unasked = {name for name in solution.unnamed if entry and Path(name).stem == SOLUTION}
-    files = {name: data for name, data in solution.files.items() if name not in unasked}
-    paths = dict(solution.paths)
+    files, paths = dict(solution.files), dict(solution.paths)
     if entry and _is_in_the_way(upload, theirs, supplied):
         renamed = "{}_{}".format(*os.path.splitext(upload))
         files[renamed], paths[renamed], upload = files.pop(upload), paths.pop(upload), renamed

@@ -13,25 +13,27 @@ import re
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
-from os.path import basename, dirname, join, normpath
+from os.path import basename, dirname, join, normpath, relpath
 from typing import NamedTuple
 
 from judge.files.names import is_case_file
 from judge.model.errors import JudgeError, describe_error
 from judge.model.limits import MIB
-from judge.toolchain.collector import Collector, distance, files_under, has_ending
+from judge.toolchain.collector import LARGEST_BUNDLE, MOST_FILES, Collector, distance, files_under, has_ending
 from judge.toolchain.languages import Language
 from judge.toolchain.reach import is_under
 from judge.toolchain.syntax import LONGEST_SCANNED, found_in, text_of
 
 _LOOKS_LIKE_C = rb"(?m)^[ \t]*+#[ \t]*(?:include|define|pragma|if)|[;}][ \t]*+(?://|\r?$)"
 _ABSOLUTE_INCLUDE = r'#[ \t]*include[ \t]*(["<]/[^">\n]{1,4096}+[">])'
+_NAME_IN_QUOTES = r"""["']([\w./ {}%-]{1,200}+)(?=["'])"""
 SOLUTION = "solution"
 """A driver asks for the submission by this name."""
 SOURCE_PATH = "--source-path="
 _MOST_LINKED = 200
-# The files that nothing names come along only so far, in case the program works out their names.
-_MOST_UNNAMED, _LARGEST_UNNAMED = 500, 16 * MIB
+# This leaves room for the sources that the last of them may import.
+_MOST_DATA = MOST_FILES - _MOST_LINKED
+_LARGEST_UNNAMED = 16 * MIB
 
 
 class _Folder(NamedTuple):
@@ -54,7 +56,7 @@ class Imports:
         self._own = list(collector.files)
         place, path = self._folder_of(entry)
         root = self._syntax.root(text_of(collector.files[entry]), place)
-        self._home = _Folder(root, path if root == place else join(path, os.path.relpath(root, place)))
+        self._home = _Folder(root, path if root == place else join(path, relpath(root, place)))
         self._search = [self._home]
         for path in collector.reach.include_paths:
             self._search.append(_Folder(path if self._syntax.has_headers else self._home.place, path))
@@ -65,7 +67,8 @@ class Imports:
         self._endings = language.endings + language.headers + self._syntax.also_included
         self._pending = [place for place in self._own if place == entry or has_ending(place, self._endings)]
         self._seen = set(self._pending)
-        self._opens_own_files = False
+        self._opens_own_files = self._has_driver = False
+        self._strings: set[str] = set()
         self._wanted: set[str] = set()
         self._offers: dict[str, set[str]] = {}
         self._generated = {os.path.realpath(path): data for path, data in collector.source.generated}
@@ -74,19 +77,23 @@ class Imports:
         self._names_in = cache(_names_in)
         self._in_no_folder: set[str] = set()
 
-    def add_all(self, flags: tuple[str, ...], driver: str, opens_own_files: bool) -> None:
+    def add_all(self, flags: tuple[str, ...], driver: str) -> None:
         """A hand-in also gives what the text of the `driver` asks for."""
         forced = [name for flag, name in pairwise(flags) if flag == "-include"]
         self._find(forced, self._home)
+        self._has_driver = bool(driver)
         if driver and self._collector.handed_in:
-            asked = [name for name in self._syntax.imports(driver) if self._syntax.may_lie(name, False)]
-            self._find([name for name in asked if self._syntax.module_of(name) != SOLUTION], self._home)
-            self._wanted = self._syntax.wanted("", driver)
+            syntax = self._syntax
+            given = {SOLUTION, *syntax.defined(text_of(self._collector.files[self._own[0]]))}
+            asked = [name for name in syntax.imports(driver) if syntax.module_of(name) not in given]
+            self._find([name for name in asked if syntax.may_lie(name, False)], self._home)
+            self._wanted = syntax.wanted("", driver) - given if syntax.links else set()
         while self._pending:
             while self._pending:
                 self._follow(self._pending.pop(0))
             self._take_definitions()
-        if self._collector.handed_in and (opens_own_files or self._opens_own_files):
+            self._take_named()
+        if self._collector.handed_in and self._opens_own_files:
             self._take_unnamed()
 
     def _follow(self, place: str) -> None:
@@ -98,6 +105,8 @@ class Imports:
                 self._in_no_folder.clear()
                 self._pending += sorted(self._seen)  # What they lacked may be there.
         self._find(list(syntax.imports(text)), self._folder_of(place))
+        if basename(place) == "__init__.py" and re.search(syntax.own_folder, syntax.code(text)):
+            self._take(self._folder_of(place), "./")  # A package may work out the names of its modules.
         if syntax.has_headers and ('"/' in text or "</" in text):
             for written in re.findall(_ABSOLUTE_INCLUDE, text):
                 self._take_absolute(place, written)
@@ -107,7 +116,8 @@ class Imports:
             self._wanted |= syntax.wanted(place, text)
         if re.search(syntax.own_folder, text) and re.search(syntax.own_folder, syntax.uncommented(text)):
             self._opens_own_files = True
-            self._take_named(text)
+        if self._opens_own_files or len(collector.handed_in) > 1:
+            self._strings |= found_in(_NAME_IN_QUOTES, syntax.uncommented(text))
 
     def _take_definitions(self) -> None:
         """Takes the sources without a `main` that define something which the program may lack."""
@@ -131,37 +141,47 @@ class Imports:
             self._offers[path] = set() if self._syntax.has_main(data) else self._syntax.defined(text_of(data))
         return self._offers[path]
 
-    def _take_named(self, text: str) -> None:
-        """Takes what a string names, by its file or a folder: a table, or a module for importlib."""
-        strings = found_in(r"""["']([\w./ {}%-]{1,200}+)(?=["'])""", self._syntax.uncommented(text))
-        names = {part for string in strings for part in (*string.split("/"), *string.split("."))}
+    def _take_named(self) -> None:
+        """Takes what a string names, by its file or its folder: a table, or a module for importlib."""
+        names = {part for string in self._strings for part in (*string.split("/"), *string.split("."))}
+        named = []
         for place in self._collector.nearby if names else ():
             first = place.removeprefix(f"{self._collector.base}/").partition("/")[0]
             if has_ending(place, self._language.endings):
-                if self._syntax.is_script and _stem(first) in names and self._is_harmless(place):
-                    self._take_nearby(place)
-            elif basename(place) in names and self._is_harmless(place):
-                self._take_nearby(place)
+                is_named = self._opens_own_files and _stem(first) in names
+            else:
+                is_named = bool(self._collector.handed_in) and (basename(place) in names or first in names)
+            if is_named:
+                named.append(place)
+        self._take_data(named, LARGEST_BUNDLE)
 
     def _take_unnamed(self) -> None:
-        sizes = {}
-        for place, path in self._collector.nearby.items():
-            if place not in self._collector.files and self._is_harmless(place):
-                with suppress(OSError):
-                    sizes[place] = os.path.getsize(path)
-        room = _LARGEST_UNNAMED
-        # What lies above the entry's folder may be for another problem, and would change every name.
-        below = [place for place in sizes if is_under(place, self._home.place)]
-        for place in sorted(below, key=lambda place: (place.count("/"), sizes[place]))[:_MOST_UNNAMED]:
-            if sizes[place] <= room and self._take_nearby(place):
-                room -= sizes[place]
-                self.unnamed.add(place)
+        """What lies above the entry's folder may be for another problem."""
+        below = [place for place in self._collector.nearby if is_under(place, self._home.place)]
+        self.unnamed.update(self._take_data(below, _LARGEST_UNNAMED))
 
-    def _is_harmless(self, place: str) -> bool:
-        """Such files would be used unasked: an old build, or a module with the name of one of Python's."""
-        name = os.path.relpath(place, self._home.place) if place.endswith(".py") else ""
-        is_built = place.endswith((".class", ".jar", ".pyc", "-info.java"))
-        return not is_built and not is_case_file(basename(place)) and self._syntax.may_lie(name, False)
+    def _take_data(self, places: list[str], room: int) -> list[str]:
+        """Takes the nearest and smallest of the files that the program may open as it runs."""
+        sizes, taken = {}, []
+        for place in places:
+            if place not in self._collector.files and self._may_be_opened(place):
+                with suppress(OSError):
+                    sizes[place] = os.path.getsize(self._collector.nearby[place])
+        for place in sorted(sizes, key=lambda place: (place.count("/"), sizes[place])):
+            if sizes[place] <= room and len(self._collector.files) < _MOST_DATA and self._take_nearby(place):
+                room -= sizes[place]
+                taken.append(place)
+        return taken
+
+    def _may_be_opened(self, place: str) -> bool:
+        """An old build, or a module with the name of one of Python's, would be used unasked."""
+        if not has_ending(place, self._language.endings):
+            return not place.endswith((".class", ".jar", ".pyc")) and not is_case_file(basename(place))
+        is_in_the_way = self._has_driver and _stem(place) == SOLUTION
+        is_loaded = self._syntax.is_script or self._language.imports == "none"
+        return (
+            is_loaded and not is_in_the_way and self._syntax.may_lie(relpath(place, self._home.place), False)
+        )
 
     def _take_nearby(self, place: str) -> bool:
         is_taken = self._take_file(place, self._collector.nearby[place], "")
@@ -283,7 +303,7 @@ class Imports:
         place = os.path.realpath(path.replace("\0", ""))
         if self._take_file(place, path, path):
             self._collector.tops.add(os.path.commonpath([dirname(importer), dirname(place)]))
-            relative = os.path.relpath(place, dirname(importer))
+            relative = relpath(place, dirname(importer))
             files[importer] = files[importer].replace(written.encode(), f'"{relative}"'.encode())
 
     def _read_source(self, place: str, path: str, wanted: str = "") -> bytes | None:

@@ -173,8 +173,11 @@ class C(Syntax):
         return declared
 
     def may_lie(self, path: str, beside_entry: bool) -> bool:
-        """What was built from queue.cpp, and lies beside it, is not <queue>."""
-        return not (beside_entry and path.startswith("/") and path[1:].isidentifier())
+        """What was built from queue.cpp is not <queue>, and a student's own time.h is not <time.h>."""
+        is_systems = path.startswith("/") and (
+            path[1:].isidentifier() or os.path.isfile(f"/usr/include{path}")
+        )
+        return not (beside_entry and is_systems)
 
     def to_compile(self, entry: str, sources: list[str], files: Files) -> list[str]:
         """A source that another one includes must not be compiled a second time."""
@@ -208,7 +211,8 @@ def _top_level_names(code: str) -> tuple[set[str], set[str]]:
         elif re.search(r"\bextern\b", head):
             declared |= functions or variables
         else:
-            declared |= functions
+            # A class's static variable is defined elsewhere.
+            declared |= functions or (variables if re.search(r"\bstatic\b", head) else set())
             # A variable with arguments, as in `vector<int> v(n)`, looks like a function.
             defined |= variables if not functions else set()
     return defined, declared

@@ -10,6 +10,7 @@ from judge.files.names import files_in
 from judge.formats.loading import load_problem
 from judge.judging.batch import Entry, judge_entries
 from judge.model.source import Source
+from judge.running.compiling import can_share_a_compiler
 from judge.running.pool import Pool
 from judge.toolchain.entries import can_start, imported_by
 from judge.toolchain.languages import Languages
@@ -37,8 +38,9 @@ PROGRAMS = {
     "cpp": {
         "src/hw.cpp": C_MAIN
         % ('#include "sum.h"\n#ifdef LOCAL\n#include "debug.h"\n#endif', "Sum(1).add(2)"),
-        "include/sum.h": "struct Sum { int a; Sum(int a) : a(a) {} int add(int b) const; };\n",
-        "src/add.cpp": '#include "sum.h"\nint Sum::add(int b) const { return a + b; }\n',
+        "include/sum.h": "struct Sum { int a; Sum(int a) : a(a) {} int add(int b) const; static int k; };\n",
+        "src/add.cpp": '#include "sum.h"\nint Sum::add(int b) const { return a + b * k; }\n',
+        "src/k.cpp": '#include "sum.h"\nint Sum::k = 1;\n',
     },
     "java": {
         "app/Main.java": "package app;\nimport algo.*;\n"
@@ -47,6 +49,15 @@ PROGRAMS = {
         "app/Two.java": "package app;\nclass Two { static int TWO = 2; }\n",
     },
     "auxiliary": {"Main.java": JAVA_MAIN % "System.out.println(Add.add(1, 2));", "Helpers.java": ADD_JAVA},
+    "javascript": {
+        "hw.js": "console.log(require('./lib/add')(1, 2))",
+        "lib/add.js": "module.exports = (a, b) => a + b + require('../zero')",
+        "zero.json": "0",
+    },
+    "rust": {
+        "hw.rs": 'mod add;\nfn main() { println!("{}", add::THREE); }',
+        "add.rs": "pub const THREE: i32 = 3;",
+    },
     "go": {
         "hw.go": 'package main\nimport "fmt"\nfunc main() { fmt.Println(add(1, 2)) }\n',
         "add.go": "package main\nfunc add(a, b int) int { return a + b*one }\n",
@@ -57,7 +68,16 @@ PROGRAMS = {
         "add.kt": "fun add(a: Int, b: Int) = a + b\n",
     },
 }
-TOOLS = {".py": "python3", ".c": "gcc", ".cpp": "g++", ".java": "javac", ".go": "go", ".kt": "kotlinc"}
+TOOLS = {
+    ".js": "node",
+    ".rs": "rustc",
+    ".py": "python3",
+    ".c": "gcc",
+    ".cpp": "g++",
+    ".java": "javac",
+    ".go": "go",
+    ".kt": "kotlinc",
+}
 UNNEEDED = {
     "scratch.py": "def (",
     "parts/draft.py": b"\xff\xfed\x00",
@@ -66,6 +86,7 @@ UNNEEDED = {
     "a_draft.c": "int add(int a, int b) { oops }",
     "second.c": C_MAIN % (ADD_C, "0"),
     "libc.c": "int printf(const char *text, ...) { return 0; }",
+    "stdio.h": "#error",
     "debug.h": "void debug();",
     "debug.cpp": '#include "debug.h"\n#include <not/installed.h>\nvoid debug() {}',
     "add_old.cpp": '#include "sum.h"\nint Sum::add(int b) const { return 0; }\n',
@@ -78,6 +99,8 @@ UNNEEDED = {
     "second.go": "package main\nfunc main() {}\nfunc add() {}\n",
     "scratch.kt": "fun other( {",
     "Main.class": "stale",
+    "scratch.js": b"\xff\xfe(\x00",
+    "scratch.rs": "fn (",
     "notes.txt": "notes",
 }
 REMARKS = (
@@ -86,6 +109,7 @@ REMARKS = (
     '#include "debug.h"',
     "int main() {",
     "new DP()",
+    "require('./scratch'); mod scratch;",
     "it's",
 )
 
@@ -105,13 +129,13 @@ def handed_in(cli, entry, folder="s"):
 def remarked(name, text, draw):
     lines = "\n".join(draw.sample(REMARKS, 3))
     comment = f'"""\n{lines}\n"""\n# ; import scratch\n' if name.endswith(".py") else f"/*\n{lines}\n*/\n"
-    return comment + text
+    return text if name.endswith(".json") else comment + text
 
 
 def programs():
     for name, files in PROGRAMS.items():
         tool = TOOLS[Path(next(iter(files))).suffix]
-        is_slow = tool in ("javac", "go", "kotlinc")
+        is_slow = tool in ("javac", "rustc", "go", "kotlinc")
         yield pytest.param(name, marks=[needs(tool), *[pytest.mark.slow] * is_slow])
 
 
@@ -184,3 +208,28 @@ def test_what_a_source_imports_is_read_from_its_code(cli):
     )
     found = imported_by("hw.py", files_in(cli.folder / "s"), Languages())
     assert found == {"parts/__init__.py", "parts/add.py", "parts/one.py"}
+
+
+@needs("javac")
+@pytest.mark.slow
+def test_a_shared_compiler_takes_the_classes_that_each_program_needs(cli):
+    entries, problem = [], load_problem(cli.folder / "problems/p")
+    for name in ("java", "auxiliary"):
+        home, entry = cli.write(PROGRAMS[name] | {"README.md": ""}, name), next(iter(PROGRAMS[name]))
+        source = Source(home / entry, entry=entry, with_neighbours=False, files=tuple(files_in(home).items()))
+        entries.append(Entry(problem, source, name))
+    with Pool(jobs=1) as pool:
+        assert all(can_share_a_compiler(pool.builder.bundle(problem, each.source)) for each in entries)
+        results = judge_entries(pool, entries)
+    assert [(each.verdict.name, set(each.files)) for each in results] == [
+        ("AC", set(PROGRAMS[each.label])) for each in entries
+    ]
+
+
+@needs("gcc")
+@pytest.mark.slow
+def test_a_cause_is_found_in_a_linked_source(cli):
+    crashes = "int add(int a, int b) {\n    return *(volatile int *)0;\n}\n"
+    cli.write({"hw.c": PROGRAMS["c"]["hw.c"], "add.c": crashes}, "s")
+    cause = cli.result("p", "s/hw.c")["cause"]
+    assert (cause["file"], cause["line"]) == ("add.c", 2)
