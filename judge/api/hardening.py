@@ -8,7 +8,9 @@ from judge.api.authoring import opened
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.run import harden_problem, reference_for_hardening
 from judge.authoring.random_inputs import seed_or_fresh
-from judge.classroom.planning import plan_batch
+from judge.finding.jobs import prepare_jobs
+from judge.finding.planning import make_plan
+from judge.finding.problems import Problems
 from judge.model.errors import JudgeError
 from judge.model.hardening import Hardening
 from judge.model.limits import parse_time
@@ -38,5 +40,9 @@ def harden(
     paths = [Path(name) for name in listed(against)]
     with opened(problem, include, flags, jobs, sandbox, progress, paths) as context:
         reference_for_hardening(context.problem, check)
-        entries = plan_batch(context.pool, paths, problem).entries if paths else []
+        entries = []
+        if paths:
+            problems = Problems(problem)
+            plan = make_plan(paths, problems, context.pool.builder.languages)
+            entries = [own[0] for own in prepare_jobs(context.pool, plan.jobs, problems).candidates]
         return harden_problem(context, entries, seed_or_fresh(seed), most, check, clock)

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, listed, parsed
-from judge.classroom.submission_names import ProblemNames
+from judge.finding.problems import Problems
 from judge.formats.loading import load_problem
-from judge.formats.locating import find_problem, find_solution, is_problem, own_problems, shipped_problems
+from judge.formats.locating import find_problem, find_solution, is_problem
 from judge.formats.native_programs import parse_checker
-from judge.formats.own_cases import ProblemsBeside, problem_beside
+from judge.formats.own_cases import problem_beside
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import prepare
@@ -22,6 +22,7 @@ from judge.model.selection import choose_cases
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import open_pool
+from judge.toolchain.languages import Languages
 
 # The cases of a run share this much room for each of their streams.
 _EVIDENCE_BYTES, _LEAST_EVIDENCE_BYTES = 16 * MIB, 16 * KIB
@@ -62,7 +63,10 @@ def run(
         apply_settings(pool, include, flags)
         loaded = overrides.apply(problem_of(solution, problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
-        bundle = pool.builder.bundle(loaded, Source(find_solution(solution), language))
+        first, *others = _candidates(
+            loaded, Source(find_solution(solution), language), pool.builder.languages
+        )
+        bundle = pool.builder.bundle(loaded, first)
         pool.builder.tools(bundle.language)
         ready = prepare(pool, loaded, only=choose_cases(loaded, patterns) if patterns else None)
         names = {case.name for case in choose_cases(loaded, patterns)}
@@ -73,6 +77,12 @@ def run(
         if whole_evidence or debug:
             entry = entry._replace(evidence_bytes=max(_EVIDENCE_BYTES // len(chosen), _LEAST_EVIDENCE_BYTES))
         (result,) = judge_entries(pool, [entry], progress)
+        for source in others:
+            if result.passed:
+                break
+            (other,) = judge_entries(pool, [entry._replace(source=source)])
+            if other.rank > result.rank:
+                entry, result = entry._replace(source=source), other
 
         # These imports are late, since a passing run saves over 10 ms without them.
         if debug:
@@ -95,6 +105,16 @@ def run(
         return result
 
 
+def _candidates(problem: Problem, solution: Source, languages: Languages) -> list[Source]:
+    """A folder is read as `grade` reads a student's, unless it is one of the problem's own programs."""
+    if not solution.path.is_dir() or problem.declared(solution.path):
+        return [solution]
+    from judge.finding.candidates import candidates_in_folder  # One file saves 15 ms without the sites.
+
+    found = candidates_in_folder(problem, solution.path, languages)
+    return [source._replace(language=solution.language) for source in found] or [solution]
+
+
 def _trimmed(case: CaseResult, keeps_stderr: bool) -> CaseResult:
     """Of a case that passes, only stderr is of any interest."""
     if case.verdict is not Verdict.AC or not case.evidence:
@@ -103,34 +123,23 @@ def _trimmed(case: CaseResult, keeps_stderr: bool) -> CaseResult:
     return case._replace(evidence=Evidence(stderr=stderr) if keeps_stderr and stderr else None)
 
 
-def find_problem_of(
-    solution: Path, own: ProblemNames, shipped: ProblemNames, beside: ProblemsBeside
-) -> str | Problem | None:
-    """Gives the name of the solution's problem, or the problem that lies beside it.
-
-    A shipped problem comes last unless a comment asks for it, since anyone may call a file `circle.py`.
-    """
-    file, parts = find_solution(solution), Path(os.path.abspath(solution)).parts
-    named = own.in_comment(file) or shipped.in_comment(file) or own.in_path(parts)
-    return named or beside.of(file) or shipped.in_path(parts)
-
-
 def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
     """Loads the problem that is named, or else finds the solution's own."""
     path = Path(solution)
     if problem is not None:
         is_its_folder = os.path.realpath(find_problem(problem)) == os.path.realpath(path.parent)
         return (problem_beside(path) if is_its_folder else None) or load_problem(problem)
-    own, shipped = own_problems(), shipped_problems()
-    in_reach = shipped | own
+    problems = Problems()
     if not find_solution(path).exists():
-        if os.fspath(solution) in in_reach:
+        if os.fspath(solution) in problems.folders:
             raise JudgeError(f"name a solution too: judge run {solution} SOLUTION")
         raise JudgeError(f"{solution}: no such file or folder")
     if is_problem(path):
         raise JudgeError(f"{solution} is a problem; name a solution too: judge run {solution} SOLUTION")
-    if found := find_problem_of(path, ProblemNames(own), ProblemNames(shipped), ProblemsBeside()):
-        return load_problem(in_reach[found]) if isinstance(found, str) else found
+    if name := problems.of_solution(find_solution(path), os.fspath(solution)):
+        if isinstance(found := problems.load(name), str):
+            raise JudgeError(found)
+        return problems.beside.get(name, found)
     raise JudgeError(
         f"found no problem for {solution}, and no cases of its own such as 1.in and 1.out beside it. "
         f"Name one with 'judge run PROBLEM {solution}', or type an input with 'judge try {solution}'."

@@ -1,24 +1,28 @@
 """Reading assignment.yaml: the problems and their weights, and the rules for marks."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, time
 from fractions import Fraction
 from pathlib import Path
+from typing import TypeVar
 
-from judge.classroom.submission_names import ProblemNames
 from judge.files.archive import archive_stem
 from judge.files.yaml_files import read_yaml
 from judge.files.yaml_nodes import Node
-from judge.formats.locating import PROBLEMS_FOLDER, find_problem, is_problem
+from judge.finding.problem_names import ProblemNames
+from judge.formats.locating import PROBLEMS_FOLDER, find_own_problem, find_problem, is_problem
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import Assignment
 from judge.sites.times import time_in
 
-_KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks")
+T = TypeVar("T")
+_KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks", "files")
 
 
-def read_assignment(path: Path, judged: Collection[str] = ()) -> tuple[Assignment, dict[str, Path]]:
+def read_assignment(
+    path: Path, judged: Collection[str] = (), takes_shipped: bool = True
+) -> tuple[Assignment, dict[str, Path]]:
     """Also returns the problems' folders. One that has been `judged` already need not be on this machine."""
     document = read_yaml(path)
     keys = document.mapping(_KEYS)
@@ -27,7 +31,7 @@ def read_assignment(path: Path, judged: Collection[str] = ()) -> tuple[Assignmen
     for name, node, weight in _listed_problems(keys["problems"]):
         problem = ProblemNames(judged).exactly(Path(name).name)
         if not problem:
-            folder = _find(name, node, path.parent)
+            folder = _find(name, node, path.parent, takes_shipped)
             problem = archive_stem(folder.name) or folder.resolve().name
             folders[problem] = folder
         if problem in weights:
@@ -44,6 +48,7 @@ def read_assignment(path: Path, judged: Collection[str] = ()) -> tuple[Assignmen
         per_day=per_day,
         days_late={name: node.integer(0, 1000) for name, node in keys["days_late"].mapping().items()},
         marks={name: _marks(node, weights) for name, node in keys["marks"].mapping().items()},
+        files={name: _by_problem(node, weights, Node.text) for name, node in keys["files"].mapping().items()},
     )
     return rules, folders
 
@@ -57,12 +62,12 @@ def _listed_problems(listed: Node) -> Iterator[tuple[str, Node, Fraction | None]
                 yield name, node, None if node.value is None else node.fraction()
 
 
-def _find(name: str, node: Node, beside: Path) -> Path:
+def _find(name: str, node: Node, beside: Path, takes_shipped: bool) -> Path:
     for folder in (beside / PROBLEMS_FOLDER / name, beside / name):
         if is_problem(folder):
             return folder
     try:
-        return find_problem(name)
+        return find_problem(name) if takes_shipped else find_own_problem(name)
     except JudgeError as error:
         raise node.error(str(error)) from None
 
@@ -77,17 +82,24 @@ def _parse_penalty(text: str) -> tuple[Fraction, bool]:
 def _parse_due(text: str) -> str:
     if not (due := time_in(text.strip())):
         raise ValueError(f"'{text.strip()}' is no date; write it as 2027-01-15 23:59")
-    is_whole_day = ":" not in text
-    return (datetime.combine(due, time(23, 59, 59)) if is_whole_day else due).isoformat()
+    # A deadline lasts to the end of the day, or the minute, that it names.
+    if ":" not in text:
+        due = datetime.combine(due, time(23, 59))
+    has_seconds = re.search(r"(?<![+\d-])\d+:\d\d:\d\d", text)
+    return (due if has_seconds else due.replace(second=59)).isoformat()
 
 
 def _marks(node: Node, problems: Collection[str]) -> dict[str, Fraction]:
-    if not isinstance(node.value, dict):
-        return {"": node.fraction()}
-    marks = {}
-    for name, points in node.value.items():
+    return (
+        _by_problem(node, problems, Node.fraction) if isinstance(node.value, dict) else {"": node.fraction()}
+    )
+
+
+def _by_problem(node: Node, problems: Collection[str], read: Callable[[Node], T]) -> dict[str, T]:
+    values = {}
+    for name, value in node.mapping().items():
         problem = ProblemNames(problems).exactly(name)
         if not problem:
-            raise points.error(f"the assignment has no problem '{name}'. {suggestion(name, problems)}")
-        marks[problem] = points.fraction()
-    return marks
+            raise value.error(f"the assignment has no problem '{name}'. {suggestion(name, problems)}")
+        values[problem] = read(value)
+    return values

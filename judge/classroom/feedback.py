@@ -66,9 +66,7 @@ def _of_team(rows: list[Row], out_of: Fraction | None) -> Feedback:
     members = [row.student for row in rows]
     student = _only(members[0], _OF_A_STUDENT)._replace(name=", ".join(each.name for each in members))
     # With such a doubt the work may be another person's.
-    may_be_others = any(
-        mark.state == "doubt" and not mark.solution for each in members for mark in each.marks
-    )
+    may_be_others = any(each.doubt for each in members)
     if may_be_others:
         student = student._replace(unused=())
     has_marks = len({(each.marks, each.total, each.by_hand, each.reason) for each in members}) == 1

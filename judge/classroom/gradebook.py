@@ -1,19 +1,26 @@
 """What `grade` and `merge` both do about students: enrol them before judging, and mark them after it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from judge.classroom.layout import ask_for_layout
 from judge.classroom.marking import with_marks
 from judge.files.names import natural_key
-from judge.model.errors import JudgeError
-from judge.model.marks import Assignment
-from judge.model.results import BatchResult
+from judge.model.errors import JudgeError, some
+from judge.model.marks import Assignment, Doubt
+from judge.model.plan import PlanRow
+from judge.model.results import BatchResult, SolutionResult
 from judge.model.students import Student
-from judge.sites.enrolment import enrol, notes_on_rosters
+from judge.model.verdict import Verdict
+from judge.sites.enrolment import Enrolled, enrol, notes_on_rosters
 from judge.sites.marks_sheet import MarksSheet
 from judge.sites.roster import Roster
+from judge.sites.site import layout_lines
+
+_MOST_UNUSED = 20
+_FLAT_LAYOUTS = {"{student}.*": "each file is named for its student", "{student}_*": "its first word is"}
 
 
 class Gradebook:
@@ -22,6 +29,8 @@ class Gradebook:
     ) -> None:
         self._rosters = [Roster(path) for path in rosters]
         self._assignment, self._marks, self._column = assignment, marks, column
+        self._people: list[Enrolled] = []
+        self._sheet: MarksSheet | None = None
         if marks and len(rosters) != 1:
             raise JudgeError("--marks fills in the sheet that --roster names, so give exactly one --roster")
         if marks and marks.exists() and marks.samefile(rosters[0]):
@@ -30,61 +39,102 @@ class Gradebook:
     def is_enrolled(self, name: str) -> bool:
         return any(roster.has(name) for roster in self._rosters)
 
-    def enrol(
-        self, hand_ins: Sequence[Student], problems: Mapping[str, str], ambiguity: str, needs_students: bool
-    ) -> None:
-        """`problems` gives the problem of each solution. This refuses all that it can before judging."""
-        people = enrol(hand_ins, self._rosters, problems)
-        self._ambiguity = ambiguity
-        if self._ambiguity and (needs_students or self._marks):
-            raise JudgeError(self._ambiguity)
+    def enrol(self, batch: BatchResult, hand_ins: Sequence[Student]) -> BatchResult:
+        """Returns the batch with its students. This refuses all that it can before anything is judged."""
+        entries = {row.attempt.solution: row for row in batch.plan if row.attempt}
         if self._marks and not hand_ins:
-            raise no_students(problems)
-        self._people = [] if self._ambiguity else people
+            raise no_students(batch.plan)
+        settled = []
+        for each in hand_ins:
+            is_settled = each.accounts[0].is_folder and self.is_enrolled(each.name)
+            settled.append(each._replace(doubt=None) if is_settled else each)
+        self._people = enrol(settled, self._rosters, {name: row.problem for name, row in entries.items()})
         students = sorted((each.student for each in self._people), key=lambda each: natural_key(each.name))
-        self._students = tuple(students)
-        self._owners = {each.solution: student.name for student in students for each in student.attempts}
-        # Marking with no results shows whether the assignment can be applied to these students.
-        with_marks(BatchResult((), students=self._students, assignment=self._assignment), {})
-        titles = list(self._assignment.weights if self._assignment else sorted(set(problems.values())))
-        self._sheet = MarksSheet(people, self._marks, self._column, titles) if self._marks else None
-
-    def check_one_student(self, solutions: Iterable[str]) -> None:
-        count = len(self._students) + len(set(solutions) - self._owners.keys())
-        if count != 1:
-            raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {count:,}")
-
-    def mark(self, batch: BatchResult, untried: Mapping[str, Fraction | None]) -> BatchResult:
-        """Returns the batch with its students, and writes the sheet of marks."""
-        results = tuple(each._replace(author=self._owners.get(each.solution, "")) for each in batch.results)
         unlisted = [student.name for student, entries in self._people if not entries]
-        strays = [result.solution for result in results if not result.author]
-        batch = batch._replace(
-            results=results,
-            students=self._students,
-            ambiguity=self._ambiguity,
-            not_on_roster=(*unlisted, *strays) if self._rosters and self._students else (),
+        strays = [row.path for row in batch.plan if row.role in ("entry", "unclear") and not row.accounts]
+        if strays:
+            doubt = Doubt("nothing has this name, but some files are nobody's", layout_lines(_FLAT_LAYOUTS))
+            students = [
+                each if each.attempts or each.unused else each._replace(doubt=doubt) for each in students
+            ]
+        owners = Counter(account for student in students for account in student.accounts)
+        names = {account: each.name for each in students for account in each.accounts if owners[account] == 1}
+        plan = [
+            row._replace(student=names.get(row.accounts[0], row.student)) if row.accounts else row
+            for row in batch.plan
+        ]
+        if self._marks:
+            titles = self._assignment.weights if self._assignment else batch.problems.highest
+            self._sheet = MarksSheet(self._people, self._marks, self._column, list(titles))
+        return batch._replace(
+            plan=tuple(plan),
+            students=tuple(students),
+            not_on_roster=(*unlisted, *strays) if self._rosters else (),
             assignment=self._assignment,
         )
-        batch = with_marks(batch, untried)
+
+    def mark(self, batch: BatchResult) -> BatchResult:
+        """Returns the batch with its marks, and writes the sheet."""
+        taken = {result.solution: set(map(posixpath.basename, result.files)) for result in batch.results}
+        students = []
+        for student in batch.students:
+            used = set[str]().union(*(taken.get(attempt.solution, ()) for attempt in student.attempts))
+            unused = [name for name in student.unused if name not in used]
+            students.append(student._replace(unused=tuple(unused[:_MOST_UNUSED])))
+        batch = with_marks(batch._replace(students=tuple(students)))
         if self._sheet:
             batch = batch._replace(mark_changes=self._sheet.write(batch.students, batch.out_of))
-        notes = [*batch.notes, *self._notes(batch), *notes_on_rosters(self._people, bool(batch.mark_changes))]
+        notes = [*batch.notes, *_notes(batch), *notes_on_rosters(self._people, bool(batch.mark_changes))]
         return batch._replace(notes=tuple(dict.fromkeys(notes)))
 
-    def _notes(self, batch: BatchResult) -> list[str]:
-        if not (self._assignment and self._assignment.late_penalty and batch.students):
-            return []
-        is_canvas = any(account.site == "canvas" for each in batch.students for account in each.accounts)
-        attempts = [attempt for student in batch.students for attempt in student.attempts]
-        if is_canvas or any(each.late or each.days_late is not None for each in attempts):
-            return []
-        if self._assignment.due or not any(each.time for each in attempts):
-            return ["Nobody was taken to be late, since nothing says when the work came. A --roster may."]
-        return [] if self._rosters else ["Nobody was taken to be late, since the assignment has no 'due'."]
+
+def hand_ins_of(plan: Sequence[PlanRow]) -> list[Student]:
+    """Gives what each account handed in. Every file but an entry is `unused` until a result takes it."""
+    by_accounts = defaultdict(list)
+    for row in plan:
+        if row.accounts:
+            by_accounts[row.accounts].append(row)
+    hand_ins = []
+    for accounts, rows in by_accounts.items():
+        attempts = tuple(row.attempt for row in rows if row.attempt)
+        unused = dict.fromkeys(
+            posixpath.basename(row.name) for row in rows if row.role not in ("entry", "left out")
+        )
+        doubt = next((row.doubt for row in rows if row.doubt), None)
+        hand_ins.append(
+            Student(accounts[0].name, accounts[0].id, accounts, attempts, tuple(unused), doubt=doubt)
+        )
+    return hand_ins
 
 
-def no_students(solutions: Iterable[str]) -> JudgeError:
-    readings = {"{student}.*": "each file is named for its student", "{student}_*": "its first word is"}
-    example = min(solutions, default="a file")
-    return JudgeError(ask_for_layout(f"nothing says whose {example} is", readings))
+def foreseen(batch: BatchResult) -> BatchResult:
+    """Says who will have no mark, and why, however their programs do. It raises what marking would."""
+    zero = Fraction(0)
+    entries = [row for row in batch.plan if row.attempt]
+    results = [SolutionResult(row.problem, row.solution, Verdict.WA, zero, None) for row in entries]
+    marked = with_marks(batch._replace(results=tuple(results)))
+    students = [each._replace(marks=(), total=None) for each in marked.students]
+    return batch._replace(students=tuple(students), out_of=marked.out_of)
+
+
+def no_students(plan: Sequence[PlanRow]) -> JudgeError:
+    example = min((row.path for row in plan if row.role != "left out"), default="a file")
+    return JudgeError(f"nothing says whose {example} is. {layout_lines(_FLAT_LAYOUTS)}")
+
+
+def _notes(batch: BatchResult) -> list[str]:
+    notes = []
+    owners = defaultdict(list)
+    for row in batch.plan:
+        if row.role == "unclear" and row.accounts:
+            owners[row.name].append(row.student)
+    if owners:
+        # Code that was handed out is in every hand-in, and must not bury the one file that matters.
+        rare_first = sorted(owners, key=lambda name: len(owners[name]))
+        listed = some([f"{name} of {some(owners[name], 3)}" for name in rare_first], 6, "; ")
+        notes.append(f"These files were not graded, and --plan says why: {listed}.")
+    attempts = [attempt for student in batch.students for attempt in student.attempts]
+    says_nothing = not any(each.late or each.days_late is not None or each.time_doubt for each in attempts)
+    if batch.assignment and batch.assignment.late_penalty and not batch.assignment.due and says_nothing:
+        notes.append("Nobody was taken to be late, since the assignment has no 'due' and no site says so.")
+    return notes

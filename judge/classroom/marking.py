@@ -11,6 +11,7 @@ from typing import TypeVar
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError, some, suggestion
 from judge.model.marks import Assignment, Doubt, Mark, format_score
+from judge.model.plan import PlanRow, ProblemSet
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
@@ -20,15 +21,18 @@ T = TypeVar("T")
 _NAMES_IN_A_REASON = 3
 
 
-def with_marks(batch: BatchResult, highest: Mapping[str, Fraction | None]) -> BatchResult:
-    """`highest` gives the highest score of each problem that counts."""
+def with_marks(batch: BatchResult) -> BatchResult:
     judged = defaultdict(list)
-    highest = dict(highest)
+    highest = dict(batch.problems.highest)
     for result in batch.results:
         judged[result.solution].append(result)
         if highest.get(result.problem) is None:
             highest[result.problem] = result.max_score
-    rules = batch.assignment or Assignment(dict.fromkeys(highest))
+    rows = defaultdict(list)
+    for row in batch.plan:
+        if row.accounts:
+            rows[row.accounts[0]].append(row)
+    rules = batch.assignment or Assignment(dict.fromkeys(batch.problems.highest))
     weights = {}
     for problem in sorted(rules.weights, key=natural_key):
         weight = rules.weights[problem]
@@ -45,13 +49,24 @@ def with_marks(batch: BatchResult, highest: Mapping[str, Fraction | None]) -> Ba
             if most is not None and points > most:
                 given = f"the assignment gives {student.name} {format_score(points)}"
                 raise JudgeError(f"{given}, which is more than the {format_score(most)} that can be earned")
-        own = []
+        own, attempts = [], []
         for attempt in student.attempts:
-            attempt = _with_lateness(attempt, student, rules, days.get(student.name))
-            own += [(attempt, result) for result in judged[attempt.solution]]
-        student = student._replace(attempts=tuple(dict.fromkeys(attempt for attempt, _ in own)))
-        student = student._replace(marks=tuple(_mark(student, name, own, rules, by_hand) for name in weights))
-        student = _with_total(student, by_hand.get(""))
+            timed = _with_lateness(attempt, rules, days.get(student.name))
+            own += [(timed, result) for result in judged[attempt.solution]]
+            if judged[attempt.solution]:
+                attempts.append(timed._replace(time_doubt=attempt.time_doubt))
+        files = [row for account in student.accounts for row in rows[account]]
+        own_marks = []
+        for problem in weights:
+            mark = _counted(problem, [pair for pair in own if pair[1].problem == problem], rules)
+            if doubt := student.doubt or (
+                None if batch.shard else _doubt_on_lack(mark, files, batch.problems)
+            ):
+                mark = _in_doubt(Mark(problem, None, mark.out_of), doubt)
+            own_marks.append(_set_by_hand(mark, by_hand[problem]) if problem in by_hand else mark)
+        student = _with_total(
+            student._replace(attempts=tuple(attempts), marks=tuple(own_marks)), by_hand.get("")
+        )
         if batch.shard and not own:
             student = student._replace(reason="not in this shard")
         students.append(student)
@@ -66,17 +81,30 @@ def mark_alone(result: SolutionResult) -> Mark:
 
 
 def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
-    """Turns the keys, which are names or ids as the teacher typed them, into students' names."""
+    """Turns the keys, which are names or ids as the teacher typed them, into students' names.
+
+    A team's name stands for each of its members who is not named.
+    """
     if not values or not students:
         return {}
-    owners = defaultdict(set)
+    owners, teams = defaultdict(set), defaultdict(set)
     for student in students:
         accounts = [text for account in student.accounts for text in (account.name, account.id)]
-        for text in filter(None, (student.name, student.id, *accounts)):
+        of_teams = {
+            text for account in student.accounts if account.is_team for text in (account.name, account.id)
+        }
+        for text in filter(None, (student.name, student.id, *(set(accounts) - of_teams))):
             owners[alias_key(text)].add(student.name)
-    found = {}
+        for account in student.accounts:
+            if account.is_team:
+                teams[alias_key(account.name)].add(student.name)
+    found: dict[str, T] = {}
+    of_members: dict[str, T] = {}
     for key, value in values.items():
         names = owners[alias_key(key)]
+        if not names and teams[alias_key(key)]:
+            of_members |= dict.fromkeys(teams[alias_key(key)], value)
+            continue
         if len(names) > 1:
             raise JudgeError(f"the assignment's '{key}' may be {' or '.join(sorted(names))}; write the id")
         if not names:
@@ -86,10 +114,10 @@ def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> d
         if name in found:
             raise JudgeError(f"the assignment names {name} twice, the second time as '{key}'; keep one")
         found[name] = value
-    return found
+    return of_members | found
 
 
-def _with_lateness(attempt: Attempt, student: Student, rules: Assignment, days: int | None) -> Attempt:
+def _with_lateness(attempt: Attempt, rules: Assignment, days: int | None) -> Attempt:
     """The teacher's word comes first, then the clock, and then the site's word."""
     if days is None and attempt.time_doubt:
         return attempt
@@ -100,7 +128,7 @@ def _with_lateness(attempt: Attempt, student: Student, rules: Assignment, days: 
         days = max(0, ceil((time.replace(tzinfo=time.tzinfo or due.tzinfo) - due) / timedelta(days=1)))
     if days is not None:
         return attempt._replace(late=days > 0, days_late=days, time_doubt=None)
-    advice = f"Add 'days_late: {{{student.name}: DAYS}}' to the assignment"
+    advice = "Add the student to the assignment, as in 'days_late: {NAME: 0}'"
     if attempt.late and rules.per_day and attempt.days_late is None:
         return attempt._replace(time_doubt=Doubt("it was late, and the number of days is not known", advice))
     if rules.due and not attempt.late and attempt.days_late is None:
@@ -109,22 +137,23 @@ def _with_lateness(attempt: Attempt, student: Student, rules: Assignment, days: 
     return attempt
 
 
-def _mark(
-    student: Student,
-    problem: str,
-    own: list[tuple[Attempt, SolutionResult]],
-    rules: Assignment,
-    by_hand: Mapping[str, Fraction],
-) -> Mark:
-    mark = _counted(
-        problem, [(attempt, result) for attempt, result in own if result.problem == problem], rules
+def _doubt_on_lack(mark: Mark, files: Sequence[PlanRow], problems: ProblemSet) -> Doubt | None:
+    """A problem is not missing while some file of the student's may be its answer."""
+    if mark.state == "missing" or mark.state == "not graded":
+        for row in sorted(files, key=lambda row: row.problem != mark.problem):
+            if row.role == "unclear" and row.problem in ("", mark.problem):
+                return Doubt(row.reason, row.advice.replace("{PROBLEM:", f"{{{mark.problem}:"))
+    for row in files if mark.state == "missing" else ():
+        if row.role == "entry" and (row.problem == mark.problem or row.problem not in problems.highest):
+            advice = "Run 'judge grade' again, with the options that 'judge merge' was given."
+            return Doubt(f"{row.name} was not judged on {mark.problem}", advice)
+    return None
+
+
+def _set_by_hand(mark: Mark, points: Fraction) -> Mark:
+    return mark._replace(
+        points=points, by_hand=True, state="graded", reason="", advice="", penalty=Fraction(0)
     )
-    if student.doubt:
-        mark = _in_doubt(Mark(problem, None, mark.out_of), student.doubt)
-    if problem not in by_hand:
-        return mark
-    mark = mark._replace(state="graded", reason="", advice="", penalty=Fraction(0))
-    return mark._replace(points=by_hand[problem], by_hand=True)
 
 
 def _counted(problem: str, judged: list[tuple[Attempt, SolutionResult]], rules: Assignment) -> Mark:

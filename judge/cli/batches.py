@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from judge.cli.options import add_value
 from judge.cli.outputs import Outputs
@@ -38,8 +39,9 @@ def open_outputs(options: Namespace, inputs: Sequence[str] = ()) -> Outputs:
     return Outputs(options, list(filter(None, others)))
 
 
-def needs_students(options: Namespace) -> bool:
-    return bool(options.csv or options.feedback or options.gradescope)
+def for_reports(options: Namespace) -> dict[str, Any]:
+    """Gives the keywords that say what the reports need."""
+    return {"needs_students": bool(options.csv), "for_students": bool(options.feedback or options.gradescope)}
 
 
 def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:

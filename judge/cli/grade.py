@@ -2,12 +2,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.api.grading import grade
-from judge.cli.batches import add_baseline, add_marking, needs_students, open_outputs, report
+from judge.cli.batches import add_baseline, add_marking, for_reports, open_outputs, report
 from judge.cli.options import add_building, add_problem, add_running, add_value, filled, keywords, valid
 from judge.cli.outputs import add_outputs
 from judge.model.progress import Progress
 from judge.model.results import CaseResult, SolutionResult
 from judge.regression.shards import parse_shard
+from judge.report.plan import plan_report
 from judge.report.screen import progress_lines
 
 
@@ -22,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
         dest="every_case",
         help="run every case, even once timeouts settle a score",
     )
+    add("--plan", action="store_true", help="show what each file is taken for, and judge nothing")
     add("--explain", action="store_true", help="look for the cause of each failure")
     add_building(parser, with_config=True)
     add_baseline(parser)
@@ -38,11 +40,13 @@ def run(options: Namespace) -> int:
     with outputs.screen.live(lambda: progress_lines(progress)):
         batch = grade(
             options.paths,
-            needs_students=needs_students(options),
             one_student=bool(options.gradescope),
             progress=progress,
+            **for_reports(options),
             **keywords(grade, options),
         )
+    if options.plan:
+        return outputs.deliver(batch, plan_report(batch, outputs.screen.width), only="json")
     return report(batch, options, outputs)
 
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.api.grading import merge
-from judge.cli.batches import add_baseline, add_marking, needs_students, open_outputs, report
+from judge.cli.batches import add_baseline, add_marking, for_reports, open_outputs, report
 from judge.cli.options import keywords
 from judge.cli.outputs import add_outputs
 
@@ -15,5 +15,5 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     outputs = open_outputs(options, options.files)
-    batch = merge(options.files, needs_students=needs_students(options), **keywords(merge, options))
+    batch = merge(options.files, **for_reports(options), **keywords(merge, options))
     return report(batch, options, outputs)

@@ -112,17 +112,18 @@ class Outputs:
 
             _write(self._targets["json"], render_command_json(command, result))
 
-    def deliver(self, batch: BatchResult, for_screen: list[Line]) -> int:
+    def deliver(self, batch: BatchResult, for_screen: list[Line], only: str = "") -> int:
         """Returns the exit status. Files come first, in case the reader closes the pipe."""
-        if self._feedback:
+        if self._feedback and not only:
             self._feedback.write(batch)
-        for name, target in sorted(self._targets.items(), key=lambda pair: pair[1] == "-"):
+        targets = [(name, target) for name, target in self._targets.items() if only in ("", name)]
+        for name, target in sorted(targets, key=lambda pair: pair[1] == "-"):
             module, function = _WRITERS[name].function.split(".")
             _write(target, getattr(import_module(f"judge.report.{module}"), function)(batch))
         self.screen.print(for_screen)
         if self._may_leak:
             self.screen.print([[(_NO_SANDBOX, "yellow")]])
-        if os.environ.get("GITHUB_ACTIONS") == "true":
+        if os.environ.get("GITHUB_ACTIONS") == "true" and not only:
             from judge.report.github import render_annotations, render_step_summary
 
             self.screen.stream.write(render_annotations(batch))

@@ -121,3 +121,14 @@ def find_solution(name: str | os.PathLike[str]) -> Path:
             except JudgeError as error:
                 raise JudgeError(str(error).replace(str(path), str(typed))) from None
     return path if path.exists() else Path(name)
+
+
+def find_own_problem(name: str | os.PathLike[str]) -> Path:
+    """A teacher who is in the wrong folder must not mark a class on a shipped problem of the same name."""
+    folder = find_problem(name)
+    if os.sep not in os.fspath(name) and folder in shipped_problems().values():
+        raise JudgeError(
+            f"there is no problem '{name}' of your own here. "
+            f"--marks takes the shipped one only by its path, {folder}"
+        )
+    return folder

@@ -31,7 +31,7 @@ FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *("driver", "flags", "data", "prompts"),
+    *("driver", "flags", "data", "prompts", "entry"),
 )
 _GROUP_KEYS = ("cases", "points", "needs", "scoring", "require")
 
@@ -87,6 +87,7 @@ def load(folder: ProblemFolder) -> Problem:
         files=files,
         data=data,
         drivers=spec.read("driver", lambda node: read_drivers(node, folder.path), dict[str, Source]()),
+        entries=spec.read("entry", _read_entries, ()),
         flags=read_flags(spec["flags"], Languages()) if "flags" in spec else {},
         allows_prompts=spec.read("prompts", Node.flag, False),
         groups=spec.read("groups", lambda node: _read_groups(node, cases), None),
@@ -134,6 +135,17 @@ def _read_data(node: Node, folder: Path, cases: tuple[Case, ...], files: NamedFi
             raise item.error(f"{item.text()} holds answers, which every submission could then read")
         paths[path.name] = path
     return tuple(paths.values())
+
+
+def _read_entries(node: Node) -> tuple[str, ...]:
+    """It is one name, a list, or a name for each language."""
+    languages, files = Languages(), node.items()
+    if isinstance(node.value, dict):
+        files = [file for name, file in node.mapping().items() if languages.named_at(name, file)]
+    for file in files:
+        if "/" in file.text() or not languages.is_code(file.text()):
+            raise file.error(f"'{file.text()}' is no name of a source file; write one such as main.py")
+    return tuple(file.text() for file in files)
 
 
 def _with_samples(cases: tuple[Case, ...], node: Node) -> tuple[Case, ...]:

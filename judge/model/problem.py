@@ -158,6 +158,8 @@ class Problem(NamedTuple):
     """The only languages that solutions may use."""
     solution_files: Mapping[str, tuple[Path, ...]] = MappingProxyType({})
     """Built with every solution, by language; the key `*` serves the others."""
+    entries: tuple[str, ...] = ()
+    """The names of the files in which a hand-in starts, where the problem declares them."""
     drivers: Mapping[str, Source] = MappingProxyType({})
     """By language, the program that starts and calls a solution's functions."""
     flags: Mapping[str, tuple[str, ...]] = MappingProxyType({})

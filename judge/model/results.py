@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from judge.model.cause import Cause, Turn
 from judge.model.limits import Limits
 from judge.model.marks import Assignment, MarkChange
-from judge.model.students import Place, Student
+from judge.model.plan import PlanRow, ProblemSet
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 
 PARTLY, UNFINISHED, NOT_RUN, BLOCKED = "partly", "unfinished", "not run", "blocked"
@@ -102,7 +103,7 @@ class SolutionResult(NamedTuple):
     skipped: int = 0
     """How many of the problem's cases were not run."""
     author: str = ""
-    """Whose row of the gradebook this belongs to."""
+    """The student or team whose work it is. Outside a class, it is the first folder below PATH."""
     digest: str = ""
     """Names the content of the sources, so that a renamed solution is still known."""
     not_run: tuple[str, ...] = ()
@@ -210,24 +211,23 @@ class BatchResult(NamedTuple):
     """Everyone who handed something in or is on the roster, in natural order."""
     out_of: Fraction | None = None
     """The highest total that a student can have. It is None where a score has no bound."""
-    ambiguity: str = ""
-    """Where the names can be read in two ways, it says how to settle that. There are then no students."""
     not_on_roster: tuple[str, ...] = ()
     """The students who handed something in, and the solutions of nobody, that the roster does not have."""
     mark_changes: tuple[MarkChange, ...] = ()
     assignment: Assignment | None = None
-    places: tuple[Place, ...] = ()
+    problems: ProblemSet = ProblemSet({}, is_stated=False)
+    plan: tuple[PlanRow, ...] = ()
 
     @property
     def passed(self) -> bool:
-        """Whether every solution passed or, with a baseline, nothing got worse that was not accepted."""
-        if self.broken:
+        """Whether every solution passed or, with a baseline, nothing got worse that was not accepted.
+
+        A doubt about a mark never passes.
+        """
+        if self.broken or any(student.advice for student in self.students):
             return False
         if self.changes is None:
-            # A folder with no source in it need not be a student's, unless a site, layout or roster says so.
-            is_whole = self.shard or all(
-                each.attempts or each.by_hand or not each.id for each in self.students
-            )
+            is_whole = self.shard or not any(student.reason for student in self.students)
             return bool(is_whole) and all(result.passed for result in self.results)
         return self.baseline_updated or all(change.kind != "worse" for change in self.changes)
 

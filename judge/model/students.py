@@ -21,6 +21,11 @@ class Account(NamedTuple):
     is_team: bool = False
     """Whether a roster shows it to be a team's. Each member has this copy beside the export's own."""
 
+    @property
+    def is_folder(self) -> bool:
+        """Whether only a folder's name says that this is a student."""
+        return not self.id and not self.site
+
 
 class Attempt(NamedTuple):
     solution: str
@@ -41,17 +46,6 @@ class Attempt(NamedTuple):
     def when(self) -> tuple[str, str]:
         """Sorts attempts as they came. It is equal for those in no known order."""
         return self.time, re.sub(r"\d+", lambda number: number[0].zfill(30), self.order.casefold())
-
-
-class Place(NamedTuple):
-    """Where a file lay, so that `merge` can apply a layout to it."""
-
-    path: str
-    """The PATH that it was found under."""
-    file: str
-    """Its place below that. An empty folder's ends in a slash."""
-    solution: str = ""
-    """The `solution` whose entry it is. It is empty for a file that is part of no program."""
 
 
 class Student(NamedTuple):

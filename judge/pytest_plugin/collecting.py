@@ -8,7 +8,9 @@ from typing import Any
 import pytest
 
 from judge.api.arguments import apply_settings
-from judge.classroom.planning import plan_batch
+from judge.finding.jobs import prepare_jobs
+from judge.finding.planning import make_plan
+from judge.finding.problems import Problems
 from judge.judging.batch import Entry, judge_entry
 from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.model.problem import Case
@@ -52,12 +54,16 @@ class Solutions:
         self._pool = pool = self._pool or Pool(jobs=1, private=self._paths)
         include, flags = config.getoption("--judge-include"), config.getoption("--judge-flags")
         apply_settings(pool, include, flags, self._paths, config.getoption("--judge-config"))
-        plan = plan_batch(
-            pool, self._paths, config.getoption("--judge-problem"), config.getoption("--judge-ignore")
-        )
-        faults = {result.solution: result.message for result in plan.refused}
-        faults |= dict.fromkeys(plan.unmatched, "it matches no problem; rename it, or use --judge-ignore")
-        for label, subject in [*((entry.label, entry) for entry in plan.entries), *faults.items()]:
+        problems = Problems(config.getoption("--judge-problem"))
+        plan = make_plan(self._paths, problems, pool.builder.languages, config.getoption("--judge-ignore"))
+        work = prepare_jobs(pool, plan.jobs, problems)
+        faults = {
+            row.path: f"{row.reason}; rename it, or use --judge-ignore"
+            for row in plan.rows
+            if row.role == "unclear"
+        }
+        faults |= {result.solution: result.message for result in work.refused}
+        for label, subject in [*((own[0].label, own[0]) for own in work.candidates), *faults.items()]:
             path = Path(os.path.abspath(label))
             node_id = escape_controls(os.path.relpath(path, config.rootpath))
             yield _Solution.from_parent(root, path=path, nodeid=node_id, judging=pool, subject=subject)

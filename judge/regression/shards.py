@@ -2,6 +2,7 @@
 
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
+from judge.model.plan import ProblemSet
 from judge.model.results import BatchResult, Shard
 
 
@@ -29,10 +30,12 @@ def merge_batches(batches: dict[str, BatchResult]) -> BatchResult:
     results = [result for batch in batches.values() for result in batch.results]
     if not results and not any(batch.students for batch in batches.values()):
         raise JudgeError("there are no results to merge")
+    highest = {name: score for batch in batches.values() for name, score in batch.problems.highest.items()}
+    plan = {row.path: row for batch in batches.values() for row in batch.plan}
     return BatchResult(
         tuple(sorted(results, key=lambda result: natural_key(result.solution))),
         tuple(sorted({label for batch in batches.values() for label in batch.unmatched}, key=natural_key)),
         notes=tuple(sorted({note for batch in batches.values() for note in batch.notes})),
-        ambiguity=max(batch.ambiguity for batch in batches.values()),
-        places=tuple(sorted({place for batch in batches.values() for place in batch.places})),
+        problems=ProblemSet(highest, all(batch.problems.is_stated for batch in batches.values())),
+        plan=tuple(plan[path] for path in sorted(plan, key=natural_key)),
     )

@@ -1,6 +1,7 @@
 """Results as JSON, and back."""
 
 import json
+import os
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 from judge.files.versioned import read_versioned_json
 from judge.model.codec import decode, encode
 from judge.model.limits import KIB
+from judge.model.plan import PlanRow
 from judge.model.results import UNFINISHED, BatchResult, CaseResult, SolutionResult
+from judge.model.students import Attempt
 from judge.model.verdict import Verdict
 
 FORMAT = 1
@@ -62,7 +65,19 @@ def read_json(path: Path) -> BatchResult:
 
 def _read_batch(document: dict[str, Any]) -> BatchResult:
     batch = decode(BatchResult, document | {"results": []})
-    return batch._replace(results=tuple(map(_read_solution, document["results"])))
+    results = tuple(map(_read_solution, document["results"]))
+    problems = {result.solution: result.problem for result in results}
+    rows = [_row_of_place(place, problems) for place in document.get("places", ())]
+    return batch._replace(results=results, plan=batch.plan or tuple(rows))
+
+
+def _row_of_place(place: dict[str, str], problems: dict[str, str]) -> PlanRow:
+    """An earlier release stored, in place of a plan, where each entry and each unused file lay."""
+    root, solution = place["path"], place.get("solution", "")
+    row = PlanRow(os.path.join(root, place["file"]).removeprefix("./"), "", "", "unused", "", root)
+    if solution not in problems:
+        return row
+    return row._replace(problem=problems[solution], role="entry", attempt=Attempt(solution))
 
 
 def _read_solution(fields: dict[str, Any]) -> SolutionResult:

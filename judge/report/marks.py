@@ -18,7 +18,7 @@ def mark_lists(batch: BatchResult) -> dict[str, list[tuple[str, str]]]:
     """Gives names and remarks, unescaped, under their titles. Nobody is left out, however many there are."""
     students = () if batch.shard else batch.students
     lists = {
-        "No mark": [(each.name, each.reason) for each in students if each.total is None],
+        "No mark": [(each.name, each.reason) for each in students if each.reason],
         "Late": [(each.name, _steps(mark)) for each in students for mark in each.marks if mark.late],
         "Set by hand": [(each.name, text) for each in students for text in _set_by_hand(each)],
         "Not on the roster": [(name, "has no line in the sheet") for name in batch.not_on_roster],

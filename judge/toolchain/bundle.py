@@ -74,10 +74,10 @@ def notes_on(withheld: Mapping[str, str], failure: str) -> list[str]:
 
 
 def is_entry(name: str, languages: Languages) -> bool:
-    return _is_main(name) and languages.of_file(name) is not None
+    return is_main(name) and languages.of_file(name) is not None
 
 
-def _is_main(name: str) -> bool:
+def is_main(name: str) -> bool:
     return os.path.splitext(os.path.basename(name))[0].lower() in ("main", "__main__")
 
 
@@ -135,7 +135,7 @@ def supplied_bundle(paths: Sequence[Path], language: Language) -> Bundle:
     collector = Collector(source, Reach(source))
     for path in paths:
         collector.add_supplied(path)
-    mains = [path.name for path in paths if _is_main(path.name) and has_ending(path.name, language.endings)]
+    mains = [path.name for path in paths if is_main(path.name) and has_ending(path.name, language.endings)]
     bundle = _bundle_of(collector, language, collector.base)
     return bundle._replace(entry=mains[0] if mains else "")
 
@@ -179,7 +179,7 @@ def _language_of(source: Source, names: list[str], languages: Languages) -> Lang
     with path.open("rb") as file:
         if file.read(4).startswith(_EXECUTABLE_MARKS):
             return EXECUTABLE
-    endings = " ".join(dict.fromkeys(each.endings[0] for each in languages.all if each.endings))
+    endings = " ".join(languages.usual_endings)
     raise JudgeError(
         f"{path}: unknown language. Use one of the endings {endings}, or give --language to 'judge run'."
     )
@@ -189,7 +189,7 @@ def _find_entry(source: Source, language: Language, own: list[str]) -> str:
     if not source.path.is_dir() and len(own) == 1:
         return own[0]
     sources = sorted((name for name in own if has_ending(name, language.endings)), key=natural_key)
-    mains = sorted(filter(_is_main, sources), key=lambda name: name.count("/"))
+    mains = sorted(filter(is_main, sources), key=lambda name: name.count("/"))
     return [*mains, *sources, ""][0]
 
 

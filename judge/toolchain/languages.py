@@ -84,6 +84,15 @@ class Languages:
         except JudgeError as error:
             raise node.error(str(error)) from None
 
+    @property
+    def usual_endings(self) -> list[str]:
+        return list(dict.fromkeys(each.endings[0] for each in self.all if each.endings))
+
+    def is_code(self, name: str) -> bool:
+        """Tells whether a file is a source or a header."""
+        ending = os.path.splitext(name)[1].lower()
+        return bool(self.of_file(name)) or any(ending in each.headers for each in self.all)
+
     def of_file(self, name: str) -> Language | None:
         """By its ending. Letter case matters only where it tells languages apart, as `.c` and `.C` do."""
         ending = os.path.splitext(name)[1]

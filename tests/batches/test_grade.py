@@ -60,10 +60,10 @@ def test_a_class(cli):
 
 
 def test_a_repository_is_graded_without_its_problems(cli):
-    cli.write({"solutions/sum/a.py": ADD, "solutions/sum/b.py": "import a", "problems/lib/shared.py": ""})
-    assert rows(graded(cli, ".", status=1), "solution", "author", "verdict") == [
-        ("solutions/sum/a.py", "", "AC"),
-        ("solutions/sum/b.py", "", "RE"),
+    cli.write({"solutions/sum/a.py": ADD, "solutions/sum/b.py": "print(0)", "problems/lib/shared.py": ""})
+    assert rows(graded(cli, ".", status=1), "solution", "verdict") == [
+        ("solutions/sum/a.py", "AC"),
+        ("solutions/sum/b.py", "WA"),
     ]
 
 
@@ -110,9 +110,8 @@ def test_a_course_site_s_zip(cli, names, authors):
 @pytest.mark.parametrize(
     "authors",
     [
-        {"cs_101_2024_fall/s01/sum.py": "", "cs_101_2024_fall/s02/sum.py": ""},
         {"s01/hw1/sum.py": "s01", "s01/hw2/add_two.py": "s01", "s02/old/sum.py": "s02", "s02/sum.py": "s02"},
-        {"a/s01/sum.py": "", "a/s02/sum.py": "", "a/s03/add_two.py": "", "s04/sum.py": ""},
+        {"sum/b.py": "", "sum/s01/a.py": "s01"},
         {"s01/sum/main.py": "s01", "s02/sum/other.py": "s02"},
     ],
 )

@@ -50,7 +50,7 @@ def test_from_the_configuration_with_submissions_kept_out_of_pytest(cli, run_pyt
     cli.write({"pytest.ini": "[pytest]\njudge_paths = s", "s/sum/test_x.py": trap, "s/conftest.py": trap})
     report = run_pytest()
     assert "4 failed, 4 passed" in report
-    assert "it matches no problem" in report
+    assert "is named for no problem" in report
     assert not (cli.folder / "sprung").exists()
 
 

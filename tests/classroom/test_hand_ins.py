@@ -1,6 +1,7 @@
 """A hand-in is built from all of its student's files that it needs, and from nobody else's."""
 
 import json
+import re
 
 import pytest
 from harness import ADD, needs
@@ -36,36 +37,145 @@ def test_python(cli, course):
             "s06/second.py": "print(0)",
             "s07/main.py": "import importlib\nimportlib.import_module('plug')",
             "s07/plug.py": ADD,
-            "s08_7008_88001_main.py": "import util",
-            "s08_7008_88002_util-1.py": ADD,
+            "s08/prime_test.py": "import maths\nprint(maths.add(*map(int, input().split())))",
+            "s08/maths.py": "add = int.__add__",
+            "s09/hw1.py": "print(0)",
+            "s09/old/tests/x.py": ADD,
         },
         "c",
     )
-    assert built(course.json("c", "--problem", "hw1")) == {
+    assert built(course.json("c", "--problem", "hw1", "--layout", "{student}")) == {
         "c/s01/hw1.py": ("AC", "hw1.py", "util.py"),
         "c/s02/hw1.py": ("RE", "hw1.py"),
         "c/s03/hw1/hw1.py": ("AC", "hw1.py"),
         "c/s04/hw1/hw1.py": ("AC", "hw1.py"),
-        "c/s05": ("AC", "hw1.py", "main.py"),
+        "c/s05/hw1.py": ("AC", "hw1.py"),
         "c/s06/first.py": ("AC", "first.py"),
-        "c/s06/second.py": ("WA", "second.py"),
         "c/s07": ("AC", "main.py", "plug.py"),
-        "c/s08_7008_88001_main.py": ("AC", "main.py", "util.py"),
+        "c/s08/prime_test.py": ("AC", "maths.py", "prime_test.py"),
+        "c/s09/old/tests/x.py": ("AC", "x.py"),
     }
 
 
-def test_a_source_that_is_passed_over_is_named(cli, course):
-    beside = {"hw1_final.py": ADD, "tests/test_a.py": "", "util.py": "", "notes.txt": ""}
-    cli.write(beside | {"hw1.py": "import util"}, "c/s01_101_assignsubmission_file")
-    cli.write({"hw1.py": ADD, "main.py": "print(0)", "new.zip": "damaged"}, "c/s02")
-    cli.write({"a.yaml": "problems: hw1"})
-    for number in range(3, 14):
-        cli.write({"hw1.py": ADD, "main.py": "print(0)"}, f"c/s{number:02}")
-    names = "hw1_final.py of s01; main.py of s02, s03, s04, s05, s06, s07, s08, s09, s10, s11 and 2 more"
-    names += "; new.zip of s02"
-    assert names in " ".join(cli("grade", "c", status=1).stdout.split())
-    (note,) = course.json("c", "--assignment", "a.yaml", status=1)["notes"]
-    assert note.endswith(names)
+def test_outside_a_class_each_program_is_a_result_of_its_own(cli, course):
+    cli.write({"hw1.py": "import util", "util.py": ADD, "other.py": "print(0)"}, "c/s01")
+    cli.write({"main.py": "import hw1", "hw1.py": ADD}, "c/s02")
+    cli.write({"s03.py": "import s04", "s04.py": ADD}, "c")
+    document = course.json("c", "--problem", "hw1", status=1)
+    assert built(document) == {
+        "c/s01/hw1.py": ("AC", "hw1.py", "util.py"),
+        "c/s01/other.py": ("WA", "other.py"),
+        "c/s02": ("AC", "hw1.py", "main.py"),
+        "c/s03.py": ("RE", "s03.py"),
+        "c/s04.py": ("AC", "s04.py"),
+    }
+    assert "students" not in document
+
+
+def test_the_search_ends_at_full_marks_and_a_tie_goes_to_the_likelier(cli, course):
+    cli.write({"hw1.py": ADD, "a.py": ADD + "#"}, "c/s01")
+    cli.write({"hw1.py": "print(", "main.py": "print(0)", "a.py": "print(1)"}, "c/s02")
+    document = course.json("c", "--problem", "hw1", "--layout", "{student}")
+    assert built(document) == {"c/s01/hw1.py": ("AC", "hw1.py"), "c/s02/hw1.py": ("CE", "hw1.py")}
+    cli.write({"hw1.py": "print(0)"}, "c/s01")
+    (result, _) = course.json("c", "--problem", "hw1", "--layout", "{student}")["results"]
+    assert (result["solution"], result["verdict"], "cached" in result["cases"][0]) == (
+        "c/s01/a.py",
+        "AC",
+        False,
+    )
+
+
+def test_a_declared_entry(cli, course):
+    cli.write({"problem.yaml": "entry: {python: leap.py, c: leap.c}"}, "problems/hw1")
+    cli.write({"s01/deep/er/LEAP (2).PY": ADD, "s01/hw1.py": "print(0)", "s02/hw1.py": ADD}, "c")
+    cli.write({"s03/leap.py": "print(0)", "s03/other/hw1.py": ADD, "s04/hw2.py": ADD}, "c")
+    rows = course.rows("c", status=1)
+    assert [row["total"] for row in rows.values()] == ["100", "", "0", "100"]
+    assert rows["s02"]["note"] == "there is no leap.py or leap.c"
+    assert cli.verdict("hw1", "c/s01") == "AC"
+    assert "has no leap.py" in cli("run", "hw1", "c/s02", status=2).stderr
+    cli.write({"problem.yaml": "entry: src/leap.py"}, "problems/hw1")
+    assert "problem.yaml:1" in cli("run", "hw1", "c/s01", status=2).stderr
+
+
+def test_a_misnamed_file_is_a_doubt_until_the_assignment_places_it(cli, course):
+    cli.write({"hw1.py": ADD, "s01: sub.py": ADD}, "c/s01")
+    cli.write({"hw1.py": ADD, "hw2.py": ADD, "next week.py": ""}, "c/s02")
+    cli.write({"main.py": "import hw2", "hw2.py": ADD}, "c/s03")
+    cli.write({"a.yaml": "problems: [hw1, hw2]\n"})
+    assert course.totals("c", "--assignment", "a.yaml", status=1) == {"s01": "", "s02": "200", "s03": "100"}
+    document = course.json("c", "--assignment", "a.yaml")
+    assert "s01: sub.py of s01; next week.py of s02" in document["notes"][0]
+    line = re.search(r"'(files: .*)' to", document["students"][0]["advice"])[1]
+    cli.write({"a.yaml": f"problems: [hw1, hw2]\n{line}"})
+    assert course.totals("c", "--assignment", "a.yaml", status=0)["s01"] == "200"
+    for wrong, message in (("s9: {hw2: a.py}", "handed in nothing"), ("s01: {hw2: a.py}", "which s01 lacks")):
+        cli.write({"a.yaml": f"problems: [hw1, hw2]\nfiles: {{{wrong}}}"})
+        assert message in cli("grade", "c", "--assignment", "a.yaml", status=2).stderr
+
+
+def test_no_hand_in_changes_the_problems(cli, course):
+    cli.write(
+        {"s01/hw1.py": ADD, "s02/hw1.py": "import circle", "s02/circle.py": ADD, "list": "s01\ns02"}, "c"
+    )
+    cli.write({"s02/formula1.py": "", "s02/1.in": "", "s02/1.out": "", "s02/problem.yaml": ""}, "c")
+    rows = course.rows("c", "--layout", "{student}/*")
+    assert [(row["hw1 score"], row["out of"]) for row in rows.values()] == [("100", "200")] * 2
+    for options in (["--roster", "c/list", "--marks", "m.csv"], ["--feedback", "f"], ["--gradescope", "g"]):
+        assert "--problem or --assignment" in cli("grade", "c", *options, status=2).stderr
+    shipped = cli("grade", "c", "--problem", "circle", "--roster", "c/list", "--marks", "m.csv", status=2)
+    assert "only by its path" in shipped.stderr
+    cli("grade", "c", "--json", "j", status=None)
+    assert "--assignment" in cli("merge", "j", "--roster", "c/list", "--marks", "m.csv", status=2).stderr
+
+
+def test_an_environment_hides_only_its_own_folders(cli, course):
+    cli.write({"hw1.py": ADD, "pyvenv.cfg": "", "lib/x/hw1.py": "", "bin/a.py": "", ".git/a": ""}, "c/s01")
+    plan = course.json("c", "--problem", "hw1", "--csv", "g.csv", status=0)["plan"]
+    assert {row["path"]: row["role"] for row in plan if row["student"] == "s01"} == {
+        f"c/s01/{name}": "entry" if name == "hw1.py" else "left out"
+        for name in (".git", "bin", "hw1.py", "lib", "pyvenv.cfg")
+    }
+
+
+def test_the_plan_judges_and_writes_nothing(cli, course):
+    cli.write({"s01/hw1.py": ADD, "s02/a.py": ADD, "s02/b.py": ADD, "s03/hw1.pdf": ""}, "c")
+    cli.write({"list": "s01\n", "problems/hw1/checker.c": "does not build"})
+    options = [
+        "--problem",
+        "hw1",
+        "--roster",
+        "list",
+        "--marks",
+        "m.csv",
+        "--csv",
+        "g.csv",
+        "--feedback",
+        "f",
+    ]
+    shown = cli("grade", "c", "--plan", *options, "--json", "j", status=1).stdout
+    assert re.search(r"c/s01/hw1.py +s01 +hw1 +entry", shown)
+    assert "2 students would have no mark" in shown
+    assert "--layout '{student}'" in shown
+    assert {path.name for path in cli.folder.iterdir()} == {"c", "list", "problems", "j"}
+    document = json.loads((cli.folder / "j").read_text())
+    assert (len(document["plan"]), document["results"]) == (4, [])
+    cli("grade", "c/s01", "--plan")
+
+
+def test_a_contestant_s_folders_are_graded_as_run_does(cli):
+    cli.write({".git/HEAD": "", "lib/reading.py": "def pair(): return map(int, input().split())"})
+    add = "import sys, os\nsys.path.append(os.path.dirname(__file__) + '/../../lib')\nimport reading\n"
+    cli.write({"main.py": add + "print(sum(reading.pair()))", "test/1.in": "1 2", "test/1.out": "3"}, "abc/a")
+    cli.write({"A.py": ADD, "A_1.in": "1 2", "A_1.ans": "3", "circle.py": "print(7)"}, "round")
+    cli.write({"circle_1.in": "", "circle_1.ans": "7"}, "round")
+    document = json.loads(cli("grade", ".", "--ignore", "lib", "--json", "-").stdout)
+    assert [(each["problem"], each["solution"]) for each in document["results"]] == [
+        ("abc/a", "abc/a"),
+        ("round/A", "round/A.py"),
+        ("round/circle", "round/circle.py"),
+    ]
 
 
 def test_a_stray_main_hides_nobody(cli, course):
@@ -77,9 +187,7 @@ def test_a_stray_main_hides_nobody(cli, course):
 
 def test_a_main_with_no_owner_keeps_its_packages_and_data(cli, course):
     main = "import os, parts.add\nopen(os.path.join(os.path.dirname(__file__), 'data/table.txt'))"
-    cli.write(
-        {"main.py": main, "parts/add.py": ADD, "data/table.txt": "", "tests/test_a.py": ""}, "solutions/hw1"
-    )
+    cli.write({"main.py": main, "parts/add.py": ADD, "data/table.txt": ""}, "solutions/hw1")
     cli.write({"docs/notes.md": ""}, "solutions")
     document = course.json("solutions", status=0)
     assert built(document) == {"solutions/hw1": ("AC", "data/table.txt", "main.py", "parts/add.py")}
@@ -101,7 +209,7 @@ def test_c(cli, course):
     cli.write({"cmake-build-debug/CMakeFiles/3.25/CMakeCCompilerId.c": "int main() {}"}, "c/s03/hw1")
     cli.write({"main.c": MAIN_C.format(ADD_H), "hw1.c": ADD_C}, "c/s04")
     cli.write({"hw1.c": WITH_HEADER}, "c/s05")
-    assert built(course.json("c")) == {
+    assert built(course.json("c", "--layout", "{student}")) == {
         "c/s01/hw1.c": ("AC", "add.c", "add.h", "hw1.c"),
         "c/s02/hw1/src": ("AC", "include/add.h", "src/add.c", "src/main.c"),
         "c/s03/hw1": ("AC", "add.c", "add.h", "main.c"),

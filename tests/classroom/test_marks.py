@@ -58,7 +58,8 @@ def test_moodle_s_worksheet_comes_back_filled_in(cli, course):
     assert course.sheet("marks.csv") == expected
     assert (cli.folder / "roster.csv").read_text() == WORKSHEET
     assert listed(report, "No mark") == [
-        "s04 no program to grade was found in hw1.pdf",
+        "s04 hw1.pdf is no source file: hand in one that ends in .c, .cpp, .py,",
+        ".java, .kt, .js, .rs, .go",
         "Sé Five nothing was handed in",
     ]
     assert listed(report, "Not on the roster") == ["s09 has no line in the sheet"]
@@ -104,7 +105,12 @@ def test_canvas_s_gradebook(cli, course):
     course.export("c.zip", files)
     cli.write({"roster.csv": GRADEBOOK})
     options = ["c.zip", "--roster", "roster.csv", "--marks", "marks.csv"]
-    assert list(course.rows(*options)) == ["Four, S", "ones (7001)", "ones (7002)", "threes"]
+    assert list(course.rows(*options, "--problem", "hw1")) == [
+        "Four, S",
+        "ones (7001)",
+        "ones (7002)",
+        "threes",
+    ]
     expected = course.sheet("roster.csv")
     expected[3][5], expected[4][5] = "0", "10"
     assert course.sheet("marks.csv") == [[*row[:4], row[5]] for row in expected]
@@ -117,7 +123,7 @@ def test_canvas_s_gradebook(cli, course):
 def test_a_gradebook_whose_columns_were_moved_and_formatted(cli, course):
     course.export("c.zip", {"ones_7001_8801_hw1.py": ADD})
     cli.write({"roster.csv": 'HW1 (12);Section;ID;Student\n12,5;;;Points Possible\n;A;7001,0;"One, S"\n'})
-    cli("grade", "c.zip", *MOODLE[3:])
+    cli("grade", "c.zip", *MOODLE[1:])
     assert course.sheet("marks.csv", delimiter=";")[2] == ["12,5", "A", "7001,0", "One, S"]
 
 
@@ -144,14 +150,17 @@ def test_classroom_s_grades(cli, course):
 
 def test_a_roster_does_not_join_folders_that_look_alike(cli, course):
     cli.write({"c/7/hw1.py": WRONG, "c/007/hw1.py": ADD, "list.txt": "7\n"})
-    assert course.totals("c", "--roster", "list.txt", "--marks", "marks.csv") == {"'007": "100", "7": "0"}
+    options = ["--problem", "hw1", "--roster", "list.txt", "--marks", "marks.csv"]
+    assert course.totals("c", *options) == {"'007": "100", "7": "0"}
     assert course.sheet("marks.csv")[1] == ["7", "0"]
 
 
 def test_a_plain_list_and_a_judge_error(cli, course):
     cli.write({"007/hw1.py": ADD, "S02/hw1.py": ADD, "S02/hw2.py": ADD, "s03/hw1.py": WRONG}, "c")
     cli.write({"problems/hw2/checker.py": "1 / 0", "list.txt": b"\xef\xbb\xbf7\r\n\r\n s02 \r\ns03\r\ns04"})
-    report = cli("grade", "c", "--roster", "list.txt", "--marks", "marks.csv", status=2).stdout
+    cli.write({"a.yaml": "problems: [hw1, hw2]"})
+    options = ["--assignment", "a.yaml", "--roster", "list.txt", "--marks", "marks.csv"]
+    report = cli("grade", "c", *options, status=2).stdout
     assert course.sheet("marks.csv") == [
         ["id", "mark"],
         ["7", "100"],

@@ -12,7 +12,7 @@ WRONG = "print(0)\n"
 
 
 def layouts_in(message):
-    return [shlex.split(line) for line in re.findall(r"(?m)^  (--layout .*?)  +if ", message)]
+    return [shlex.split(line) for line in re.findall(r"(?m)^ +(--layout .*?)  +if ", message)]
 
 
 def test_those_with_no_program_have_a_row_that_says_why(cli, course):
@@ -41,7 +41,7 @@ def test_those_with_no_program_have_a_row_that_says_why(cli, course):
         "s09": "damaged",
         "s10": "leaves",
         "s11": "nothing",
-        "s12": "unknown lang",
+        "s12": "no source file",
     }
     assert len(rows) == 3 + len(reasons)
     for name, reason in reasons.items():
@@ -77,7 +77,7 @@ def test_canvas_s_names(cli, course):
 
 def test_the_gradebook_says_which_file_counted(cli, course):
     cli.write({"class/s01/hw1.py": ADD, "class/s01/hw1 (2).py": WRONG})
-    assert course.rows("class")["s01"]["hw1 file"] == "class/s01/hw1.py"
+    assert course.rows("class", "--layout", "{student}")["s01"]["hw1 file"] == "class/s01/hw1.py"
 
 
 def test_blackboard_s_user_names_may_hold_underscores(cli, course):
@@ -88,7 +88,7 @@ def test_blackboard_s_user_names_may_hold_underscores(cli, course):
     course.export("receipt.zip", files | {f"HW1_a_s01_{time}.txt": "Name: A (a_s01)\r\n"})
     assert course.totals("receipt.zip") == {"a_s01": "100", "b_s01": "0"}
     course.export("two.zip", files)
-    readings = layouts_in(cli("grade", "two.zip", "--csv", "-", status=2).stderr)
+    readings = layouts_in(cli("grade", "two.zip", "--csv", "-", status=1).stderr)
     assert [course.totals("two.zip", *each) for each in readings] == [
         {"a_s01": "100", "b_s01": "0"},
         {"s01": "100"},
@@ -99,13 +99,8 @@ def test_blackboard_s_user_names_may_hold_underscores(cli, course):
     ("paths", "readings"),
     [
         (["a/x/hw1.py", "a/y/hw1.py"], [["a"], ["x", "y"]]),
-        (["a/x/hw1.py", "a/y/hw1.pdf"], [["a"], ["x", "y"]]),
-        (["hw1/a/x/p.py", "hw1/b/x/p.py", "hw1/b/y/p.py"], [["a", "b"], ["x", "y"], ["a/x", "b/x", "b/y"]]),
-        (["s1/hw1.py", "more/s2/hw1.py", "more/s3/hw2.py"], [["more", "s1"], ["s1", "s2", "s3"]]),
-        (["a/v0011/hw1.py", "a/v0012/hw1.py"], [["a"], ["v0011", "v0012"]]),
-        (["a/hw1-2001/p.py", "a/hw1-2002/p.py"], [["a"], ["hw1-2001", "hw1-2002"]]),
-        (["a/lab1/x/hw1.py", "a/lab2/y/hw1.py"], [["a"], ["lab1", "lab2"], ["x", "y"]]),
-        (["s1/hw1.py", "late/s1/hw2.py"], [["late", "s1"], ["s1"]]),
+        (["hw1/b/x/p.py", "hw1/b/y/p.py"], [["b"], ["x", "y"]]),
+        (["a/v1/hw1.py", "a/v2/hw1.py"], [["a"], ["v1", "v2"]]),
         (["CS_101_2001_hw1.py", "CS_101_2002_hw1.py"], [["2001", "2002"], ["101"]]),
         (["a_2027_1_hw1.py", "b_2027_1_hw1.py"], [["a", "b"], ["2027"]]),
     ],
@@ -113,10 +108,10 @@ def test_blackboard_s_user_names_may_hold_underscores(cli, course):
 @pytest.mark.slow
 def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     cli.write(dict.fromkeys(paths, ADD), "class")
-    offered = layouts_in(cli("grade", "class", "--csv", "-", status=2).stderr)
+    offered = layouts_in(cli("grade", "class", "--csv", "-", status=1).stderr)
     assert [list(course.rows("class", *each)) for each in offered] == readings
     cli("grade", "class", "--json", "j", status=None)
-    assert layouts_in(cli("merge", "j", "--csv", "-", status=2).stderr) == offered
+    assert layouts_in(cli("merge", "j", "--csv", "-", status=1).stderr) == offered
     assert list(course.rows("j", *offered[-1], command="merge")) == readings[-1]
 
 
@@ -125,52 +120,67 @@ def test_each_reading_that_is_offered_works(cli, course, paths, readings):
     [
         (["a/s01.py", "a/s02.py", "b/s03.py"], [["a", "b"], ["s01", "s02", "s03"]]),
         (["hw1/a/1.py", "hw1/a/2.py"], [["a"], ["1", "2"]]),
-        (["a/b_sol.py", "a/j_s01.py", "a/k_s01.py"], [["a"], ["b_sol", "j_s01", "k_s01"]]),
-        (
-            ["late/s1.py", "late/s2.py", "s3/main.py", "s4/main.py"],
-            [["late", "s3", "s4"], ["s1", "s2", "s3", "s4"]],
-        ),
+        (["a/main.py", "a/brute.py"], [["a"], ["brute", "main"]]),
     ],
 )
 @pytest.mark.slow
 def test_the_files_in_one_folder_may_be_several_students(cli, course, paths, readings):
     cli.write(dict.fromkeys(paths, ADD), "class")
     options = ["class", "--problem", "hw1"]
-    offered = layouts_in(cli("grade", *options, "--csv", "-", status=2).stderr)
+    offered = layouts_in(cli("grade", *options, "--csv", "-", status=1).stderr)
     assert [list(course.rows(*options, *each)) for each in offered] == readings
 
 
-def test_a_roster_or_the_names_may_show_files_to_be_attempts(cli, course):
+def test_a_roster_or_one_name_for_the_problem_shows_a_folder_to_be_one_student_s(cli, course):
     cli.write({"sum.py": ADD, "plus.py": ADD}, "class/s01")
-    names = [
-        "hw1_old",
-        "hw1_final (2)",
-        "main_v2",
-        "a",
-        "B",
-        "hw1b",
-        "hw1-2",
-        "Solution1",
-        "brute_force",
-        "sum",
-    ]
-    cli.write({f"{name}.py": ADD for name in names}, "class/s02")
+    cli.write({"hw1.py": WRONG, "final.py": ADD}, "class/s02")
+    cli.write({"hw1.py": ADD, "old/hw1.py": ADD}, "class/s03")
     cli.write({"list": "S01"})
-    assert course.totals("class", "--problem", "hw1", "--roster", "list") == {"s01": "100", "s02": "100"}
+    totals = course.totals("class", "--problem", "hw1", "--roster", "list", status=1)
+    assert totals == {"s01": "100", "s02": "100", "s03": ""}
+    cli("grade", "class", "--problem", "hw1", "--json", "j", status=1)
+    assert course.totals("j", "--roster", "list", command="merge") == totals
 
 
-@pytest.mark.slow
-def test_what_needs_students_stops_before_judging_and_the_rest_goes_on(cli, course):
-    cli.write({"class/a/x/hw1.py": ADD, "class/a/y/hw1.py": ADD, "list": "x\ny\n"})
-    before = set(cli.folder.iterdir())
-    for options in (["--feedback", "f"], ["--collect", "c"], ["--roster", "list", "--marks", "m"]):
-        assert "--layout" in cli("grade", "class", *options, "--json", "j", status=2).stderr
-    assert set(cli.folder.iterdir()) == before
-    shown = cli("grade", "class", "--json", "j", "--junit", "x", "--html", "h", "--update-baseline").stdout
-    assert "class/a/x/hw1.py" in shown
-    assert "'*/{student}'" in shown
-    assert "--layout" in cli("merge", "j", "--csv", "-", status=2).stderr
-    cli("merge", "j", "--baseline", "judge-baseline.json")
+def test_a_folder_in_doubt_has_no_mark_and_shows_nobody_the_other_s_work(cli, course):
+    cli.write({"class/a/x/hw1.py": "print('from x')", "class/a/y/hw1.py": ADD, "class/b/hw1.py": ADD})
+    cli.write({"problems/hw1/sample.in": "1 1", "problems/hw1/sample.out": "2"})
+    cli("grade", "class", "--problem", "hw1", "--feedback", "f", "--collect", "c", status=1)
+    assert "from x" not in (cli.folder / "f/a.html").read_text()
+    assert [path.name for path in (cli.folder / "c").glob("[!.]*")] == ["b"]
+    cli("grade", "class", "--problem", "hw1", "--update-baseline")
+    cli("grade", "class", "--problem", "hw1", "--baseline", "judge-baseline.json", "--csv", "-", status=1)
+
+
+def test_a_flat_folder_with_a_roster_is_given_its_layout(cli, course):
+    cli.write({"class/s01.py": ADD, "class/s02.py": WRONG, "list": "s01\ns02"})
+    options = ["class", "--problem", "hw1", "--roster", "list"]
+    layout = layouts_in(cli("grade", *options, status=1).stdout)[0]
+    assert course.totals(*options, *layout) == {"s01": "100", "s02": "0"}
+
+
+def test_nothing_inside_a_hand_in_claims_to_be_another_s(cli, course):
+    cli.write({"s02/hw1.py": WRONG, "s03/hw1.py": WRONG, "s03/s02_1_assignsubmission_file/hw1.py": ADD}, "c")
+    assert course.totals("c", "--problem", "hw1", "--layout", "{student}") == {"s02": "0", "s03": "100"}
+    assert course.totals("c", "--problem", "hw1") == {"s02": "0", "s03": ""}
+
+
+def test_a_layout_finds_a_site_s_names_at_the_student_s_level(cli, course):
+    cli.write(
+        {"a/s01_101_assignsubmission_file/hw1.py": ADD, "b/s02_102_assignsubmission_file_x.py": ADD}, "c"
+    )
+    rows = course.rows("c", "--problem", "hw1", "--layout", "*/{student}", status=0)
+    assert [(name, row["id"]) for name, row in rows.items()] == [("s01", "101"), ("s02", "102")]
+
+
+def test_a_deadline_lasts_to_the_end_of_its_minute(cli, course):
+    names = [
+        f"H_s0{at}_attempt_2027-01-{time}_hw1.py" for at, time in enumerate(["15-23-59-59", "16-00-00-00"])
+    ]
+    cli.write(dict.fromkeys(names, ADD), "c")
+    for due, on_time in (("2027-01-15", "100"), ("2027-01-15 23:59", "100"), ("2027-01-15 23:59:30", "90")):
+        cli.write({"a.yaml": f"problems: hw1\ndue: {due}\nlate_penalty: 10%"})
+        assert course.totals("c", "--assignment", "a.yaml") == {"s00": on_time, "s01": "90"}
 
 
 @pytest.mark.parametrize(
@@ -196,19 +206,12 @@ def test_a_layout_names_files_and_attempts(cli, course):
     assert totals == {"s1": "100", "s2": "0"}
 
 
-def test_a_folder_of_late_uploads_is_no_student(cli, course):
-    late = ["late/s03_103_assignsubmission_file/hw1.py", "late/s04_104_assignsubmission_file/hw2.py"]
-    cli.write(dict.fromkeys(["s01/hw1.py", "late/notes.md", *late], ADD), "class")
-    assert list(course.rows("class")) == ["s01", "s03", "s04"]
-
-
 def test_a_student_s_own_names_are_not_taken_for_canvas_s(cli, course):
     files = {"s01/cs_101_20271_hw1.py": ADD, "s02/cs_101_20272_hw1.py": WRONG}
     cli.write(files, "class")
     course.export("cs_101_2027_fall.zip", files)
     for path in ("class", "cs_101_2027_fall.zip"):
-        assert course.totals(path) == {"s01": "100", "s02": "0"}
-    assert "--layout" in cli("grade", "class/s01", "class/s02", "--csv", "-", status=2).stderr
+        assert course.totals(path, "--problem", "hw1") == {"s01": "100", "s02": "0"}
 
 
 def test_a_repository_is_one_student(cli, course):
@@ -229,7 +232,7 @@ def test_canvas_s_ids_join_exports_and_part_namesakes(cli, course):
     assert course.totals("1.json", "2.json", command="merge") == expected
     for name in "12":
         released = json.loads((cli.folder / f"{name}.json").read_text())
-        del released["students"], released["out_of"], released["places"]
+        del released["students"], released["out_of"], released["plan"], released["problems"]
         cli.write({f"{name}.json": json.dumps(released)})
     assert course.totals("1.json", "2.json", command="merge") == expected
 
@@ -269,12 +272,12 @@ def test_merge_takes_a_layout_as_grade_does(cli, course):
     assert [row["total"] for row in merged.values()] == ["200", "", ""]
 
 
-@pytest.mark.parametrize("files", [("a/s1/hw1.py", "a/s2/hw2.py"), ("a/hw1/s1.py", "a/hw1/s2.py")])
+@pytest.mark.parametrize("files", [("a/s1/hw1.py", "a/s2/hw1.py"), ("a/hw1/s1.py", "a/hw1/s2.py")])
 def test_merge_does_not_trust_the_authors_that_the_first_release_guessed(cli, course, files):
     cli.write(dict(zip(files, (ADD, WRONG), strict=True)), "class")
     results = [result | {"author": "a"} for result in course.json("class")["results"]]
     cli.write({"j": json.dumps({"format": 1, "unmatched": [], "results": results})})
-    offered = layouts_in(cli("merge", "j", "--csv", "-", status=2).stderr)
+    offered = layouts_in(cli("merge", "j", "--csv", "-", status=1).stderr)
     assert [list(course.rows("j", *each, command="merge")) for each in offered] == [["a"], ["s1", "s2"]]
 
 
@@ -288,7 +291,7 @@ def test_a_number_that_is_another_s_on_the_teacher_s_list_finds_nobody(cli, cour
     numbers = {"s01": 101, "s02": 102, "s03": 103, "s04": 104}
     course.export("m.zip", {f"{name}_{id}_assignsubmission_file/hw1.py": ADD for name, id in numbers.items()})
     cli.write({"list.csv": "id,name\n101,s02\n7,s03\n103,s09\n104,Other Spelling\n"})
-    cli("grade", "m.zip", "--roster", "list.csv", "--marks", "marks.csv", status=1)
+    cli("grade", "m.zip", "--problem", "hw1", "--roster", "list.csv", "--marks", "marks.csv", status=1)
     assert [row[2] for row in course.sheet("marks.csv")] == ["mark", "100", "", "", "100"]
     assert course.json("m.zip", "--roster", "list.csv")["not_on_roster"] == ["s01", "s03 (103)"]
 
@@ -304,7 +307,9 @@ def test_teams_with_like_names_stay_apart(cli, course):
 
 def test_gradescope_refuses_several_students_before_judging(cli, course):
     cli.write({"class/s01/hw1.py": ADD, "class/s02/hw1.py": ADD})
-    done = cli("grade", "class", "--gradescope", "g.json", "--collect", "sources", status=2)
+    done = cli(
+        "grade", "class", "--problem", "hw1", "--gradescope", "g.json", "--collect", "sources", status=2
+    )
     assert "here are 2" in done.stderr
     assert not (cli.folder / "sources").exists()
 
@@ -352,7 +357,8 @@ def test_a_messy_class_has_exactly_its_students(cli, course, site, seed):
         for file, content in hand_in.items():
             files[PLACES[site].format(id=id, attachment=9000 + len(files), file=file, **fields)] = content
     course.export("export.zip", dict(dice.sample(list(files.items()), len(files))))
-    rows = course.rows("export.zip", "--problem", "hw1", "--feedback", "pages")
+    layout = ["--layout", "{student}"] if site == "folders" else []
+    rows = course.rows("export.zip", "--problem", "hw1", "--feedback", "pages", *layout)
     assert len(rows) == len(expected) == len(list((cli.folder / "pages").rglob("*.html")))
     assert {(row["id"] or name)[-3:]: row["total"] for name, row in rows.items()} == expected
     assert all(row["note"] for row in rows.values() if not row["total"])

@@ -8,6 +8,7 @@ from harness import ADD, SUM_CASES, Judge
 
 from judge.classroom.marking import with_marks
 from judge.files.names import natural_key
+from judge.model.plan import ProblemSet
 from judge.model.results import (
     BatchResult,
     CaseResult,
@@ -158,7 +159,8 @@ class Batches:
             attempts.setdefault(result.author, []).append(Attempt(result.solution))
         names = sorted(filter(None, attempts), key=natural_key)
         students = tuple(Student(name, attempts=tuple(attempts[name])) for name in names)
-        return with_marks(BatchResult(tuple(results), students=students, **fields), {})
+        problems = ProblemSet(dict.fromkeys(result.problem for result in results), True)
+        return with_marks(BatchResult(tuple(results), students=students, problems=problems, **fields))
 
     @classmethod
     def filled_with(cls, text):

@@ -10,6 +10,7 @@ from judge.model.cause import Cause, Turn
 from judge.model.codec import decode, encode
 from judge.model.limits import Limits
 from judge.model.marks import Assignment, MarkChange
+from judge.model.plan import PlanRow, ProblemSet
 from judge.model.results import (
     BatchResult,
     CaseResult,
@@ -19,7 +20,7 @@ from judge.model.results import (
     GroupResult,
     SolutionResult,
 )
-from judge.model.students import Place, Student
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 from judge.report.json_results import read_json, render_json
 
@@ -35,10 +36,10 @@ RESULT = SolutionResult(
 )._replace(files=("a.c",), cause=CAUSE, warnings=("w",), shrunk=CASE, notes=("n",))
 BATCH = BatchResult((RESULT,), ("x",), (Change("worse", "p", "s", None, "m"),), (1, 2), ("n",), True)
 BATCH = BATCH._replace(
-    places=(Place("c", "a/s", "s"),),
+    problems=ProblemSet({"p": THIRD}, True),
+    plan=(PlanRow("c/a/s", "a", "p", "entry", "r", "c"),),
     students=(Student("a", total=THIRD),),
     out_of=THIRD,
-    ambiguity="?",
     not_on_roster=("a",),
     mark_changes=(MarkChange("a", "1", "2"),),
     assignment=Assignment({"p": THIRD}, "last", "2027-01-15", THIRD, True, {"a": 1}, {"a": {"": THIRD}}),

@@ -2,10 +2,7 @@
 
 import os
 import re
-import shlex
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from judge.files.archive import archive_stem
@@ -13,16 +10,6 @@ from judge.model.errors import JudgeError, suggestion
 
 _FIELDS = ("{student}", "{problem}", "{attempt}")
 _MOST_IN_A_NAME = 8
-
-
-def ask_for_layout(fault: str, readings: Mapping[str, str]) -> str:
-    """Each key is a layout, or several with a line break between them. Its value says when it is right."""
-    options = [" ".join(f"--layout {shlex.quote(each)}" for each in key.split("\n")) for key in readings]
-    width = max(map(len, options))
-    lines = [
-        f"  {option:{width}}  if {when}" for option, when in zip(options, readings.values(), strict=True)
-    ]
-    return "\n".join([f"{fault}. Say who is who:", *lines])
 
 
 class LayoutMatch(NamedTuple):
@@ -119,22 +106,3 @@ def _own_name(name: str, fields: list[str], match: re.Match[str]) -> str:
         elif field in ("*", "{problem}") and not name[: match.start(number)].endswith("."):
             start = match.start(number)
     return name[start:] if os.path.splitext(name[start:])[1] else name
-
-
-def time_of_attempt(attempt: str) -> str:
-    """An attempt may be named for its time, as in 2027-01-15-23-59. This gives that in ISO form."""
-    if match := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)(?:\D(\d\d)\D?(\d\d)(?:\D?(\d\d))?)?", attempt):
-        with suppress(ValueError):
-            year, month, day, hour, minute, second = (int(number or 0) for number in match.groups())
-            return datetime(year, month, day, hour, minute, second).isoformat()
-    return ""
-
-
-def shared_length(paths: Sequence[Sequence[str]]) -> int:
-    """Counts the names with which all the paths begin."""
-    length = 0
-    for names in zip(*paths, strict=False):
-        if len(set(names)) > 1:
-            break
-        length += 1
-    return length

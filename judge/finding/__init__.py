@@ -1,0 +1,1 @@
+"""From the paths that a user names to a plan: whose each file is, and what for."""

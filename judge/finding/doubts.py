@@ -1,0 +1,82 @@
+"""What the rules leave open about a student's files, and the line that would settle it."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from pathlib import PurePath
+
+from judge.finding.hand_ins import HandIn
+from judge.finding.layout import without_ending
+from judge.finding.problem_names import ProblemNames
+from judge.model.marks import Doubt
+from judge.model.plan import PlanRow
+from judge.model.students import Account
+from judge.sites.site import layout_lines
+
+
+def unclear_program(hand_in: HandIn, name: str, reason: str, problem: str = "") -> PlanRow:
+    """Gives the row of a source that may answer a problem, if the teacher says so."""
+    line = f"files: {{{_student(hand_in)}: {{{problem or 'PROBLEM'}: {_quoted(name)}}}}}"
+    advice = f"If {name} is the answer, add '{line}' to the assignment. Or give a mark under 'marks'."
+    return hand_in.row(name, "unclear", reason, problem)._replace(advice=advice)
+
+
+def unclear_file(hand_in: HandIn, name: str, reason: str, problem: str = "") -> PlanRow:
+    """Gives the row of what may be work, but cannot be judged."""
+    line = f"marks: {{{_student(hand_in)}: {{{problem or 'PROBLEM'}: POINTS}}}}"
+    advice = f"Look at it, and add '{line}' to the assignment."
+    return hand_in.row(name, "unclear", reason, problem)._replace(advice=advice)
+
+
+def no_source(name: str, endings: Sequence[str]) -> str:
+    return f"{posixpath.basename(name)} is no source file: hand in one that ends in {', '.join(endings)}"
+
+
+def doubts_on_folders(
+    programs: Sequence[PlanRow], named: Container[PlanRow], problems: ProblemNames
+) -> dict[tuple[Account, ...], Doubt]:
+    """Where only a folder names the student, two programs for one problem may be two people's.
+
+    They are one student's if they lie side by side, and just one is `named` for the problem.
+    """
+    answers = defaultdict(list)
+    for row in programs:
+        if row.accounts and row.accounts[0].is_folder:
+            answers[row.accounts, row.problem].append(row)
+    doubts = {}
+    for (accounts, _), own in answers.items():
+        is_side_by_side = len({posixpath.dirname(row.path) for row in own}) == 1
+        if len(own) > 1 and not (is_side_by_side and sum(row in named for row in own) == 1):
+            doubts[accounts] = _may_be_two_people(own, problems)
+    return doubts
+
+
+def with_doubts_on_folders(rows: Sequence[PlanRow], problems: ProblemNames) -> list[PlanRow]:
+    """Serves a plan in which each entry is a program of its own."""
+    programs = [row for row in rows if row.role == "entry"]
+    named = {row for row in programs if problems.in_name(posixpath.basename(row.path))}
+    doubts = doubts_on_folders(programs, named, problems)
+    return [row._replace(doubt=doubts.get(row.accounts, row.doubt)) for row in rows]
+
+
+def _may_be_two_people(programs: Sequence[PlanRow], problems: ProblemNames) -> Doubt:
+    places = [PurePath(row.path).relative_to(row.root).parts for row in programs]
+    one, other = sorted(places, key=len, reverse=True)[:2]
+    blanks = ["{problem}" if problems.exactly(without_ending(name)) else "*" for name in one]
+    own = [without_ending(name) for name in one].index(programs[0].accounts[0].name)
+    differs = next(depth for depth, name in enumerate(one) if other[depth : depth + 1] != (name,))
+    readings = {"/".join([*blanks[:own], "{student}"]): "such a folder is one student's"}
+    if differs > own:
+        readings["/".join([*blanks[:differs], "{student}"])] = "the names inside it are students'"
+    reason = "the folder has several programs for one problem, which may be several people's"
+    return Doubt(reason, layout_lines(readings))
+
+
+def _student(hand_in: HandIn) -> str:
+    return _quoted(hand_in.accounts[0].name) if hand_in.accounts else "STUDENT"
+
+
+def _quoted(text: str) -> str:
+    """YAML takes a text with its own marks in it only between quotes."""
+    is_plain = text[:1].isalnum() and all(each.isalnum() or each in " ._-/()" for each in text)
+    return text if is_plain else '"{}"'.format(text.replace("\\", "\\\\").replace('"', '\\"'))

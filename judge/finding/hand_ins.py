@@ -1,0 +1,203 @@
+"""Whose each file is: a layout says, or else a site's name, or else the first folder below PATH.
+
+A site's name is read only at the student's level, so nothing inside a hand-in can claim to be another's.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Container, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from judge.files.archive import archive_stem
+from judge.files.names import fold
+from judge.finding.layout import Layout, LayoutMatch, without_ending
+from judge.finding.problem_names import ProblemNames
+from judge.finding.walking import IGNORED, Item
+from judge.model.errors import JudgeError
+from judge.model.marks import Doubt
+from judge.model.plan import PlanRow, Role
+from judge.model.students import Account, Attempt
+from judge.sites.registry import read_names
+from judge.sites.site import Upload
+from judge.sites.times import time_of_attempt
+from judge.toolchain.bundle import is_entry, is_main
+from judge.toolchain.languages import Languages
+
+_NO_ATTEMPT = Attempt("")
+
+
+@dataclass(eq=False)
+class HandIn:
+    """The files of one attempt of one student. With no account, the files of one PATH that are nobody's."""
+
+    accounts: tuple[Account, ...] = ()
+    attempt: Attempt = _NO_ATTEMPT
+    is_declared: bool = False
+    """Whether a layout, a site or the teacher says that it is one student's, and not just a folder's name."""
+    doubt: Doubt | None = None
+    files: dict[str, Item] = field(default_factory=dict)
+    """They go by the names that the student gave them, with their folders."""
+    problems: dict[str, str] = field(default_factory=dict)
+    """What a layout's `{problem}` says of each file, which may be no problem's name."""
+    title: str = ""
+    """What the site calls the assignment, which may be a problem's name."""
+    round_students: Container[str] = ()
+    """The folders that hold students' work. A stray `main.py` must not go by the name of one."""
+
+    @property
+    def paths(self) -> dict[str, str]:
+        return {name: item.path for name, item in self.files.items() if item.kind == "file"}
+
+    def find(self, typed: str) -> list[str]:
+        """Gives the files whose name, or path, ends in what the teacher typed."""
+        end = "/" + fold(typed.replace("\\", "/"))
+        labels = {name: self.files[name].label for name in self.paths}
+        return [
+            name for name in labels if any(fold(f"/{each}").endswith(end) for each in (name, labels[name]))
+        ]
+
+    def label_of(self, entry: str, languages: Languages) -> str:
+        """A result goes by its entry's path. That of a folder's only `main.*` goes by the folder."""
+        item = self.files[entry]
+        if item.is_named or not is_entry(item.parts[-1], languages):
+            return item.label
+        beside = [other.parts[-1] for other in self.files.values() if other.parts[:-1] == item.parts[:-1]]
+        is_only = sum(is_entry(name, languages) for name in beside) == 1
+        folder = item.label_at(len(item.parts) - 1)
+        return folder if is_only and folder not in self.round_students else item.label
+
+    def entry_row(self, name: str, label: str, reason: str, problem: str) -> PlanRow:
+        return self.row(name, "entry", reason, problem)._replace(
+            attempt=self.attempt._replace(solution=label)
+        )
+
+    def row(self, name: str, role: Role, reason: str, problem: str = "") -> PlanRow:
+        item = self.files[name]
+        path = f"{item.label}/" if item.kind == "empty folder" else item.label
+        student = self.accounts[0].name if self.accounts else ""
+        return PlanRow(path, student, problem, role, reason, item.root, name, self.accounts, doubt=self.doubt)
+
+
+def sort_files(items: Sequence[Item], layouts: Sequence[str], problems: ProblemNames) -> list[HandIn]:
+    sorter = _Sorter(items, problems)
+    matches = _match_layouts(items, [Layout(text, problems) for text in layouts], sorter)
+    for item in items:
+        if match := matches.get(item):
+            sorter.add_by_layout(item, match)
+        else:
+            sorter.add_by_name(item, takes_folders=not layouts)
+    if layouts and items and not any(hand_in.accounts for hand_in in sorter.hand_ins.values()):
+        example = "/".join(items[-1].parts)
+        raise JudgeError(f"the layout '{layouts[0]}' matches no path below PATH, such as {example}")
+    hand_ins, round_students = list(sorter.hand_ins.values()), set[str]()
+    for hand_in in hand_ins:
+        hand_in.round_students = () if hand_in.accounts else round_students
+        for item in hand_in.files.values() if hand_in.accounts else ():
+            if hand_in.is_declared or problems.in_name(item.parts[-1]) or is_main(item.parts[-1]):
+                round_students.update(map(item.label_at, range(len(item.parts))))
+    return hand_ins
+
+
+class _Sorter:
+    def __init__(self, items: Sequence[Item], problems: ProblemNames) -> None:
+        self.hand_ins: dict[Hashable, HandIn] = {}
+        self.problems = problems
+        self._uploads = cache(self._read_uploads)
+        self._listings: dict[str, dict[str, None]] = defaultdict(dict)
+        self._places: dict[str, str] = {}
+        for item in items:
+            # What is left out, such as a .DS_Store, does not keep a folder from being a zip's only one.
+            for depth, name in enumerate(item.parts[:-1] if item.kind == "left out" else item.parts):
+                self._listings[item.label_at(depth)][name] = None
+            if item.path:
+                self._places[item.label_at(len(item.parts) - 1)] = os.path.dirname(item.path)
+
+    def add_by_name(self, item: Item, takes_folders: bool) -> None:
+        for depth, name in enumerate(item.parts):
+            if upload := self.upload(item, depth):
+                self._add_upload(item, depth, upload)
+                return
+            if depth < len(item.folders) and not self._names_nobody(item, depth):
+                if takes_folders and item.reason != IGNORED:
+                    hand_in = HandIn((Account(without_ending(name), export=item.root),))
+                    self._add((item.root, item.parts[: depth + 1]), hand_in, item, item.parts[depth + 1 :])
+                    return
+                break
+        self._add(item.root, HandIn(), item, item.parts)
+
+    def add_by_layout(self, item: Item, match: LayoutMatch) -> None:
+        accounts: tuple[Account, ...] = (Account(match.student, match.student),)
+        attempt = Attempt("", match.attempt, time_of_attempt(match.attempt))
+        parts = (match.rest,) if match.rest else item.parts[match.depth :]
+        upload = self.upload(item, match.student_depth)
+        if upload and not upload.doubt:
+            whole_name = without_ending(item.parts[match.student_depth], is_file=bool(match.rest))
+            if match.student == whole_name:
+                self._add_upload(item, match.student_depth, upload, match.problem)
+                return
+            if match.student.startswith(upload.account.name):
+                # The site's number still finds the student in its sheet, and takes feedback back.
+                accounts += (upload.account._replace(attachment=""),)
+                attempt = attempt if match.attempt else upload.attempt
+                parts = (upload.name,) if match.rest else parts
+        above = item.parts[:-1] if match.rest else item.parts[: match.depth]
+        key = item.root, above, match.student, attempt.order
+        self._add(key, HandIn(accounts, attempt, is_declared=True), item, parts, match.problem)
+
+    def _add_upload(self, item: Item, depth: int, upload: Upload, problem: str = "") -> None:
+        if not upload.is_work:
+            item = item._replace(kind="left out", reason="the course site wrote it")
+        key = upload.account._replace(attachment=""), upload.attempt.order
+        hand_in = HandIn((upload.account,), upload.attempt, is_declared=True, doubt=upload.doubt)
+        name, (stem, dot, _) = upload.name, upload.hint.partition(".")
+        if not dot:
+            hand_in.title = upload.hint
+        elif self.problems.exactly(stem):
+            name = upload.hint  # What looks like a copy's number is part of a problem's name.
+        self._add(key, hand_in, item, (name, *item.parts[depth + 1 :]), problem)
+
+    def _add(self, key: Hashable, new: HandIn, item: Item, parts: Sequence[str], problem: str = "") -> None:
+        hand_in = self.hand_ins.setdefault(key, new)
+        name = "/".join(filter(None, parts)) or item.parts[-1]
+        if name in hand_in.files:  # Two uploads of one name must both be graded.
+            name = f"{len(hand_in.files)}/{name}"
+        hand_in.files[name] = item
+        if problem:
+            hand_in.problems[name] = problem
+
+    def _names_nobody(self, item: Item, depth: int) -> bool:
+        above = item.label_at(depth)
+        is_wrapper = archive_stem(os.path.basename(above)) and len(self._listings[above]) == 1
+        return bool(is_wrapper or self.problems.exactly(without_ending(item.parts[depth])))
+
+    def upload(self, item: Item, depth: int) -> Upload | None:
+        return self._uploads(item.label_at(depth)).get(item.parts[depth])
+
+    def _read_uploads(self, folder: str) -> dict[str, Upload]:
+        return read_names(self._places.get(folder, folder), folder, list(self._listings[folder]))
+
+
+def _match_layouts(
+    items: Sequence[Item], layouts: Sequence[Layout], sorter: _Sorter
+) -> dict[Item, LayoutMatch]:
+    matches = {}
+    with_folders = set()
+    loose = {}
+    for item in items:
+        for layout in layouts if item.reason != IGNORED else ():
+            if match := layout.match(item.parts, is_file=item.kind != "empty folder"):
+                if match.student_depth < len(item.folders):
+                    matches[item] = match
+                    with_folders.add(layout)
+                elif item.kind != "left out":
+                    matches[item] = match
+                    if match.student == os.path.splitext(item.parts[-1])[0]:
+                        loose[item] = layout
+                break
+    # Where students are folders, a README beside them is no student.
+    for item, layout in loose.items():
+        is_no_student = layout in with_folders or sorter.problems.exactly(matches[item].student)
+        if is_no_student and not sorter.upload(item, len(item.parts) - 1):
+            del matches[item]
+    return matches

@@ -1,0 +1,154 @@
+"""From the paths that a user names to the plan: a row for every file, and what must be judged."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from judge.files.names import natural_key
+from judge.finding.candidates import Job, is_named_for
+from judge.finding.doubts import doubts_on_folders, with_doubts_on_folders
+from judge.finding.hand_ins import HandIn, sort_files
+from judge.finding.problems import Problems
+from judge.finding.standalone_work import StandaloneWork
+from judge.finding.students_work import StudentsWork
+from judge.finding.walking import IGNORED, Item, walk
+from judge.model.errors import JudgeError, suggestion
+from judge.model.marks import Doubt
+from judge.model.plan import PlanRow
+from judge.model.students import Account
+from judge.sites.names import alias_key
+from judge.toolchain.entries import imported_by
+from judge.toolchain.languages import Languages
+
+MOST_SUBMISSIONS = 100_000
+
+
+class Declared(NamedTuple):
+    """What the teacher has said about a class."""
+
+    layouts: Sequence[str] = ()
+    files: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+    """The file that answers a problem, by a student's name or id and then by the problem."""
+    is_enrolled: Callable[[str], bool] = lambda name: False
+    """Tells whether a roster has a student of this name."""
+    is_one_student: bool = False
+    """Whether the paths are one student's hand-in."""
+
+
+class Plan(NamedTuple):
+    rows: tuple[PlanRow, ...]
+    jobs: list[Job]
+    """They are in natural order."""
+    is_class: bool
+
+
+def make_plan(
+    paths: Sequence[Path],
+    problems: Problems,
+    languages: Languages,
+    ignore: Collection[str] = (),
+    declared: Declared | None = None,
+) -> Plan:
+    """The batch is a class if anything is `declared`, or if it has a site's names."""
+    items = walk(paths, problems.folders.values(), ignore)
+    said = declared or Declared()
+    hand_ins = sort_files(items, said.layouts, problems.counting if declared else problems.names)
+    if said.is_one_student and not any(hand_in.is_declared for hand_in in hand_ins):
+        hand_ins = [_as_one_student(paths[0].name, hand_ins, problems)]
+    is_class = bool(declared) or any(hand_in.is_declared for hand_in in hand_ins)
+    files = _declared_files(said.files, hand_ins)
+    for hand_in in hand_ins:
+        hand_in.is_declared |= hand_in in files or any(
+            said.is_enrolled(each.name) for each in hand_in.accounts
+        )
+    planned = {}
+    for hand_in in hand_ins:
+        if is_class and hand_in.accounts and not hand_in.doubt:
+            planned[hand_in] = StudentsWork(hand_in, problems, languages, files.get(hand_in, {})).plan()
+    doubts = _doubts(
+        {each: rows for each, (rows, _) in planned.items() if not each.is_declared}, problems, languages
+    )
+    alone = defaultdict(list)
+    for hand_in in hand_ins:
+        hand_in.doubt = hand_in.doubt or doubts.get(hand_in.accounts)
+        if hand_in.doubt or hand_in not in planned:
+            alone[hand_in if is_class else next(iter(hand_in.files.values())).root].append(hand_in)
+    plans = [plan for hand_in, plan in planned.items() if not hand_in.doubt]
+    plans += [StandaloneWork(group, problems, languages).plan() for group in alone.values()]
+    rows = sorted((row for own, _ in plans for row in own), key=lambda row: natural_key(row.path))
+    jobs = sorted(
+        (job for _, own in plans for job in own), key=lambda job: natural_key(job.candidates[0].label)
+    )
+    _check_amount(paths, items, rows, jobs)
+    # A later `merge` may take these for a class.
+    return Plan(tuple(rows if is_class else with_doubts_on_folders(rows, problems.names)), jobs, is_class)
+
+
+def _as_one_student(name: str, hand_ins: Sequence[HandIn], problems: Problems) -> HandIn:
+    answers = [
+        {problems.counting.in_name(item.parts[-1]) for item in each.files.values()} - {None}
+        for each in hand_ins
+    ]
+    if all(each.accounts for each in hand_ins) and sum(map(len, answers)) > len(set().union(*answers)):
+        raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(hand_ins):,}")
+    files = {"/".join(item.parts): item for each in hand_ins for item in each.files.values()}
+    return HandIn((Account(name, name),), is_declared=True, files=files)
+
+
+def _declared_files(
+    files: Mapping[str, Mapping[str, str]], hand_ins: Sequence[HandIn]
+) -> dict[HandIn, Mapping[str, str]]:
+    by_key = defaultdict(list)
+    for hand_in in hand_ins if files else ():
+        for text in {text for account in hand_in.accounts for text in (account.name, account.id) if text}:
+            by_key[alias_key(text)].append(hand_in)
+    found: dict[HandIn, Mapping[str, str]] = {}
+    for student, answers in files.items():
+        if not (own := by_key[alias_key(student)]):
+            hint = suggestion(student, [each.accounts[0].name for each in hand_ins if each.accounts])
+            raise JudgeError(f"the assignment's 'files' names '{student}', who handed in nothing. {hint}")
+        if len({(each.accounts[0].export, each.accounts[0].id) for each in own}) > len(
+            {each.accounts[0].export for each in own}
+        ):
+            raise JudgeError(f"the assignment's '{student}' may be several students; write the id")
+        for file in answers.values():
+            if not any(each.find(file) for each in own):
+                hint = suggestion(file, [name for each in own for name in each.paths])
+                raise JudgeError(f"the assignment's 'files' names '{file}', which {student} lacks. {hint}")
+        found |= dict.fromkeys(own, answers)
+    return found
+
+
+def _doubts(
+    planned: Mapping[HandIn, Sequence[PlanRow]], problems: Problems, languages: Languages
+) -> dict[tuple[Account, ...], Doubt]:
+    """A candidate that another imports is no second program, unless it is named for its problem."""
+    programs, named = [], set()
+    for hand_in, rows in planned.items():
+        entries, paths = [row for row in rows if row.role == "entry"], hand_in.paths
+        parts = set[str]()
+        for row in entries if len(entries) > 1 else ():
+            parts |= imported_by(row.name, paths, languages)
+            if (problem := problems.sound(row.problem)) and is_named_for(problem, row.name, paths[row.name]):
+                named.add(row)
+        programs += [row for row in entries if row.name not in parts or row in named]
+    return doubts_on_folders(programs, named, problems.counting)
+
+
+def _check_amount(
+    paths: Sequence[Path], items: Sequence[Item], rows: Sequence[PlanRow], jobs: list[Job]
+) -> None:
+    if len(jobs) > MOST_SUBMISSIONS:
+        raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
+    filled = {
+        row.root for row in rows if row.role in ("entry", "unclear") or any(each.id for each in row.accounts)
+    }
+    if any(item.reason == IGNORED for item in items):
+        if not filled:
+            raise JudgeError("there is nothing to grade: --ignore covers every source file")
+        return
+    for path in paths:
+        if str(path) not in filled and str(path.parent) not in filled:
+            raise JudgeError(f"there is nothing to grade in {path}: no source file in a known language")

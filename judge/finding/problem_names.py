@@ -1,0 +1,53 @@
+"""Telling which problem a file names. `judge run` imports this, so it must stay light."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from judge.files.cleaning import read_start
+from judge.files.names import fold
+
+_COMMENT = r"(?i)\s*(?:#|//|/\*|\*|--|;|%){1,80}\s*judge\s*[:：](.*)"
+_LIBRARY_CHECKER = r'.*\bPROBLEM\s+"?https?://judge\.yosupo\.jp/problem/(\w+)'
+_COPY_NUMBER = r"\s?\(\d+\)$|-\d+$"
+
+
+def original_stems(name: str) -> Iterator[str]:
+    """Browsers and course sites each number a file that is saved twice, as in `hw1 (1)-1.py`."""
+    for stem in (name, os.path.splitext(name)[0], name.partition(".")[0]):
+        for _ in range(3):
+            yield stem
+            stem = re.sub(_COPY_NUMBER, "", stem)
+
+
+class ProblemNames:
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {fold(name): name for name in names}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.values())
+
+    def exactly(self, name: str) -> str | None:
+        return self._names.get(fold(name))
+
+    def in_path(self, parts: Sequence[str]) -> str | None:
+        for part in reversed(parts):
+            if problem := self.in_name(part):
+                return problem
+        return None
+
+    def in_name(self, name: str) -> str | None:
+        for stem in dict.fromkeys(original_stems(name)):
+            if problem := self.exactly(stem):
+                return problem
+        return None
+
+    def in_comment(self, file: str | Path) -> str | None:
+        if os.path.islink(file):
+            return None
+        for line in read_start(file, 4096).strip().splitlines()[:20]:
+            match = re.match(_COMMENT, line) or re.match(_LIBRARY_CHECKER, line)
+            if match and (problem := self.exactly(match[1].strip().removesuffix("*/"))):
+                return problem
+        return None

@@ -1,0 +1,181 @@
+"""Planning files that get no mark. Each program stands alone, and is a result of its own.
+
+Nothing says that two programs are by one person, so a program takes nothing from the folder of another
+beside it. One that is nobody's takes no other program either, unless it is a `main.*`.
+"""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from judge.files.names import is_case_file
+from judge.finding.candidates import Candidate, Job, is_named_for, offered, problem_by_use, source_of
+from judge.finding.doubts import no_source, unclear_file, unclear_program
+from judge.finding.hand_ins import HandIn
+from judge.finding.problems import Problems
+from judge.finding.walking import Item
+from judge.model.plan import PlanRow
+from judge.model.source import Source
+from judge.toolchain.bundle import is_entry
+from judge.toolchain.entries import can_start, imported_by
+from judge.toolchain.languages import Languages
+
+_NOT_CODE = re.compile(r"(?i)\.(?:md|pdf|tex|html|png|jpg|json|ya?ml|csv|xml|docx?|odt|class|o|iml|exe)$")
+
+
+class StandaloneWork:
+    """The hand-ins all lie under one PATH, and a file goes by its place below that."""
+
+    def __init__(self, hand_ins: Sequence[HandIn], problems: Problems, languages: Languages) -> None:
+        self._problems, self._languages = problems, languages
+        self._homes: dict[str, tuple[HandIn, str]] = {}
+        """The hand-in of each file, and its name there."""
+        self._below: dict[str, dict[str, str]] = defaultdict(dict)
+        """The paths of the files in and below each folder."""
+        self._problem: dict[str, str] = {}
+        """The problem of each source."""
+        for hand_in in hand_ins:
+            for name, item in hand_in.files.items():
+                place = "/".join(item.parts)
+                self._homes[place] = hand_in, name
+                if item.kind == "file":
+                    for folder in _folders_of(place):
+                        self._below[folder][place] = item.path
+                    if item.is_named or languages.is_code(place):
+                        self._problem[place] = problems.of_solution(Path(item.path), item.label)
+        self._paths = self._below[""]
+
+    def plan(self) -> tuple[list[PlanRow], list[Job]]:
+        programs = self._programs()
+        files_for = cache(partial(self._files_for, self._shared_files(programs)))
+        rows, jobs, parts = {}, [], {}
+        for place in programs:
+            (hand_in, name), problem, path = self._homes[place], self._problem[place], self._paths[place]
+            if not problem:
+                rows[place] = unclear_program(hand_in, name, f"{name} is named for no problem")
+                continue
+            folder, is_main = posixpath.dirname(place), is_entry(place, self._languages)
+            files = files_for(hand_in, folder, is_main)
+            parts[id(files)] = files
+            source = source_of(
+                place, path, files if is_main or hand_in.accounts else (*files, (place, Path(path)))
+            )
+            if problem in self._problems.beside and os.path.exists(hand_in.files[name].label):
+                source = Source(Path(path))  # Whoever brings the cases brings the rest too, as in `run`.
+            label = hand_in.label_of(name, self._languages)
+            rows[place] = hand_in.entry_row(name, label, "it stands alone", problem)
+            jobs.append(Job(problem, [Candidate(label, source)]))
+        may_be_used = {place for files in parts.values() for place, _ in files}
+        answered = {(self._group(place), self._problem[place]) for place in programs}
+        for place, (hand_in, name) in self._homes.items():
+            if place not in rows:
+                row = rows[place] = self._row_of_other(place, answered, is_part=place in may_be_used)
+                if row.role == "unclear" and row.problem:
+                    source = Source(Path(hand_in.files[name].path))
+                    jobs.append(Job(row.problem, [Candidate(row.path, source)], row.reason))
+        return list(rows.values()), jobs
+
+    def _programs(self) -> dict[str, None]:
+        """Gives the sources that are no mere part of another's program."""
+        languages, problem_of = self._languages, self._problem
+        starts, others = [], []
+        for place, problem in problem_of.items():
+            loaded, path = self._problems.sound(problem), self._paths[place]
+            if self._item(place).is_named or can_start(loaded, place, path, languages):
+                starts.append(place)
+            elif problem and languages.of_file(place):
+                others.append(place)
+        starts.sort(key=lambda place: (not is_entry(place, languages), not self._is_known(place)))
+        parts, led = set(), set()
+        for place in starts:
+            hand_in, is_main = self._homes[place][0], is_entry(place, languages)
+            if place in parts or not (hand_in.accounts or self._is_known(place)):
+                continue
+            near = self._below[posixpath.dirname(place)]
+            if not problem_of[place]:
+                problem_of[place] = problem_by_use(
+                    place, near, lambda each: problem_of.get(each, ""), languages
+                )
+            led.add((self._group(place), problem_of[place]))
+            for used in imported_by(place, near, languages) if len(near) > 1 else ():
+                is_for_another = problem_of.get(used, "") not in ("", problem_of[place])
+                is_apart = self._is_known(used) or self._homes[used][0] is not hand_in
+                if not (is_for_another or self._item(used).is_named or (is_apart and not is_main)):
+                    parts.add(used)
+        # A source that cannot start is judged where nothing could take it, so that its compiler says why.
+        for place in others:
+            groups = (self._group(place), *_folders_of(place))
+            if not any((group, problem_of[place]) in led for group in groups):
+                starts.append(place)
+        return dict.fromkeys(place for place in starts if place not in parts)
+
+    def _is_known(self, place: str) -> bool:
+        """Tells whether a source is known for a solution by its name."""
+        name = self._problem.get(place, "")
+        problem = self._problems.sound(name)
+        return is_entry(place, self._languages) or bool(
+            problem and is_named_for(problem, place, self._paths[place])
+        )
+
+    def _shared_files(self, programs: Collection[str]) -> dict[str, list[str]]:
+        """Gives each other file to the nearest folder round it that has a program in or below it."""
+        with_programs = {folder for place in programs for folder in _folders_of(place)}
+        shared = defaultdict(list)
+        for place in self._paths:
+            if place not in programs:
+                shared[next((each for each in _folders_of(place) if each in with_programs), "")].append(place)
+        return shared
+
+    def _files_for(
+        self, shared: Mapping[str, list[str]], hand_in: HandIn, folder: str, is_main: bool
+    ) -> tuple[tuple[str, Path], ...]:
+        paths = dict(self._below[folder]) if is_main or hand_in.accounts else {}
+        for above in _folders_of(f"{folder}/x".lstrip("/")):
+            for place in shared[above]:
+                is_own = hand_in.accounts and self._homes[place][0] is hand_in
+                if is_own or (place in self._problem and (is_main or not hand_in.accounts)):
+                    paths[place] = self._paths[place]
+        return offered(paths)
+
+    def _row_of_other(self, place: str, answered: set[tuple[object, str]], is_part: bool) -> PlanRow:
+        (hand_in, name), item = self._homes[place], self._item(place)
+        if item.kind in ("left out", "empty folder"):
+            return hand_in.row(name, "left out", item.reason or "it is empty")
+        names, own_name = self._problems.names, item.parts[-1]
+        if item.kind == "unreadable":
+            problem = self._problems.forced or names.in_path(item.label.split(os.sep)) or ""
+            reason = item.reason
+            is_missed = not any(group == self._group(place) for group, _ in answered)
+        else:
+            problem = names.in_name(own_name) or ""
+            reason = no_source(name, self._languages.usual_endings)
+            is_missed = bool(problem) and not (
+                place in self._problem or is_case_file(own_name) or _NOT_CODE.search(own_name)
+            )
+        if (is_missed or (problem and item.kind == "unreadable")) and (
+            self._group(place),
+            problem,
+        ) not in answered:
+            return unclear_file(hand_in, name, reason, problem)
+        if is_part:
+            return hand_in.row(name, "part", "a program may use it")
+        return hand_in.row(name, "unused", item.reason or "no program uses it")
+
+    def _item(self, place: str) -> Item:
+        hand_in, name = self._homes[place]
+        return hand_in.files[name]
+
+    def _group(self, place: str) -> object:
+        """A student's folder is one group, and so is each folder of files that are nobody's."""
+        hand_in = self._homes[place][0]
+        return hand_in if hand_in.accounts else posixpath.dirname(place)
+
+
+def _folders_of(place: str) -> list[str]:
+    """Lists the folders that hold a file, from the nearest to PATH itself, which is empty."""
+    parts = place.split("/")
+    return ["/".join(parts[:depth]) for depth in reversed(range(len(parts)))]
