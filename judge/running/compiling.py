@@ -298,9 +298,10 @@ def _keep_build(bundle: Bundle, built: Path, said: bytes, record: str, target: P
     headers = bundle.language.headers if bundle.language.syntax.has_headers else ()
     unneeded = {name for name in bundle.supplied if name.endswith(headers)}
     _keep(built, target, {*unneeded, _ARCHIVE, _LINK_MAP}, with_hidden=False)
-    classes = {path.stem for path in target.rglob("*.class")} if bundle.spare else set()
-    unused = [name for name in bundle.spare if Path(name).stem not in classes]
-    (target / UNUSED).write_bytes(os.fsencode("\0".join(unused)))
+    if bundle.spare:
+        classes = {path.stem for path in target.rglob("*.class")}
+        unused = [name for name in bundle.spare if Path(name).stem not in classes]
+        (target / UNUSED).write_bytes(os.fsencode("\0".join(unused)))
     if said:
         (target / COMPILER_SAID).write_bytes(said.replace(os.fsencode(built) + b"/", b""))
     if record:

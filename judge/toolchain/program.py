@@ -43,7 +43,8 @@ class Program:
         self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.
         self.own_files = own_files
-        self.unused = os.fsdecode((folder / UNUSED).read_bytes()).split("\0") if bundle.spare else []
+        listed = folder / UNUSED
+        self.unused = os.fsdecode(listed.read_bytes()).split("\0") if listed.exists() else []
         self._tools = tools
         self._prepared = prepared
         self._flags = bundle.flags

@@ -388,11 +388,6 @@ class Go(Syntax):
         return _first_line_not_utf8(data)
 
 
-def without_comments(text: str) -> str:
-    """Blanks out the comments and literals of a language that is written like C."""
-    return re.sub(r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'\\?.\'', " ", text)
-
-
 def _first_line_not_utf8(data: bytes) -> int | None:
     try:
         data.decode()

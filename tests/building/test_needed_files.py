@@ -185,6 +185,13 @@ def test_the_digest_follows_only_what_the_program_may_read(cli):
     assert handed_in(cli, "hw.py").digest != before
 
 
+def test_a_language_of_one_s_own_gets_the_sources_beside_its_entry(cli, monkeypatch):
+    cli.write({"mine.yaml": 'shell: {endings: .sh, tools: sh, run: "{tool} {folder}/{entry}"}'})
+    monkeypatch.setenv("JUDGE_LANGUAGES", str(cli.folder / "mine.yaml"))
+    cli.write({"hw.sh": ". ${0%/*}/part.sh", "part.sh": "echo 3"}, "s")
+    assert handed_in(cli, "hw.sh").verdict.name == "AC"
+
+
 @needs("gcc")
 def test_a_driver_takes_each_file_that_it_calls_and_keeps_its_own_header(cli):
     driver = C_MAIN % ('#include "api.h"\nint two(void);', "add(ONE, two())")

@@ -239,7 +239,7 @@ def test_a_hand_in_that_brings_a_compiler_plugin_cannot_touch_another_s_build(cl
     cli.write({"s02/Main.java": main % "", "s03/Main.java": main % '""'}, "c")
     cli("grade", "c", "--problem", "p", "-j1", status=1, env=with_cache(cli, "cache"))
     marked = [path.parent.name for path in cli.folder.glob("cache/builds/*/files/**/mark")]
-    assert marked == ["META-INF"]
+    assert marked == []
 
 
 def test_a_build_can_add_to_what_was_prepared_but_not_change_it(cli):
