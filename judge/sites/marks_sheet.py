@@ -40,7 +40,7 @@ class MarksSheet:
         problem = "|".join([*map(re.escape, titles), r"\S+(?= \S+/)"])
         part = rf"(?:{problem}) (?:{_FIGURE}(?:/{_FIGURE})?(?: \(late: {_FIGURE}\))?|\(missing\))"
         self._our_comment = rf"^(?:(?:; )?(?:Autograded|Set by hand): {part}(?:, {part})*)+"
-        # Digests of the cells that were last written tell them from those that were typed since.
+        # Only these digests prove that we wrote a cell. Without them, any cell may have been typed.
         self._record = cache_folder() / "marks" / digest_of(str(path.resolve()))
         self._written = set(self._record.read_text().split()) if self._record.is_file() else set()
         self._typed_marks: dict[str, Row] = {}
@@ -83,12 +83,11 @@ class MarksSheet:
             id = _unescaped(id)
             self._before[id] = text_at(person.row, marks)
             for column, cell in zip(columns, map(_unescaped, person.row.cells), strict=True):
-                if not cell.strip() or digest_of(id, _value(cell), column) in self._written:
+                is_id = column != self._column and cell.strip() == id
+                if not cell.strip() or is_id or digest_of(id, _value(cell), column) in self._written:
                     continue
-                if column == self._column and self._written:
+                if column == self._column and id in self._sheet.people:
                     self._typed_marks[id] = person.row
-                elif column == self._column or cell.strip() == id:
-                    continue
                 elif not self._keep(self._sheet.people.get(id), column, cell):
                     advice = f"Put it in {self._sheet.table.path}, or name another file for --marks"
                     raise table.error(person.row, f"'{cell[:40]}' would be lost. {advice}")
@@ -99,7 +98,7 @@ class MarksSheet:
         typed, is_comment = cell, column is not None and column == self._sheet.comment_column
         if is_comment:
             typed, own = (re.sub(self._our_comment, "", each) for each in (cell, own))
-        elif self._sheet.site and column in self._columns:
+        elif self._sheet.site and column in self._columns and column != self._column:
             return True  # The site wrote it, and changes it from one download to the next.
         if _value(typed) in ("", _value(own)):
             return True
@@ -121,10 +120,10 @@ class MarksSheet:
             mark = cells[self._column] = self._mark(person, student, out_of)
             before = self._before.get(id, "")
             if _value(before) != _value(mark) and id in self._typed_marks:
-                advice = "Set it under 'marks' in the assignment, or empty the cell"
-                line = self._typed_marks[id].line
                 raise JudgeError(
-                    f"{self._path}:{line}: the mark '{before}' was typed in and would be lost. {advice}"
+                    f"{self._path}:{self._typed_marks[id].line}: the mark '{before}' may have been typed in, "
+                    "and would be lost. To keep it, set it under 'marks' in the assignment. "
+                    "To replace it, empty the cell, or name another file for --marks"
                 )
             if _value(before) != _value(mark) and is_regrade:
                 changes.append(MarkChange(student.name, before, mark))

@@ -399,7 +399,7 @@ def test_comments_outlast_regrades_and_marks_by_hand_are_named(cli, course):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("s03,A,,100", "s03,A,,85", "marks.csv:2: the mark '85' was typed in"),
+        ("s03,A,,100", "s03,A,,85", "marks.csv:2: the mark '85' may have been typed in"),
         ("s03,A", "s03,B", "marks.csv:2: 'B' would be lost"),
         ("mark\ns03,A,,100", "mark,mine\ns03,A,,100,x", "marks.csv:2: 'x' would be lost"),
         ("s03,A,,100", "s03,A,,100\ns77,A,,", "marks.csv:3: 'A' would be lost"),
@@ -412,6 +412,21 @@ def test_a_marks_file_is_refused_where_typing_would_be_lost(cli, old, new, messa
     typed = (cli.folder / "marks.csv").read_text()
     assert message in cli("grade", *MOODLE, status=2).stderr
     assert (cli.folder / "marks.csv").read_text() == typed
+
+
+@pytest.mark.parametrize("roster", ["id\ns03\n", worksheet("Participant 103,s03,,,100.00,Yes,-,")])
+def test_without_the_cache_no_mark_is_overwritten(cli, tmp_path_factory, roster):
+    def elsewhere():
+        return {"JUDGE_CACHE_DIR": str(tmp_path_factory.mktemp("cache"))}
+
+    cli.write({"roster.csv": roster})
+    cli("grade", *MOODLE, status=1)
+    cli("grade", *MOODLE, status=1, env=elsewhere())
+    retype(cli, ",100", ",85")
+    typed = (cli.folder / "marks.csv").read_bytes()
+    refusal = cli("grade", *MOODLE, status=2, env=elsewhere()).stderr
+    assert "marks.csv:2: the mark '85'" in refusal and "name another file" in refusal
+    assert (cli.folder / "marks.csv").read_bytes() == typed
 
 
 def test_a_note_in_the_marks_and_a_change_to_the_roster_are_both_kept(cli, course):
