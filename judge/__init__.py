@@ -10,9 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.api.authoring import add, export, generate, new, stress, verify
     from judge.api.doctor import doctor
-    from judge.api.grading import grade, merge
+    from judge.api.grading import grade
     from judge.api.hardening import harden
     from judge.api.listening import listen
+    from judge.api.merging import merge
     from judge.api.problems import list_problems, show
     from judge.api.solving import run
     from judge.api.trying import try_input
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "api.authoring": ["add", "export", "generate", "new", "stress", "verify"],
     "api.doctor": ["doctor"],
-    "api.grading": ["grade", "merge"],
+    "api.grading": ["grade"],
+    "api.merging": ["merge"],
     "api.hardening": ["harden"],
     "api.listening": ["listen"],
     "api.problems": ["list_problems", "show"],

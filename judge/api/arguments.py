@@ -11,6 +11,7 @@ from judge.running.pool import Pool
 from judge.toolchain.settings import find_settings_file, read_settings
 
 PathName = str | os.PathLike[str]
+PathNames = PathName | Iterable[PathName]
 T = TypeVar("T")
 
 
@@ -19,6 +20,10 @@ def listed(names: PathName | Iterable[PathName]) -> list[str]:
     if isinstance(names, str | os.PathLike):
         return [os.fspath(names)]
     return [os.fspath(name) for name in names]
+
+
+def paths_of(*names: PathNames) -> list[Path]:
+    return [Path(name) for each in names for name in listed(each)]
 
 
 def parsed(parser: Callable[[str], T], value: object) -> T | None:

@@ -8,7 +8,7 @@ from judge.api.authoring import opened
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.run import harden_problem, reference_for_hardening
 from judge.authoring.random_inputs import seed_or_fresh
-from judge.finding.jobs import prepare_jobs
+from judge.finding.jobs import Work
 from judge.finding.planning import make_plan
 from judge.finding.problems import Problems
 from judge.model.errors import JudgeError
@@ -44,5 +44,5 @@ def harden(
         if paths:
             problems = Problems(problem)
             plan = make_plan(paths, problems, context.pool.builder.languages)
-            entries = [own[0] for own in prepare_jobs(context.pool, plan.jobs, problems).candidates]
+            entries = [own[0] for own in Work(context.pool, plan.jobs, problems).candidates]
         return harden_problem(context, entries, seed_or_fresh(seed), most, check, clock)

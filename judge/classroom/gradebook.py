@@ -39,19 +39,24 @@ class Gradebook:
     def is_enrolled(self, name: str) -> bool:
         return any(roster.has(name) for roster in self._rosters)
 
-    def enrol(self, batch: BatchResult, hand_ins: Sequence[Student]) -> BatchResult:
+    def enrol(
+        self, batch: BatchResult, hand_ins: Sequence[Student], needs_students: bool = False
+    ) -> BatchResult:
         """Returns the batch with its students. This refuses all that it can before anything is judged."""
-        entries = {row.attempt.solution: row for row in batch.plan if row.attempt}
-        if self._marks and not hand_ins:
-            raise no_students(batch.plan)
+        strays = [row.path for row in batch.plan if row.role in ("entry", "unclear") and not row.accounts]
+        if (self._marks or needs_students) and not hand_ins:
+            example = min(strays, default="a file")
+            raise JudgeError(f"nothing says whose {example} is. {layout_lines(_FLAT_LAYOUTS)}")
         settled = []
         for each in hand_ins:
-            is_settled = each.accounts[0].is_folder and self.is_enrolled(each.name)
-            settled.append(each._replace(doubt=None) if is_settled else each)
-        self._people = enrol(settled, self._rosters, {name: row.problem for name, row in entries.items()})
+            doubt = None if each.accounts[0].is_folder and self.is_enrolled(each.name) else each.doubt
+            # A stored student's marks are worked out anew.
+            settled.append(
+                Student(each.name, each.id, each.accounts, each.attempts, each.unused, doubt=doubt)
+            )
+        self._people = enrol(settled, self._rosters, {row.solution: row.problem for row in batch.plan})
         students = sorted((each.student for each in self._people), key=lambda each: natural_key(each.name))
         unlisted = [student.name for student, entries in self._people if not entries]
-        strays = [row.path for row in batch.plan if row.role in ("entry", "unclear") and not row.accounts]
         if strays:
             doubt = Doubt("nothing has this name, but some files are nobody's", layout_lines(_FLAT_LAYOUTS))
             students = [
@@ -115,11 +120,6 @@ def foreseen(batch: BatchResult) -> BatchResult:
     marked = with_marks(batch._replace(results=tuple(results)))
     students = [each._replace(marks=(), total=None) for each in marked.students]
     return batch._replace(students=tuple(students), out_of=marked.out_of)
-
-
-def no_students(plan: Sequence[PlanRow]) -> JudgeError:
-    example = min((row.path for row in plan if row.role != "left out"), default="a file")
-    return JudgeError(f"nothing says whose {example} is. {layout_lines(_FLAT_LAYOUTS)}")
 
 
 def _notes(batch: BatchResult) -> list[str]:

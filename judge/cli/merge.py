@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from judge.api.grading import merge
+from judge.api.merging import merge
 from judge.cli.batches import add_baseline, add_marking, for_reports, open_outputs, report
 from judge.cli.options import keywords
 from judge.cli.outputs import add_outputs

@@ -3,71 +3,98 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
 
+from judge.diagnosis.explaining import explain_batch
+from judge.files.names import natural_key
 from judge.finding.candidates import Job
 from judge.finding.problems import Problems
-from judge.judging.batch import Entry, not_judged
+from judge.judging.batch import Entry, judge_entries, not_judged
+from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import JudgeError, describe_error, some
 from judge.model.problem import Problem
+from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
 
 
-class Work(NamedTuple):
-    candidates: list[list[Entry]]
-    """There is a list for each job that can be judged."""
-    refused: list[SolutionResult]
-    """The results of jobs that are no program, or whose problem is broken."""
+class Work:
+    def __init__(self, pool: Pool, jobs: Sequence[Job], problems: Problems, refresh: bool = False) -> None:
+        """A fault in a problem that the user named is an error. One in any other is its solutions' JE."""
+        self._pool, self._refresh = pool, refresh
+        self.candidates: list[list[Entry]] = []
+        """There is a list for each job that can be judged."""
+        self.refused: list[SolutionResult] = []
+        """The results of jobs that are no program, or whose problem is broken."""
+        ready = cache(partial(self._prepare, problems))
+        for name in problems.stated:
+            ready(name)
+        for job in jobs:
+            problem, label = ready(job.problem), job.candidates[0].label
+            if isinstance(problem, str):
+                self.refused.append(
+                    SolutionResult(job.problem, label, Verdict.JE, None, None, message=problem)
+                )
+                continue
+            entries = [Entry(problem, candidate.source, candidate.label) for candidate in job.candidates]
+            if job.fault:
+                self.refused.append(not_judged(entries[0], Verdict.CE, job.fault))
+            else:
+                self.candidates.append(entries)
+        self._entries = {(each.problem.name, each.label): each for own in self.candidates for each in own}
 
+    def judge(
+        self, scheduler: str | None, progress: Progress, stops_timing: bool, explain: bool
+    ) -> tuple[SolutionResult, ...]:
+        """Gives each job's best result. Of equal ones, it is the first."""
+        best: dict[int, SolutionResult] = {}
+        waiting, turn = list(range(len(self.candidates))), 0
+        progress.begin("submissions", len(waiting))
+        while waiting:
+            entries = [self.candidates[job][turn]._replace(stops_timing=stops_timing) for job in waiting]
+            results = self._judge(entries, scheduler, Progress() if turn else progress)
+            for job, result in zip(waiting, results, strict=True):
+                best[job] = max(best.get(job, result), result, key=lambda each: each.rank)
+            turn += 1
+            waiting = [
+                job for job in waiting if turn < len(self.candidates[job]) and not best[job].has_full_marks
+            ]
+        results = list(best.values())
+        if explain:
+            entries = [self._entries[result.problem, result.solution] for result in results]
+            results = explain_batch(self._pool, entries, results, progress)
+        return tuple(sorted(results + self.refused, key=lambda result: natural_key(result.solution)))
 
-def prepare_jobs(pool: Pool, jobs: Sequence[Job], problems: Problems, refresh: bool = False) -> Work:
-    """A fault in a problem that the user named is an error. One in any other is its solutions' JE."""
+    def notes(self, results: Sequence[SolutionResult]) -> tuple[str, ...]:
+        notes = []
+        for name, groups in {own[0].problem.name: own[0].problem.groups for own in self.candidates}.items():
+            if groups and (cases := groups.ungrouped_cases()):
+                notes.append(f"{name} has cases that are in no group, so earn no points: {some(cases)}.")
+        return tuple(dict.fromkeys([*notes, *(note for result in results for note in result.notes)]))
 
-    @cache
-    def ready(name: str) -> Problem | str:
+    def files_of(self, result: SolutionResult) -> dict[str, str]:
+        """Gives the path of each file that was judged, by its name."""
+        paths = self._entries[result.problem, result.solution].bundle(self._pool.worker).paths
+        return {name: paths[name] for name in result.files if name in paths}
+
+    def _prepare(self, problems: Problems, name: str) -> Problem | str:
         try:
             problem = problems.load(name)
-            return problem if isinstance(problem, str) else prepare(pool, problem, refresh)
+            return problem if isinstance(problem, str) else prepare(self._pool, problem, self._refresh)
         except (JudgeError, OSError) as error:
             if name in problems.stated:
                 raise
             return describe_error(error)
 
-    for name in problems.stated:
-        ready(name)
-    work = Work([], [])
-    for job in jobs:
-        problem, label = ready(job.problem), job.candidates[0].label
-        if isinstance(problem, str):
-            work.refused.append(SolutionResult(job.problem, label, Verdict.JE, None, None, message=problem))
-            continue
-        entries = [Entry(problem, candidate.source, candidate.label) for candidate in job.candidates]
-        if job.fault:
-            work.refused.append(not_judged(entries[0], Verdict.CE, job.fault))
-        else:
-            work.candidates.append(entries)
-    return work
+    def _judge(self, entries: list[Entry], scheduler: str | None, progress: Progress) -> list[SolutionResult]:
+        if scheduler:
+            from judge.judging.cluster import judge_on_cluster  # Dask is an optional extra.
 
-
-def best_of_each(
-    candidates: Sequence[Sequence[Entry]],
-    first_results: Sequence[SolutionResult],
-    judge: Callable[[list[Entry]], list[SolutionResult]],
-) -> list[tuple[Entry, SolutionResult]]:
-    """Takes the result of each list's first candidate, and has `judge` try the others where need be."""
-    best = [(own[0], result) for own, result in zip(candidates, first_results, strict=True)]
-    waiting = list(range(len(candidates)))
-    for turn in range(1, max(map(len, candidates), default=0)):
-        waiting = [at for at in waiting if turn < len(candidates[at]) and not best[at][1].has_full_marks]
-        entries = [candidates[at][turn] for at in waiting]
-        for at, entry, result in zip(waiting, entries, judge(entries) if entries else [], strict=True):
-            if result.rank > best[at][1].rank:
-                best[at] = entry, result
-    return best
+            return judge_on_cluster(self._pool, scheduler, entries, progress, refresh=self._refresh)
+        with KnownResults(refresh=self._refresh) as kept:
+            return judge_entries(self._pool, entries, progress, kept)
 
 
 def digests_of(pool: Pool, jobs: Sequence[Job], problems: Problems) -> dict[str, Callable[[], str]]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import NamedTuple
 
 from judge.files.names import natural_key
@@ -29,7 +28,7 @@ class Declared(NamedTuple):
     """What the teacher has said about a class."""
 
     layouts: Sequence[str] = ()
-    files: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+    files: Mapping[str, Mapping[str, str]] | None = None
     """The file that answers a problem, by a student's name or id and then by the problem."""
     is_enrolled: Callable[[str], bool] = lambda name: False
     """Tells whether a roster has a student of this name."""
@@ -43,6 +42,12 @@ class Plan(NamedTuple):
     """They are in natural order."""
     is_class: bool
 
+    @property
+    def unmatched(self) -> tuple[str, ...]:
+        """The programs that stand alone and have no problem."""
+        unclear = [row for row in self.rows if row.role == "unclear" and not row.problem]
+        return tuple(row.path for row in unclear if not (self.is_class and row.accounts))
+
 
 def make_plan(
     paths: Sequence[Path],
@@ -55,10 +60,10 @@ def make_plan(
     items = walk(paths, problems.folders.values(), ignore)
     said = declared or Declared()
     hand_ins = sort_files(items, said.layouts, problems.counting if declared else problems.names)
-    if said.is_one_student and not any(hand_in.is_declared for hand_in in hand_ins):
-        hand_ins = [_as_one_student(paths[0].name, hand_ins, problems)]
+    if said.is_one_student:
+        hand_ins = _of_one_student(paths[0].name, hand_ins, problems)
     is_class = bool(declared) or any(hand_in.is_declared for hand_in in hand_ins)
-    files = _declared_files(said.files, hand_ins)
+    files = _declared_files(said.files or {}, hand_ins)
     for hand_in in hand_ins:
         hand_in.is_declared |= hand_in in files or any(
             said.is_enrolled(each.name) for each in hand_in.accounts
@@ -86,15 +91,24 @@ def make_plan(
     return Plan(tuple(rows if is_class else with_doubts_on_folders(rows, problems.names)), jobs, is_class)
 
 
-def _as_one_student(name: str, hand_ins: Sequence[HandIn], problems: Problems) -> HandIn:
+def _of_one_student(name: str, hand_ins: list[HandIn], problems: Problems) -> list[HandIn]:
+    """Folders are one student's own, unless each holds a file that is named for the same problem."""
+    students = {each.accounts[0].name for each in hand_ins if each.is_declared}
     answers = [
-        {problems.counting.in_name(item.parts[-1]) for item in each.files.values()} - {None}
-        for each in hand_ins
+        {problems.counting.in_name(item.parts[-1]) for item in each.files.values()} for each in hand_ins
     ]
-    if all(each.accounts for each in hand_ins) and sum(map(len, answers)) > len(set().union(*answers)):
-        raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(hand_ins):,}")
+    if (
+        not students
+        and all(each.accounts for each in hand_ins)
+        and any(set.intersection(*answers) if answers else ())
+    ):
+        students = {each.accounts[0].name for each in hand_ins}
+    if len(students) > 1:
+        raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(students):,}")
+    if any(each.is_declared for each in hand_ins):
+        return hand_ins
     files = {"/".join(item.parts): item for each in hand_ins for item in each.files.values()}
-    return HandIn((Account(name, name),), is_declared=True, files=files)
+    return [HandIn((Account(name, name),), is_declared=True, files=files)]
 
 
 def _declared_files(

@@ -239,7 +239,11 @@ class _Task:
         try:
             bundle, self._bundle = self._bundle or entry.bundle(worker), None
         except (JudgeError, OSError) as error:
-            self._finish(not_judged(entry, Verdict.CE, describe_error(error)))
+            message = describe_error(error)
+            if isinstance(entry.source, Source):
+                # What lies in an archive is named by its place there, and not by its copy in the cache.
+                message = message.replace(str(entry.source.path), entry.label)
+            self._finish(not_judged(entry, Verdict.CE, message))
             return
         self._language, self._digest = bundle.language.name, bundle.content_digest()
         self._files = bundle.listed_files()

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from judge.model.errors import JudgeError, some
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
 
@@ -44,3 +45,8 @@ class ProblemSet(NamedTuple):
     """The highest score of each. It is None where that is not known, or has no bound."""
     is_stated: bool
     """Whether the teacher named them, or has only one."""
+
+    def check_stated(self, options: str) -> None:
+        if not self.is_stated:
+            known = some(list(self.highest))
+            raise JudgeError(f"marks need to know which problems count. Name them with {options}: {known}")

@@ -218,6 +218,12 @@ class BatchResult(NamedTuple):
     problems: ProblemSet = ProblemSet({}, is_stated=False)
     plan: tuple[PlanRow, ...] = ()
 
+    def with_authors(self) -> "BatchResult":
+        """Gives each result the student that the plan has for it."""
+        authors = {row.solution or row.path: row.student for row in self.plan}
+        results = (each._replace(author=authors.get(each.solution, "")) for each in self.results)
+        return self._replace(results=tuple(results))
+
     @property
     def passed(self) -> bool:
         """Whether every solution passed or, with a baseline, nothing got worse that was not accepted.

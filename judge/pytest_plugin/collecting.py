@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from judge.api.arguments import apply_settings
-from judge.finding.jobs import prepare_jobs
+from judge.finding.jobs import Work
 from judge.finding.planning import make_plan
 from judge.finding.problems import Problems
 from judge.judging.batch import Entry, judge_entry
@@ -56,7 +56,7 @@ class Solutions:
         apply_settings(pool, include, flags, self._paths, config.getoption("--judge-config"))
         problems = Problems(config.getoption("--judge-problem"))
         plan = make_plan(self._paths, problems, pool.builder.languages, config.getoption("--judge-ignore"))
-        work = prepare_jobs(pool, plan.jobs, problems)
+        work = Work(pool, plan.jobs, problems)
         faults = {
             row.path: f"{row.reason}; rename it, or use --judge-ignore"
             for row in plan.rows

@@ -1,9 +1,14 @@
 """Splitting a batch over several machines, and joining the results again."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.model.plan import ProblemSet
 from judge.model.results import BatchResult, Shard
+
+T = TypeVar("T")
 
 
 def parse_shard(text: str) -> Shard:
@@ -11,6 +16,12 @@ def parse_shard(text: str) -> Shard:
     if not (part.isdecimal() and parts.isdecimal() and len(text) < 20 and 1 <= int(part) <= int(parts)):
         raise ValueError(f"'{text}' is not a shard; write I/N with I from 1 to N, as in 2/4")
     return int(part), int(parts)
+
+
+def split(jobs: Sequence[T], shard: Shard | None) -> tuple[list[T], list[T]]:
+    """Gives the jobs of this shard, and those of the others."""
+    part, parts = shard or (1, 1)
+    return list(jobs[part - 1 :: parts]), [job for at, job in enumerate(jobs) if at % parts != part - 1]
 
 
 def merge_batches(batches: dict[str, BatchResult]) -> BatchResult:

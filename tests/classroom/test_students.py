@@ -6,7 +6,7 @@ import re
 import shlex
 
 import pytest
-from harness import ADD
+from harness import ADD, ROOT
 
 WRONG = "print(0)\n"
 
@@ -362,3 +362,19 @@ def test_a_messy_class_has_exactly_its_students(cli, course, site, seed):
     assert len(rows) == len(expected) == len(list((cli.folder / "pages").rglob("*.html")))
     assert {(row["id"] or name)[-3:]: row["total"] for name, row in rows.items()} == expected
     assert all(row["note"] for row in rows.values() if not row["total"])
+
+
+def test_results_that_stored_no_plan_still_merge(cli, course):
+    stored = ROOT / "tests/data/results"
+    assert course.totals(stored / "class.json", command="merge") == {"s01": "8", "s02": ""}
+    layout = layouts_in(cli("merge", stored / "nested.json", "--csv", "-", status=1).stderr)[1]
+    assert course.totals(stored / "nested.json", *layout, command="merge") == {"x": "100", "y": "100"}
+    plan = json.loads(cli("merge", stored / "class.json", "--json", "-", status=1).stdout)["plan"]
+    assert [(row["student"], row["role"]) for row in plan] == [("s01", "entry"), ("s02", "unused")]
+
+
+def test_merge_keeps_no_mark_of_an_earlier_assignment(cli, course):
+    cli.write({"c/s01/hw1.py": ADD, "a.yaml": "problems: hw1\nmarks: {s01: 7}"})
+    cli("grade", "c", "--assignment", "a.yaml", "--json", "j")
+    cli.write({"a.yaml": "problems: hw1\ndue: 2027-01-15\nlate_penalty: 10%"})
+    assert course.totals("j", "--assignment", "a.yaml", command="merge", status=1) == {"s01": ""}
