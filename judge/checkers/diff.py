@@ -5,8 +5,7 @@ from typing import BinaryIO
 
 from judge.checkers.comparisons import Mismatch, find_mismatch
 from judge.checkers.positions import Place, of_line, place_of
-from judge.files.cleaning import excerpt_text
-from judge.files.streams import read_at, size_of
+from judge.files.streams import excerpt_text, read_at, size_of
 from judge.model.results import DiffRow
 
 _ROWS_BEFORE, _ROWS_FROM = 2, 6

@@ -4,8 +4,7 @@ from typing import BinaryIO
 
 from judge.checkers import positions, streams
 from judge.checkers.comparisons import Mismatch, find_mismatch
-from judge.files.cleaning import excerpt_text
-from judge.files.streams import chunks, read_at, size_of
+from judge.files.streams import chunks, excerpt_text, read_at, size_of
 
 
 def describe(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> str:

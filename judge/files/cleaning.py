@@ -7,13 +7,13 @@ Data with a control character anywhere in it is binary, and stays as it is.
 import os
 import re
 import sys
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, utf_8_decode
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.files.streams import chunks, copy_of, read_at, scratch_file
+from judge.files.streams import chunks, copy_of, excerpt_text, read_at, scratch_file
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, format_size
 
@@ -89,13 +89,6 @@ def is_clean(file: BinaryIO) -> bool:
 def as_text(data: bytes, cut_at_end: bool = False) -> str:
     """Decodes a case or a statement, in order to show it."""
     return excerpt_text(cleaned(data, final_newline=False), cut_at_end=cut_at_end)
-
-
-def excerpt_text(data: bytes, cut_at_start: bool = False, cut_at_end: bool = False) -> str:
-    """Decodes a part of a text, leaving out a character that a cut went through."""
-    if cut_at_start:
-        data = re.sub(rb"^[\x80-\xbf]{1,3}", b"", data)
-    return utf_8_decode(data, "replace", not cut_at_end)[0]
 
 
 def refuse_utf16(start: bytes, name: object) -> None:

@@ -6,8 +6,10 @@ Exported packages carry this module, so it keeps to the standard library of Pyth
 from __future__ import annotations
 
 import os
+import re
 import stat
 import sys
+from codecs import utf_8_decode
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -78,3 +80,10 @@ def open_written(folder: Path, name: str) -> BinaryIO | None:
         return path.open("rb", buffering=0)
     except OSError:
         return None
+
+
+def excerpt_text(data: bytes, cut_at_start: bool = False, cut_at_end: bool = False) -> str:
+    """Decodes a part of a text, leaving out a character that a cut went through."""
+    if cut_at_start:
+        data = re.sub(rb"^[\x80-\xbf]{1,3}", b"", data)
+    return utf_8_decode(data, "replace", not cut_at_end)[0]

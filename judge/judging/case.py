@@ -9,8 +9,8 @@ import re
 from typing import BinaryIO, NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
-from judge.files.cleaning import as_text, excerpt_text
-from judge.files.streams import read_at, scratch_file, size_of
+from judge.files.cleaning import as_text
+from judge.files.streams import excerpt_text, read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.checking import Checking
 from judge.judging.transcript import Transcript

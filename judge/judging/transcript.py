@@ -5,7 +5,7 @@ from contextlib import suppress
 from threading import Lock
 from typing import BinaryIO
 
-from judge.files.cleaning import excerpt_text
+from judge.files.streams import excerpt_text
 from judge.model.cause import Speaker, Turn
 
 _FIRST_TURNS, _LAST_TURNS = 100, 400
