@@ -1,18 +1,46 @@
 """Reading the arguments that several functions of the API take."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TypedDict, TypeVar
 
 from judge.files.cache import cache_folder
 from judge.model.errors import JudgeError
-from judge.running.pool import Pool
+from judge.model.progress import Progress
+from judge.running.pool import Pool, open_pool
 from judge.toolchain.settings import find_settings_file, read_settings
 
 PathName = str | os.PathLike[str]
 PathNames = PathName | Iterable[PathName]
 T = TypeVar("T")
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of every function that builds and runs solutions. `working` has their defaults."""
+
+    include: PathName | Iterable[PathName]
+    flags: str | Iterable[str]
+    jobs: int | None
+    sandbox: bool
+    progress: Progress | None
+
+
+@contextmanager
+def working(
+    graded: Sequence[Path] = (),
+    config: PathName | None = None,
+    /,
+    include: PathName | Iterable[PathName] = (),
+    flags: str | Iterable[str] = (),
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> Iterator[tuple[Pool, Progress]]:
+    with open_pool(jobs, sandbox, graded) as pool:
+        apply_settings(pool, include, flags, graded, config)
+        yield pool, progress or Progress()
 
 
 def listed(names: PathName | Iterable[PathName]) -> list[str]:

@@ -1,11 +1,12 @@
 """The setter's commands from Python. Each raises JudgeError where its command could not do its work."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Unpack
 
-from judge.api.arguments import PathName, apply_settings, listed, parsed
+from judge.api.arguments import PathName, Settings, listed, parsed, working
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.generating import generate_cases
@@ -30,18 +31,9 @@ _DEFAULT_RUNS, _DEFAULT_TIME_S = 1000, 60
 
 
 @contextmanager
-def opened(
-    problem: PathName,
-    include: PathName | Iterable[PathName],
-    flags: str | Iterable[str],
-    jobs: int | None,
-    sandbox: bool,
-    progress: Progress | None,
-    graded: Sequence[Path] = (),
-) -> Iterator[Context]:
-    with open_pool(jobs, sandbox, graded) as pool:
-        apply_settings(pool, include, flags, graded)
-        yield Context(pool, load_problem(problem), progress or Progress())
+def opened(problem: PathName, settings: Settings, graded: Sequence[Path] = ()) -> Iterator[Context]:
+    with working(graded, **settings) as (pool, progress):
+        yield Context(pool, load_problem(problem), progress)
 
 
 def new(
@@ -64,36 +56,23 @@ def add(
     name: str | None = None,
     random: int | None = None,
     seed: int | None = None,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> list[AddedCase]:
     """This is `judge add`."""
     if random and (files or answer):
         raise JudgeError("--random makes its own inputs and answers, so it takes no file")
     if not random and seed is not None:
         raise JudgeError("--seed goes with --random")
-    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+    with opened(problem, settings) as context:
         check_writable(context.problem)
         if random:
             return add_cases(context, random_cases(context, random, seed_or_fresh(seed), name), name)
         return add_cases(context, read_cases(listed(files), answer), name)
 
 
-def generate(
-    problem: PathName,
-    *,
-    check: bool = False,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
-) -> list[GeneratedCase]:
+def generate(problem: PathName, *, check: bool = False, **settings: Unpack[Settings]) -> list[GeneratedCase]:
     """This is `judge generate`."""
-    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+    with opened(problem, settings) as context:
         return generate_cases(context, check)
 
 
@@ -108,36 +87,24 @@ def stress(
     seed: int | None = None,
     save: bool = False,
     explain: bool = True,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> StressResult:
     """This is `judge stress`."""
     if runs is None and time is None:
         runs, time = _DEFAULT_RUNS, _DEFAULT_TIME_S
     if runs is not None and runs < 1:
         raise JudgeError("runs must be at least 1")
-    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+    with opened(problem, settings) as context:
         oracle, generating = (resolve_program(context.problem, path) for path in (against, generator))
         plan = SearchPlan(seed_or_fresh(seed), runs, parsed(parse_time, time), generating)
         return stress_solution(context, Path(solution), oracle, plan, save, explain)
 
 
 def verify(
-    problem: PathName,
-    *,
-    every_case: bool = False,
-    cache: bool = True,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
+    problem: PathName, *, every_case: bool = False, cache: bool = True, **settings: Unpack[Settings]
 ) -> Verification:
     """This is `judge verify` of one problem, and `every_case` is its `--all`."""
-    with opened(problem, include, flags, jobs, sandbox, progress) as context:
+    with opened(problem, settings) as context:
         return verify_problem(context, every_case, refresh=not cache)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Unpack
 
-from judge.api.arguments import PathName, listed, parsed
+from judge.api.arguments import PathName, Settings, listed, parsed
 from judge.api.authoring import opened
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.run import harden_problem, reference_for_hardening
@@ -14,7 +15,6 @@ from judge.finding.problems import Problems
 from judge.model.errors import JudgeError
 from judge.model.hardening import Hardening
 from judge.model.limits import parse_time
-from judge.model.progress import Progress
 
 DEFAULT_MOST, _DEFAULT_TIME_S = 20, 60
 
@@ -27,18 +27,14 @@ def harden(
     time: str | float | None = None,
     seed: int | None = None,
     check: bool = False,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Hardening:
     """This is `judge harden`. A fault of the reference is part of the result, and raises nothing."""
     if most < 1:
         raise JudgeError("most must be at least 1")
     clock = Clock(parsed(parse_time, time) or _DEFAULT_TIME_S)
     paths = [Path(name) for name in listed(against)]
-    with opened(problem, include, flags, jobs, sandbox, progress, paths) as context:
+    with opened(problem, settings, paths) as context:
         reference_for_hardening(context.problem, check)
         entries = []
         if paths:

@@ -1,9 +1,9 @@
 """Running a solution on an input that is no case."""
 
 import os
-from collections.abc import Iterable
+from typing import Unpack
 
-from judge.api.arguments import PathName, apply_settings, parsed
+from judge.api.arguments import PathName, Settings, parsed, working
 from judge.api.solving import problem_of
 from judge.authoring.context import Context
 from judge.authoring.validity import tidied
@@ -21,7 +21,6 @@ from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.model.tryout import Tryout
 from judge.model.verdict import Verdict
-from judge.running.pool import open_pool
 from judge.running.worker import Worker
 
 
@@ -33,18 +32,14 @@ def try_input(
     time_limit: str | float | None = None,
     memory_limit: str | int | None = None,
     language: str | None = None,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
     explain: bool = False,
-    jobs: int | None = None,
-    sandbox: bool = True,
+    **settings: Unpack[Settings],
 ) -> Tryout:
     """Does what `judge try` does. `input` is the text itself, and not the name of a file."""
     data = input.encode() if isinstance(input, str) else input
     refuse_utf16(data, "the input")
     overrides = Overrides(parsed(parse_time, time_limit), parsed(parse_size, memory_limit))
-    with open_pool(jobs, sandbox) as pool:
-        apply_settings(pool, include, flags)
+    with working(**settings) as (pool, _):
         loaded = (
             Problem("", pool.scratch_folder(), "", ()) if problem is None else problem_of(solution, problem)
         )

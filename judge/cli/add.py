@@ -3,7 +3,7 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import add
 from judge.authoring.random_inputs import LARGEST_SEED
-from judge.cli.options import add_building, add_problem, add_running, keywords, whole_number
+from judge.cli.options import add_problem, add_settings, keywords, whole_number
 from judge.cli.progress import shown_progress
 from judge.formats.loading import load_problem
 from judge.report.case_changes import added_report
@@ -17,8 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--answer", metavar="FILE", help="the answer, which must agree with the reference")
     parser.add_argument("--random", type=whole_number(1, 10_000), metavar="N", help="add N random cases")
     parser.add_argument("--seed", type=whole_number(0, LARGEST_SEED), metavar="N", help="for --random")
-    add_building(parser)
-    add_running(parser)
+    add_settings(parser)
 
 
 def run(options: Namespace) -> int:

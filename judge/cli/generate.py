@@ -2,7 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import generate
-from judge.cli.options import add_building, add_problem, add_running, keywords
+from judge.cli.options import add_problem, add_settings, keywords
 from judge.cli.progress import shown_progress
 from judge.report.case_changes import generated_report
 from judge.report.screen import Screen
@@ -11,8 +11,7 @@ from judge.report.screen import Screen
 def configure(parser: ArgumentParser) -> None:
     add_problem(parser)
     parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if any differs")
-    add_building(parser)
-    add_running(parser)
+    add_settings(parser)
 
 
 def run(options: Namespace) -> int:

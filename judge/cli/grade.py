@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge.api.grading import grade
 from judge.cli.batches import add_baseline, add_marking, for_reports, open_outputs, report
-from judge.cli.options import add_building, add_problem, add_running, add_value, filled, keywords, valid
+from judge.cli.options import add_problem, add_settings, add_value, filled, keywords, valid
 from judge.cli.outputs import add_outputs
 from judge.model.progress import Progress
 from judge.model.results import CaseResult, SolutionResult
@@ -25,12 +25,12 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--plan", action="store_true", help="show what each file is taken for, and judge nothing")
     add("--explain", action="store_true", help="look for the cause of each failure")
-    add_building(parser, with_config=True)
+    add_settings(parser)
+    add_value(parser, "--config FILE", "read this in place of judge.yaml")
     add_baseline(parser)
     add("--no-cache", action="store_true", help="run every case, even if its result is known")
     add("--shard", type=valid(parse_shard), metavar="I/N", help="only the I-th of N parts")
     add_value(parser, "--scheduler ADDRESS", "run on the workers of a Dask scheduler")
-    add_running(parser)
     add_value(add_marking(parser), "--collect DIR", "write each student's sources in a folder")
     add_outputs(parser, for_students=True)
 

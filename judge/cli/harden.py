@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.hardening import DEFAULT_MOST, harden
 from judge.authoring.random_inputs import LARGEST_SEED
-from judge.cli.options import add_building, add_problem, add_running, filled, keywords, valid, whole_number
+from judge.cli.options import add_problem, add_settings, filled, keywords, valid, whole_number
 from judge.cli.outputs import Outputs, add_json
 from judge.cli.progress import shown_progress
 from judge.formats.loading import load_problem
@@ -21,8 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--seed", type=whole_number(0, LARGEST_SEED), metavar="N", help="repeat an earlier search")
     add("--check", action="store_true", help="write nothing, and exit with 1 if a wrong program is accepted")
     add_json(parser)
-    add_building(parser)
-    add_running(parser)
+    add_settings(parser)
 
 
 def run(options: Namespace) -> int:

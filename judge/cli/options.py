@@ -4,15 +4,21 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsConta
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from judge.api.arguments import Settings
 from judge.model.limits import parse_size, parse_time
 
 _MOST_JOBS = 1024
 
 
+def keyword_names(function: Callable[..., object]) -> list[str]:
+    shared = Settings.__annotations__ if "settings" in function.__annotations__ else ()
+    return [*(function.__kwdefaults__ or ()), *shared]
+
+
 def keywords(function: Callable[..., object], options: Namespace) -> dict[str, Any]:
     """Picks the options that are named as keywords of a function of the API. `--no-NAME` turns NAME off."""
     chosen = {}
-    for name in function.__kwdefaults__ or ():
+    for name in keyword_names(function):
         if name in options:
             chosen[name] = getattr(options, name)
         elif f"no_{name}" in options:
@@ -78,31 +84,19 @@ def add_solution(parser: ArgumentParser) -> None:
     add("--time-limit", type=valid(parse_time), metavar="2s", help="in place of the problem's")
     add("--memory-limit", type=valid(parse_size), metavar="256MiB", help="likewise")
     add("--language", metavar="NAME", help="where the file's ending does not tell")
-    add_building(parser)
-    add_running(parser)
+    add_settings(parser)
 
 
 def add_running(parser: ArgumentParser) -> None:
     """For every command that runs programs."""
-    parser.add_argument(
-        "-j",
-        "--jobs",
-        type=whole_number(1, _MOST_JOBS),
-        metavar="N",
-        help="programs at once (default: the usable cores)",
-    )
+    purpose = "programs at once (default: the usable cores)"
+    parser.add_argument("-j", "--jobs", type=whole_number(1, _MOST_JOBS), metavar="N", help=purpose)
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined; the limits still hold")
 
 
-def add_building(parser: ArgumentParser, with_config: bool = False) -> None:
-    """For every command that builds a solution."""
+def add_settings(parser: ArgumentParser) -> None:
+    """For every command that builds and runs solutions."""
     add_value(parser, "-I --include DIR", "look here too for headers and modules", repeats=True)
-    parser.add_argument(
-        "--flags",
-        action="append",
-        default=[],
-        metavar="TEXT",
-        help="for the compiler, as in --flags=-DLOCAL or --flags='cpp: -std=c++14 -O0'",
-    )
-    if with_config:
-        add_value(parser, "--config FILE", "read this in place of judge.yaml")
+    purpose = "for the compiler, as in --flags=-DLOCAL or --flags='cpp: -std=c++14 -O0'"
+    parser.add_argument("--flags", action="append", default=[], metavar="TEXT", help=purpose)
+    add_running(parser)

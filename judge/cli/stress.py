@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge.api.authoring import stress
 from judge.authoring.random_inputs import LARGEST_SEED
-from judge.cli.options import add_building, add_problem, add_running, keywords, valid, whole_number
+from judge.cli.options import add_problem, add_settings, keywords, valid, whole_number
 from judge.cli.outputs import Outputs, add_json
 from judge.cli.progress import shown_progress
 from judge.files.atomic import write_atomically
@@ -35,8 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-explain", action="store_true", help="do not look for the cause of the failure")
     add("-o", "--output", type=Path, metavar="FILE", help="write the failing input to a new file")
     add_json(parser)
-    add_building(parser)
-    add_running(parser)
+    add_settings(parser)
 
 
 def run(options: Namespace) -> int:

@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import verify
 from judge.cli.dispatch import complain
-from judge.cli.options import add_building, add_problem, add_running, keywords
+from judge.cli.options import add_problem, add_settings, keywords
 from judge.cli.outputs import Outputs, add_json
 from judge.cli.progress import shown_progress
 from judge.formats.loading import load_problem
@@ -19,8 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--all", action="store_true", dest="every_case", help="run each solution on each case, and tabulate")
     add("--no-cache", action="store_true", help="run again what has not changed")
     add_json(parser)
-    add_building(parser)
-    add_running(parser)
+    add_settings(parser)
 
 
 def run(options: Namespace) -> int:

@@ -9,6 +9,7 @@ from harness import ROOT
 
 import judge
 from judge.cli.dispatch import COMMANDS
+from judge.cli.options import keyword_names
 
 FUNCTIONS = {"try": "try_input", "list": "list_problems"}
 READ_BY_OUTPUTS = {"json", "junit", "csv", "html", "gradescope", "feedback"}
@@ -18,7 +19,7 @@ READ_BY_OUTPUTS = {"json", "junit", "csv", "html", "gradescope", "feedback"}
 def test_every_option_is_a_keyword_or_is_read_by_its_command(command):
     parser = ArgumentParser(add_help=False)
     import_module(f"judge.cli.{command}").configure(parser)
-    keywords = getattr(judge, FUNCTIONS.get(command, command)).__kwdefaults__ or {}
+    keywords = keyword_names(getattr(judge, FUNCTIONS.get(command, command)))
     read = re.findall(r"options\.(\w+)", (ROOT / f"judge/cli/{command}.py").read_text())
     known = {*keywords, *(f"no_{name}" for name in keywords), *read, *READ_BY_OUTPUTS}
     assert {action.dest for action in parser._actions} - known == set()
