@@ -121,7 +121,8 @@ def graded_class(tmp_path_factory):
     )
     reports = ["--csv=out.csv", "--junit=out.xml", "--html=out.html", "--json=out.json"]
     env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(cli.folder / "out.md")}
-    cli.log = cli("grade", "class", "--layout={student}", *reports, status=1, env=env).stdout
+    layouts = ["--layout={student}/{problem}/{attempt}", "--layout={student}"]
+    cli.log = cli("grade", "class", *layouts, *reports, status=1, env=env).stdout
     return cli
 
 

@@ -14,6 +14,7 @@ from judge.classroom.marking import with_marks
 from judge.classroom.mistakes import class_mistakes
 from judge.classroom.standings import Standings
 from judge.model.marks import Assignment, Doubt, format_score
+from judge.model.plan import ProblemSet
 from judge.model.results import BatchResult, CaseResult, Evidence
 from judge.model.students import Attempt, Student
 from judge.model.verdict import Verdict
@@ -32,7 +33,10 @@ DOUBT = Doubt("this folder may be two people", f"Say who is who:\n{LAYOUT}")
 
 
 def marked(results, students, rules):
-    return with_marks(BatchResult(tuple(results), students=tuple(students), assignment=rules), {})
+    problems = ProblemSet({result.problem: None for result in results}, True)
+    return with_marks(
+        BatchResult(tuple(results), students=tuple(students), assignment=rules, problems=problems)
+    )
 
 
 def made_up_class(batches, dice):
