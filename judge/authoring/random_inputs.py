@@ -72,7 +72,7 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[by
     return data
 
 
-def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes] = ()) -> bytes:
+def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes]) -> bytes:
     """The same arguments give the same input. Where it can, the description avoids the given digests."""
     repeated, reason = None, ""
     drawn: set[bytes] = set()

@@ -31,15 +31,11 @@ def _lower(stream: Iterable[bytes]) -> Iterator[bytes]:
     return map(bytes.lower, stream)
 
 
-def _tokens(stream: Iterable[bytes]) -> Iterator[bytes]:
-    return streams.evenly_spaced(stream, keep_lines=False)
-
-
 _VIEWS: dict[str, View] = {
     "lines": partial(streams.evenly_spaced, keep_lines=True),
-    "tokens": _tokens,
+    "tokens": partial(streams.evenly_spaced, keep_lines=False),
     # The rest serve other judges' formats.
-    "tokens_in_any_case": lambda stream: _tokens(_lower(stream)),
+    "tokens_in_any_case": lambda stream: streams.evenly_spaced(_lower(stream), keep_lines=False),
     "trimmed_lines": partial(streams.trimmed_lines, blanks=b" \t\r"),
     "exact_lines": partial(streams.trimmed_lines, blanks=b"\r"),
 }

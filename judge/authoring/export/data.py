@@ -123,14 +123,12 @@ def _write_groups(problem: Problem, parts: list[_Folder], data: Path, notes: lis
         if needs := [folder_of[need] for need in part.needs if need in folder_of]:
             settings["require_pass"] = needs
             notes.append(f"judges that read only testdata.yaml will ignore the needs of '{part.name}'")
-        arguments = _validator_arguments(problem, part)
-        if arguments:
-            settings["input_validator_args"] = {"description": arguments}
-        write_yaml(folder / "test_group.yaml", settings)
         flags = "first_error avg" if part.by_case else "first_error min"
         legacy = {"grader_flags": flags, "accept_score": points, "range": f"0 {points}"}
-        if arguments:
+        if arguments := _validator_arguments(problem, part):
+            settings["input_validator_args"] = {"description": arguments}
             legacy["input_validator_flags"] = " ".join(arguments)
+        write_yaml(folder / "test_group.yaml", settings)
         write_yaml(folder / "testdata.yaml", legacy)
     if problem.referees:
         notes.append("a case that earns part of its points is accepted there, as a rejected one earns none")

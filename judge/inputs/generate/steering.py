@@ -171,13 +171,13 @@ class Steering(NamedTuple):
 
     def meet_totals(self, values: list[Any], kind: Kind) -> None:
         """Changes a list's values, for goals such as `sum(a) <= 10^6` and `count(board == "S") == 1`."""
-        if self.goals and kind.options:
+        if not self.goals:
+            return
+        if kind.options:
             self._meet_counts(values, kind.options)
-        elif (
-            self.goals
-            and kind.is_whole_range
-            and not any(isinstance(limit.evaluate(self.scope), list) for limit in kind.limits)
-        ):
+        elif kind.is_whole_range:
+            if any(isinstance(limit.evaluate(self.scope), list) for limit in kind.limits):
+                return
             low, high = self.narrow(*kind.steps(self.scope))
             self._meet_sums(values, low, high)
             self._meet_counts(values, range(low, min(high, low + 1000) + 1))

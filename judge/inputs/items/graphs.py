@@ -92,9 +92,7 @@ class EdgeList(Item):
     def _part(self, nodes: int, values: list[Any], scope: Scope) -> Part:
         for column, name in enumerate(self.fields, 2):
             scope[name] = values[column :: self.width]
-        part = Part(self, len(values) // self.width, self.width, values)
-        part.nodes = nodes
-        return part
+        return Part(self, len(values) // self.width, self.width, values, nodes)
 
 
 def _read_columns(keys: dict[str, Node], spec: SpecReader) -> dict[str, Kind]:

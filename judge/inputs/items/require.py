@@ -30,18 +30,18 @@ class Require(Item):
 
     def read(self, reader: Reader, scope: Scope) -> Part:
         try:
-            if self._holds(scope):
+            if not (failed := self._first_failed(scope)):
                 return Part(self, 0, 0, [])
-            found = self._witnesses(scope) or "that it is not so"
+            found = self._witnesses(failed, scope) or "that it is not so"
         except EvaluationError as error:
             found = f"that {error}"
         raise reader.invalid(f"expected {self.text}, found {found}", max(reader.line - 1, 0))
 
-    def _holds(self, scope: Scope) -> bool:
+    def _first_failed(self, scope: Scope) -> Expression | None:
         # Taken one by one, the conditions that `and` joins may be on lists of different lengths.
-        return all(condition.holds(scope) for condition in self.needs)
+        return next((condition for condition in self.needs if not condition.holds(scope)), None)
 
-    def _witnesses(self, scope: Scope) -> str:
+    def _witnesses(self, failed: Expression, scope: Scope) -> str:
         """The values that a failed requirement was about, as in `sum(n) = 22, k = 3`."""
         facts = {}
         for aggregate in self.condition.aggregates():
@@ -51,7 +51,6 @@ class Require(Item):
                 with suppress(EvaluationError):
                     facts[f"{aggregate.operation}({label})"] = aggregate.as_number(scope)
         facts |= {name: scope[name] for name in self.condition.names if not isinstance(scope[name], list)}
-        failed = next(condition for condition in self.needs if not condition.holds(scope))
         outcomes = failed.evaluate(scope)
         if isinstance(outcomes, list) and not failed.aggregates():
             lists = [name for name in failed.names if isinstance(scope[name], list)]
@@ -59,9 +58,8 @@ class Require(Item):
         return ", ".join(f"{name} = {written(value)[:40]}" for name, value in facts.items())
 
     def generate(self, generator: Generator, scope: Scope) -> Part:
-        for condition in self.needs:
-            if not condition.holds(scope):
-                raise DeadEnd(f"'{self.text}' does not hold", condition.names)
+        if failed := self._first_failed(scope):
+            raise DeadEnd(f"'{self.text}' does not hold", failed.names)
         return Part(self, 0, 0, [])
 
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:

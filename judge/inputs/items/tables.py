@@ -147,11 +147,7 @@ class Array(Table):
         for position, value in enumerate(cut.apply(old)):
             if editor.choices.renumbers_indices and self.kind.is_whole_range and cut.size:
                 # The children of a node that goes are handed to its parent.
-                while (
-                    0 <= value - first_node < len(old)
-                    and value - first_node in cut
-                    and old[int(value - first_node)] < value
-                ):
+                while value - first_node in cut and old[int(value - first_node)] < value:
                     value = old[int(value - first_node)]
                 value = int(cut.renumber(value - first_node) + first_node)
             scope[self.index] = position + 1

@@ -123,12 +123,12 @@ class Part:
 
     __slots__ = ("columns", "item", "nodes", "rounds", "rows", "values")
 
-    def __init__(self, item: Item, rows: int, columns: int, values: list[Any]) -> None:
+    def __init__(self, item: Item, rows: int, columns: int, values: list[Any], nodes: int = 0) -> None:
         self.item = item
         self.rows = rows
         self.columns = columns
         self.values = values
-        self.nodes = 0
+        self.nodes = nodes
         self.rounds: list[list[Part]] = []
 
     @classmethod
