@@ -55,13 +55,6 @@ def read_all(file: BinaryIO) -> bytes:
     return b"".join(chunks(file))
 
 
-def excerpt_text(data: bytes, cut_at_start: bool = False, cut_at_end: bool = False) -> str:
-    """Decodes a part of a text, leaving out a character that a cut went through."""
-    if cut_at_start:
-        data = re.sub(rb"^[\x80-\xbf]{1,3}", b"", data)
-    return utf_8_decode(data, "replace", not cut_at_end)[0]
-
-
 def copy_of(file: BinaryIO) -> BinaryIO:
     copy = scratch_file()
     copy.writelines(chunks(file))
