@@ -98,7 +98,7 @@ class MarksSheet:
         typed, is_comment = cell, column is not None and column == self._sheet.comment_column
         if is_comment:
             typed, own = (re.sub(self._our_comment, "", each) for each in (cell, own))
-        elif self._sheet.site and column in self._columns and column != self._column:
+        elif self._sheet.site and own.strip() and column in self._columns and column != self._column:
             return True  # The site wrote it, and changes it from one download to the next.
         if _value(typed) in ("", _value(own)):
             return True

@@ -414,6 +414,15 @@ def test_a_marks_file_is_refused_where_typing_would_be_lost(cli, old, new, messa
     assert (cli.folder / "marks.csv").read_text() == typed
 
 
+def test_a_note_in_an_empty_cell_of_a_site_s_sheet_is_kept(cli, course):
+    cli.write({"roster.csv": worksheet("Participant 103,s03,,,100.00,Yes,-,", titles="Note")})
+    cli("grade", *MOODLE, status=1)
+    retype(cli, "s03,,", "s03,met twice,")
+    for _ in range(2):
+        cli("grade", *MOODLE, status=1)
+        assert column(course.sheet("marks.csv"), "Note") == ["met twice"]
+
+
 @pytest.mark.parametrize("roster", ["id\ns03\n", worksheet("Participant 103,s03,,,100.00,Yes,-,")])
 def test_without_the_cache_no_mark_is_overwritten(cli, tmp_path_factory, roster):
     def elsewhere():
