@@ -9,7 +9,7 @@ from judge.finding.problems import Problems
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, find_solution, is_problem
 from judge.formats.native_programs import parse_checker
-from judge.formats.own_cases import problem_beside
+from judge.formats.own_cases import ProblemsBeside
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import prepare
@@ -128,7 +128,7 @@ def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
     path = Path(solution)
     if problem is not None:
         is_its_folder = os.path.realpath(find_problem(problem)) == os.path.realpath(path.parent)
-        return (problem_beside(path) if is_its_folder else None) or load_problem(problem)
+        return (ProblemsBeside().of(path) if is_its_folder else None) or load_problem(problem)
     problems = Problems()
     if not find_solution(path).exists():
         if os.fspath(solution) in problems.folders:

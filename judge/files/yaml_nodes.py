@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
+from judge.files.names import fold
 from judge.model.errors import JudgeError, suggestion
 
 DEEPEST_NESTING = 50
@@ -82,9 +83,9 @@ class Node(NamedTuple):
         if known is None:
             return Keys(self.value or {})
         entries: dict[str, Node] = {}
-        spellings = {_fold(name): name for name in known}
+        spellings = {fold(name): name for name in known}
         for key, node in self.mapping().items():
-            name = spellings.get(_fold(key))
+            name = spellings.get(fold(key))
             if name is None:
                 hint = "Put a space after the colon." if ":" in key else suggestion(key, known)
                 raise node.error(f"unknown key '{key}'. {hint}")
@@ -143,7 +144,3 @@ def check_size(node: Node, nodes: int, depth: int) -> None:
         raise node.error(f"nested more than {DEEPEST_NESTING} deep, which is the limit")
     if nodes > MOST_NODES:
         raise node.error(f"more than {MOST_NODES:,} values, which is the limit")
-
-
-def _fold(key: str) -> str:
-    return key.strip().lower().replace("-", "_").replace(" ", "_")

@@ -47,8 +47,7 @@ def folder_for_new_problems() -> Path:
 
 
 def problems_in_reach() -> dict[str, Path]:
-    own = own_problems()
-    return own | {name: path for name, path in shipped_problems().items() if name not in own}
+    return _problems_in([*_own_folders(), shipped_folder()])
 
 
 def own_problems() -> dict[str, Path]:
@@ -112,9 +111,7 @@ def find_solution(name: str | os.PathLike[str]) -> Path:
     for part in Path(name).parts:
         path, typed = path / part, typed / part
         if re.fullmatch(ARCHIVE_NAME, part) and path.is_file():
-            from judge.files.archive import (
-                unpack,
-            )  # Importing zipfile would cost every run some milliseconds.
+            from judge.files.archive import unpack  # Other runs save some milliseconds without zipfile.
 
             try:
                 path = unpack(path)

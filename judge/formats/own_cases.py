@@ -9,7 +9,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Container
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -22,10 +22,6 @@ from judge.model.problem import Case, Problem
 from judge.toolchain.languages import Languages
 
 
-def problem_beside(solution: Path) -> Problem | None:
-    return ProblemsBeside().of(solution)
-
-
 def short_path(problem: Problem) -> str:
     """Tells the problems beside solutions apart, as `round/A` and `round/B`."""
     return os.path.relpath(problem.folder.resolve().parent / problem.name)
@@ -35,8 +31,8 @@ class ProblemsBeside:
     """It reads each folder once, however many solutions lie in it."""
 
     def __init__(self) -> None:
-        self._folders: dict[Path, _Folder] = {}
-        self._endings = {ending for language in Languages().all for ending in language.endings}
+        endings = {ending for language in Languages().all for ending in language.endings}
+        self._read = cache(lambda path: _Folder(path, endings))
 
     def of(self, solution: Path) -> Problem | None:
         folder = self._read(solution.parent)
@@ -46,11 +42,6 @@ class ProblemsBeside:
         if inner and inner != solution and (problem := self._read(inner).declared):
             return problem
         return folder.problem_of(solution)
-
-    def _read(self, path: Path) -> "_Folder":
-        if path not in self._folders:
-            self._folders[path] = _Folder(path, self._endings)
-        return self._folders[path]
 
 
 class _Folder:

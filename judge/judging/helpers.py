@@ -38,7 +38,7 @@ def run_helper(
     worker: Worker,
     problem: Problem,
     source: Source,
-    stdin: bytes = b"",
+    stdin: bytes,
     args: Sequence[str] = (),
     environment: Mapping[str, str] | None = None,
     oracle_limits: Limits | None = None,
@@ -66,13 +66,9 @@ def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
     return problem.description.for_case(recipe.name).generate(recipe.seed, recipe.size)
 
 
-def run_oracle(worker: Worker, problem: Problem, oracle: Source, data: bytes, limits: Limits) -> HelperRun:
-    return run_helper(worker, problem, oracle, data, oracle_limits=limits)
-
-
 def make_answer(worker: Worker, problem: Problem, oracle: Source, data: bytes) -> bytes:
     if not problem.interactor:
-        return run_oracle(worker, problem, oracle, data, problem.helper_limits).checked_output()
+        return run_helper(worker, problem, oracle, data, oracle_limits=problem.helper_limits).checked_output()
     if not problem.rules.interactor_makes_answers:
         return b""
     program = worker.helper(problem, oracle, solves=True)

@@ -27,11 +27,10 @@ _SCHEMA = """
 
 
 class ResultCache:
-    def __init__(self, refresh: bool = False, largest_bytes: int = LARGEST_CACHE) -> None:
+    def __init__(self, refresh: bool = False) -> None:
         """With `refresh`, nothing is found, and what is stored replaces what was kept."""
         self.refresh = refresh
         self._path = cache_folder() / "results.sqlite"
-        self._largest_bytes = largest_bytes
         self._lock = Lock()
         self._unsaved: list[tuple[str, str, str, int]] = []
         self._saved_at = 0.0
@@ -69,7 +68,7 @@ class ResultCache:
             return
         self._query("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
         size = self._query("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [()])
-        if size and size[0][0] > self._largest_bytes:
+        if size and size[0][0] > LARGEST_CACHE:
             older_half = "SELECT rowid FROM results ORDER BY rowid LIMIT (SELECT count(*) / 2 FROM results)"
             self._query(f"DELETE FROM results WHERE rowid IN ({older_half})", [()])
 

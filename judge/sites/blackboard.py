@@ -36,7 +36,6 @@ class BlackboardSheet(Sheet):
 
 
 class Blackboard(Site):
-    name = BlackboardSheet.site
     sheet = BlackboardSheet
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:

@@ -45,7 +45,6 @@ class BrightspaceSheet(Sheet):
 
 
 class Brightspace(Site):
-    name = BrightspaceSheet.site
     sheet = BrightspaceSheet
     has_numbers = True
 

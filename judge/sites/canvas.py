@@ -73,7 +73,6 @@ class CanvasSheet(Sheet):
 
 
 class Canvas(Site):
-    name = CanvasSheet.site
     sheet = CanvasSheet
     has_numbers = True
 

@@ -26,8 +26,14 @@ _TWO_ROWS = Doubt("the rosters have two people whose hand-in this may be", "Grad
 class RosterEntry(NamedTuple):
     sheet: Sheet
     person: Person
-    key: Hashable
-    """It is the same for one person on two rosters."""
+
+    @property
+    def key(self) -> Hashable:
+        """It is the same for one person on two rosters, which their e-mail address joins."""
+        email = self.person.email
+        if email and self.sheet.emails[email] == 1:
+            return "email", email
+        return "id", self.sheet.site, self.person.id
 
 
 class Enrolled(NamedTuple):
@@ -43,14 +49,14 @@ def enrol(
     """`problems` gives the problem of each solution. Each person on a roster comes back once."""
     accounts = [account for each in hand_ins for account in each.accounts]
     finder = AccountFinder(accounts)
-    entries = {sheet: _entries(sheet) for sheet in (roster.sheet_for(accounts) for roster in rosters)}
-    parts = [part for each in _with_twins(hand_ins, problems) for part in _parts(each, finder, entries)]
+    sheets = [roster.sheet_for(accounts) for roster in rosters]
+    parts = [part for each in _with_twins(hand_ins, problems) for part in _parts(each, finder, sheets)]
     present = {(entry.sheet, entry.person.id) for part in parts for entry in part.entries}
-    for sheet, own in entries.items():
+    for sheet in sheets:
         reason = sheet.why_absent(accounts)
-        for id, entry in own.items():
+        for id, person in sheet.people.items():
             if (sheet, id) not in present:
-                parts.append(Enrolled(Student(entry.person.name, id, reason=reason), [entry]))
+                parts.append(Enrolled(Student(person.name, id, reason=reason), [RosterEntry(sheet, person)]))
     return _with_names(_with_namesakes([_joined(own) for own in _by_person(parts)]))
 
 
@@ -59,30 +65,16 @@ def notes_on_rosters(people: Sequence[Enrolled], is_regrade: bool) -> list[str]:
     return [note for sheet in sheets for note in sheet.notes(is_regrade)]
 
 
-def _entries(sheet: Sheet) -> dict[str, RosterEntry]:
-    """The e-mail address joins the sheets of two assignments."""
-    emails = Counter(person.email for person in sheet.people.values())
-    entries = {}
-    for id, person in sheet.people.items():
-        key = (
-            ("email", person.email) if person.email and emails[person.email] == 1 else ("id", sheet.site, id)
-        )
-        entries[id] = RosterEntry(sheet, person, key)
-    return entries
-
-
-def _parts(
-    hand_in: Student, finder: AccountFinder, entries: Mapping[Sheet, Mapping[str, RosterEntry]]
-) -> list[Enrolled]:
+def _parts(hand_in: Student, finder: AccountFinder, sheets: Sequence[Sheet]) -> list[Enrolled]:
     """Gives the hand-in with its entries, or a copy of it for each member of its team."""
     found = [
-        (account, sheet, finder.find(account, sheet)) for account in hand_in.accounts for sheet in entries
+        (account, sheet, finder.find(account, sheet)) for account in hand_in.accounts for sheet in sheets
     ]
     sure = [(account, sheet, match) for account, sheet, match in found if match.people and not match.doubt]
     doubt = None if sure else next((match.doubt for _, _, match in found if match.doubt), None)
     keys = defaultdict(set)
     for account, sheet, match in sure:
-        keys[account, sheet.site].add(frozenset(entries[sheet][person.id].key for person in match.people))
+        keys[account, sheet.site].add(frozenset(RosterEntry(sheet, person).key for person in match.people))
     if any(len(readings) > 1 for readings in keys.values()):
         doubt = _TWO_ROWS
     hand_in = hand_in._replace(doubt=hand_in.doubt or doubt)
@@ -90,7 +82,7 @@ def _parts(
     parts: dict[Hashable, Enrolled] = {}
     for account, sheet, match in [each for each in sure if each[2].is_team] or sure or found:
         for person in match.people:
-            entry = entries[sheet][person.id]
+            entry = RosterEntry(sheet, person)
             key = entry.key if match.is_team else None
             student, own = parts.get(key, (hand_in, []))
             if match.is_team:

@@ -51,7 +51,6 @@ class GitHubSheet(Sheet):
 
 
 class GitHub(Site):
-    name = GitHubSheet.site
     sheet = GitHubSheet
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:

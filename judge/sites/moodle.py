@@ -160,7 +160,6 @@ class MoodleSheet(Sheet):
 
 
 class Moodle(Site):
-    name = MoodleSheet.site
     sheet = MoodleSheet
     has_numbers = numbers_each_export = True
 

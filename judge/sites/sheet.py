@@ -4,7 +4,7 @@ A site's sheet is a subclass, which says what more its columns mean.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -57,6 +57,7 @@ class Sheet:
             self._add(person)
         if not self.people:
             raise table.error(table.header, f"the roster has no students. {EXPECTED}")
+        self.emails = Counter(person.email for person in self.people.values())
 
     def _add(self, person: Person) -> None:
         id, row = re.sub(r"^(\d+)[.,]0+$", r"\1", person.id), person.row

@@ -24,12 +24,15 @@ class Upload(NamedTuple):
 
 
 class Site:
-    name = ""
     sheet = Sheet
     has_numbers = False
     """Whether an account's id is a number of the site's own, and not a user name."""
     numbers_each_export = False
     """Whether a student has another number in each export."""
+
+    @property
+    def name(self) -> str:
+        return self.sheet.site
 
     def read_names(self, folder: str, label: str, names: Sequence[str]) -> dict[str, Upload]:
         """Reads those names that have the site's form. One alone can mislead, so all are given."""

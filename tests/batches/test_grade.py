@@ -218,11 +218,12 @@ def test_a_damaged_cache_is_rebuilt(cli, damage):
     assert [len(ran(graded(cli, "s", status=1))) for _ in range(2)] == [2, 0]
 
 
-def test_the_cache_is_bounded(cli):
+def test_the_cache_is_bounded(cli, monkeypatch):
     from judge.judging.result_cache import ResultCache
 
+    monkeypatch.setattr("judge.judging.result_cache.LARGEST_CACHE", 200_000)
     for number in range(60):
-        with ResultCache(largest_bytes=200_000) as cache:
+        with ResultCache() as cache:
             cache.put(str(number), "build", "x" * 20_000)
     assert 20_000 < (cli.folder / ".cache/results.sqlite").stat().st_size <= 200_000
 

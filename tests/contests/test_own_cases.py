@@ -7,7 +7,7 @@ import signal
 import pytest
 from harness import ADD, SUM_CASES, eventually, write
 
-from judge.formats.own_cases import ProblemsBeside, problem_beside
+from judge.formats.own_cases import ProblemsBeside
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.known_results import KnownResults
 from judge.model.errors import JudgeError
@@ -69,7 +69,7 @@ def test_each_source_gets_the_cases_named_for_it_in_any_layout(tmp_path):
 def test_only_another_problem_s_cases_are_left_out(tmp_path, sources, cases, expected):
     write(tmp_path, dict.fromkeys(sources.split(), ""))
     write(tmp_path, {f"{name}.{ending}": "1" for name in cases.split() for ending in ("in", "out")})
-    problem = problem_beside(tmp_path / sources.split()[0])
+    problem = ProblemsBeside().of(tmp_path / sources.split()[0])
     assert (problem and " ".join(case.name for case in problem.cases)) == expected
 
 
@@ -77,7 +77,7 @@ def test_cases_of_one_name_in_one_folder_are_kept_apart_by_the_cache(tmp_path):
     write(tmp_path, {"a.py": ADD, "b.py": ADD})
     write(tmp_path / ".cph", {".a.py_0.prob": cph(("1 2", "3")), ".b.py_0.prob": cph(("1 2", "4"))})
     paths = [tmp_path / "a.py", tmp_path / "b.py"]
-    entries = [Entry(problem_beside(path), Source(path), path.name) for path in paths]
+    entries = [Entry(ProblemsBeside().of(path), Source(path), path.name) for path in paths]
     for _ in range(2):
         with open_pool(1, True) as pool, KnownResults() as cache:
             assert [result.verdict for result in judge_entries(pool, entries, cache=cache)] == ["AC", "WA"]
@@ -87,7 +87,7 @@ def test_cases_of_one_name_in_one_folder_are_kept_apart_by_the_cache(tmp_path):
 def test_a_damaged_file_of_cph_is_named(tmp_path, text):
     write(tmp_path, {"a.py": "", ".cph/.a.py_0.prob": text})
     with pytest.raises(JudgeError, match=r"\.a\.py_0\.prob is not as cph writes it"):
-        problem_beside(tmp_path / "a.py")
+        ProblemsBeside().of(tmp_path / "a.py")
 
 
 def test_own_problems_come_first_and_shipped_ones_last(cli):

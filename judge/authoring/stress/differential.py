@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.authoring.context import Context
 from judge.judging.case import judge_case
-from judge.judging.helpers import make_answer, run_oracle
+from judge.judging.helpers import make_answer, run_helper
 from judge.model.authoring import Trial
 from judge.model.errors import JudgeError
 from judge.model.execution import Execution
@@ -32,7 +32,7 @@ def answer_in_time(worker: Worker, problem: Problem, oracle: Source, data: bytes
     """Return the oracle's output and CPU time, under a solution's time limit. Or raise NoAnswer."""
     language = worker.helper(problem, oracle, solves=True).language.name
     limits = problem.helper_limits._replace(time_s=problem.limits_for(language).time_s)
-    run = run_oracle(worker, problem, oracle, data, limits)
+    run = run_helper(worker, problem, oracle, data, oracle_limits=limits)
     try:
         return run.checked_output(), run.execution.cpu_s
     except JudgeError as error:
