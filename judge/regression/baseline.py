@@ -18,7 +18,7 @@ from judge.model.codec import decode, encode
 from judge.model.errors import JudgeError
 from judge.model.results import BatchResult, Change, SolutionResult
 from judge.model.verdict import Verdict
-from judge.regression.changes import Comparison, Record, record_of
+from judge.regression.changes import Record, changes_of_new, changes_since, record_of
 from judge.regression.matching import Identity, match_cases, match_solutions
 
 FORMAT = 1
@@ -98,11 +98,11 @@ class Baseline:
             if result.verdict is Verdict.JE:
                 continue
             if old is None:
-                changes += Comparison(result).as_new()
+                changes += changes_of_new(result)
                 continue
             names = self._new_case_names(old.problem, result)
             gone = [case.name for case in self._cases.get(old.problem, ()) if case.name not in names]
-            changes += Comparison(result).since(old.with_cases_renamed(names), set(names.values()), gone)
+            changes += changes_since(result, old.with_cases_renamed(names), set(names.values()), gone)
         for key, record in left_over.items():
             changes.append(Change("worse", record.problem, self._label(key), None, "it has gone"))
         return tuple(changes)

@@ -55,74 +55,72 @@ def record_of(result: SolutionResult, old: Record | None = None) -> Record:
     )
 
 
-class Comparison:
-    """The changes in one solution."""
+def changes_of_new(result: SolutionResult) -> Iterator[Change]:
+    if not result.cases:
+        yield _change(result, "worse", f"a new solution gets {result.verdict}")
+    for case in result.failures:
+        yield _change(result, "worse", f"a new solution gets {case.verdict}", case.name)
 
-    def __init__(self, result: SolutionResult) -> None:
-        self._result = result
 
-    def as_new(self) -> Iterator[Change]:
-        if not self._result.cases:
-            yield self._change("worse", f"a new solution gets {self._result.verdict}")
-        for case in self._result.failures:
-            yield self._change("worse", f"a new solution gets {case.verdict}", case.name)
+def changes_since(result: SolutionResult, old: Record, known: set[str], gone: list[str]) -> Iterator[Change]:
+    """`old` and `known` name the baseline's cases as they are called today; `gone` are the rest."""
+    if result.verdict is Verdict.CE:
+        if old.verdict is not Verdict.CE:
+            yield _change(result, "worse", f"was {old.verdict}, now CE")
+        return
+    if old.verdict is Verdict.CE:
+        yield _change(result, "better", f"was CE, now {result.verdict}")
+    else:
+        near_misses = {case.name for case in result.cases if _is_near_miss(case)} & set(old.near_limit)
+        yield from _in_verdicts(result, old, known, near_misses)
+        yield from _in_score(result, old, near_misses)
+        yield from _in_time(result, old, known)
+    for name in gone:
+        yield _change(result, "worse", "it has gone", name)
 
-    def since(self, old: Record, known: set[str], gone: list[str]) -> Iterator[Change]:
-        """`old` and `known` name the baseline's cases as they are called today; `gone` are the rest."""
-        result = self._result
-        if result.verdict is Verdict.CE:
-            if old.verdict is not Verdict.CE:
-                yield self._change("worse", f"was {old.verdict}, now CE")
-            return
-        if old.verdict is Verdict.CE:
-            yield self._change("better", f"was CE, now {result.verdict}")
-        else:
-            near_misses = {case.name for case in result.cases if _is_near_miss(case)} & set(old.near_limit)
-            yield from self._in_verdicts(old, known, near_misses)
-            yield from self._in_score(old, near_misses)
-            yield from self._in_time(old, known)
-        for name in gone:
-            yield self._change("worse", "it has gone", name)
 
-    def _in_verdicts(self, old: Record, known: set[str], near_misses: set[str]) -> Iterator[Change]:
-        for case in self._result.cases:
-            if case.name in near_misses:
-                words = f"was near the time limit, now just over: {format_time(case.time_s)}"
-                yield self._change("slower", words, case.name)
-            elif case.name in old.failures:
-                if case.verdict is Verdict.AC:
-                    yield self._change("better", f"was {old.failures[case.name]}, now AC", case.name)
-            elif case.verdict is not Verdict.AC:
-                words = "was AC, now" if case.name in known else "a new case gets"
-                yield self._change("worse", f"{words} {case.verdict}", case.name)
+def _in_verdicts(
+    result: SolutionResult, old: Record, known: set[str], near_misses: set[str]
+) -> Iterator[Change]:
+    for case in result.cases:
+        if case.name in near_misses:
+            words = f"was near the time limit, now just over: {format_time(case.time_s)}"
+            yield _change(result, "slower", words, case.name)
+        elif case.name in old.failures:
+            if case.verdict is Verdict.AC:
+                yield _change(result, "better", f"was {old.failures[case.name]}, now AC", case.name)
+        elif case.verdict is not Verdict.AC:
+            words = "was AC, now" if case.name in known else "a new case gets"
+            yield _change(result, "worse", f"{words} {case.verdict}", case.name)
 
-    def _in_score(self, old: Record, near_misses: set[str]) -> Iterator[Change]:
-        new = record_of(self._result)
-        words = f"the score was {old.score:g}, now {new.score:g}"
-        if new.score > old.score:
-            yield self._change("better", words)
-        elif new.score < old.score:
-            # Near misses excuse the fall only if no other case had a part in it.
-            others = (case.name for case in self._result.cases if case.name not in near_misses)
-            if not near_misses or any(_earns_less(name, old, new) for name in others):
-                yield self._change("worse", words)
 
-    def _in_time(self, old: Record, known: set[str]) -> Iterator[Change]:
-        passed_before = known - old.failures.keys()
-        cases = [
-            case for case in self._result.cases if case.verdict is Verdict.AC and case.name in passed_before
-        ]
-        slowest = max(cases, key=lambda case: case.time_s, default=None)
-        if slowest and _clearly_more(slowest.time_s, old.slowest_s):
-            # Older baselines are rounded to 10 ms.
-            before = f"about {format_time(old.slowest_s)}" if old.slowest_s else "under 5 ms"
-            words = f"takes {format_time(slowest.time_s)}; the slowest case took {before}"
-            yield self._change("slower", words, slowest.name)
+def _in_score(result: SolutionResult, old: Record, near_misses: set[str]) -> Iterator[Change]:
+    new = record_of(result)
+    words = f"the score was {old.score:g}, now {new.score:g}"
+    if new.score > old.score:
+        yield _change(result, "better", words)
+    elif new.score < old.score:
+        # Near misses excuse the fall only if no other case had a part in it.
+        others = (case.name for case in result.cases if case.name not in near_misses)
+        if not near_misses or any(_earns_less(name, old, new) for name in others):
+            yield _change(result, "worse", words)
 
-    def _change(
-        self, kind: Literal["worse", "better", "slower"], words: str, case: str | None = None
-    ) -> Change:
-        return Change(kind, self._result.problem, self._result.solution, case, words)
+
+def _in_time(result: SolutionResult, old: Record, known: set[str]) -> Iterator[Change]:
+    passed_before = known - old.failures.keys()
+    cases = [case for case in result.cases if case.verdict is Verdict.AC and case.name in passed_before]
+    slowest = max(cases, key=lambda case: case.time_s, default=None)
+    if slowest and _clearly_more(slowest.time_s, old.slowest_s):
+        # Older baselines are rounded to 10 ms.
+        before = f"about {format_time(old.slowest_s)}" if old.slowest_s else "under 5 ms"
+        words = f"takes {format_time(slowest.time_s)}; the slowest case took {before}"
+        yield _change(result, "slower", words, slowest.name)
+
+
+def _change(
+    result: SolutionResult, kind: Literal["worse", "better", "slower"], words: str, case: str | None = None
+) -> Change:
+    return Change(kind, result.problem, result.solution, case, words)
 
 
 def _earns_less(case: str, old: Record, new: Record) -> bool:

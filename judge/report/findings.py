@@ -8,7 +8,8 @@ from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.cause import cause_lines
 from judge.report.failure import Detail, dialogue_lines, explain
-from judge.report.text import counted, cut, escape_controls, escaped_lines, plain
+from judge.report.solution import message_lines
+from judge.report.text import counted, escape_controls, plain
 
 Kind = Literal["broken", "unmatched", "worse", "accepted", "failed", "slower", "better", "known"]
 TITLES: dict[Kind, str] = {
@@ -105,7 +106,7 @@ def details(result: SolutionResult | None, case: CaseResult | None, detail: Deta
     if not result:
         return ""
     if not case:
-        return _excerpt(result.message) if result.message else ""
+        return plain(message_lines(result.message, _DETAIL_WIDTH, _DETAIL_LINES)).strip("\n")
     is_chief = case is result.explained_failure
     cause = result.cause if result.cause and (is_chief or result.cause.case == case.name) else None
     lines = cause_lines(cause, result.warnings if is_chief else (), _DETAIL_WIDTH, case.name)
@@ -113,13 +114,6 @@ def details(result: SolutionResult | None, case: CaseResult | None, detail: Deta
     if case.evidence:
         lines += dialogue_lines(case.evidence.dialogue, _DETAIL_WIDTH, detail == "whole")
     return plain(lines).strip("\n")
-
-
-def _excerpt(text: str) -> str:
-    rows = escaped_lines(text)
-    if len(rows) > _DETAIL_LINES:
-        rows[_DETAIL_LINES:] = ["…"]
-    return "\n".join(cut(row, 4 * _DETAIL_WIDTH) for row in rows)
 
 
 def conclusion(batch: BatchResult, found: dict[Kind, list[Finding]]) -> list[str]:

@@ -9,7 +9,7 @@ from judge.model.results import MEANINGS, PARTLY, UNFINISHED, BatchResult, Solut
 from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, details, find
 from judge.report.marks import advice_on_doubts, mark_lists
-from judge.report.solution import figures
+from judge.report.solution import FIGURES, figures
 from judge.report.text import escape_controls, escaped_lines
 
 _LEVELS: dict[str, tuple[Kind, ...]] = {
@@ -154,9 +154,8 @@ def _matrix(standings: Standings) -> list[str]:
 
 
 def _solution_table(results: list[SolutionResult]) -> list[str]:
-    lines = [
-        "| Solution | Problem | Verdict | Score | Passed | Time | Memory |\n|---|---|---|--:|--:|--:|--:|"
-    ]
+    header = _table_row("Solution", "Problem", "Verdict", *map(str.title, FIGURES))
+    lines = [f"{header}\n|---|---|---|{'--:|' * len(FIGURES)}"]
     for result in results:
         names = map(_name_in_table, (result.solution, result.problem))
         lines.append(_table_row(*names, _marked(result.outcome), *figures(result)))

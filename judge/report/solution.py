@@ -126,16 +126,20 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
     return table([*columns, Column("", "dim", cut_at="end")], rows, width)
 
 
+def message_lines(message: str, width: int, most: int | None) -> list[Line]:
+    rows = escaped_lines(message)
+    lines = [[(cut(row, 4 * width), "")] for row in rows[:most]]
+    if left_out := len(rows) - len(lines):
+        lines.append([(f"… {counted(left_out, 'more line')}", "dim")])
+    return lines
+
+
 def explain_result(
     problem: Problem, result: SolutionResult, width: int, rerun: str = "", detail: Detail = "short"
 ) -> list[Line]:
     """Says why the solution failed, if it did."""
     if result.message:
-        rows = escaped_lines(result.message)
-        most = len(rows) if detail == "whole" else _COMPILER_LINES
-        body = [[(cut(row, 4 * width), "")] for row in rows[:most]]
-        if len(rows) > most:
-            body.append([(f"… {counted(len(rows) - most, 'more line')}", "dim")])
+        body = message_lines(result.message, width, None if detail == "whole" else _COMPILER_LINES)
         return section("the compiler says" if result.verdict is Verdict.CE else "what went wrong", body)[1:]
     if not (failure := result.explained_failure):
         return []
