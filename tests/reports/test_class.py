@@ -85,7 +85,8 @@ def test_the_manual_names_every_field_of_the_json(graded_class):
     json.loads((graded_class.folder / "out.json").read_text(), object_hook=fields.update)
     manual = (ROOT / "docs/reports.md").read_text() + (ROOT / "docs/grading.md").read_text()
     assert "skipped_columns" in fields
-    assert {field for field in fields if f"`{field}`" not in manual} == set()
+    # The names of the problems are keys too.
+    assert {field for field in fields if f"`{field}`" not in manual} == {"add", "echo"}
 
 
 def test_a_second_run_says_what_came_from_the_cache(cli):

@@ -102,7 +102,9 @@ def test_no_route_leads_from_a_secret_case_to_a_student(cli):
     cli.write(
         {f"by-{name}": code.replace("FOLDER", str(cli.folder)) for name, code in programs.items()}, "class"
     )
-    cli("grade", "class", "--explain", "--feedback=out", "--json=all.json", status=2)
+    cli.write({"hw.yaml": "problems: {echo: 100, checked: 100, talk: 100}\n"})
+    options = ["--assignment=hw.yaml", "--explain"]
+    cli("grade", "class", *options, "--feedback=out", "--json=all.json", status=2)
 
     # The teacher's report has the marker, so the routes are real.
     results = json.loads((cli.folder / "all.json").read_text())["results"]
@@ -117,7 +119,7 @@ def test_no_route_leads_from_a_secret_case_to_a_student(cli):
     assert "you open" in text_of(pages["by-dialogue.html"])
 
     for name in ("exception", "only-secret", "checker-crashes", "dialogue", "file-name"):
-        done = cli("grade", f"class/by-{name}", "--explain", "--gradescope", "-", status=None)
+        done = cli("grade", f"class/by-{name}", *options, "--gradescope", "-", status=None)
         assert json.loads(done.stdout)["tests"] and MARKER not in done.stdout
 
 
