@@ -26,7 +26,7 @@ def grade(bench: Bench, *options: str) -> Cost:
     """The CPU time includes the judge's children, and the memory is the peak of any one process."""
     start = time.perf_counter()
     with subprocess.Popen(
-        [JUDGE, "grade", "class", *options],
+        [JUDGE, "grade", "class", "--layout={student}", *options],
         cwd=bench.folder,
         env=bench.environment,
         stdout=subprocess.DEVNULL,
