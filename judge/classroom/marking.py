@@ -1,6 +1,7 @@
 """From results to marks: which attempt counts, what lateness costs, and what the teacher set by hand."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -163,6 +164,10 @@ def _counted(problem: str, judged: list[tuple[Attempt, SolutionResult]], rules: 
         return Mark(problem, None, rules.weights[problem], state="missing")
     in_order = sorted({attempt.when for attempt, _ in judged})
     if rules.attempt != "best":
+        if not _have_an_order([attempt for attempt, _ in judged]):
+            advice = "Number the attempts, or name them as in 2027-01-15-23-59. Or let the best count."
+            doubt = Doubt(f"nothing says which attempt is the {rules.attempt}", advice)
+            return _in_doubt(Mark(problem, None, rules.weights[problem]), doubt)
         chosen = in_order[-1] if rules.attempt == "last" else in_order[0]
         judged = [(attempt, result) for attempt, result in judged if attempt.when == chosen]
 
@@ -177,6 +182,17 @@ def _counted(problem: str, judged: list[tuple[Attempt, SolutionResult]], rules: 
     return _earned(attempt, result, rules)._replace(
         attempt=position, attempts=len(in_order), rule=rules.attempt
     )
+
+
+def _have_an_order(attempts: Sequence[Attempt]) -> bool:
+    """All must have a time, or names that differ in one number or in a date that starts with the year."""
+    if all(attempt.time for attempt in attempts):
+        return True
+    names = [re.split(r"(\d+)", attempt.order.casefold()) for attempt in attempts]
+    if len({tuple(name[::2]) for name in names}) > 1 or len({bool(each.time) for each in attempts}) > 1:
+        return False
+    numbers = list(zip(*(name[1::2] for name in names), strict=True))
+    return sum(len(set(each)) > 1 for each in numbers) < 2 or bool(re.match(r"20\d\d", numbers[0][0]))
 
 
 def _earned(attempt: Attempt, result: SolutionResult, rules: Assignment) -> Mark:

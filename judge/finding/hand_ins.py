@@ -139,7 +139,7 @@ class _Sorter:
             if match.student.startswith(upload.account.name):
                 # The site's number still finds the student in its sheet, and takes feedback back.
                 accounts += (upload.account._replace(attachment=""),)
-                attempt = attempt if match.attempt else upload.attempt
+                attempt = attempt if match.attempt and not upload.attempt.time else upload.attempt
                 parts = (upload.name,) if match.rest else parts
         above = item.parts[:-1] if match.rest else item.parts[: match.depth]
         key = item.root, above, match.student, attempt.order

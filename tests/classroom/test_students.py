@@ -378,3 +378,28 @@ def test_merge_keeps_no_mark_of_an_earlier_assignment(cli, course):
     cli("grade", "c", "--assignment", "a.yaml", "--json", "j")
     cli.write({"a.yaml": "problems: hw1\ndue: 2027-01-15\nlate_penalty: 10%"})
     assert course.totals("j", "--assignment", "a.yaml", command="merge", status=1) == {"s01": ""}
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "total"),
+    [
+        ("try 9", "Try 10", "100"),
+        ("20270131_2100", "20270201_0900", "100"),
+        ("old", "final", ""),
+        ("31-01-2027", "01-02-2027", ""),
+    ],
+)
+def test_the_last_attempt_counts_only_where_the_names_give_an_order(cli, course, first, last, total):
+    cli.write(
+        {f"c/s01/{first}/a.py": WRONG, f"c/s01/{last}/a.py": ADD, "a.yaml": "problems: hw1\nattempt: last"}
+    )
+    assert course.totals("c", "--assignment", "a.yaml", "--layout", "{student}/{attempt}") == {"s01": total}
+
+
+def test_a_site_s_time_orders_the_attempts_of_a_layout(cli, course):
+    cli.write({"Jan 31, 2027 926 PM/a.py": WRONG, "Feb 1, 2027 1015 AM/a.py": ADD}, "c")
+    for folder in list((cli.folder / "c").iterdir()):
+        folder.rename(folder.with_name(f"41-900 - s01 - {folder.name}"))
+    cli.write({"a.yaml": "problems: hw1\nattempt: last"})
+    layout = ["--layout", "* - {student} - {attempt}"]
+    assert course.totals("c", "--assignment", "a.yaml", *layout) == {"s01": "100"}
