@@ -8,8 +8,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from judge.files.names import is_case_file
@@ -48,36 +47,34 @@ class StandaloneWork:
                     if item.is_named or languages.is_code(place):
                         self._problem[place] = problems.of_solution(Path(item.path), item.label)
         self._paths = self._below[""]
+        self._shared: dict[str, list[str]] = defaultdict(list)
+        self._offers: dict[tuple[HandIn, str, bool], tuple[tuple[str, Path], ...]] = {}
 
     def plan(self) -> tuple[list[PlanRow], list[Job]]:
         programs = self._programs()
-        files_for = cache(partial(self._files_for, self._shared_files(programs)))
-        rows, jobs, parts = {}, [], {}
+        self._share_out(programs)
+        rows, jobs = [], []
         for place in programs:
-            (hand_in, name), problem, path = self._homes[place], self._problem[place], self._paths[place]
-            if not problem:
-                rows[place] = unclear_program(hand_in, name, f"{name} is named for no problem")
-                continue
-            folder, is_main = posixpath.dirname(place), is_entry(place, self._languages)
-            files = files_for(hand_in, folder, is_main)
-            parts[id(files)] = files
-            source = source_of(
-                place, path, files if is_main or hand_in.accounts else (*files, (place, Path(path)))
-            )
-            if problem in self._problems.beside and os.path.exists(hand_in.files[name].label):
-                source = Source(Path(path))  # Whoever brings the cases brings the rest too, as in `run`.
-            label = hand_in.label_of(name, self._languages)
-            rows[place] = hand_in.entry_row(name, label, "it stands alone", problem)
-            jobs.append(Job(problem, [Candidate(label, source)]))
-        may_be_used = {place for files in parts.values() for place, _ in files}
-        answered = {(self._group(place), self._problem[place]) for place in programs}
-        for place, (hand_in, name) in self._homes.items():
-            if place not in rows:
-                row = rows[place] = self._row_of_other(place, answered, is_part=place in may_be_used)
+            (hand_in, name), problem = self._homes[place], self._problem[place]
+            if problem:
+                label = hand_in.label_of(name, self._languages)
+                rows.append(hand_in.entry_row(name, label, "it stands alone", problem))
+                jobs.append(Job(problem, [Candidate(label, self._source(place))]))
+            else:
+                rows.append(unclear_program(hand_in, name, f"{name} is named for no problem"))
+        offered_files = {place for files in self._offers.values() for place, _ in files}
+        answered = defaultdict(set)
+        for place in programs:
+            answered[self._group(place)].add(self._problem[place])
+        for place in self._homes:
+            if place not in programs:
+                row = self._row_of_other(place, answered[self._group(place)], place in offered_files)
+                rows.append(row)
                 if row.role == "unclear" and row.problem:
-                    source = Source(Path(hand_in.files[name].path))
-                    jobs.append(Job(row.problem, [Candidate(row.path, source)], row.reason))
-        return list(rows.values()), jobs
+                    # A file in no known language may still be an executable.
+                    source = Source(Path(self._item(place).path), with_neighbours=False)
+                    jobs.append(Job(row.problem, [Candidate(row.path, source)], self._item(place).reason))
+        return rows, jobs
 
     def _programs(self) -> dict[str, None]:
         """Gives the sources that are no mere part of another's program."""
@@ -100,7 +97,7 @@ class StandaloneWork:
                 problem_of[place] = problem_by_use(
                     place, near, lambda each: problem_of.get(each, ""), languages
                 )
-            led.add((self._group(place), problem_of[place]))
+            led |= {(group, problem_of[place]) for group in (self._group(place), posixpath.dirname(place))}
             for used in imported_by(place, near, languages) if len(near) > 1 else ():
                 is_for_another = problem_of.get(used, "") not in ("", problem_of[place])
                 is_apart = self._is_known(used) or self._homes[used][0] is not hand_in
@@ -108,7 +105,8 @@ class StandaloneWork:
                     parts.add(used)
         # A source that cannot start is judged where nothing could take it, so that its compiler says why.
         for place in others:
-            groups = (self._group(place), *_folders_of(place))
+            own = () if self._is_known(place) else (self._group(place),)
+            groups = (*own, *_folders_of(place))
             if not any((group, problem_of[place]) in led for group in groups):
                 starts.append(place)
         return dict.fromkeys(place for place in starts if place not in parts)
@@ -121,46 +119,44 @@ class StandaloneWork:
             problem and is_named_for(problem, place, self._paths[place])
         )
 
-    def _shared_files(self, programs: Collection[str]) -> dict[str, list[str]]:
+    def _share_out(self, programs: Collection[str]) -> None:
         """Gives each other file to the nearest folder round it that has a program in or below it."""
-        with_programs = {folder for place in programs for folder in _folders_of(place)}
-        shared = defaultdict(list)
+        with_programs = {"", *(folder for place in programs for folder in _folders_of(place))}
         for place in self._paths:
             if place not in programs:
-                shared[next((each for each in _folders_of(place) if each in with_programs), "")].append(place)
-        return shared
+                self._shared[next(each for each in _folders_of(place) if each in with_programs)].append(place)
 
-    def _files_for(
-        self, shared: Mapping[str, list[str]], hand_in: HandIn, folder: str, is_main: bool
-    ) -> tuple[tuple[str, Path], ...]:
-        paths = dict(self._below[folder]) if is_main or hand_in.accounts else {}
-        for above in _folders_of(f"{folder}/x".lstrip("/")):
-            for place in shared[above]:
-                is_own = hand_in.accounts and self._homes[place][0] is hand_in
-                if is_own or (place in self._problem and (is_main or not hand_in.accounts)):
-                    paths[place] = self._paths[place]
-        return offered(paths)
+    def _source(self, entry: str) -> Source:
+        hand_in, path = self._homes[entry][0], self._paths[entry]
+        if self._problem[entry] in self._problems.beside and os.path.exists(self._item(entry).label):
+            return Source(Path(path))  # Whoever brings the cases brings the rest too, as in `run`.
+        folder, is_main = posixpath.dirname(entry), is_entry(entry, self._languages)
+        owns_folder = is_main or bool(hand_in.accounts)
+        if (hand_in, folder, is_main) not in self._offers:
+            paths = dict(self._below[folder]) if owns_folder else {}
+            for above in _folders_of(entry):
+                for place in self._shared[above]:
+                    is_own = hand_in.accounts and self._homes[place][0] is hand_in
+                    if is_own or (place in self._problem and (is_main or not hand_in.accounts)):
+                        paths[place] = self._paths[place]
+            self._offers[hand_in, folder, is_main] = offered(paths)
+        files = self._offers[hand_in, folder, is_main]
+        return source_of(entry, path, files if owns_folder else (*files, (entry, Path(path))))
 
-    def _row_of_other(self, place: str, answered: set[tuple[object, str]], is_part: bool) -> PlanRow:
+    def _row_of_other(self, place: str, answered: set[str], is_part: bool) -> PlanRow:
+        """What is no program is reported where it may be all that there is for its problem."""
         (hand_in, name), item = self._homes[place], self._item(place)
         if item.kind in ("left out", "empty folder"):
             return hand_in.row(name, "left out", item.reason or "it is empty")
         names, own_name = self._problems.names, item.parts[-1]
         if item.kind == "unreadable":
             problem = self._problems.forced or names.in_path(item.label.split(os.sep)) or ""
-            reason = item.reason
-            is_missed = not any(group == self._group(place) for group, _ in answered)
-        else:
+            if problem not in answered and (problem or not answered):
+                return unclear_file(hand_in, name, item.reason, problem)
+        elif not (place in self._problem or is_case_file(own_name) or _NOT_CODE.search(own_name)):
             problem = names.in_name(own_name) or ""
-            reason = no_source(name, self._languages.usual_endings)
-            is_missed = bool(problem) and not (
-                place in self._problem or is_case_file(own_name) or _NOT_CODE.search(own_name)
-            )
-        if (is_missed or (problem and item.kind == "unreadable")) and (
-            self._group(place),
-            problem,
-        ) not in answered:
-            return unclear_file(hand_in, name, reason, problem)
+            if problem and problem not in answered:
+                return unclear_file(hand_in, name, no_source(name, self._languages.usual_endings), problem)
         if is_part:
             return hand_in.row(name, "part", "a program may use it")
         return hand_in.row(name, "unused", item.reason or "no program uses it")
@@ -169,7 +165,7 @@ class StandaloneWork:
         hand_in, name = self._homes[place]
         return hand_in.files[name]
 
-    def _group(self, place: str) -> object:
+    def _group(self, place: str) -> HandIn | str:
         """A student's folder is one group, and so is each folder of files that are nobody's."""
         hand_in = self._homes[place][0]
         return hand_in if hand_in.accounts else posixpath.dirname(place)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from judge.files.archive import LARGEST_CONTENT, archive_stem, unpack
-from judge.files.names import is_clutter
+from judge.files.names import is_clutter, list_folder
 from judge.formats.locating import PROBLEMS_FOLDER
 from judge.model.errors import JudgeError, describe_error
 from judge.model.limits import GIB, MIB
@@ -22,9 +22,9 @@ _DEEPEST_ARCHIVES = 3
 COLLECTED = ".judge-collected"
 """It lists the files in a folder that `--collect` wrote."""
 IGNORED = "--ignore covers it"
-_TOOLS_FOLDERS = ("node_modules", "site-packages", "CMakeFiles")
-_SIGNS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
-_IN_AN_ENVIRONMENT = {*_SIGNS_OF_AN_ENVIRONMENT, "bin", "etc", "include", "lib", "lib64", "scripts", "share"}
+_TOOLS_FOLDERS = {"node_modules", "site-packages", "cmakefiles"}
+_IN_A_VENV = {"pyvenv.cfg", "bin", "lib64", "scripts", "share"}
+_IN_A_CONDA_ENVIRONMENT = {*_IN_A_VENV, "conda-meta", "etc", "include", "lib"}
 
 
 class Item(NamedTuple):
@@ -99,11 +99,10 @@ class _Walker:
         uploads = set()
         if any(is_clutter(name) or archive_stem(name) for name in names):
             uploads = _site_names(folder.path, folder.label, names)
-        is_environment = not _SIGNS_OF_AN_ENVIRONMENT.isdisjoint(names)
+        of_tools = _folders_of_tools(folder.path, names)
         for name in names:
             item = Item(folder.root, (*folder.parts, name), os.path.join(folder.path, name))
-            is_a_tool_s = name in _TOOLS_FOLDERS or (is_environment and name.lower() in _IN_AN_ENVIRONMENT)
-            if is_a_tool_s or (is_clutter(name) and name not in uploads):
+            if name.lower() in of_tools or (is_clutter(name) and name not in uploads):
                 self.items.append(item._replace(kind="left out", reason="it is hidden, a backup or a tool's"))
             else:
                 self._add(item, archives, may_be_export=not folder.parts and name not in uploads)
@@ -144,6 +143,16 @@ class _Walker:
 
     def _is_ignored(self, item: Item) -> bool:
         return any(fnmatchcase(f"/{item.label}/", f"*/{pattern}/*") for pattern in self._ignore)
+
+
+def _folders_of_tools(folder: str, names: Collection[str]) -> set[str]:
+    """After `python -m venv .`, a student's own modules may share `lib` with the environment's."""
+    if "conda-meta" in names:
+        return _TOOLS_FOLDERS | _IN_A_CONDA_ENVIRONMENT
+    if "pyvenv.cfg" not in names:
+        return _TOOLS_FOLDERS
+    has_own_lib = any(path.is_file() for path in list_folder(Path(folder, "lib")))
+    return _TOOLS_FOLDERS | _IN_A_VENV | (set() if has_own_lib else {"lib"})
 
 
 def _site_names(folder: str, label: str, names: Sequence[str]) -> set[str]:

@@ -4,7 +4,7 @@ from judge.model.results import BatchResult
 from judge.report.marks import marks_blocks
 from judge.report.solution import summary_line
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted
+from judge.report.text import Line, Span, counted, paragraph
 
 _STYLES = {"entry": "green", "unclear": "bold yellow", "unused": "yellow", "left out": "dim", "part": ""}
 _COLUMNS = (
@@ -12,22 +12,27 @@ _COLUMNS = (
     Column("student", "cyan", cut_at="middle"),
     Column("problem", "bold", cut_at="end"),
     Column("role"),
-    Column("reason", "dim", cut_at="end"),
 )
 
 
 def plan_report(batch: BatchResult, width: int) -> list[Line]:
-    rows: list[list[str | Span]] = []
+    cells: list[list[str | Span]] = []
     for row in batch.plan:
-        rows.append([row.path, row.student, row.problem, (row.role, _STYLES[row.role]), row.reason])
-    lines = [*table(_COLUMNS, rows, width), []]
+        cells.append([row.path, row.student, row.problem, (row.role, _STYLES[row.role])])
+    header, *rows = table(_COLUMNS, cells, width)
+    lines = [header]
+    for line, row in zip(rows, batch.plan, strict=True):
+        lines.append(line)
+        if row.role not in ("entry", "part"):
+            lines += paragraph([("    ", "")], row.reason, width, "dim")
+    lines.append([])
     for block in marks_blocks(batch, width):
         lines += [*block, []]
     facts = [counted(len(batch.plan), "file"), "nothing was judged"]
     if batch.students:
         facts[1:1] = [
             counted(len(batch.students), "student"),
-            f"problems: {', '.join(batch.problems.highest)}",
+            counted(len(batch.problems.highest), "problem"),
         ]
     unmarked = sum(bool(student.reason) for student in batch.students)
     words = f"{counted(unmarked, 'student')} would have no mark" if unmarked else "Nothing is in doubt"

@@ -282,3 +282,20 @@ def test_timeouts_end_a_group_unless_every_case_is_asked_for(cli, course):
 def test_explaining_names_the_cause(cli, course):
     cli.write({"c/s01/hw1.py": "print([][0])"})
     assert course.json("c", "--explain", status=1)["results"][0]["cause"]["line"] == 1
+
+
+def test_a_student_s_modules_may_share_lib_with_an_environment(cli, course):
+    cli.write({"hw1.py": "import lib.add", "lib/add.py": ADD, "pyvenv.cfg": ""}, "c/s01")
+    cli.write({"lib/python3.11/site-packages/a.py": ""}, "c/s01")
+    assert course.totals("c", "--problem", "hw1", status=0) == {"s01": "100"}
+
+
+def test_an_executable_of_one_s_own_is_graded(cli, course):
+    cli.write({"solutions/hw1": "#!/bin/sh\necho 3\n"})
+    assert built(course.json("solutions", status=0)) == {"solutions/hw1": ("AC", "hw1")}
+
+
+@needs("gcc")
+def test_a_source_that_cannot_start_does_not_vanish_beside_another_s_folder(cli, course):
+    cli.write({"s01/hw1.c": "int main() { return 0; }", "s02/hw1.c": "int mian() { return 0; }"}, "c/a")
+    assert [each["verdict"] for each in course.json("c")["results"]] == ["WA", "CE"]
