@@ -41,7 +41,7 @@ def watch(options: Namespace, screen: Screen, run: Callable[[], int]) -> NoRetur
             paths.append(settings_file)
         if loaded:
             paths += loaded.named_paths
-            paths += [path for case in loaded.cases for path in (case.input, case.answer) if path]
+            paths += [path for case in loaded.cases for path in case.paths]
             paths += [path for each in loaded.data for path in each.rglob("*")]
             # The run itself reports whatever cannot be read.
             with suppress(JudgeError, OSError):

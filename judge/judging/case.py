@@ -77,9 +77,7 @@ def judge_case(
                     raise JudgeError(_TOO_BUSY)
             return result._replace(digest=data.digest()) if snapshot else result
     except (JudgeError, OSError) as error:
-        return CaseResult(
-            case.name, Verdict.JE, message=describe_error(error), limits=limits, sample=case.sample
-        )
+        return CaseResult(case.name, Verdict.JE, message=describe_error(error), limits=limits).labelled(case)
 
 
 def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, command: Command) -> Replay:
@@ -220,9 +218,8 @@ class _Trial:
             share=ruling.share,
             points=ruling.points,
             evidence=evidence,
-            sample=case.sample,
             status=self.executions[-1].status,
-        )
+        ).labelled(case)
 
     def stderr(self) -> str:
         stderr = self._program.stderr_of(self.executions[-1])

@@ -64,6 +64,8 @@ class Checking:
 
     def check(self, output: BinaryIO) -> Ruling:
         ruling = Ruling(Verdict.AC)
+        if not self._data.case.checks_stdout:
+            return ruling
         if self._problem.allows_prompts:
             output = self._without_prompts(output)
         for checker in self._problem.checkers:

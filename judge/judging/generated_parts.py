@@ -36,7 +36,7 @@ def complete_cases(pool: Pool, problem: Problem, cases: tuple[Case, ...]) -> tup
 
 
 def _lacks_answer(problem: Problem, case: Case) -> bool:
-    return not case.answer and (problem.rules.interactor_makes_answers or not problem.interactor)
+    return case.lacks_answer and (problem.rules.interactor_makes_answers or not problem.interactor)
 
 
 def _complete(worker: Worker, problem: Problem, case: Case, generated: FolderCache) -> Case:

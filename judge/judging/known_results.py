@@ -21,7 +21,7 @@ from judge.toolchain.program import Program
 _NEAR_TIME, _NEAR_MEMORY = 0.7, 0.9
 _KILLED = -9
 _BUILD = "build"
-_KNOWN_FROM_THE_CASE = ("name", "limits", "sample", "digest")
+_KNOWN_FROM_THE_CASE = ("name", "limits", "sample", "digest", "description", "hint")
 
 
 def rules_digest(worker: Worker, problem: Problem) -> str:
@@ -82,9 +82,9 @@ class KnownResults(ResultCache):
         for case in cases:
             digest, key = self.digest_and_key(problem, case)
             if value := values.get(key):
-                value = value | {"name": case.name, "sample": case.sample, "digest": digest, "cached": True}
+                value = value | {"name": case.name, "digest": digest, "cached": True}
                 limits = problem.limits_for(language, case)
-                results[case.name] = decode(CaseResult, value)._replace(limits=limits)
+                results[case.name] = decode(CaseResult, value)._replace(limits=limits).labelled(case)
         return results
 
     def store(self, subject: str, case: Case, result: CaseResult) -> None:

@@ -20,7 +20,7 @@ def prepare(
     needed = problem.cases if only is None or problem.time_inference else tuple(only)
     _check_answers(problem, needed)
     build_referees(pool, problem)
-    if problem.time_inference or any(case.recipe or not case.answer for case in needed):
+    if problem.time_inference or any(case.recipe or case.lacks_answer for case in needed):
         # Most problems lack nothing, and save 3 ms without the result cache.
         from judge.judging.generated_parts import complete_cases, inferred_time
 
@@ -52,6 +52,6 @@ def _check_answers(problem: Problem, cases: Sequence[Case]) -> None:
     if not problem.rules.is_strict or problem.interactor:
         return
     for case in cases:
-        if not case.answer:
+        if case.lacks_answer:
             command = f"judge try SOLUTION --input {shlex.quote(str(case.input))}"
             raise JudgeError(f"{case.no_answer()} To see what a solution prints for it, use: {command}")

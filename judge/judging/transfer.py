@@ -12,7 +12,7 @@ from typing import Any
 from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
 from judge.files.digests import digest_files
-from judge.model.problem import Problem
+from judge.model.problem import NO_INPUT, Problem
 from judge.model.source import Source
 from judge.running.builder import Builder
 from judge.running.bundling import helper_bundle
@@ -70,7 +70,7 @@ class _Packer(Pickler):
             how: dict[str, Any] = {"entry": bundle.entry, "scripts": value.scripts, "flags": bundle.flags}
             how["include_paths"] = [folder for _, folder in bundle.search]
             return place, how | {"language": bundle.language.name}
-        if not isinstance(value, Path):
+        if not isinstance(value, Path) or value == NO_INPUT:
             return None
         if value == self._problem.folder:
             return ".", None

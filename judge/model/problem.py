@@ -15,6 +15,8 @@ from judge.model.source import Source
 
 EXPRESSION = Path("<expression>")
 """This stands for the path of the driver that is built in. The file in its `includes`, if any, runs first."""
+NO_INPUT = Path("/dev/null")
+"""The input of a case that has none. It reads as an empty file."""
 
 
 class Recipe(NamedTuple):
@@ -32,11 +34,31 @@ def climbing_size(position: int, count: int) -> int:
     return ceil(100 * (position + 1) / count)
 
 
+class Comparison(NamedTuple):
+    """A checker that is built in. `judge.checkers.comparisons` knows the names."""
+
+    name: str = "lines"
+    tolerance: float = 0.0
+
+
+class Expected(NamedTuple):
+    """What stderr or a written file must hold."""
+
+    file: Path
+    comparison: Comparison | None = None
+    """None stands for the problem's checker."""
+
+
 class Case(NamedTuple):
+    """One run of a solution: what it is given, and what is expected of it.
+
+    Every text is a file. One that is written in a spec lies in the cache.
+    """
+
     name: str
-    input: Path
-    answer: Path | None
-    """None where the format lets the reference make it, or the interactor needs none."""
+    input: Path = NO_INPUT
+    answer: Path | None = None
+    """What stdout must hold. None where that is not checked, is yet to be made, or an interactor decides."""
     time_s: float | None = None
     memory_bytes: int | None = None
     args: tuple[str, ...] = ()
@@ -54,16 +76,39 @@ class Case(NamedTuple):
     input_sha256: str = ""
     answer_sha256: str = ""
     """What the package says that the files hash to. It is checked when they are made."""
+    description: str = ""
+    hint: str = ""
+    """Students see these two even of a secret case, the hint only when it fails."""
+    given: Mapping[str, Path] = MappingProxyType({})
+    """The files that are put in the working folder, by their names there."""
+    checks_stdout: bool = True
+    comparison: Comparison | None = None
+    """It checks stdout in place of the problem's checker."""
+    stderr: Expected | None = None
+    writes: Mapping[str, Expected] = MappingProxyType({})
+    status: int | None = 0
+    """The exit status. None stands for any but 0."""
+
+    @property
+    def lacks_answer(self) -> bool:
+        return self.checks_stdout and not self.answer
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it only gives stdin and checks stdout, so that any other input could take its place."""
+        gives_more = self.args or self.given
+        expects_more = self.comparison or self.stderr or self.writes or self.status != 0
+        return self.checks_stdout and not gives_more and not expects_more
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file that it gives or expects."""
+        expected = [each.file for each in (self.stderr, *self.writes.values()) if each]
+        paths = [self.input, self.answer, *self.given.values(), *expected]
+        return [path for path in paths if path and path != NO_INPUT]
 
     def no_answer(self) -> JudgeError:
         return JudgeError(f"{self.input} has no answer. Put it in a .out or .ans file beside it.")
-
-
-class Comparison(NamedTuple):
-    """A checker that is built in. `judge.checkers.comparisons` knows the names."""
-
-    name: str = "lines"
-    tolerance: float = 0.0
 
 
 class ProtocolProgram(NamedTuple):

@@ -149,9 +149,8 @@ class Reach:
     def _case_files(self) -> dict[str, list[Path]]:
         by_name: dict[str, list[Path]] = {}
         for case in self._problem.cases:
-            for path in (case.input, case.answer):
-                if path:
-                    by_name.setdefault(path.name, []).append(path)
+            for path in case.paths:
+                by_name.setdefault(path.name, []).append(path)
         return by_name
 
 
