@@ -77,7 +77,7 @@ def judge_case(
                     raise JudgeError(_TOO_BUSY)
             return result._replace(digest=data.digest()) if snapshot else result
     except (JudgeError, OSError) as error:
-        return CaseResult(case.name, Verdict.JE, message=describe_error(error), limits=limits).labelled(case)
+        return case.label(CaseResult(case.name, Verdict.JE, message=describe_error(error), limits=limits))
 
 
 def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, command: Command) -> Replay:
@@ -207,7 +207,7 @@ class _Trial:
             evidence = excerpt_of(self._data.raw_input, self._kept_bytes or _EXCERPT_BYTES)
             diff = self._checking.diff if ruling.verdict is Verdict.WA else ()
             evidence = evidence._replace(diff=diff, stderr=stderr, output=as_text(self.output))
-        return CaseResult(
+        result = CaseResult(
             name=case.name,
             verdict=ruling.verdict,
             time_s=max([execution.cpu_s for execution in self.executions]),
@@ -219,7 +219,8 @@ class _Trial:
             points=ruling.points,
             evidence=evidence,
             status=self.executions[-1].status,
-        ).labelled(case)
+        )
+        return case.label(result)
 
     def stderr(self) -> str:
         stderr = self._program.stderr_of(self.executions[-1])

@@ -84,7 +84,7 @@ class KnownResults(ResultCache):
             if value := values.get(key):
                 value = value | {"name": case.name, "digest": digest, "cached": True}
                 limits = problem.limits_for(language, case)
-                results[case.name] = decode(CaseResult, value)._replace(limits=limits).labelled(case)
+                results[case.name] = case.label(decode(CaseResult, value)._replace(limits=limits))
         return results
 
     def store(self, subject: str, case: Case, result: CaseResult) -> None:

@@ -10,6 +10,7 @@ from judge.model.description import InputDescription
 from judge.model.errors import JudgeError
 from judge.model.expectation import ACCEPTED, KnownSolution
 from judge.model.limits import MIB, Allowance, Limits
+from judge.model.results import CaseResult
 from judge.model.scoring import Group
 from judge.model.source import Source
 
@@ -106,6 +107,12 @@ class Case(NamedTuple):
         expected = [each.file for each in (self.stderr, *self.writes.values()) if each]
         paths = [self.input, self.answer, *self.given.values(), *expected]
         return [path for path in paths if path and path != NO_INPUT]
+
+    def label(self, result: CaseResult) -> CaseResult:
+        """Adds what the case says of itself, which no run decides and no cache keeps."""
+        return result._replace(
+            name=self.name, sample=self.sample, description=self.description, hint=self.hint
+        )
 
     def no_answer(self) -> JudgeError:
         return JudgeError(f"{self.input} has no answer. Put it in a .out or .ans file beside it.")

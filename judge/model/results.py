@@ -7,7 +7,6 @@ from judge.model.cause import Cause, Turn
 from judge.model.limits import Limits
 from judge.model.marks import Assignment, MarkChange
 from judge.model.plan import PlanRow, ProblemSet
-from judge.model.problem import Case
 from judge.model.students import Student
 from judge.model.verdict import Verdict
 
@@ -74,10 +73,6 @@ class CaseResult(NamedTuple):
     """What the case earned and could earn, where its group adds up its cases."""
     description: str = ""
     hint: str = ""
-
-    def labelled(self, case: Case) -> "CaseResult":
-        """Adds what the case says of itself, which no run decides and no cache keeps."""
-        return self._replace(name=case.name, sample=case.sample, description=case.description, hint=case.hint)
 
 
 class GroupResult(NamedTuple):
