@@ -87,11 +87,16 @@ def is_named_for(problem: Problem, name: str, path: str) -> bool:
     )
 
 
+def likeliest(names: Iterable[str], languages: Languages) -> list[str]:
+    """Gives the sources whose imports are followed, which would take too long for every one of thousands."""
+    return sorted(names, key=lambda name: (not is_entry(name, languages), name.count("/")))[:MOST_CANDIDATES]
+
+
 def problem_by_use(name: str, paths: Paths, problem_of: Callable[[str], str], languages: Languages) -> str:
     """A source that names no problem is for that of its parts, as a main.c beside hw1.c is."""
     used = imported_by(name, paths, languages)
     for other, path in paths.items():
-        is_beside = posixpath.dirname(other) == posixpath.dirname(name)
+        is_beside = problem_of(other) and posixpath.dirname(other) == posixpath.dirname(name)
         is_alike = is_beside and languages.of_file(other) is languages.of_file(name)
         if is_alike and not can_start(None, other, path, languages):
             used.add(other)

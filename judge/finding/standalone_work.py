@@ -12,7 +12,15 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from judge.files.names import is_case_file
-from judge.finding.candidates import Candidate, Job, is_named_for, offered, problem_by_use, source_of
+from judge.finding.candidates import (
+    Candidate,
+    Job,
+    is_named_for,
+    likeliest,
+    offered,
+    problem_by_use,
+    source_of,
+)
 from judge.finding.doubts import no_source, unclear_file, unclear_program
 from judge.finding.hand_ins import HandIn
 from judge.finding.problems import Problems
@@ -87,10 +95,16 @@ class StandaloneWork:
             elif problem and languages.of_file(place):
                 others.append(place)
         starts.sort(key=lambda place: (not is_entry(place, languages), not self._is_known(place)))
+        by_hand_in = defaultdict(list)
+        for place in starts:
+            by_hand_in[self._homes[place][0]].append(place)
+        followed = {
+            each for home, own in by_hand_in.items() if home.accounts for each in likeliest(own, languages)
+        }
         parts, led = set(), set()
         for place in starts:
             hand_in, is_main = self._homes[place][0], is_entry(place, languages)
-            if place in parts or not (hand_in.accounts or self._is_known(place)):
+            if place in parts or not (place in followed or self._is_known(place)):
                 continue
             near = self._below[posixpath.dirname(place)]
             if not problem_of[place]:

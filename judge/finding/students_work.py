@@ -13,6 +13,7 @@ from judge.finding.candidates import (
     Job,
     candidates_among,
     is_declared_entry,
+    likeliest,
     offered,
     problem_by_use,
     source_of,
@@ -39,9 +40,7 @@ class StudentsWork:
 
     def plan(self) -> tuple[list[PlanRow], list[Job]]:
         hand_in, files = self._hand_in, offered(self._paths)
-        by_problem = defaultdict(list)
-        for name in self._paths:
-            by_problem[self._problem_of(name)].append(name)
+        by_problem = self._files_by_problem()
         rows, jobs = {}, []
         for problem in self._problems.counting:
             entries = self._declared.get(problem) or self._candidates(problem, by_problem[problem])
@@ -82,13 +81,17 @@ class StudentsWork:
         folders = [above, self._hand_in.title, *item.parts[:-1], *name.split("/")[:-1]]
         return declaring[0] if len(declaring) == 1 else counting.in_path(folders) or ""
 
-    def _problem_of(self, name: str) -> str:
+    def _files_by_problem(self) -> dict[str, list[str]]:
+        problem_of = {name: self._named_problem(name) for name in self._paths}
+        unnamed = [name for name in problem_of if not problem_of[name] and name not in self._hand_in.problems]
+        for name in likeliest(filter(self._may_be_program, unnamed), self._languages):
+            problem_of[name] = problem_by_use(name, self._paths, self._named_problem, self._languages)
         for problem, names in self._declared.items():
-            if name in names:
-                return problem
-        if self._named_problem(name) or name in self._hand_in.problems or not self._may_be_program(name):
-            return self._named_problem(name)
-        return problem_by_use(name, self._paths, self._named_problem, self._languages)
+            problem_of |= dict.fromkeys(names, problem)
+        by_problem = defaultdict(list)
+        for name, problem in problem_of.items():
+            by_problem[problem].append(name)
+        return by_problem
 
     def _candidates(self, problem: str, names: list[str]) -> list[str]:
         # A broken problem gives its judge error to any source.
