@@ -15,10 +15,12 @@ _COPY_NUMBER = r"\s?\(\d+\)$|-\d+$"
 
 def original_stems(name: str) -> Iterator[str]:
     """Browsers and course sites each number a file that is saved twice, as in `hw1 (1)-1.py`."""
-    for stem in (name, os.path.splitext(name)[0], name.partition(".")[0]):
-        for _ in range(3):
-            yield stem
-            stem = re.sub(_COPY_NUMBER, "", stem)
+    for stem in dict.fromkeys([name, os.path.splitext(name)[0], name.partition(".")[0]]):
+        yield stem
+        for _ in range(2):
+            if number := re.search(_COPY_NUMBER, stem):
+                stem = stem[: number.start()]
+                yield stem
 
 
 class ProblemNames:
@@ -38,7 +40,7 @@ class ProblemNames:
         return None
 
     def in_name(self, name: str) -> str | None:
-        for stem in dict.fromkeys(original_stems(name)):
+        for stem in original_stems(name):
             if problem := self.exactly(stem):
                 return problem
         return None
