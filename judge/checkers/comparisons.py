@@ -34,9 +34,9 @@ def _lower(stream: Iterable[bytes]) -> Iterator[bytes]:
 _VIEWS: dict[str, View] = {
     "lines": partial(streams.evenly_spaced, keep_lines=True),
     "tokens": partial(streams.evenly_spaced, keep_lines=False),
+    "layout": partial(streams.trimmed_lines, blanks=b" \t\r"),
     # The rest serve other judges' formats.
     "tokens_in_any_case": lambda stream: streams.evenly_spaced(_lower(stream), keep_lines=False),
-    "trimmed_lines": partial(streams.trimmed_lines, blanks=b" \t\r"),
     "exact_lines": partial(streams.trimmed_lines, blanks=b"\r"),
 }
 
@@ -83,7 +83,7 @@ def _compare_views(name: str, expected: BinaryIO, got: BinaryIO, start: int) -> 
     if not visible or not (read_at(expected, expected_at, 1) + read_at(got, got_at, 1)).strip():
         expected_at = positions.of_visible_byte(expected, expected_at, 0)
         got_at = positions.of_visible_byte(got, got_at, 0)
-    return Mismatch(expected_at, got_at, by_line=name.endswith("lines"))
+    return Mismatch(expected_at, got_at, by_line=not name.startswith("tokens"))
 
 
 def _compare_tokens(

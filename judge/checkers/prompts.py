@@ -6,6 +6,8 @@ searched for: all that is left must be the answer.
 """
 
 import re
+from collections.abc import Iterator
+from io import StringIO
 from typing import BinaryIO
 
 from judge.files.streams import read_all, scratch_file
@@ -27,10 +29,26 @@ _LINE_OF_WORDS = re.compile(r"(?m)^[ \t]*(?:[^\W\d]|[¿>?]).*")
 
 def without_prompts(output: BinaryIO, answer: BinaryIO) -> BinaryIO:
     """Returns a copy with no prompts and no empty lines. The answer may have requests, so give it too."""
-    meant = {label for line in _LINE_OF_WORDS.finditer(_text(answer)) for label in _labels(line[0])}
-    text = _LINE_OF_WORDS.sub(lambda line: _after_prompts(line[0], meant), _text(output))
-    text = re.sub(r"(?m)^[ \t\r]*+\n", "", text)
-    return scratch_file(text.encode(errors="surrogateescape"))
+    wanted = _text(answer)
+    meant = {label for line in _LINE_OF_WORDS.finditer(wanted) for label in _labels(line[0])}
+    answer_lines = (gap[1:] + rest for gap, rest in _lines_left(wanted, meant))
+    kept = bytearray()
+    for gap, rest in _lines_left(_text(output), meant):
+        # Nothing shows where a prompt's own spaces end, so they are what the answer's indentation leaves.
+        line = next(answer_lines, "")
+        indentation = line[: len(line) - len(line.lstrip(" \t"))]
+        start = indentation if gap.endswith(indentation) else gap[1:]
+        kept += (start + rest).encode(errors="surrogateescape")
+    return scratch_file(bytes(kept))
+
+
+def _lines_left(text: str, meant: set[str]) -> Iterator[tuple[str, str]]:
+    """Yields the spaces after the prompts of a line, and the rest of it, unless that is empty."""
+    for line in StringIO(text):
+        end = _end_of_prompts(line, meant) if _LINE_OF_WORDS.match(line) else 0
+        prompts, rest = line[:end], line[end:]
+        if rest.strip(" \t\r\n"):
+            yield prompts[len(prompts.rstrip(" \t")) :], rest
 
 
 def _labels(line: str) -> list[str]:
@@ -46,15 +64,15 @@ def _labels(line: str) -> list[str]:
     return labels
 
 
-def _after_prompts(line: str, meant: set[str]) -> str:
+def _end_of_prompts(line: str, meant: set[str]) -> int:
     position = 0
     while label := _LABEL.match(line, position):
         is_remark = _REMARK.search(label[0]) and not _REQUEST.match(label[0])
         if is_remark or _folded(label[0]) in meant:
-            return line[position:]
+            return position
         position = label.end()
     rest = line[position:]
-    return "" if _REQUEST_LINE.match(rest) and _folded(rest) not in meant else rest
+    return len(line) if _REQUEST_LINE.match(rest) and _folded(rest) not in meant else position
 
 
 def _folded(label: str) -> str:

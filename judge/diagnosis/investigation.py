@@ -141,7 +141,9 @@ class Investigation:
         variables = (*command.environment, *(environment or {}).items())
         command = wrap(command._replace(environment=variables, stderr_kept_bytes=_STDERR_BYTES))
         try:
-            replay = replay_case(worker, self.problem, program, self.case, command)
+            replay = replay_case(
+                worker, self.problem, program, self.case, command, self.result.without_newline
+            )
         except (JudgeError, OSError):
             return None
         if "error while loading shared libraries" in replay.stderr and self._lacks_sanitizers(replay.stderr):

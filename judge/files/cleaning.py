@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.files.streams import chunks, copy_of, excerpt_text, read_at, scratch_file
+from judge.files.streams import chunks, copy_of, excerpt_text, read_at, scratch_file, size_of
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, format_size
 
@@ -84,6 +84,11 @@ def is_clean(file: BinaryIO) -> bool:
     if read_at(file, 0, 3).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
         return False
     return not any(b"\r" in chunk for chunk in chunks(file))
+
+
+def gains_newline(file: BinaryIO) -> bool:
+    last = read_at(file, max(size_of(file) - 1, 0), 1)
+    return last not in (b"", b"\n", b"\r") and not any(map(is_binary, chunks(file)))
 
 
 def as_text(data: bytes, cut_at_end: bool = False) -> str:

@@ -12,7 +12,7 @@ from judge.judging.batch import Entry, judge_entries, not_judged
 from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError, describe_error, some
-from judge.model.problem import Problem
+from judge.model.problem import FIGURE_NOTE, Problem
 from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.source import Source
@@ -69,8 +69,10 @@ class Work:
 
     def notes(self, results: Sequence[SolutionResult]) -> tuple[str, ...]:
         notes = []
-        for name, groups in {own[0].problem.name: own[0].problem.groups for own in self.candidates}.items():
-            if groups and (cases := groups.ungrouped_cases()):
+        for name, problem in {own[0].problem.name: own[0].problem for own in self.candidates}.items():
+            if problem.has_figure:
+                notes.append(f"{name}: {FIGURE_NOTE}.")
+            if problem.groups and (cases := problem.groups.ungrouped_cases()):
                 notes.append(f"{name} has cases that are in no group, so earn no points: {some(cases)}.")
         return tuple(dict.fromkeys([*notes, *(note for result in results for note in result.notes)]))
 

@@ -24,7 +24,7 @@ _KEYS = (
     *("score", "detail", "subType", "target", "key", "num_processes", "manager", "answers", "outputs"),
 )
 _UNSUPPORTED_TYPES = ("submit_answer", "communication", "objective", "remote_judge")
-_COMPARISONS = {"default": "trimmed_lines", "strict": "exact_lines"}
+_COMPARISONS = {"default": "layout", "strict": "exact_lines"}
 _PROTOCOLS = {"testlib": "hydro"} | {name: name for name in ("kattis", "hustoj", "qduoj", "lemon", "syzoj")}
 _LANGUAGES = {"cc": "cpp", "py": "python", "kt": "kotlin", "js": "javascript", "rs": "rust"}
 _HEADERS = (".h", ".hpp", ".hh", ".py")

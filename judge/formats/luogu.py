@@ -22,7 +22,7 @@ def load(folder: ProblemFolder) -> Problem:
     if library := files.get("interactive_lib.cpp"):
         raise JudgeError(f"{library}: Luogu's interactive libraries are not supported")
     if not (checker := files.get("checker.cpp")):
-        problem = problem._replace(checkers=(Comparison("trimmed_lines"),))
+        problem = problem._replace(checkers=(Comparison("layout"),))
     elif b"registerInteraction" in checker.read_bytes():
         problem = problem._replace(checkers=(), interactor=ProtocolProgram(Source(checker), "testlib"))
     else:

@@ -7,6 +7,7 @@ from pathlib import Path
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import find_cases
+from judge.formats.figures import with_usual_checker
 from judge.formats.folder import SPEC_FILES, ProblemFolder
 from judge.formats.native_programs import (
     find_programs,
@@ -109,9 +110,9 @@ def _with_referees(problem: Problem, spec: Keys) -> Problem:
     checkers = spec.read("checker", lambda node: (read_checker(node, problem.folder),), ())
     if "interactor" not in spec:
         # Spaces count inside a repr: 'a  b' is not 'a b'.
-        prints_reprs = any(driver.path == EXPRESSION for driver in problem.drivers.values())
-        usual = Comparison("trimmed_lines" if prints_reprs else "lines")
-        return problem._replace(checkers=checkers or (usual,))
+        if checkers or any(driver.path == EXPRESSION for driver in problem.drivers.values()):
+            return problem._replace(checkers=checkers or (Comparison("layout"),))
+        return with_usual_checker(problem._replace(has_figure=False))
     interactor = read_protocol_program(spec["interactor"], problem.folder)
     if files := spec.get("files"):
         raise files.error("an interactive problem talks through stdin and stdout, so it cannot have 'files'")

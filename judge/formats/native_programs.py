@@ -26,7 +26,7 @@ from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.languages import Languages
 
-_COMPARISONS = ("lines", "tokens", "exact", "float")
+_COMPARISONS = ("lines", "layout", "tokens", "exact", "float")
 _PROTOCOLS = ("plain", "testlib", "icpc")
 _USUAL_TOLERANCE = 1e-6
 _MOST_GENERATED = 10_000

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
 from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name
+from judge.formats.figures import with_usual_checker
 from judge.formats.folder import CONFIG_FILES
 from judge.formats.loading import load_folder
 from judge.formats.registry import MARKERS
@@ -77,7 +78,7 @@ class _Folder:
 
             problem = with_cph_cases(problem or self._whole._replace(cases=()), saved)
             problem = problem._replace(name=f"{self._whole.name}/{solution.name}")
-        return problem if problem and any(case.answer for case in problem.cases) else None
+        return with_usual_checker(problem) if problem and any(case.answer for case in problem.cases) else None
 
     @cached_property
     def _whole(self) -> Problem:

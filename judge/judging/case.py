@@ -66,24 +66,45 @@ def judge_case(
         command = command._replace(stderr_kept_bytes=kept_bytes)
     try:
         with CaseData(problem, case, snapshot) as data:
-            trial = _Trial(worker, problem, program, data, command, kept_bytes)
-            result = trial.judge()
-            if result.verdict is not Verdict.AC and deserves_another_run(trial.executions[-1], limits):
-                command = command._replace(undisturbed=trial.executions[-1].interrupted)
-                trial = _Trial(worker, problem, program, data, command, kept_bytes)
-                with worker.alone():
-                    result = trial.judge()
-                if trial.executions[-1].starved:
-                    raise JudgeError(_TOO_BUSY)
+            result = _steady_result(worker, problem, program, data, command, kept_bytes)
+            if result.verdict is not Verdict.AC and data.drop_added_newlines():
+                second = _steady_result(worker, problem, program, data, command, kept_bytes)
+                if second.verdict is Verdict.AC or (second.share or 0) > (result.share or 0):
+                    result = second._replace(without_newline=True)
             return result._replace(digest=data.digest()) if snapshot else result
     except (JudgeError, OSError) as error:
         return case.label(CaseResult(case.name, Verdict.JE, message=describe_error(error), limits=limits))
 
 
-def replay_case(worker: Worker, problem: Problem, program: Program, case: Case, command: Command) -> Replay:
+def _steady_result(
+    worker: Worker, problem: Problem, program: Program, data: CaseData, command: Command, kept_bytes: int
+) -> CaseResult:
+    """A failure that the machine may have caused is tried again, alone."""
+    trial = _Trial(worker, problem, program, data, command, kept_bytes)
+    result = trial.judge()
+    if result.verdict is not Verdict.AC and deserves_another_run(trial.executions[-1], command.limits):
+        command = command._replace(undisturbed=trial.executions[-1].interrupted)
+        trial = _Trial(worker, problem, program, data, command, kept_bytes)
+        with worker.alone():
+            result = trial.judge()
+        if trial.executions[-1].starved:
+            raise JudgeError(_TOO_BUSY)
+    return result
+
+
+def replay_case(
+    worker: Worker,
+    problem: Problem,
+    program: Program,
+    case: Case,
+    command: Command,
+    without_newline: bool = False,
+) -> Replay:
     """Runs the case once, by any command. Raises JudgeError where `judge_case` would give JE."""
     transcript = Transcript()
     with CaseData(problem, case) as data:
+        if without_newline:
+            data.drop_added_newlines()
         trial = _Trial(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
         result = trial.judge()
     return Replay(result, trial.executions[-1], trial.output, trial.stderr(), transcript.turns())
@@ -136,7 +157,7 @@ class _Trial:
         return Invocation(self._command, self._data.case.args, files=files)
 
     def _batch_pass(self) -> Ruling:
-        names, given = self._problem.files, self._checking.input()
+        names, given = self._problem.files, self._checking.input(for_solution=True)
         invocation = self._invocation({names.input: given} if names.input else {})
         with self._worker.run(invocation, given) as run:
             self.executions.append(run.execution)

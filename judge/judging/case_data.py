@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
-from judge.files.cleaning import clean_stream, read_clean
+from judge.files.cleaning import clean_stream, gains_newline, read_clean
 from judge.files.digests import digest_files, digest_stream
 from judge.files.names import files_in
 from judge.files.streams import copy_of, scratch_file
@@ -19,22 +19,35 @@ class CaseData(ExitStack[None]):
         self.case = case
         self._final_newline = problem.rules.adds_final_newline
         self._snapshot = snapshot
+        self._problem = problem
+        self._has_dropped_newlines = False
         with ExitStack() as on_error:
             on_error.push(self)
             self.raw_input = self._open(case.input)
             self.raw_answer = self._open(case.answer) if case.answer else self.keep(scratch_file())
             self.extra_files = data_files(problem)
+            self._stored_files = data_files(problem, final_newline=False)
             if case.files:
-                self.extra_files |= {name: path.read_bytes() for name, path in files_in(case.files).items()}
+                own = {name: path.read_bytes() for name, path in files_in(case.files).items()}
+                self.extra_files |= own
+                self._stored_files |= own
             on_error.pop_all()
 
     def keep(self, file: BinaryIO) -> BinaryIO:
         """Has the file closed when the work on this case is done."""
         return self.enter_context(file)
 
-    def input(self) -> BinaryIO:
+    def input(self, for_solution: bool = False) -> BinaryIO:
         """Each reader gets a copy, since a program can write to its own."""
-        return self.keep(clean_stream(self.raw_input, self.case.input, self._final_newline))
+        adds_newline = self._final_newline and not (for_solution and self._has_dropped_newlines)
+        return self.keep(clean_stream(self.raw_input, self.case.input, adds_newline))
+
+    def drop_added_newlines(self) -> bool:
+        """From now on the solution's inputs end as the teacher's files do. Says if that changes any."""
+        in_input = self._final_newline and not self._problem.interactor and gains_newline(self.raw_input)
+        in_files = self.extra_files != self._stored_files
+        self.extra_files, self._has_dropped_newlines = self._stored_files, True
+        return in_input or in_files
 
     def answer(self, final_newline: bool = True) -> BinaryIO:
         adds_newline = final_newline and self._final_newline
@@ -43,19 +56,20 @@ class CaseData(ExitStack[None]):
     def digest(self) -> str:
         """Names the content. The case's name, paths and times of change play no part."""
         content = (digest_stream(self.raw_input), digest_stream(self.raw_answer))
-        return digest_files(self.extra_files, content, self.case.args)
+        return digest_files(self._stored_files, content, self.case.args)
 
     def _open(self, path: Path) -> BinaryIO:
         file = self.keep(open(path, "rb", buffering=0))  # noqa: SIM115
         return self.keep(copy_of(file)) if self._snapshot else file
 
 
-def data_files(problem: Problem) -> dict[str, bytes]:
+def data_files(problem: Problem, final_newline: bool = True) -> dict[str, bytes]:
     """Reads the problem's `data`, by the names that programs open. Text is cleaned as a case is."""
     files: dict[str, bytes] = {}
     for path in problem.data:
         if path.is_dir():
-            files |= {f"{path.name}/{name}": read_clean(path / name) for name in files_under(str(path))}
+            for name in files_under(str(path)):
+                files[f"{path.name}/{name}"] = read_clean(path / name, final_newline)
         else:
-            files[path.name] = read_clean(path)
+            files[path.name] = read_clean(path, final_newline)
     return files

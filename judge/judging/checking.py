@@ -40,10 +40,10 @@ class Checking:
         self._referees: dict[ProtocolProgram, Referee] = {}
         self._next_input: bytes | None = None
 
-    def input(self) -> BinaryIO:
+    def input(self, for_solution: bool = False) -> BinaryIO:
         """Returns a copy of the input of the present pass."""
         if self._next_input is None:
-            return self._data.input()
+            return self._data.input(for_solution)
         return self._data.keep(scratch_file(self._next_input))
 
     def start_next_pass(self) -> bool:

@@ -34,5 +34,5 @@ class Overrides(NamedTuple):
             if problem.is_interactive:
                 raise JudgeError(f"{problem.name} is interactive, so its checker cannot be replaced")
             cases = tuple(case._replace(checker_args=()) for case in problem.cases)
-            problem = problem._replace(checkers=(self.checker,), cases=cases)
+            problem = problem._replace(checkers=(self.checker,), has_figure=None, cases=cases)
         return problem

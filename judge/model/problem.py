@@ -19,6 +19,8 @@ EXPRESSION = Path("<expression>")
 NO_INPUT = Path("/dev/null")
 """The input of a case that has none. It reads as an empty file."""
 
+FIGURE_NOTE = "an answer is a figure, so spacing counts; 'checker: lines' forgives it"
+
 
 class Recipe(NamedTuple):
     """How to make an input: run a generator with arguments, or else draw from the input description."""
@@ -202,6 +204,8 @@ class Problem(NamedTuple):
     """For the problem's own checkers, validators and generators."""
     checkers: tuple[Checker, ...] = (Comparison(),)
     """All must accept. With an interactor they judge the file that it writes, so there may be none."""
+    has_figure: bool | None = None
+    """Whether `layout` is the checker because an answer is a figure. It is None where one was named."""
     interactor: ProtocolProgram | None = None
     passes: int = 1
     """The most times that a solution may be run on one case."""

@@ -73,6 +73,8 @@ class CaseResult(NamedTuple):
     """What the case earned and could earn, where its group adds up its cases."""
     description: str = ""
     hint: str = ""
+    without_newline: bool = False
+    """Whether this is a second try, without the final newline that cleaning added to the input."""
 
 
 class GroupResult(NamedTuple):

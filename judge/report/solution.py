@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.model.limits import Limits, format_size, format_time
 from judge.model.marks import format_score
-from judge.model.problem import Problem
+from judge.model.problem import FIGURE_NOTE, Problem
 from judge.model.progress import RunPlan
 from judge.model.results import BLOCKED, MEANINGS, NOT_RUN, PARTLY, CaseResult, SolutionResult
 from judge.model.verdict import Verdict
@@ -59,6 +59,8 @@ def heading(plan: RunPlan, solution: str) -> list[Line]:
     subject = [(escape_controls(solution), "cyan"), (f"  {plan.language_title} · {limits}", "dim")]
     if not plan.sandbox:
         subject.append((" · no sandbox", "yellow"))
+    if plan.problem.has_figure:
+        return [title_line(plan.problem), subject, [(f"checker: layout · {FIGURE_NOTE}", "dim")], []]
     return [title_line(plan.problem), subject, []]
 
 
@@ -72,6 +74,8 @@ def cases_table(cases: Sequence[CaseResult], width: int) -> list[Line]:
         time = _with_bar(format_time(case.time_s), case.time_s / case.limits.time_s)
         memory = _with_bar(format_size(case.memory_bytes), case.memory_bytes / case.limits.memory_bytes)
         message = case.message.partition("\n")[0] if has_room and case.verdict is not Verdict.AC else ""
+        if case.without_newline and not message:
+            message = "only without a final newline"
         rows.append([case.name, marked(case.verdict), time, memory, message])
     return table(columns, rows, width)
 

@@ -27,7 +27,7 @@ DEFINITIONS = {
     ("tokens",): bytes.split,
     ("exact",): bytes,
     ("tokens_in_any_case",): lambda text: text.lower().split(),
-    ("trimmed_lines",): trimmed(b" \t\r"),
+    ("layout",): trimmed(b" \t\r"),
     ("exact_lines",): trimmed(b"\r"),
     ("unordered_tokens",): lambda text: sorted(text.split()),
     ("float",): bytes.split,

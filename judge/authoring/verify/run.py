@@ -13,6 +13,7 @@ from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare
 from judge.model.authoring import Verification
 from judge.model.checks import Check, Status, worst_status
+from judge.model.problem import FIGURE_NOTE
 
 CHECKS: list[Callable[[VerifyContext], Check | None]] = [
     check_inputs,
@@ -36,6 +37,7 @@ def verify_problem(given: Context, every_case: bool, refresh: bool) -> Verificat
         context = VerifyContext(given.pool, problem, given.progress, cache=cache, runs={})
         context.runs.update(run_solutions(context, every_case))
         checks = [check for make in CHECKS if (check := make(context))]
-    checks += [Check("note", Status.SKIPPED, note) for note in problem.notes]
+    notes = [*problem.notes, FIGURE_NOTE] if problem.has_figure else problem.notes
+    checks += [Check("note", Status.SKIPPED, note) for note in notes]
     status = worst_status(checks)
     return Verification(problem.name, status, problem.limits, tuple(checks), tuple(context.runs.values()))
