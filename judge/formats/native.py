@@ -32,7 +32,7 @@ FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *("driver", "flags", "data", "prompts", "entry"),
+    *("driver", "flags", "data", "prompts", "entry", "libraries"),
 )
 _GROUP_KEYS = ("cases", "points", "needs", "scoring", "require")
 
@@ -95,6 +95,10 @@ def load(folder: ProblemFolder) -> Problem:
         description=description,
     )
     problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
+    if "libraries" in spec:
+        from judge.formats.course_files import with_libraries
+
+        problem = with_libraries(problem, spec)
     for name, entry in spec["groups"].mapping().items():
         keys = entry.mapping(_GROUP_KEYS)
         if "require" in keys:

@@ -51,6 +51,7 @@ def _for_judging(problem: Problem) -> Problem:
         includes=(),
         solution_files={},
         drivers={},
+        libraries=(),
     )
 
 

@@ -18,6 +18,8 @@ EXPRESSION = Path("<expression>")
 """This stands for the path of the driver that is built in. The file in its `includes`, if any, runs first."""
 NO_INPUT = Path("/dev/null")
 """The input of a case that has none. It reads as an empty file."""
+SYSTEM_JARS = Path("/usr/share/java")
+"""Any program may read these, so a problem may name them as its libraries."""
 
 FIGURE_NOTE = "an answer is a figure, so spacing counts; 'checker: lines' forgives it"
 
@@ -214,6 +216,10 @@ class Problem(NamedTuple):
     """The only languages that solutions may use."""
     solution_files: Mapping[str, tuple[Path, ...]] = MappingProxyType({})
     """Built with every solution, by language; the key `*` serves the others."""
+    libraries: tuple[Path, ...] = ()
+    """Jars, sources and packages that are put beside every solution, under their own names."""
+    tests: tuple[Path, ...] = ()
+    """The files of unit tests."""
     entries: tuple[str, ...] = ()
     """The names of the files in which a hand-in starts, where the problem declares them."""
     drivers: Mapping[str, Source] = MappingProxyType({})
@@ -270,6 +276,7 @@ class Problem(NamedTuple):
     def named_paths(self) -> list[Path]:
         """The programs, shared files and statement that its settings name."""
         paths = [*(source.path for source in self.programs), self.statement, *self.includes, *self.data]
+        paths += [path for path in (*self.libraries, *self.tests) if path.parent != SYSTEM_JARS]
         for driver in self.drivers.values():
             paths += [driver.path, *driver.includes]
         return [path for path in paths if path and path != EXPRESSION]
@@ -283,6 +290,10 @@ class Problem(NamedTuple):
         listed = [known for known in self.known_solutions if known.source.path.resolve() == path.resolve()]
         others = [known for known in self.known_solutions if known not in listed]
         return (listed or [KnownSolution.expecting(path.name, self.reference, ACCEPTED)]) + others
+
+    def supplies(self, name: str) -> bool:
+        """Whether a file of this name in a hand-in is a copy of a library, which the problem's replaces."""
+        return any(path.name == name for path in self.libraries)
 
     def declared(self, path: Path) -> Source | None:
         """The problem's own program at this path, as the problem means it to be built."""

@@ -29,6 +29,7 @@ def solution_bundle(
     source = source._replace(
         language=source.language or (of_header.name if of_header else None),
         include_paths=source.include_paths + settings.include_paths,
+        includes=source.includes + problem.libraries,
     )
     reach = ProblemReach(source, problem) if declared else Reach(source, problem, settings.private)
 
@@ -42,6 +43,8 @@ def solution_bundle(
         return flags, text_of(driver.files[driver.entry]) if driver else ""
 
     bundle = gather(source, languages, reach, setting_for)
+    if problem.libraries:
+        bundle = _linked_with_libraries(bundle)
     language, driver = bundle.language, driver_in(bundle.language.name)
     own = [bundle.files[name] for name in bundle.sources if name not in bundle.supplied]
     if problem.rules.driver_is_optional and any(map(language.syntax.has_main, own)):
@@ -68,6 +71,15 @@ def helper_bundle(
         return gather(_as_own(problem, source), languages, ProblemReach(source, problem))
     source = source._replace(includes=(*source.includes, *_testlib_for(problem, source)))
     return gather(source, languages, Reach(source, problem, settings.private))
+
+
+def _linked_with_libraries(bundle: Bundle) -> Bundle:
+    """A library's source is built only if the program needs it, so the program may use the same names."""
+    if bundle.language.syntax.links:
+        theirs = [name for name in bundle.sources if name in bundle.supplied and name != bundle.entry]
+        sources = tuple(name for name in bundle.sources if name not in theirs)
+        bundle = bundle._replace(sources=sources, spare=(*theirs, *bundle.spare))
+    return bundle.with_class_path()
 
 
 def _driver_for(problem: Problem, language: Language, languages: Languages) -> Bundle | None:

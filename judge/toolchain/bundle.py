@@ -47,6 +47,16 @@ class Bundle(NamedTuple):
     def own_files(self) -> list[str]:
         return [name for name in self.files if name not in self.supplied]
 
+    @property
+    def jars(self) -> list[str]:
+        return [name for name in self.files if name.endswith(".jar") and name in self.supplied]
+
+    def with_class_path(self) -> "Bundle":
+        """Tells a compiler for the JVM of the jars."""
+        if not self.jars or "{main_class}" not in self.language.run:
+            return self
+        return self._replace(flags=("-cp", ":".join([*self.jars, "."]), *self.flags))
+
     def listed_files(self, unused: Container[str] = ()) -> tuple[str, ...]:
         """Lists what a result says that the program is made of, without the folders that all share."""
         names = [name for name in self.own_files if name not in self.unnamed and name not in unused]

@@ -15,7 +15,7 @@ from judge.toolchain.syntax import LONGEST_SCANNED
 def can_start(problem: Problem | None, name: str, path: str, languages: Languages) -> bool:
     """Under a driver, a program starts in a source that defines something which the driver calls."""
     language = languages.of_file(name) or (problem and language_of_header(problem, name, languages))
-    if not language:
+    if not language or (problem and problem.supplies(posixpath.basename(name))):
         return False
     syntax = language.syntax
     driver = _driver_of(problem, language, languages) if problem else None

@@ -10,10 +10,10 @@ _TEXT, _LONG_AND_DOUBLE = 1, (5, 6)
 _CONSTANT_BYTES = {5: 9, 6: 9, 7: 3, 8: 3, 15: 4, 16: 3, 19: 3, 20: 3}
 
 
-def main_class(folder: Path, entry: str) -> str:
+def main_class(folder: Path, entry: str, libraries: list[str]) -> str:
     """The built class with a `main` method; one from the entry file if there are several."""
     classes = {name: path.read_bytes() for name, path in files_in(folder, "**/*.class").items()}
-    for jar in folder.glob("*.jar"):
+    for jar in (path for path in folder.glob("*.jar") if path.name not in libraries):
         from zipfile import ZipFile  # Only Kotlin needs it, and it takes 5 ms.
 
         with ZipFile(jar) as archive:

@@ -192,7 +192,7 @@ java: &java
     -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr -Xlog:disable -Dfile.encoding=UTF-8
     -XX:Tier3InvocationThreshold=2500 -XX:Tier3MinInvocationThreshold=2500 -XX:Tier3CompileThreshold=15000
     -XX:SharedArchiveFile={prepared}/java.jsa -Djava.io.tmpdir=. -DONLINE_JUDGE=true
-    -cp {folder}:{folder}/program.jar {main_class}
+    -cp {jars}{folder}:{folder}/program.jar {main_class}
   # The JVM looks at these parts of the locale alone, but would open them all.
   environment: {LANG: C, LC_CTYPE: C.UTF-8, LC_MESSAGES: C.UTF-8}
   out_of_memory: {status: 3, says: Terminating due to java.lang.OutOfMemoryError}

@@ -52,9 +52,10 @@ class Program:
         self._hidden = hidden
         self._modules = tuple(bundle.installed_modules())
         self._commands: dict[tuple[Limits, bool, bool], Command] = {}
+        self._jars = bundle.jars
         self._main_class = ""
         if "{main_class}" in self.language.run:
-            self._main_class = jvm.main_class(folder, bundle.entry)
+            self._main_class = jvm.main_class(folder, bundle.entry, self._jars)
             if not self._main_class:
                 raise BuildFailure("no class has a 'public static void main(String[] args)'")
 
@@ -108,6 +109,7 @@ class Program:
 
     def _new_command(self, limits: Limits, piped: bool, timed: bool) -> Command:
         values = {"folder": str(self.folder), "entry": self.entry, "main_class": self._main_class}
+        values["jars"] = "".join(f"{self.folder / name}:" for name in self._jars)
         values |= self._tools.placeholders | _memory_placeholders(limits.memory_bytes)
         argv = with_prepared(fill(self.language.run, {**values, "flags": self._flags}), self._prepared)
         folders = [str(folder) for folder in (self.folder, self._prepared) if folder]

@@ -65,6 +65,7 @@ def _check_exportable(problem: Problem) -> None:
         # Another judge's package can only name a standard of C++, which is then left to the new judge.
         "flags": problem.flags and problem.rules.is_strict,
         "data": problem.data,
+        "libraries": problem.libraries,
         "prompts": problem.allows_prompts,
     }
     for key, is_used in uses.items():

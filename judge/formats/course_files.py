@@ -1,0 +1,37 @@
+"""Reading `libraries` and `tests`: the course's own code, which a solution is built and run with."""
+
+from pathlib import Path
+
+from judge.files.links import is_within
+from judge.files.names import list_folder
+from judge.files.yaml_nodes import Keys, Node
+from judge.formats.native_programs import read_program
+from judge.model.problem import SYSTEM_JARS, Problem
+
+
+def with_libraries(problem: Problem, spec: Keys) -> Problem:
+    """A folder stands for what is in it, unless it is a Python package."""
+    secrets = [each.source.path for each in problem.solutions] + list(problem.tests)
+    secrets += [case.answer for case in problem.cases if case.answer]
+    libraries: dict[str, Path] = {}
+    for item in spec["libraries"].items():
+        named = _own_path(item, problem.folder)
+        if secret := next((path for path in secrets if is_within(path, named)), None):
+            raise item.error(f"every submission can read a library, so keep {secret.name} out of them")
+        is_opened = named.is_dir() and not (named / "__init__.py").exists()
+        for path in list_folder(named) if is_opened else [named]:
+            _check_place(item, path, problem.folder)
+            if libraries.setdefault(path.name, path) != path:
+                raise item.error(f"two libraries are called {path.name}; keep one")
+    return problem._replace(libraries=tuple(libraries.values()))
+
+
+def _own_path(node: Node, folder: Path) -> Path:
+    path = read_program(node, folder).path
+    _check_place(node, path, folder)
+    return path
+
+
+def _check_place(node: Node, path: Path, folder: Path) -> None:
+    if not is_within(path, folder) and not (path.suffix == ".jar" and is_within(path, SYSTEM_JARS)):
+        raise node.error(f"{path.name} lies outside the problem; put a copy in {folder}")
