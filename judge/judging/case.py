@@ -17,7 +17,7 @@ from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
 from judge.model.execution import Execution
-from judge.model.failures import deserves_another_run, with_refusal
+from judge.model.failures import deserves_another_run, interference, with_refusal
 from judge.model.limits import KIB, MIB, Limits, format_size
 from judge.model.problem import Case, Problem, ProtocolProgram
 from judge.model.results import CaseResult, Evidence
@@ -32,7 +32,6 @@ _EXCERPT_BYTES = 2 * KIB
 _LONGEST_MESSAGE = 2000
 # These exceptions come of reading after the interactor has left.
 _END_OF_INPUT = r"EOF|NoSuchElement"
-_TOO_BUSY = "twice the machine was too busy or paused to give the program its time; try again when it is idle"
 
 
 class Replay(NamedTuple):
@@ -87,8 +86,8 @@ def _steady_result(
         trial = _Trial(worker, problem, program, data, command, kept_bytes)
         with worker.alone():
             result = trial.judge()
-        if trial.executions[-1].starved:
-            raise JudgeError(_TOO_BUSY)
+        if result.verdict is not Verdict.AC and (fault := interference(trial.executions[-1])):
+            raise JudgeError(f"twice the program {fault}")
     return result
 
 

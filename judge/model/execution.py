@@ -29,6 +29,8 @@ class Execution(NamedTuple):
     """The last thing that the sandbox refused it, such as "to open /home/s01/in.txt"."""
     interrupted: bool = False
     """Whether a signal may have made a call fail only because the call was waiting for the launcher."""
+    killed: bool = False
+    """Whether something outside the run ended it, as a host does that is short of memory."""
 
     @property
     def succeeded(self) -> bool:

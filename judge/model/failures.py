@@ -39,7 +39,18 @@ def failure_of(
 def deserves_another_run(execution: Execution, limits: Limits) -> bool:
     """Whether a busy machine, or the sandbox, could have caused the failure."""
     near_miss = execution.exceeded == "cpu" and execution.cpu_s < limits.time_s * OVERRUN
-    return execution.starved or execution.interrupted or near_miss
+    # The JVM turns SIGTERM into this status. Any program may end with it, so it proves nothing.
+    may_be_killed = execution.status == 128 + signal.SIGTERM
+    return bool(interference(execution)) or execution.interrupted or near_miss or may_be_killed
+
+
+def interference(execution: Execution) -> str | None:
+    """Says what the host did to a run, if that leaves it without a verdict."""
+    if execution.killed:
+        return "was killed from outside, perhaps for want of memory; try again when more is free"
+    if execution.starved:
+        return "did not get its time, as the machine was too busy or paused; try again when it is idle"
+    return None
 
 
 def with_refusal(message: str, execution: Execution) -> str:

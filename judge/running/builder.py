@@ -11,10 +11,13 @@ from judge.files.digests import digest_files, digest_of
 from judge.files.names import files_in
 from judge.formats.locating import PROBLEMS_FOLDER, shipped_folder
 from judge.model.errors import BuildFailure, JudgeError
+from judge.model.failures import interference
 from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.running.bundling import TESTLIB, helper_bundle, solution_bundle
 from judge.running.compiling import Compiler, RunCompiler
+from judge.running.runs import Invocation, Run
+from judge.sandbox.host_faults import with_killed_child
 from judge.toolchain.bundle import Bundle, sample_bundle
 from judge.toolchain.dependencies import BuildCache, read_record
 from judge.toolchain.header_jobs import HeaderJobs
@@ -72,7 +75,7 @@ class Builder:
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
         compiler, hidden = self._compiler(bundle.language), self._hidden_from(problem)
-        digest, run = self.digest(bundle), _hiding(hidden, run)
+        digest, run = self.digest(bundle), _compiler_runner(hidden, run)
         try:
             folder = self.builds.get_or_make(digest, partial(compiler.compile, bundle, run))
         except BuildFailure as failure:
@@ -92,7 +95,9 @@ class Builder:
                 missing.setdefault(self._compiler(bundle.language), {})[key] = bundle
         for compiler, by_key in missing.items():
             if len(by_key) > 1:
-                compiler.compile_several(by_key, _hiding(self._hidden_from(problem), run), self.builds)
+                compiler.compile_several(
+                    by_key, _compiler_runner(self._hidden_from(problem), run), self.builds
+                )
 
     def helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
         key = (problem.folder, source)
@@ -150,5 +155,16 @@ class Builder:
         return self._hidden[problem.folder]
 
 
-def _hiding(hidden: tuple[str, ...], run: RunCompiler) -> RunCompiler:
-    return lambda invocation: run(invocation.with_command(hidden=hidden))
+def _compiler_runner(hidden: tuple[str, ...], run: RunCompiler) -> RunCompiler:
+    """A compiler that the host killed or starved is tried again, and then the host is blamed."""
+
+    def run_hidden(invocation: Invocation) -> Run:
+        for _ in range(2):
+            compiled = run(invocation.with_command(hidden=hidden))
+            fault = interference(with_killed_child(compiled.execution))
+            if not fault:
+                return compiled
+            compiled.close()
+        raise JudgeError(f"twice the compiler {fault}")
+
+    return run_hidden

@@ -15,6 +15,7 @@ _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
 # Sockets can be made and filled faster than the samples come.
 _SAMPLE_AFTER_SOCKETS = 32
 _FIXED_RANDOM_BYTES = bytes.fromhex("9e3779b97f4a7c15f39cc0605cedc834")
+_SIGKILL = 9
 
 
 class Gatekeeper:
@@ -25,7 +26,7 @@ class Gatekeeper:
         self.answered = 0
         self.missed_a_call = False
         """Whether a call stopped waiting before its answer, as it does when a signal arrives."""
-        self.has_signalled = False
+        self.signals_sent: set[int] = set()
         self.is_ending = False
         """Whether the run is being ended, so that no new process group may form."""
         self._listener = listener
@@ -97,6 +98,10 @@ class Gatekeeper:
                 self._files.change_mode_or_times(call)
             case name if name in SIGNALLING:
                 self._signal(call)
+            case "prlimit64" if call.integer(0) == 0:
+                # The filter holds this only for CPU time, at whose limit the kernel sends SIGKILL.
+                self.signals_sent.add(_SIGKILL)
+                call.proceed()
             case "prlimit64" | "sched_setaffinity":
                 self._require_member(call.integer(0), "to change another process")
                 call.proceed()
@@ -140,7 +145,7 @@ class Gatekeeper:
         call.proceed()
 
     def _signal(self, call: Call) -> None:
-        self.has_signalled = True
+        self.signals_sent.add(call.integer(2 if "tg" in call.name else 1))
         target = call.integer(0)
         if target > 0:
             self._require_member(target, "to signal another process")

@@ -1,20 +1,27 @@
 """What the host may lack, so that a program which fails for want of it is not blamed."""
 
 import os
+import re
 import resource
 import signal
 import sys
 from typing import NamedTuple
 
 from judge.model.execution import MOST_TASKS, OVERRUN, Execution
-from judge.model.limits import KIB, MIB, Limits, format_size
+from judge.model.limits import KIB, Limits, format_size
 from judge.sandbox import rlimits
 
 NO_ROOM_BYTES = 256 * KIB
 _USUAL_OPEN_FILES = 1024
 _UNLIMITED = sys.maxsize
-# Past this size, a limit on files is suspected only if a file is seen to reach it.
-_AMPLE_FILE_BYTES = 256 * MIB
+# This is how the system, and the runtimes that reserve addresses, say that they were refused something.
+_REFUSED = (
+    rb"(?i)cannot allocate|too many open|temporarily unavailable|file too large|size limit|MemoryError|"
+    rb"bad_alloc|(?:out of|insufficient|virtual) memory|memory allocation|\bOOM\b|(?:new|native) thread|"
+    rb"(?:not|failed to) (?:reserve|allocate|map)"
+)
+# GCC, clang and Go name themselves or their step here, where an error in a source has its line.
+_CHILD_KILLED = rb"[^\s:]+: (?:fatal )?error: .*(?:Killed|Terminated)|.*/\w+: signal: (?:killed|terminated)"
 _STACK_OVERFLOW_STATUSES = (-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGABRT)
 
 
@@ -65,20 +72,28 @@ def host_fault(execution: Execution, limits: Limits, temporary: str) -> str | No
         return f"the disk of {temporary} is full. Free some space, or set TMPDIR to another folder"
     if not execution.succeeded:
         for limit in low_limits(limits):
-            if _may_explain(limit, execution):
+            if _may_explain(limit, execution, limits):
                 return limit.message
     return None
 
 
-def _may_explain(limit: LowLimit, execution: Execution) -> bool:
+def with_killed_child(compiled: Execution) -> Execution:
+    """A compiler outlives the step that was killed, and reports that as its first error."""
+    first = re.search(rb"(?m)^.*(?:error|signal):.*", compiled.stderr) if compiled.status > 0 else None
+    is_killed = first and re.match(_CHILD_KILLED, first[0]) and not compiled.exceeded
+    return compiled._replace(killed=True) if is_killed else compiled
+
+
+def _may_explain(limit: LowLimit, execution: Execution, limits: Limits) -> bool:
     if execution.exceeded:
         return limit.resource == resource.RLIMIT_FSIZE and execution.exceeded in ("output", "files")
     match limit.resource:
-        case resource.RLIMIT_FSIZE:
-            return limit.value < _AMPLE_FILE_BYTES
         case resource.RLIMIT_CPU:
             return execution.status in (-signal.SIGKILL, -signal.SIGXCPU)
         case resource.RLIMIT_STACK:
             # From 3.14 on, Python sees the end of its stack coming and raises an exception.
             return execution.status in _STACK_OVERFLOW_STATUSES or b"Stack overflow" in execution.stderr
-    return True
+        case resource.RLIMIT_AS | resource.RLIMIT_DATA if execution.status == -signal.SIGSEGV:
+            # C crashes on what it was refused without a word. The stack and the heap each need the room.
+            return limit.value < 2 * rlimits.stack_bytes(limits.memory_bytes)
+    return execution.status == -signal.SIGXFSZ or bool(re.search(_REFUSED, execution.stderr))

@@ -21,7 +21,7 @@ _SET_MODE_FILTER, _NEW_LISTENER, _WAIT_KILLABLE = 1, 8, 32
 # C libraries fall back to older calls when these newer ones seem not to exist.
 _FIRST_NEW_CALL = 424
 _NAMESPACES_AND_CLONE_PARENT = 0x7E028000
-_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE = 8, 15, 1024
+_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE, _RLIMIT_CPU = 8, 15, 1024, 0
 # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX and FIOCLEX.
 _HARMLESS_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 
@@ -63,13 +63,14 @@ def _opening(flags_at: int, one_way: int, both_ways: int) -> list[bytes]:
 def _rules(landlock_abi: int, builds: bool, undisturbed: bool) -> dict[str, list[bytes]]:
     one_way = _ALLOW if builds or undisturbed else _ASK_LAUNCHER
     both_ways = _ALLOW if builds else _ASK_LAUNCHER
+    about_cpu_time = [_step(_LOAD, 16 + 8), *_when(_RLIMIT_CPU, [_step(_RETURN, _ASK_LAUNCHER)])]
     rules = {
         "open": _opening(1, one_way, both_ways),
         "openat": _opening(2, one_way, both_ways),
         "ioctl": _by_argument(1, _HARMLESS_IOCTLS, _ALLOW, _FAIL | errno.ENOTTY),
         "fcntl": _by_argument(1, (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE), _ASK_LAUNCHER, _ALLOW),
         "clone": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER, _NAMESPACES_AND_CLONE_PARENT),
-        "prlimit64": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER),
+        "prlimit64": [*about_cpu_time, *_by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER)],
         "sched_setaffinity": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER),
         # Programs are ready for a file system that lacks these.
         **_always(_FAIL | errno.EOPNOTSUPP, ("fallocate", *_READING_ATTRIBUTES)),

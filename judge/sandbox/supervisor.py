@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _SAMPLE_EVERY_S, _LONGEST_GAP_S = 0.01, 0.05
 _LONGEST_START_S = 120
-_SIGXFSZ = 25
+_SIGHUP, _SIGKILL, _SIGTERM, _SIGXFSZ = 1, 9, 15, 25
 # So many samples in a row with next to no CPU time make a program idle.
 _IDLE_SAMPLES, _IDLE_CPU_S = 30, 0.001
 _LONGEST_UNTIL_IDLE_S = 3
@@ -121,8 +121,10 @@ class Supervisor:
         meter, gatekeeper = self._meter, self._gatekeeper
         meter.finish(ending)
         stderr = self._stderr.finish()
+        signal = -ending["status"]
+        is_own = self._stopping or (gatekeeper and signal in gatekeeper.signals_sent)
         # The file may have had no name. The signal is proof only where the program cannot have sent it.
-        if ending["status"] == -_SIGXFSZ and gatekeeper and not gatekeeper.has_signalled:
+        if signal == _SIGXFSZ and gatekeeper and signal not in gatekeeper.signals_sent:
             meter.exceed("files")
         return {
             "status": ending["status"],
@@ -131,6 +133,7 @@ class Supervisor:
             "memory_bytes": meter.peak_bytes,
             "exceeded": meter.exceeded,
             "starved": self._starved,
+            "killed": signal in (_SIGHUP, _SIGKILL, _SIGTERM) and not is_own and not meter.exceeded,
             "stderr": stderr,
             "stderr_bytes": self._stderr.total_bytes,
             "refused": gatekeeper.refusal(stderr) if gatekeeper else None,

@@ -175,3 +175,19 @@ def test_addresses_and_canaries_are_the_same_in_each_run(cli):
     cli.write({"my.c": GARBAGE})
     results = [cli.result("p", "my.c", jobs) for jobs in ("-j1", "-j2")]
     assert len({case["evidence"]["diff"][0]["got"] for result in results for case in result["cases"]}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "verdict"),
+    [
+        ("my.py", "1 / 0", "RE"),
+        pytest.param("my.py", "def", "CE", marks=pytest.mark.slow),
+        pytest.param(
+            "my.c", "int main() { return *(volatile int *)0; }", "RE", marks=[pytest.mark.slow, needs("gcc")]
+        ),
+    ],
+)
+def test_an_ordinary_failure_is_not_put_down_to_a_ulimit(cli, name, code, verdict):
+    cli.write(ONE_CASE | {name: code})
+    done = under(cli, shell("ulimit -v 4000000 -n 512"), "run", "p", name, "--json=-")
+    assert json.loads(done.stdout)["results"][0]["verdict"] == verdict
