@@ -31,6 +31,8 @@ def _shrunk(pool: Pool, entry: Entry, failure: CaseResult) -> CaseResult:
     if not problem.reference and not problem.is_interactive:
         raise JudgeError(f"{problem.name} has no reference, which gives the answers of smaller inputs.")
     (case,) = [case for case in entry.chosen_cases if case.name == failure.name]
+    if case.spec and not case.is_plain:
+        raise JudgeError("it is more than stdin and stdout.")
     data = read_clean(case.input)
     problem.description.validate(data)
     program = worker.build(problem, entry.bundle(worker))

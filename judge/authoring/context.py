@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
-from judge.model.problem import Case, Problem
+from judge.model.errors import JudgeError, some
+from judge.model.problem import Case, Comparison, Problem
 from judge.model.progress import Progress
 from judge.running.pool import Pool, R, T
 from judge.running.worker import Worker
@@ -46,7 +47,21 @@ class Context:
 
 def typical_case(problem: Problem) -> Case:
     """A new input takes this case's flags, which some formats keep by case. The last is no sample."""
-    return problem.cases[-1] if problem.cases else Case("", Path(), None)
+    for case in reversed(problem.cases):
+        if not case.spec and case.checks_stdout:
+            return case
+    return Case("")
+
+
+def check_has_plain_cases(problem: Problem, command: str) -> None:
+    """A new input is only stdin, and its answer is what the reference prints."""
+    if Comparison("regex") in problem.checkers:
+        raise JudgeError(f"{command} cannot write the patterns that are the answers of {problem.name}")
+    if problem.rules.is_strict and problem.cases and not problem.plain_cases:
+        raise JudgeError(
+            f"{command} varies only stdin and checks only stdout, "
+            f"and every case of {problem.name} has more: {some(problem.whole_runs)}"
+        )
 
 
 def with_answer(draft: Case, answer: bytes | None) -> Case:

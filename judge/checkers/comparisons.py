@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import iterdecode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
@@ -31,10 +32,16 @@ def _lower(stream: Iterable[bytes]) -> Iterator[bytes]:
     return map(bytes.lower, stream)
 
 
+def _folded(stream: Iterable[bytes]) -> Iterator[bytes]:
+    for text in iterdecode(stream, "utf-8", "surrogateescape"):
+        yield text.casefold().encode(errors="surrogateescape")
+
+
 _VIEWS: dict[str, View] = {
     "lines": partial(streams.evenly_spaced, keep_lines=True),
     "tokens": partial(streams.evenly_spaced, keep_lines=False),
     "layout": partial(streams.trimmed_lines, blanks=b" \t\r"),
+    "caseless": lambda stream: streams.evenly_spaced(_folded(stream), keep_lines=True),
     # The rest serve other judges' formats.
     "tokens_in_any_case": lambda stream: streams.evenly_spaced(_lower(stream), keep_lines=False),
     "exact_lines": partial(streams.trimmed_lines, blanks=b"\r"),

@@ -25,7 +25,7 @@ _OF_LATENESS = ("late", "days_late", "late_penalty", "per_day", "penalty")
 _OF_A_MARK = ("problem", "points", "out_of", "state", "reason", "by_hand", *_OF_A_SCORE, *_OF_LATENESS)
 _OF_A_RESULT = ("problem", "verdict", "score", "max_score", "language", "skipped", "not_run", "files")
 _OF_A_GROUP = ("name", "verdict", "score", "max_score", "blocked_by")
-_OF_ANY_CASE = ("name", "verdict", "sample", "earned", "worth")
+_OF_ANY_CASE = ("name", "verdict", "sample", "earned", "worth", "description", "hint")
 _OF_A_SAMPLE = (*_OF_ANY_CASE, "time_s", "memory_bytes", "limits", "message", "evidence")
 
 
@@ -106,4 +106,6 @@ def _visible_result(result: SolutionResult) -> SolutionResult:
 
 
 def _visible_case(case: CaseResult) -> CaseResult:
+    if case.verdict in (Verdict.AC, Verdict.JE):
+        case = case._replace(hint="")
     return _only(case, _OF_A_SAMPLE if case.sample and case.verdict is not Verdict.JE else _OF_ANY_CASE)

@@ -13,6 +13,7 @@ from judge.report.screen import Screen
 def configure(parser: ArgumentParser) -> None:
     add_problem(parser)
     parser.add_argument("files", nargs="*", metavar="FILE", help="inputs; - or none at all is stdin")
+    parser.add_argument("--args", metavar="TEXT", help="record what the reference does with these arguments")
     parser.add_argument("--name", help="of the case; several become NAME-1, NAME-2 and so on")
     parser.add_argument("--answer", metavar="FILE", help="the answer, which must agree with the reference")
     parser.add_argument("--random", type=whole_number(1, 10_000), metavar="N", help="add N random cases")
@@ -22,7 +23,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     files = options.files
-    if not files and not options.random:
+    # A case with arguments may well have no input, so nobody is asked to type one.
+    wants_none = options.args is not None and (not sys.stdin or sys.stdin.isatty())
+    if not files and not options.random and not wants_none:
         files = ["-"]
     is_typed = "-" in [*files, options.answer] and sys.stdin.isatty()
     with shown_progress(is_shown=not is_typed) as progress:

@@ -27,7 +27,7 @@ COMMANDS = {
     "stress": "find a small input on which a solution fails",
     "verify": "check that problems are sound",
     "harden": "find what a problem's cases miss, and add it",
-    "export": "write a problem as an ICPC package",
+    "export": "write a problem as an ICPC package, or for students",
     "doctor": "try the toolchains and the sandbox",
     "completion": "print the script that completes commands in a shell",
 }

@@ -10,7 +10,8 @@ from judge.report.text import counted, escape_controls, escaped_lines
 
 def configure(parser: ArgumentParser) -> None:
     add_problem(parser)
-    parser.add_argument("folder", metavar="DIR", help="a new or empty folder, named in a-z and 0-9")
+    parser.add_argument("folder", metavar="DIR", help="a new or empty folder; a package's is named in a-z0-9")
+    parser.add_argument("--students", action="store_true", help="write the copy that students may have")
     add_running(parser)
 
 
@@ -22,7 +23,8 @@ def run(options: Namespace) -> int:
         format_time(written.limits.time_s),
         format_size(written.limits.memory_bytes),
     )
-    lines = [[(f"Wrote {escape_controls(options.folder)}", "bold"), (f": {', '.join(facts)}", "")]]
+    held = counted(written.cases, "sample") if options.students else ", ".join(facts)
+    lines = [[(f"Wrote {escape_controls(options.folder)}", "bold"), (f": {held}", "")]]
     lines += [[(f"  {name}", "")] for name in written.solutions]
     lines += [[(f"  {line}", "yellow")] for line in escaped_lines("\n".join(written.notes)) if line]
     Screen(sys.stdout).print(lines)

@@ -34,6 +34,9 @@ _NUMBER = re.compile(rb"-?\d{1,100}(\.\d{1,100})?([eE][-+]?\d{1,3})?")
 _LINES_TO_A_READ = 4
 _MOST_REMARKS = _MOST_ANSWERS = 50
 _ANSWER_START_BYTES = 16 * KIB
+_HOW_TO_ALLOW_ANY_CASE = (
+    "If letter case should not count, give --checker caseless, or put 'checker: caseless' in problem.yaml."
+)
 _HOW_TO_ALLOW_PROMPTS = (
     "If the problem is yours and should allow prompts, put 'prompts: true' in its problem.yaml."
 )
@@ -48,10 +51,14 @@ class _Remark(NamedTuple):
 
 def fault_in_output(investigation: Investigation, replay: Replay) -> Fault | None:
     problem, case, output = investigation.problem, investigation.case, replay.output
-    if problem.is_interactive or not case.answer or not output.strip():
+    if problem.is_interactive or not case.answer or problem.searches(case) or not output.strip():
         return None
     if max(len(output), case.answer.stat().st_size) >= KEPT_OUTPUT_BYTES:
         return None
+    if not case.is_plain and check_output(investigation.worker, problem, case, output).verdict is Verdict.AC:
+        return None  # It is the status, stderr or a file that is wrong.
+    if problem.rules.is_writable and investigation.result.message.endswith("differs only in letter case"):
+        investigation.notes.append(_HOW_TO_ALLOW_ANY_CASE)
     answer = read_clean(case.answer)
     for find in (_extra_text, _wrong_numbers, _unanswered_tests):
         if fault := find(investigation, answer, output):
@@ -229,7 +236,7 @@ def _answers_the_next_test(
 ) -> bool:
     """Takes the input for tests of equal length, and runs the solution on those that it left."""
     lines_per_test, left_over = divmod(len(given), len(expected))
-    if left_over or not lines_per_test:
+    if left_over or not lines_per_test or not investigation.case.is_plain:
         return False
     rest = b"\n".join(given[answered * lines_per_test :]) + b"\n"
     program = investigation.worker.build(investigation.problem, investigation.bundle)

@@ -3,18 +3,23 @@
 import filecmp
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.files.names import case_role, is_clutter, natural_key
 from judge.formats.case_names import ROLE_OF_FOLDER, read_name
-from judge.model.errors import JudgeError
+from judge.formats.folder import SPEC_FILES, ProblemFolder
+from judge.model.errors import JudgeError, some
 from judge.model.problem import Case
 
 MOST_CASES = 100_000
 DEEPEST_CASE = 20
 CASE_FOLDERS = ("cases", "test", "tests", "data")
+CASE_KEYS = ("description", "hint", "args", "stdin", "stdout", "stderr", "status", "given", "writes")
+# Other graders keep a case's command line or exit status in these, and whole tests in the rest.
+_RUN_ENDINGS = (".run", ".rc", ".args", ".cmd")
+_UNREAD_ENDINGS = (*_RUN_ENDINGS, ".err", ".cases", ".ipynb", "autograding.json", ".yaml", ".yml")
 
 _Paths = defaultdict[str, list[Path]]
 """The files that claim to be of each case, by its name."""
@@ -52,6 +57,51 @@ def has_cases(folder: Path) -> bool:
             if role == "input":
                 return True  # This saves pairing them all.
     return bool(find_cases(folder))
+
+
+def other_files(folder: Path, cases: Sequence[Case]) -> list[Path]:
+    """Lists the files among the cases that may declare one, in our way or in another grader's."""
+    places = {folder, *_case_folders(folder), *(case.input.parent for case in cases)}
+    paths = []
+    for place in sorted(places):
+        names = [name for name in os.listdir(place) if name.lower().endswith(_UNREAD_ENDINGS)]
+        paths += [
+            place / name for name in sorted(names) if not is_clutter(name) and name.lower() not in SPEC_FILES
+        ]
+    return paths
+
+
+def with_specs(cases: Sequence[Case], others: Sequence[Path]) -> tuple[Case, ...]:
+    """Gives each case the NAME.yaml that lies beside its input."""
+    specs = {
+        (path.parent, path.stem.lower()): path for path in others if path.suffix.lower() in (".yaml", ".yml")
+    }
+    return tuple(
+        case._replace(spec=specs.get((case.input.parent, case.name.rpartition("/")[2].lower())))
+        for case in cases
+    )
+
+
+def note_unread(folder: ProblemFolder, cases: Sequence[Case], others: Sequence[Path]) -> None:
+    """Without a spec, a folder of cases that need arguments or a status would fail right programs."""
+    used = {path for case in cases for path in case.paths}
+    declared = {case.name for case in cases if case.spec}
+    unread = [path for path in others if path not in used and path.stem not in declared]
+    # At the top of a folder, a YAML file may be anybody's settings.
+    unread = [path for path in unread if path.parent != folder.path or path.suffix not in (".yaml", ".yml")]
+    if not unread:
+        return
+    words = f"These files are not read: {some([os.path.relpath(path, folder.path) for path in unread], 8)}."
+    beside = [path.with_suffix(".out") for path in unread]
+    if lone := [path.name for path in dict.fromkeys(beside) if path not in used and path.exists()]:
+        words += f" Nor is an answer that has no input: {some(lone, 8)}."
+    words += " Put arguments and exit statuses under 'cases' in problem.yaml, or in NAME.yaml beside NAME.in."
+    needs_more = any(path.parent != folder.path and path.suffix.lower() in _RUN_ENDINGS for path in unread)
+    if needs_more and not folder.has(*SPEC_FILES):
+        raise JudgeError(
+            f"{folder.path}: {words} To judge by stdin and stdout alone, add an empty problem.yaml."
+        )
+    folder.notes.append(words)
 
 
 def is_sample_name(name: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
-from judge.formats.cases import find_cases
+from judge.formats.cases import CASE_KEYS, find_cases, note_unread, other_files, with_specs
 from judge.formats.figures import with_usual_checker
 from judge.formats.folder import SPEC_FILES, ProblemFolder
 from judge.formats.native_programs import (
@@ -21,7 +21,7 @@ from judge.formats.native_programs import (
 from judge.model.errors import suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
 from judge.model.problem import EXPRESSION, Case, Comparison, NamedFiles, Problem, Validator
-from judge.model.scoring import Group, Slot, best_score
+from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
@@ -32,7 +32,7 @@ FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *("driver", "flags", "data", "prompts", "entry", "libraries"),
+    *("driver", "flags", "data", "prompts", "entry", "libraries", "cases", "scoring", "withheld"),
 )
 _GROUP_KEYS = ("cases", "points", "needs", "scoring", "require")
 
@@ -45,6 +45,11 @@ def load(folder: ProblemFolder) -> Problem:
     # The version comes first, since a later format may have keys that this one lacks.
     if (version := folder.spec.any_keys().get("format")) and version.integer(1) > FORMAT:
         raise version.error(f"format {version.value} needs a newer judge; this one reads format {FORMAT}")
+    for key, node in folder.spec.any_keys().items():
+        if key in CASE_KEYS:
+            raise node.error(
+                f"unknown key '{key}' here; it belongs to a case, as in 'cases: {{NAME: {{{key}: ...}}}}'"
+            )
     spec = folder.spec.mapping(KEYS)
     spec |= find_programs(folder.path, spec)
 
@@ -52,13 +57,17 @@ def load(folder: ProblemFolder) -> Problem:
         return read_program(node, folder.path)
 
     statements = list_folder(folder.path, ("statement.",))
-    cases = find_cases(folder.path)
+    cases = _read_cases(folder, spec)
     if "samples" in spec:
         cases = _with_samples(cases, spec["samples"])
     files = spec.read("files", read_files, NamedFiles())
     data = _read_data(spec["data"], folder.path, cases, files)
     if data:  # A data file called input.txt is no case.
-        cases = tuple(case for case in cases if case.answer or not any(map(case.input.is_relative_to, data)))
+        cases = tuple(
+            case
+            for case in cases
+            if case.answer or case.spec or not any(map(case.input.is_relative_to, data))
+        )
     description = None
     if "input" in spec:
         from judge.inputs.description import Description  # Problems without one save some milliseconds.
@@ -91,8 +100,10 @@ def load(folder: ProblemFolder) -> Problem:
         entries=spec.read("entry", _read_entries, ()),
         flags=read_flags(spec["flags"], Languages()) if "flags" in spec else {},
         allows_prompts=spec.read("prompts", Node.flag, False),
-        groups=spec.read("groups", lambda node: _read_groups(node, cases), None),
+        groups=_read_scoring(spec, cases),
+        withheld=spec.read("withheld", Node.integer, 0),
         description=description,
+        notes=tuple(folder.notes),
     )
     problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
     if "libraries" in spec:
@@ -108,6 +119,24 @@ def load(folder: ProblemFolder) -> Problem:
             members = _members(name, keys, CaseIndex(cases)) | _members(name, keys, CaseIndex(planned))
             description.limit_group(name, keys["require"], members)
     return problem
+
+
+def _read_cases(folder: ProblemFolder, spec: Keys) -> tuple[Case, ...]:
+    cases = find_cases(folder.path)
+    if others := other_files(folder.path, cases):
+        cases = with_specs(cases, others)
+    if "cases" in spec or any(case.spec for case in cases):
+        from judge.formats.native_cases import declared_cases  # Other problems save a millisecond.
+
+        checkers = spec.read("checker", lambda node: (read_checker(node, folder.path),), ())
+        cases = declared_cases(folder.path, cases, spec["cases"], checkers, "interactor" in spec)
+    if others:
+        note_unread(folder, cases, others)
+    if withheld := spec.read("withheld", Node.integer, 0):
+        folder.notes.append(
+            f"The secret cases were not run, so there is no score: this copy lacks {withheld:,}."
+        )
+    return cases
 
 
 def _with_referees(problem: Problem, spec: Keys) -> Problem:
@@ -136,7 +165,7 @@ def _read_data(node: Node, folder: Path, cases: tuple[Case, ...], files: NamedFi
         if path.name in paths or path.name in files:
             raise item.error(f"the working folder would have two files called {path.name}; rename one")
         written = os.path.abspath(path)
-        if any(case.answer and is_under(os.path.abspath(case.answer), written) for case in cases):
+        if any(is_under(os.path.abspath(answer), written) for case in cases for answer in case.answers):
             raise item.error(f"{item.text()} holds answers, which every submission could then read")
         paths[path.name] = path
     return tuple(paths.values())
@@ -185,6 +214,16 @@ def _members(group: str, keys: Keys, index: CaseIndex) -> set[str]:
     if "cases" in keys:
         return {name for pattern in keys["cases"].texts() for name in index.matching(pattern)}
     return {*index.starting(group), *index.starting(f"{group}[-/]*")}
+
+
+def _read_scoring(spec: Keys, cases: tuple[Case, ...]) -> Group | None:
+    if "groups" in spec:
+        if "scoring" in spec:
+            raise spec["scoring"].error("with groups, each group has its own 'scoring'; move it there")
+        return _read_groups(spec["groups"], cases)
+    if spec.choice("scoring", ("all", "each"), "all") == "all":
+        return None
+    return Group("", tuple(Slot(case.name, FULL_SCORE / len(cases)) for case in cases), FULL_SCORE)
 
 
 def _read_groups(node: Node, cases: tuple[Case, ...]) -> Group:

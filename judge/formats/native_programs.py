@@ -26,7 +26,7 @@ from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.toolchain.languages import Languages
 
-_COMPARISONS = ("lines", "layout", "tokens", "exact", "float")
+COMPARISONS = ("lines", "layout", "tokens", "exact", "float", "caseless", "contains", "regex")
 _PROTOCOLS = ("plain", "testlib", "icpc")
 _USUAL_TOLERANCE = 1e-6
 _MOST_GENERATED = 10_000
@@ -79,9 +79,12 @@ def read_checker(node: Node, folder: Path) -> Checker:
             return Comparison(kind, rest.number(0, 1e9))
         return ProtocolProgram(read_program(rest, folder), kind)
     is_path = re.search(r"[./]", node.value) or os.path.exists(folder / node.value)
-    if is_path and node.value.strip().lower() not in _COMPARISONS:
+    if is_path and node.value.strip().lower() not in COMPARISONS:
         return read_protocol_program(node, folder)
-    name = node.choice(_COMPARISONS)
+    return comparison_named(node.choice(COMPARISONS))
+
+
+def comparison_named(name: str) -> Comparison:
     return Comparison(name, _USUAL_TOLERANCE if name == "float" else 0)
 
 

@@ -130,14 +130,16 @@ def conclude(entry: Entry, language: str, cases: Sequence[CaseResult]) -> Soluti
         problem=problem.name,
         solution=entry.label,
         verdict=scored.verdict,
-        score=scored.score,
+        score=None if problem.withheld else scored.score,
         max_score=scored.max_score,
         cases=scored.cases,
         language=language,
         limits=problem.limits_for(language),
         groups=scored.groups,
-        skipped=len(not_run),
+        skipped=len(not_run) + problem.withheld,
         not_run=not_run,
+        # What our own format leaves aside may change a verdict.
+        notes=problem.notes if problem.rules.is_strict else (),
     )
 
 

@@ -6,13 +6,14 @@ one pass. In a multi-pass problem the referee asks for another by writing its in
 
 import os
 import re
+import shlex
 from typing import BinaryIO, NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT, Ruling
 from judge.files.cleaning import as_text
 from judge.files.streams import excerpt_text, read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
-from judge.judging.checking import Checking
+from judge.judging.checking import CHECKED_STDERR_BYTES, Checking
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
@@ -22,7 +23,7 @@ from judge.model.limits import KIB, MIB, Limits, format_size
 from judge.model.problem import Case, Problem, ProtocolProgram
 from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
-from judge.running.runs import FileContent, Invocation
+from judge.running.runs import FileContent, Invocation, Run
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
@@ -135,6 +136,8 @@ class _Trial:
         self._data = data
         self._limits = command.limits
         self._checking = Checking(worker, problem, data, program.folder / program.entry)
+        if data.stderr and command.stderr_kept_bytes < CHECKED_STDERR_BYTES:
+            command = command._replace(stderr_kept_bytes=CHECKED_STDERR_BYTES)
         self._command = command
         self._kept_bytes = kept_bytes
         self._transcript = transcript
@@ -165,20 +168,31 @@ class _Trial:
                 self._keep_output(run.output(names.output) or run.stdout)
             if failure:
                 return failure
-            output = run.output(names.output)
+            output = run.output(names.output) if self._data.case.checks_stdout else run.stdout
             if output is None:
                 instead = ", and printed to stdout instead" if size_of(run.stdout) else ""
                 return Ruling(Verdict.WA, f"it wrote no file {names.output}{instead}")
             written = []
-            if not size_of(output):
+            if not size_of(output) and self._data.case.is_plain:
                 placed = {name.partition("/")[0] for name in invocation.files}
                 written = sorted(set(os.listdir(run.folder)) - placed - {names.output})
-            ruling = self._checking.check(output)
+            ruling = self._check(run, output)
         if ruling.verdict is Verdict.WA and (crash := self._program.thread_failure(run.execution)):
             return Ruling(*crash)
         if written and ruling.verdict is Verdict.WA:
             message = f"no output, but it wrote the file {', '.join(written[:3])}"
             return Ruling(Verdict.WA, f"{message}; the answer belongs in {names.output or 'stdout'}")
+        return ruling
+
+    def _check(self, run: Run, output: BinaryIO) -> Ruling:
+        case, ruling = self._data.case, self._checking.check(output)
+        if ruling.verdict is Verdict.AC and (case.stderr or case.writes):
+            stderr = self._program.stderr_of(run.execution)
+            ruling = self._checking.check_beside_stdout(stderr, run) or ruling
+        elif ruling.verdict is not Verdict.AC and not case.is_plain:
+            ruling = ruling._replace(message=f"{self._problem.files.output or 'stdout'}: {ruling.message}")
+        if ruling.verdict is not Verdict.AC and not self._checking.diff:
+            self._keep_output(output)
         return ruling
 
     def _keep_output(self, output: BinaryIO) -> None:
@@ -216,7 +230,16 @@ class _Trial:
             limit = format_size(self._limits.output_bytes)
             return Ruling(Verdict.OLE, f"stdout and stderr together passed the limit of {limit}")
         failure = self._program.failure(execution, self._limits)
-        return Ruling(*failure) if failure else None
+        wanted, status = self._data.case.status, execution.status
+        was_stopped = status < 0 or execution.exceeded or (failure and failure[0] is not Verdict.RE)
+        if wanted == 0 or was_stopped:
+            return Ruling(*failure) if failure else None
+        if status == wanted or (wanted is None and status != 0):
+            return None
+        expected = "expected any but 0" if wanted is None else f"expected {wanted}"
+        if failure and self._program.language.exception_in(self._program.stderr_of(execution)):
+            return Ruling(Verdict.RE, f"{failure[1]}; {expected}")
+        return Ruling(Verdict.WA, f"exit status {status}, {expected}")
 
     def _result(self, ruling: Ruling) -> CaseResult:
         evidence, case = None, self._data.case
@@ -227,6 +250,10 @@ class _Trial:
             evidence = excerpt_of(self._data.raw_input, self._kept_bytes or _EXCERPT_BYTES)
             diff = self._checking.diff if ruling.verdict is Verdict.WA else ()
             evidence = evidence._replace(diff=diff, stderr=stderr, output=as_text(self.output))
+            if case.args or (case.spec and not case.is_plain):
+                files = tuple((name, _start(data)) for name, data in self._data.given.items())
+                command = shlex.join([self._program.entry, *case.args])
+                evidence = evidence._replace(command=command, files=files)
         result = CaseResult(
             name=case.name,
             verdict=ruling.verdict,
@@ -251,6 +278,11 @@ class _Trial:
             # What the solution said was already wrong. Its crash only follows from the interactor's leaving.
             stderr = re.split(report, stderr, maxsplit=1, flags=re.MULTILINE)[0]
         return stderr
+
+
+def _start(data: bytes) -> str:
+    is_cut = len(data) > _EXCERPT_BYTES
+    return as_text(data[:_EXCERPT_BYTES], is_cut) + ("…" if is_cut else "")
 
 
 def _head_and_tail(text: str) -> str:

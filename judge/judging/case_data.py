@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.files.cleaning import clean_stream, gains_newline, read_clean
-from judge.files.digests import digest_files, digest_stream
+from judge.files.digests import digest_files, digest_of, digest_stream
 from judge.files.names import files_in
 from judge.files.streams import copy_of, scratch_file
-from judge.model.problem import Case, Problem
+from judge.model.problem import Case, Expected, Problem
 from judge.toolchain.collector import files_under
 
 
@@ -31,7 +31,19 @@ class CaseData(ExitStack[None]):
                 own = {name: path.read_bytes() for name, path in files_in(case.files).items()}
                 self.extra_files |= own
                 self._stored_files |= own
+            self.given = {name: read_clean(path, final_newline=False) for name, path in case.given.items()}
+            self.extra_files |= self.given
+            self._stored_files |= self.given
+            # Each further expectation is checked as the stdout of a case of its own would be.
+            self.stderr = self._part(problem, case.stderr) if case.stderr else None
+            self.written = {name: self._part(problem, each) for name, each in case.writes.items()}
             on_error.pop_all()
+
+    def _part(self, problem: Problem, expected: Expected) -> "CaseData":
+        case = Case(self.case.name, self.case.input, expected.file, comparison=expected.comparison)
+        part = CaseData(problem._replace(data=()), case, self._snapshot)
+        self.push(part)
+        return part
 
     def keep(self, file: BinaryIO) -> BinaryIO:
         """Has the file closed when the work on this case is done."""
@@ -56,7 +68,13 @@ class CaseData(ExitStack[None]):
     def digest(self) -> str:
         """Names the content. The case's name, paths and times of change play no part."""
         content = (digest_stream(self.raw_input), digest_stream(self.raw_answer))
-        return digest_files(self._stored_files, content, self.case.args)
+        case = self.case
+        digest = digest_files(self._stored_files, content, case.args)
+        if case._replace(args=()).is_plain:
+            return digest  # Stored baselines hold it.
+        written = {name: part.digest() for name, part in self.written.items()}
+        stderr = self.stderr.digest() if self.stderr else None
+        return digest_of(digest, case.checks_stdout, case.comparison, case.status, stderr, written)
 
     def _open(self, path: Path) -> BinaryIO:
         file = self.keep(open(path, "rb", buffering=0))  # noqa: SIM115

@@ -7,15 +7,19 @@ from judge.checkers.comparisons import find_mismatch
 from judge.checkers.diff import diff_rows, rows_beside
 from judge.checkers.explain import describe
 from judge.checkers.protocols import Ruling
-from judge.files.cleaning import is_clean
-from judge.files.streams import scratch_file
+from judge.files.cleaning import is_binary, is_clean
+from judge.files.streams import chunks, read_all, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.referee import Referee
-from judge.model.limits import Limits
+from judge.model.errors import JudgeError
+from judge.model.limits import MIB, Limits, format_size
 from judge.model.problem import Case, Comparison, Problem, ProtocolProgram
 from judge.model.results import DiffRow
 from judge.model.verdict import Verdict
+from judge.running.runs import Run
 from judge.running.worker import Worker
+
+CHECKED_STDERR_BYTES = MIB
 
 
 def check_output(worker: Worker, problem: Problem, case: Case, output: bytes) -> Ruling:
@@ -66,9 +70,10 @@ class Checking:
         ruling = Ruling(Verdict.AC)
         if not self._data.case.checks_stdout:
             return ruling
-        if self._problem.allows_prompts:
+        own = self._data.case.comparison
+        if self._problem.allows_prompts and not self._problem.searches(self._data.case):
             output = self._without_prompts(output)
-        for checker in self._problem.checkers:
+        for checker in (own,) if own else self._problem.checkers:
             if isinstance(checker, Comparison):
                 ruling = self._compare(checker, output)
             else:
@@ -76,6 +81,32 @@ class Checking:
             if ruling.verdict is not Verdict.AC:
                 break
         return ruling
+
+    def check_beside_stdout(self, stderr: str, run: Run) -> Ruling | None:
+        """Returns the first failure among stderr and the files that the case wants written."""
+        data, problem = self._data, self._problem._replace(allows_prompts=False)
+        parts = [(name, part, run.output(name)) for name, part in data.written.items()]
+        if data.stderr:
+            if run.execution.stderr_bytes > CHECKED_STDERR_BYTES:
+                return Ruling(Verdict.OLE, f"stderr passed the limit of {format_size(CHECKED_STDERR_BYTES)}")
+            parts.insert(0, ("stderr", data.stderr, data.keep(scratch_file(stderr.encode()))))
+        for name, part, output in parts:
+            if output is None:
+                return Ruling(Verdict.WA, f"it wrote no file {name}")
+            # A file with holes takes no room, and so passes the sandbox's count.
+            if size_of(output) > problem.limits.output_bytes:
+                return Ruling(
+                    Verdict.OLE, f"{name} passed the limit of {format_size(problem.limits.output_bytes)}"
+                )
+            # In a picture or an archive, no byte is mere spacing.
+            is_exact = any(map(is_binary, chunks(part.raw_answer))) and name in data.written
+            rules = problem._replace(checkers=(Comparison("exact"),)) if is_exact else problem
+            checking = Checking(self._worker, rules, part, self._solution)
+            ruling = checking.check(output)
+            if ruling.verdict is not Verdict.AC:
+                self.diff = checking.diff
+                return ruling._replace(message=f"{name}: {ruling.message}")
+        return None
 
     def _without_prompts(self, output: BinaryIO) -> BinaryIO:
         from judge.checkers.prompts import without_prompts  # Other problems save 3 ms without its patterns.
@@ -97,6 +128,8 @@ class Checking:
         data, flags = self._data, self._data.case.checker_args
         if data.case.answer is None:
             raise data.case.no_answer()
+        if comparison.searches:
+            return self._search(comparison, output)
         minds_spacing = comparison.name == "exact" or "space_change_sensitive" in flags
         serves_as_stored = (
             not minds_spacing and not self._problem.allows_prompts and is_clean(data.raw_answer)
@@ -112,3 +145,12 @@ class Checking:
                     return Ruling(Verdict.AC)
         self.diff = diff_rows(mismatch, answer, output)
         return Ruling(Verdict.WA, describe(mismatch, answer, output))
+
+    def _search(self, comparison: Comparison, output: BinaryIO) -> Ruling:
+        from judge.checkers.searching import search  # Other problems save 15 ms without it.
+
+        try:
+            lack = search(comparison.name, read_all(self._data.answer()), read_all(output))
+        except ValueError as error:
+            raise JudgeError(f"{self._data.case.spec or self._data.case.answer}: {error}") from None
+        return Ruling(Verdict.WA, lack) if lack else Ruling(Verdict.AC)

@@ -40,11 +40,12 @@ def build_referees(pool: Pool, problem: Problem) -> None:
 def _check_complete(problem: Problem) -> None:
     if not problem.cases:
         way_out = "Run 'judge generate'." if problem.recipes else "Add pairs such as 1.in and 1.out."
-        raise JudgeError(f"{problem.folder} has no cases. {way_out}")
+        raise JudgeError(f"{problem.folder} has no cases. {' '.join([way_out, *problem.notes])}")
     for group in problem.named_groups:
         if problem.rules.is_strict and not group.members:
             raise JudgeError(
-                f"{problem.folder}: the group '{group.name}' has no cases; check its 'cases' pattern"
+                f"{problem.folder}: the group '{group.name}' has no cases; check its 'cases' pattern. "
+                "To give students a copy without the secret cases, use 'judge export --students'."
             )
 
 

@@ -59,6 +59,7 @@ class _Packer(Pickler):
     def __init__(self, file: BytesIO, problem: Problem, builder: Builder) -> None:
         super().__init__(file)
         self.files: dict[str, bytes] = {}
+        self._places: dict[Path, str] = {}
         self._problem = problem
         self._builder = builder
 
@@ -75,7 +76,9 @@ class _Packer(Pickler):
             return None
         if value == self._problem.folder:
             return ".", None
-        place = f"{len(self.files)}/{value.name}"
+        if value in self._places:  # Many cases may share a file.
+            return self._places[value], None
+        place = self._places[value] = f"{len(self.files)}/{value.name}"
         for path in [value, *sorted(value.rglob("*"))]:
             if path.is_file():
                 self.files[str(place / path.relative_to(value))] = path.read_bytes()

@@ -45,6 +45,11 @@ class Comparison(NamedTuple):
     name: str = "lines"
     tolerance: float = 0.0
 
+    @property
+    def searches(self) -> bool:
+        """Whether it looks for the answer anywhere in the output, whatever else is there."""
+        return self.name in ("contains", "regex")
+
 
 class Expected(NamedTuple):
     """What stderr or a written file must hold."""
@@ -93,6 +98,8 @@ class Case(NamedTuple):
     writes: Mapping[str, Expected] = MappingProxyType({})
     status: int | None = 0
     """The exit status. None stands for any but 0."""
+    spec: Path | None = None
+    """The YAML file that declares it, if one does."""
 
     @property
     def lacks_answer(self) -> bool:
@@ -106,11 +113,14 @@ class Case(NamedTuple):
         return self.checks_stdout and not gives_more and not expects_more
 
     @property
-    def paths(self) -> list[Path]:
-        """Every file that it gives or expects."""
+    def answers(self) -> list[Path]:
+        """The files that say what it expects."""
         expected = [each.file for each in (self.stderr, *self.writes.values()) if each]
-        paths = [self.input, self.answer, *self.given.values(), *expected]
-        return [path for path in paths if path and path != NO_INPUT]
+        return [path for path in (self.answer, *expected, self.spec) if path]
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in (self.input, *self.given.values(), *self.answers) if path != NO_INPUT]
 
     def label(self, result: CaseResult) -> CaseResult:
         """Adds what the case says of itself, which no run decides and no cache keeps."""
@@ -243,6 +253,8 @@ class Problem(NamedTuple):
     """What the problem's own programs share. A submitted program never gets it."""
     notes: tuple[str, ...] = ()
     """What the loader left aside without changing a verdict, for `show` and `verify` to say."""
+    withheld: int = 0
+    """How many secret cases a copy for students lacks."""
 
     @property
     def key(self) -> tuple[Path, str]:
@@ -252,6 +264,20 @@ class Problem(NamedTuple):
     @property
     def referees(self) -> list[ProtocolProgram]:
         return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
+
+    @property
+    def plain_cases(self) -> list[Case]:
+        return [case for case in self.cases if case.is_plain]
+
+    @property
+    def whole_runs(self) -> list[str]:
+        """The names of the cases that are more than stdin and stdout."""
+        return [case.name for case in self.cases if not case.is_plain]
+
+    def searches(self, case: Case) -> bool:
+        """Whether the case's answer is only looked for in stdout, and so may be no right output itself."""
+        checkers = [case.comparison] if case.comparison else self.checkers
+        return any(isinstance(checker, Comparison) and checker.searches for checker in checkers)
 
     @property
     def named_groups(self) -> list[Group]:

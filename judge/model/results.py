@@ -47,6 +47,10 @@ class Evidence(NamedTuple):
     output: str = ""
     """What it printed, where no diff shows that, as before a crash."""
     dialogue: tuple[Turn, ...] = ()
+    command: str = ""
+    """The command line, where the case is more than stdin and stdout."""
+    files: tuple[tuple[str, str], ...] = ()
+    """The name and the start of each file that the case gave it."""
 
 
 class CaseResult(NamedTuple):

@@ -57,8 +57,9 @@ def added_report(problem: Problem, added: Sequence[AddedCase], wanted: int, widt
     new = [each for each in added if not each.is_duplicate]
     lines: list[Line] = []
     if len(new) <= _SHOWN_IN_FULL:
+        cases = {case.name: case for case in problem.cases}
         for each in new:
-            lines += [*case_view(problem, each.case, width, _CASE_LINES), []]
+            lines += [*case_view(problem, cases.get(each.case.name, each.case), width, _CASE_LINES), []]
     rows: list[list[str | Span]] = []
     for each in new[:_ROWS]:
         size = format_size(each.case.input.stat().st_size)
@@ -80,6 +81,14 @@ def added_report(problem: Problem, added: Sequence[AddedCase], wanted: int, widt
     folder = os.path.commonpath([each.case.input.absolute().parent for each in new])
     where = escape_controls(os.path.relpath(folder))
     return [*lines, [(f"✓ Added {counted(len(new), 'case')}", "bold green"), (f" to {where}", "")]]
+
+
+def whole_runs_warning(problem: Problem, width: int) -> list[Line]:
+    if not (names := problem.whole_runs):
+        return []
+    return warning(
+        f"only stdin is varied, so nothing like these cases was tried: {some(names, _NAMED)}", width
+    )
 
 
 def ungrouped_warning(problem: Problem, new_names: Sequence[str], width: int) -> list[Line]:

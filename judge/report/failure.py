@@ -44,23 +44,35 @@ def explain(
     lines: list[Line] = [
         [(result.verdict.meaning, style), (" on ", ""), (escape_controls(result.name), "bold")]
     ]
-    message = [row for line in escaped_lines(result.message) for row in wrap(line, width - 2)]
-    lines += [[("  " + row, "")] for row in message[: None if detail == "whole" else _MESSAGE_LINES] if row]
+    lines += _wrapped(result.description, width, "dim")
+    lines += _wrapped(result.message, width, "")[: None if detail == "whole" else _MESSAGE_LINES]
     if evidence := result.evidence:
+        if evidence.command:
+            lines += section("command", whole_lines(evidence.command))
+        for name, text in evidence.files:
+            body = whole_lines(text) if detail == "whole" else text_lines(text, 0, width, _INPUT_LINES)
+            lines += section(f"the file {escape_controls(name)}", body)
         if detail == "whole" and evidence.input and not evidence.truncated:
             shown = whole_lines(evidence.input)
         else:
             shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES, evidence.truncated)
-        lines += section("input", beside(shown, pictures, width, _PICTURE_LINES))
+        if evidence.input or not evidence.command:
+            lines += section("input", beside(shown, pictures, width, _PICTURE_LINES))
         if evidence.diff:
             lines += [[], *side_by_side(evidence.diff, width)]
         if detail == "whole" or not evidence.diff:
             is_whole = detail == "whole" or (detail == "stderr" and result.verdict is Verdict.RE)
             lines += stream_lines("output", evidence.output, width, is_whole)
         lines += stream_lines("stderr", evidence.stderr, width, detail != "short")
+    if result.hint:
+        lines += [[], *_wrapped(f"Hint: {result.hint}", width, "yellow")]
     if rerun:
         lines += [[], [("  run it alone: ", "dim"), (escape_controls(rerun), "cyan")]]
     return lines
+
+
+def _wrapped(text: str, width: int, style: str) -> list[Line]:
+    return [[("  " + row, style)] for line in escaped_lines(text) for row in wrap(line, width - 2) if row]
 
 
 def stream_lines(name: str, text: str, width: int, is_whole: bool) -> list[Line]:
@@ -120,7 +132,7 @@ def text_lines(text: str, whole_bytes: int, width: int, most: int, truncated: bo
     rows = escaped_lines(text)
     lines = [[(cut(row, width - 4), "")] for row in rows[:most]]
     if len(rows) > most or truncated:
-        lines.append([(f"… {format_size(whole_bytes)} in all", "dim")])
+        lines.append([(f"… {format_size(whole_bytes)} in all" if whole_bytes else "…", "dim")])
     return lines
 
 

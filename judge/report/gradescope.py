@@ -68,7 +68,8 @@ def _summary(result: SolutionResult) -> list[str]:
 
 
 def _case_text(result: SolutionResult, case: CaseResult) -> str:
-    text = case.verdict.meaning
+    lines = [case.verdict.meaning, case.description, case.hint and f"Hint: {case.hint}"]
+    text = "\n".join(escape_controls(line) for line in lines if line)
     if case.sample and case.verdict is not Verdict.AC:
         text = details(result, case, "whole")
     if case.earned is not None:

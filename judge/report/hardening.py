@@ -7,7 +7,7 @@ from judge.model.errors import some
 from judge.model.hardening import Fault, FoundCase, Hardening, Mutation, Tally, Weakness
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
-from judge.report.case_changes import heading, ungrouped_warning, warning
+from judge.report.case_changes import heading, ungrouped_warning, warning, whole_runs_warning
 from judge.report.failure import text_lines
 from judge.report.solution import summary_line
 from judge.report.stress import explained_trial
@@ -34,7 +34,7 @@ def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Li
         meaning = "no input is known to defeat them, so they may be right"
         lines.append([("  survivors", "bold"), (f"  {meaning}", "dim")])
         lines += [*_diffs(result.survivors, _SURVIVORS, width), []]
-    lines += _tallies(result, width)
+    lines += _tallies(result, width) + whole_runs_warning(problem, width)
     if result.too_slow:
         words = f"{counted(result.too_slow, 'valid input')} left out, as the reference passes its limits"
         lines += warning(words, width)

@@ -89,11 +89,11 @@ class PageData:
         changed = {change.case for change in self.changes(result)}
         for at, case in enumerate(result.cases):
             if case is explained or (case.evidence and (room > 0 or case.name in changed)):
-                excerpts = None
+                excerpts, labels = None, [printable(case.description), printable(case.hint)]
                 if case.evidence:
                     room -= len(case.message) + self._cost(case.evidence)
                     excerpts = self._excerpts(case.evidence)
-                notes[at] = case.verdict, printable(case.message), excerpts, case is explained
+                notes[at] = case.verdict, printable(case.message), excerpts, case is explained, labels
             elif case.message or case.verdict is not Verdict.AC:
                 notes[at] = case.verdict, one_line(case.message)
         return notes
@@ -101,7 +101,7 @@ class PageData:
     def _cost(self, evidence: Evidence) -> int:
         diff = sum(len(row.expected or "") + len(row.got or "") + 30 for row in evidence.diff)
         dialogue = sum(len(turn.text) + 20 for turn in evidence.dialogue)
-        printed = len(evidence.stderr) + len(evidence.output)
+        printed = len(evidence.stderr) + len(evidence.output) + sum(len(text) for _, text in evidence.files)
         return diff + dialogue + printed + (0 if evidence.input in self._inputs else len(evidence.input))
 
     def _excerpts(self, evidence: Evidence) -> dict[str, object]:
@@ -112,6 +112,8 @@ class PageData:
             "dialogue": [(turn.speaker, printable(turn.text)) for turn in evidence.dialogue],
             "output": printable(evidence.output),
             "stderr": printable(evidence.stderr),
+            "command": printable(evidence.command),
+            "files": [(escape_controls(name), printable(text)) for name, text in evidence.files],
         }
 
 

@@ -1,5 +1,6 @@
 """Problems as `judge list`, `judge show` and `judge listen` present them."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -48,7 +49,34 @@ def problem_facts(problem: Problem) -> dict[str, object]:
 
 def case_facts(case: Case) -> dict[str, object]:
     answer = as_text(case.answer.read_bytes()) if case.answer else None
-    return {"name": case.name, "input": as_text(case.input.read_bytes()), "answer": answer}
+    facts: dict[str, object] = {
+        "name": case.name,
+        "input": as_text(case.input.read_bytes()),
+        "answer": answer,
+    }
+    if case.spec:
+        facts |= {
+            "description": case.description,
+            "hint": case.hint,
+            "args": case.args,
+            "status": case.status,
+        }
+        facts["files"] = {title: as_text(path.read_bytes()) for title, path in _other_parts(case).items()}
+    return facts
+
+
+def _other_parts(case: Case) -> dict[str, Path]:
+    """Gives the files beside stdin and stdout, each under a title."""
+    parts = {f"given {name}": path for name, path in case.given.items()}
+    if case.stderr:
+        parts[_titled("stderr", case.stderr.comparison)] = case.stderr.file
+    return parts | {
+        _titled(f"writes {name}", each.comparison): each.file for name, each in case.writes.items()
+    }
+
+
+def _titled(title: str, comparison: Comparison | None) -> str:
+    return f"{title} ({comparison.name})" if comparison else title
 
 
 def _limits(problem: Problem) -> str:
@@ -140,9 +168,15 @@ def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES)
     lines: list[Line] = [
         [(escape_controls(problem.name), ""), ("  " + cut(escape_controls(case.name), width), "bold")]
     ]
+    status = "nonzero" if case.status is None else str(case.status or "")
+    facts = {"about": case.description, "hint": case.hint, "args": shlex.join(case.args), "status": status}
+    for label, text in facts.items():
+        lines += paragraph([(f"  {label:8}", "dim")], text, width) if text else []
     lines += section("input", beside(start_of(case.input), pictures_of(problem, case), width, most))
     if case.answer:
-        lines += section("answer", start_of(case.answer))
+        lines += section(_titled("answer", case.comparison), start_of(case.answer))
+    for title, path in _other_parts(case).items():
+        lines += section(escape_controls(title), start_of(path))
     return lines
 
 

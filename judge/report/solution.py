@@ -156,7 +156,7 @@ def summary(result: SolutionResult) -> Line:
     if result.cases:
         score, passed, time, memory = figures(result)
         facts.append(f"{passed} passed, {result.skipped:,} not run" if result.skipped else f"{passed} passed")
-        if result.groups and result.score is not None:
+        if result.score is not None and (result.groups or any(case.worth for case in result.cases)):
             facts.append(f"score {score}")
         facts.append(f"max {time}, {memory}")
     if result.outcome == PARTLY:

@@ -8,7 +8,7 @@ from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
-from judge.report.case_changes import ungrouped_warning, warning
+from judge.report.case_changes import ungrouped_warning, warning, whole_runs_warning
 from judge.report.cause import cause_lines
 from judge.report.failure import dialogue_lines, explain, pictures_in, section, text_lines
 from judge.report.solution import describe_limits, solution_report, summary_line, title_line, verdict_line
@@ -28,7 +28,7 @@ def stress_report(problem: Problem, result: StressResult, again: str, width: int
     if result.against:
         contest.append((f" against {escape_controls(result.against)}", ""))
     contest.append((f"  {describe_limits(result.limits or problem.limits)} · seed {result.seed}", "dim"))
-    lines = [title_line(problem), contest, []]
+    lines = [title_line(problem), contest, [], *whole_runs_warning(problem, width)]
     if not result.counterexample:
         return lines + _passed(result, width)
     lines += _failed(problem, result, result.counterexample, again, width)

@@ -8,6 +8,7 @@ from judge.files.atomic import atomic_file
 from judge.files.cache import cache_folder
 from judge.files.names import is_clutter
 from judge.formats.case_names import ROLE_OF_FOLDER, read_name
+from judge.formats.cases import find_cases
 from judge.formats.locating import shipped_folder
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
@@ -72,9 +73,10 @@ class CaseFolder:
         self._folded_names = {name.casefold() for name in self._cases}
         self._input = _Style(problem.folder / "cases", "", ".in")
         self._answer = _Style(problem.folder / "cases", "", ".out")
-        if problem.cases:
+        # A declared case may take its texts from anywhere, so only the files that lie as pairs are a model.
+        if stored := [case for case in find_cases(problem.folder) if case.name in self._cases]:
             # The model is the last of the least deep cases, and has an answer if any has.
-            model = min(reversed(problem.cases), key=lambda case: (not case.answer, case.name.count("/")))
+            model = min(reversed(stored), key=lambda case: (not case.answer, case.name.count("/")))
             self._input = _style_of(model, model.input)
             self._answer = _Style(self._input.folder, "", ".out")
             if model.answer:

@@ -19,7 +19,7 @@ from judge.model.errors import JudgeError
 from judge.model.limits import MIB
 from judge.model.problem import Case, Problem, climbing_size
 
-_LARGEST = 256 * MIB
+LARGEST_INPUT = 256 * MIB
 _MOST_REPEATS = 20
 
 
@@ -38,7 +38,7 @@ class NewCase(NamedTuple):
 def cases_by_input(problem: Problem) -> dict[bytes, Case]:
     """The keys are digests. Only a description can tell that spacing makes no difference."""
     cases: dict[bytes, Case] = {}
-    for case in problem.cases:
+    for case in problem.plain_cases:
         data = read_clean(case.input)
         cases.setdefault(digest(data), case)
         if problem.description:
@@ -93,10 +93,12 @@ def read_cases(files: Sequence[str], answer_file: str | None) -> list[NewCase]:
         raise JudgeError("--answer goes with exactly one input")
     cases = []
     for file, stem in inputs.items():
-        case = NewCase("stdin" if file == "-" else file, read_typed(file, _LARGEST), suggested_name=stem.name)
+        case = NewCase(
+            "stdin" if file == "-" else file, read_typed(file, LARGEST_INPUT), suggested_name=stem.name
+        )
         if not case.input:
             raise JudgeError(f"{case.origin} is empty, so there is nothing to add")
         if own_answer := answer_file or answers.get(stem):
-            case = case._replace(answer=read_typed(own_answer, _LARGEST))
+            case = case._replace(answer=read_typed(own_answer, LARGEST_INPUT))
         cases.append(case)
     return cases

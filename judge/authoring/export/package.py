@@ -17,7 +17,7 @@ from judge.files.digests import digest_file, digest_of
 from judge.formats.icpc.names import language_code
 from judge.formats.statement_markers import fill_markers
 from judge.judging.prepare import prepare
-from judge.model.errors import JudgeError
+from judge.model.errors import JudgeError, some
 from judge.model.limits import KIB, MIB, Limits
 from judge.model.problem import Problem
 
@@ -71,14 +71,14 @@ def _check_exportable(problem: Problem) -> None:
     for key, is_used in uses.items():
         if is_used:
             raise JudgeError(f"{problem.name} has '{key}', which an ICPC package cannot express")
+    if runs := [case.name for case in problem.cases if not case.is_plain or problem.searches(case)]:
+        raise JudgeError(f"an ICPC package only compares stdout with an answer; it cannot hold {some(runs)}")
     if problem.solution_files:
         raise JudgeError(f"{problem.name} builds files with each solution, which cannot be exported")
 
 
 def _checked_target(given: Path) -> Path:
     target = given.resolve()
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise JudgeError(f"{given} exists and is not an empty folder; nothing was written")
     if not re.fullmatch(r"[a-z0-9]+", target.name):
         better = given.parent / (re.sub(r"[^a-z0-9]", "", target.name.lower()) or "problem")
         raise JudgeError(f"the name of an ICPC package has only small letters and digits; export to {better}")

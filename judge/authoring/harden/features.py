@@ -20,7 +20,7 @@ def covered_features(problem: Problem) -> frozenset[str]:
     """Return the features of the cases that the problem has."""
     groups = {group.name: {slot.case for slot in group.slots()} for group in problem.named_groups}
     features: set[str] = set()
-    for case in problem.cases:
+    for case in problem.plain_cases:
         data, answer = read_clean(case.input), read_clean(case.answer) if case.answer else None
         features |= answer_features(answer) | details(data, answer)
         with suppress(InvalidInput):

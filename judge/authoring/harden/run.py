@@ -11,7 +11,7 @@ from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.groups import Places
 from judge.authoring.cases.new_cases import NewCase
-from judge.authoring.context import Context
+from judge.authoring.context import Context, check_has_plain_cases
 from judge.authoring.harden.choosing import Choice, Chooser
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import covered_features
@@ -37,6 +37,7 @@ _SERIES = "harden"
 def reference_for_hardening(problem: Problem, only_check: bool) -> Source:
     """Raise JudgeError, with what to add, unless the problem has all that it takes."""
     check_writable(problem, only_check)
+    check_has_plain_cases(problem, "harden")
     if not problem.reference:
         raise JudgeError(
             f"{problem.name} has no reference solution, to make mutants of and to answer new inputs. "

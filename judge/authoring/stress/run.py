@@ -5,7 +5,7 @@ from pathlib import Path
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.new_cases import NewCase
-from judge.authoring.context import Context
+from judge.authoring.context import Context, check_has_plain_cases
 from judge.authoring.random_inputs import check_has_random_inputs, describe_recipe, random_input
 from judge.authoring.stress.differential import DifferentialTest, check_needs_no_answer, default_oracle
 from judge.authoring.stress.search import FailureSearch, SearchPlan
@@ -26,6 +26,7 @@ def stress_solution(
     context: Context, solution: Path, oracle: Source | None, plan: SearchPlan, save: bool, explain: bool
 ) -> StressResult:
     pool, problem, progress = context.pool, context.problem, context.progress
+    check_has_plain_cases(problem, "stress")
     if save:
         check_writable(problem)
     if not plan.generator:

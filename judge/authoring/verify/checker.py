@@ -12,7 +12,7 @@ from judge.judging.case_data import CaseData
 from judge.judging.checking import check_output
 from judge.judging.known_results import case_key, rules_digest
 from judge.model.checks import Check, Remark, Status, concluded
-from judge.model.problem import Case
+from judge.model.problem import Case, Comparison, Problem
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
@@ -32,8 +32,11 @@ class _Outcome(NamedTuple):
 
 def check_checker(context: VerifyContext) -> Check:
     problem = context.problem
-    if not problem.referees:
-        return Check("checker", Status.PASSED, "a built-in comparison")
+    if not problem.referees or not _checked_cases(problem):
+        is_lenient = any(map(problem.searches, problem.cases)) or Comparison("caseless") in problem.checkers
+        return Check(
+            "checker", Status.PASSED, f"a built-in comparison{', lenient on purpose' if is_lenient else ''}"
+        )
     context.progress.begin(f"{problem.name}: trying the checker")
     remarks, outcomes = [], []
     if problem.is_interactive:
@@ -68,7 +71,12 @@ def _refused_answers(context: VerifyContext) -> list[Remark]:
             return None
         return Remark(status, f"it does not accept the answer of {case.name}: {ruling.message}")
 
-    return [remark for remark in context.pool.map(examine, problem.cases) if remark]
+    return [remark for remark in context.pool.map(examine, _checked_cases(problem)) if remark]
+
+
+def _checked_cases(problem: Problem) -> list[Case]:
+    """The others have a comparison of their own, or leave stdout alone."""
+    return [case for case in problem.cases if case.checks_stdout and not case.comparison]
 
 
 def _answer(case: Case) -> bytes:
@@ -95,14 +103,15 @@ def _spoilt(answer: bytes) -> dict[str, bytes]:
 
 def _try_spoilt_outputs(context: VerifyContext) -> list[_Outcome]:
     problem = context.problem
-    small = [case for case in problem.cases if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
+    checked = _checked_cases(problem)
+    small = [case for case in checked if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
 
     def attempt(worker: Worker, spoilt: tuple[Case, str, bytes]) -> _Outcome:
         case, spoiling, output = spoilt
         ruling = check_output(worker, problem, case, output)
         return _Outcome(spoiling, case.name, ruling.verdict, ruling.message)
 
-    cases = _spread(small or problem.cases[:1])
+    cases = _spread(small or checked[:1])
     spoilt = [(case, how, output) for case in cases for how, output in _spoilt(_answer(case)).items()]
     return context.pool.map(attempt, spoilt)
 

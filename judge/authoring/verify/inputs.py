@@ -23,6 +23,10 @@ def check_inputs(context: VerifyContext) -> Check:
     def examine(worker: Worker, case: Case) -> tuple[bytes, str | None]:
         data = read_clean(case.input, problem.rules.adds_final_newline)
         key, complaint = digest_of(digest(data), case.validator_args), None
+        # A case that is more than its input repeats another only if all of it is the same.
+        content = digest(data) if case.is_plain else context.cache.digest_and_key(problem, case)[0].encode()
+        if not data and not case.is_plain:
+            return content, None
         try:
             if problem.description:
                 problem.description.for_case(case.name).validate(data)
@@ -32,7 +36,7 @@ def check_inputs(context: VerifyContext) -> Check:
             complaint = str(error)
         if validators:
             context.cache.put(subject, key, complaint is None)
-        return digest(data), complaint
+        return content, complaint
 
     first_with: dict[bytes, str] = {}
     valid = len(problem.cases)

@@ -35,9 +35,9 @@ function readSolution(number) {
   const solution = JSON.parse(lines[number]);
   [solution.path, solution.problem] = shared.solutions[number];
   solution.cases = shared.names[solution.names].map((name, at) => {
-    const [verdict, message, excerpts, decided] = solution.notes[at] ?? ["AC", ""];
+    const [verdict, message, excerpts, decided, labels] = solution.notes[at] ?? ["AC", ""];
     const used = [solution.microseconds[at] / 1e6, solution.kibibytes[at] * 1024];
-    return { name, verdict, message, excerpts, decided, used, limits: solution.ownLimits[at] ?? solution.limits };
+    return { name, verdict, message, excerpts, decided, labels, used, limits: solution.ownLimits[at] ?? solution.limits };
   });
   return solution;
 }
@@ -131,12 +131,18 @@ function diffTable(rows) {
   return html("table", { class: "diff" }, html("thead", {}, header), html("tbody", {}, body));
 }
 
-function explanation({ verdict, message, excerpts }) {
-  const parts = [html("p", {}, shared.meanings[verdict], message && `: ${message}`)];
+function explanation({ verdict, message, excerpts, labels: [description, hint] = [] }) {
+  const parts = [
+    description && html("p", { class: "muted" }, description),
+    html("p", {}, shared.meanings[verdict], message && `: ${message}`),
+    hint && html("p", {}, `Hint: ${hint}`),
+  ];
   if (excerpts) {
     const input = shared.inputs[excerpts.input];
     const shown = html("pre", { class: "input" }, input ? withSigns(input, true) : muted("(empty)"));
     parts.push(
+      excerpts.command && titled("h4", "Command", html("pre", {}, excerpts.command)),
+      ...excerpts.files.map(([name, text]) => titled("h4", `The file ${name}`, html("pre", {}, text))),
       titled("h4", excerpts.size ? `Start of the input (${excerpts.size} in all)` : "Input", shown),
       excerpts.diff.length > 0 && diffTable(excerpts.diff),
       excerpts.dialogue.length > 0 && titled("h4", "Dialogue", dialogueTable(excerpts.dialogue)),
