@@ -101,6 +101,10 @@ class Case(NamedTuple):
     spec: Path | None = None
     """The YAML file that declares it, if one does."""
 
+    def __hash__(self) -> int:
+        """Its mappings have no hash."""
+        return hash((self.name, self.input))
+
     @property
     def lacks_answer(self) -> bool:
         return self.checks_stdout and not self.answer

@@ -195,7 +195,7 @@ def test_the_cache_follows_what_is_expected(cli):
             "given": {"i": "x.txt"},
         }
         obeying(cli, {"a": case | {"writes": {"o": "x.txt"}} | changes}, {"p/x.txt": "x", "p/y.txt": "y"})
-        done = cli("grade", "a.py", "--problem", "p", "--json", "-", "--no-explain", status=None)
+        done = cli("grade", "a.py", "--problem", "p", "--json", "-", status=None)
         (case,) = json.loads(done.stdout)["results"][0]["cases"]
         return case["verdict"], case["cached"], case["hint"]
 

@@ -20,7 +20,7 @@ from judge.model.errors import JudgeError, some
 from judge.model.problem import EXPRESSION, Problem
 from judge.toolchain.bundle import gather
 from judge.toolchain.languages import Languages
-from judge.toolchain.reach import DriverReach
+from judge.toolchain.reach import ProblemReach
 
 _PUBLIC_KEYS = (
     *("format", "title", "source", "statement", "limits", "files", "checker", "interactor"),
@@ -63,7 +63,7 @@ def _needed_paths(problem: Problem) -> list[Path]:
         paths += [source.path, *source.includes]
         if source.path != EXPRESSION and source.path.is_file():
             source = source._replace(include_paths=shared)
-            imported = gather(source, Languages(), DriverReach(source, problem)).files
+            imported = gather(source, Languages(), ProblemReach(source, problem)).files
             paths += [folder / name for folder in (source.path.parent, *shared) for name in imported]
     return paths
 

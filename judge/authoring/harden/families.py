@@ -27,13 +27,12 @@ class Original:
     def __init__(self, problem: Problem, program: Program) -> None:
         self.program = program
         self._problem = problem
-        self._results: dict[tuple[str, Path], CaseResult] = {}
+        self._results: dict[Case, CaseResult] = {}
 
     def result_on(self, worker: Worker, case: Case) -> CaseResult:
-        key = (case.name, case.input)
-        if key not in self._results:
-            self._results[key] = judge_case(worker, self._problem, self.program, case, timed=False)
-        return self._results[key]
+        if case not in self._results:
+            self._results[case] = judge_case(worker, self._problem, self.program, case, timed=False)
+        return self._results[case]
 
 
 class Family:
