@@ -197,7 +197,7 @@ def test_the_cache_follows_what_is_expected(cli):
         obeying(cli, {"a": case | {"writes": {"o": "x.txt"}} | changes}, {"p/x.txt": "x", "p/y.txt": "y"})
         done = cli("grade", "a.py", "--problem", "p", "--json", "-", status=None)
         (case,) = json.loads(done.stdout)["results"][0]["cases"]
-        return case["verdict"], case["cached"], case["hint"]
+        return case["verdict"], case.get("cached", False), case.get("hint", "")
 
     graded()
     assert graded(hint="new") == ("AC", True, "new")
