@@ -24,7 +24,7 @@ from judge.toolchain.reach import ProblemReach
 
 _PUBLIC_KEYS = (
     *("format", "title", "source", "statement", "limits", "files", "checker", "interactor"),
-    *("driver", "flags", "data", "prompts", "entry"),
+    *("driver", "flags", "data", "prompts", "entry", "libraries"),
 )
 
 
@@ -57,7 +57,7 @@ def _needed_paths(problem: Problem) -> list[Path]:
     paths = [path for case in samples.values() for path in case.paths]
     # NAME.yaml is found by NAME.in, even where it gives another stdin.
     paths += [case.input for case in find_cases(problem.folder) if case.name in samples]
-    paths += [*problem.data, *filter(None, [problem.statement])]
+    paths += [*problem.data, *problem.libraries, *filter(None, [problem.statement])]
     shared = tuple(path.parent for path in problem.includes)
     for source in (*(referee.source for referee in problem.referees), *problem.drivers.values()):
         paths += [source.path, *source.includes]
