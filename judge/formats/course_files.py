@@ -12,7 +12,7 @@ from judge.model.problem import SYSTEM_JARS, Problem
 def with_libraries(problem: Problem, spec: Keys) -> Problem:
     """A folder stands for what is in it, unless it is a Python package."""
     secrets = [each.source.path for each in problem.solutions] + list(problem.tests)
-    secrets += [case.answer for case in problem.cases if case.answer]
+    secrets += [answer for case in problem.cases for answer in case.answers]
     libraries: dict[str, Path] = {}
     for item in spec["libraries"].items():
         named = _own_path(item, problem.folder)

@@ -26,7 +26,7 @@ from judge.report.json_results import read_json, render_json
 
 THIRD = Fraction(1, 3)
 ROW = DiffRow(1, "a", None, True, (2, 3))
-EVIDENCE = Evidence("1 2", 99, (ROW,), "oops", True, "3", (Turn("solution", "? 1"),))
+EVIDENCE = Evidence("1 2", 99, (ROW,), "oops", True, "3", (Turn("solution", "? 1"),), "a.c x", (("x", "1"),))
 CASE = CaseResult("1", Verdict.RE, 0.5, 0.75, 9, "m", Limits(7), THIRD, THIRD, EVIDENCE, True, True, "d", -9)
 CASE = CASE._replace(earned=THIRD, worth=THIRD, description="d", hint="h", without_newline=True)
 CAUSE = Cause("index", "1", "a.c", 3, "m", "a[9]")

@@ -130,16 +130,10 @@ def test_feedback_is_the_same_whatever_a_secret_case_gave(batches):
         def changed(record, *allowed):
             return record._replace(**{name: secret for name in record._fields if name not in allowed})
 
+        shown = ("name", "verdict", "sample", "earned", "worth", "description")
         cases = (
-            changed(CaseResult("secret", Verdict.RE), "name", "verdict", "sample", "earned", "worth"),
-            changed(
-                CaseResult("sample-1", Verdict.JE, sample=True),
-                "name",
-                "verdict",
-                "sample",
-                "earned",
-                "worth",
-            ),
+            changed(CaseResult("secret", Verdict.RE), *shown, "hint"),
+            changed(CaseResult("sample-1", Verdict.JE, sample=True), *shown),
             CaseResult("sample-2", Verdict.WA, sample=True, evidence=Evidence("1 2"), digest=secret),
         )
         result = changed(
