@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from judge.files.cache import cache_folder
 from judge.files.digests import digest_files, digest_of
@@ -23,7 +24,7 @@ from judge.toolchain.dependencies import BuildCache, read_record
 from judge.toolchain.header_jobs import HeaderJobs
 from judge.toolchain.identity import code_digest
 from judge.toolchain.languages import Language, Languages
-from judge.toolchain.program import Program
+from judge.toolchain.program import Program, warm_check
 from judge.toolchain.settings import NO_SETTINGS
 from judge.toolchain.tools import Tools
 
@@ -75,7 +76,9 @@ class Builder:
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
         compiler, hidden = self._compiler(bundle.language), self._hidden_from(problem)
-        digest, run = self.digest(bundle), _compiler_runner(hidden, run)
+        limits = problem.limits_for(bundle.language.name)
+        warm = warm_check(bundle.language, compiler.tools, limits, self.builds.folder)
+        digest, run = self.digest(bundle), _compiler_runner(hidden, run, **warm)
         try:
             folder = self.builds.get_or_make(digest, partial(compiler.compile, bundle, run))
         except BuildFailure as failure:
@@ -155,12 +158,12 @@ class Builder:
         return self._hidden[problem.folder]
 
 
-def _compiler_runner(hidden: tuple[str, ...], run: RunCompiler) -> RunCompiler:
+def _compiler_runner(hidden: tuple[str, ...], run: RunCompiler, **changes: Any) -> RunCompiler:
     """A compiler that the host killed or starved is tried again, and then the host is blamed."""
 
     def run_hidden(invocation: Invocation) -> Run:
         for _ in range(2):
-            compiled = run(invocation.with_command(hidden=hidden))
+            compiled = run(invocation.with_command(hidden=hidden, **changes))
             fault = interference(with_killed_child(compiled.execution))
             if not fault:
                 return compiled

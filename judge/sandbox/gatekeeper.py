@@ -5,11 +5,15 @@ import errno
 from judge.sandbox import own_sockets
 from judge.sandbox.holdings import Holdings
 from judge.sandbox.listener import Call, Listener, Refused
+from judge.sandbox.messages import TYPE_CHECKING
 from judge.sandbox.meter import Meter
 from judge.sandbox.own_files import OwnFiles
 from judge.sandbox.procfs import ProcfsTable
 from judge.sandbox.spawner_handle import SpawnerHandle
 from judge.sandbox.syscalls import MODES_AND_TIMES, RENAMING, SIGNALLING
+
+if TYPE_CHECKING:
+    from judge.sandbox.messages import Setup
 
 _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
 # Sockets can be made and filled faster than the samples come.
@@ -20,7 +24,13 @@ _SIGKILL = 9
 
 class Gatekeeper:
     def __init__(
-        self, listener: Listener, table: ProcfsTable, spawner: SpawnerHandle, meter: Meter, streams: list[int]
+        self,
+        listener: Listener,
+        table: ProcfsTable,
+        spawner: SpawnerHandle,
+        setup: "Setup",
+        meter: Meter,
+        streams: list[int],
     ) -> None:
         self.descriptor = listener.descriptor
         self.answered = 0
@@ -33,9 +43,9 @@ class Gatekeeper:
         self._table = table
         self._spawner = spawner
         self._meter = meter
-        self._folder = spawner.setup["folder"]
+        self._folder = setup["folder"]
         meter.holdings = Holdings(table, streams)
-        self._files = OwnFiles(table, meter.holdings, self._folder, spawner.readable)
+        self._files = OwnFiles(table, meter.holdings, self._folder, (*spawner.readable, *setup["reads"]))
         self._next_ticket: int | None = None
         self._refused: str | None = None
         self._connecting: list[Call] = []

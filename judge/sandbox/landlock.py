@@ -41,12 +41,19 @@ def readable_paths(reads: tuple[str, ...]) -> set[str]:
 
 def restrict(abi: int, folder: str, reads: tuple[str, ...], hidden: tuple[str, ...]) -> None:
     """Confines this process and its children to the folder, and to reading `reads` less `hidden`."""
+    ruleset = new_ruleset(abi, folder, readable_paths(reads), hidden)
+    syscall(_RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def new_ruleset(abi: int, folder: str, readable: set[str], hidden: tuple[str, ...]) -> int:
+    """Allows all in the folder, and reading the `readable` real paths less the `hidden` ones."""
     handled = (1 << _RIGHTS_KNOWN_TO_VERSION.get(abi, 16)) - 1
     tcp = 0b11 if abi >= 4 else 0
     sockets_and_signals = 0b11 if abi >= 6 else 0
     ruleset = syscall(_CREATE_RULESET, struct.pack("3Q", handled, tcp, sockets_and_signals), 24, 0)
     rules = [(folder, ~_MAKE_DEVICES), ("/dev/null", _FILE_RIGHTS)]
-    for path in readable_paths(reads):
+    for path in readable:
         rules += _read_rules(path, hidden)
     for path, rights in rules:
         try:
@@ -57,8 +64,7 @@ def restrict(abi: int, folder: str, reads: tuple[str, ...], hidden: tuple[str, .
             rights &= _FILE_RIGHTS
         syscall(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights & handled, target), 0)
         os.close(target)
-    syscall(_RESTRICT_SELF, ruleset, 0)
-    os.close(ruleset)
+    return ruleset
 
 
 def _read_rules(path: str, hidden: tuple[str, ...]) -> list[tuple[str, int]]:

@@ -6,6 +6,7 @@ import sys
 
 from judge.sandbox import rlimits
 from judge.sandbox.folders import remove_folder
+from judge.sandbox.interpreters import Interpreters
 from judge.sandbox.messages import TYPE_CHECKING, Channel
 from judge.sandbox.processes import ProcessTable
 from judge.sandbox.procfs import ProcfsTable
@@ -21,12 +22,13 @@ _CHANNEL_DESCRIPTOR = 3
 
 
 class _Launcher:
-    def __init__(self, judge: Channel, highest_abi: int | None) -> None:
+    def __init__(self, judge: Channel, scratch: str, highest_abi: int | None) -> None:
         self._judge = judge
         self._highest_abi = highest_abi
         self._table = _process_table(confined=highest_abi is not None)
         self._spawners: dict[str, SpawnerHandle] = {}
         """Each spawner has its own working folder, and is known by it."""
+        self._interpreters = Interpreters(scratch, highest_abi, self._table.spawners)
 
     def serve(self) -> None:
         while True:
@@ -38,13 +40,14 @@ class _Launcher:
             try:
                 self._judge.send("ended", self._run(request, streams))
             except StartError as error:
-                self._retire(request["setup"]["folder"])
+                self._retire(request["setup"]["folder"], has_failed=True)
                 self._table.end_members()
                 self._judge.send(error.tag, {"reason": str(error)})
 
     def close(self) -> None:
         for folder in list(self._spawners):
             self._retire(folder)
+        self._interpreters.close()
         self._table.end_members()
 
     def _run(self, request: "Request", streams: list[int]) -> dict[str, object]:
@@ -59,6 +62,11 @@ class _Launcher:
     def _start(self, request: "Request", streams: list[int], stderr: int) -> Supervisor:
         folder = request["setup"]["folder"]
         try:
+            if request["setup"]["warm"]:
+                spawner = self._interpreters.spawner_for(request["setup"], streams)
+                supervisor = Supervisor(self._judge, self._table, spawner, request, streams, stderr)
+                self._interpreters.start_run(spawner, request, streams)
+                return supervisor
             if folder not in self._spawners:
                 self._spawners[folder] = SpawnerHandle(request["setup"], streams, self._highest_abi)
                 self._table.spawners.add(self._spawners[folder].pid)
@@ -73,7 +81,8 @@ class _Launcher:
             for stream in streams:
                 os.close(stream)
 
-    def _retire(self, folder: str) -> None:
+    def _retire(self, folder: str, has_failed: bool = False) -> None:
+        self._interpreters.retire(folder, with_spawner=has_failed)
         if spawner := self._spawners.pop(folder, None):
             spawner.close()
             self._table.spawners.remove(spawner.pid)
@@ -97,7 +106,7 @@ def main(scratch: str, highest_abi: int | None) -> None:
         kernel.adopt_orphans()
     for number in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGINT):
         _signal.signal(number, lambda *_: judge.hang_up())
-    launcher = _Launcher(judge, highest_abi)
+    launcher = _Launcher(judge, scratch, highest_abi)
     try:
         launcher.serve()
     except (EOFError, ConnectionError):

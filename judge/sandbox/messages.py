@@ -1,12 +1,14 @@
 """The messages between the three processes that run a program.
 
 The judge has a `Runner` for each launcher. A launcher forks a spawner for each command. The spawner confines
-itself once, and then starts the command again and again, while the launcher watches each run.
+itself once, and then starts the command again and again, while the launcher watches each run. Python
+programs share their spawners; see `interpreters`.
 
     From      To        Tag             Fields                        Files attached
     judge     launcher  run             `Request`                     stdin, stdout
     spawner   launcher  confined        (once, after the fork)        the filter's listener, if any
     launcher  spawner   start           argv, environment             stdin, stdout, stderr
+                                        or the size of an order       and the order, and its ruleset
     spawner   launcher  ready           (once, as it first listens)
     judge     launcher  stop            (at any time)
     judge     launcher  stop_when_idle  (at any time)
@@ -18,7 +20,7 @@ In place of its answer, a spawner or a launcher may send `no_sandbox` or `not_st
 When the judge hangs up, the launcher ends every process and removes its folder.
 
 Launchers and spawners must start fast and stay small, so they use the C modules beneath `socket` and
-`signal`, and never import `typing` or `contextlib`.
+`signal`, and never import `typing` or `contextlib`. A spawner may be PyPy, with the syntax of Python 3.8.
 """
 
 import _socket
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
     from typing import Any, TypedDict
 
     class Setup(TypedDict):
-        """What all the runs of one spawner share. Most are fields of a `Command` or of its `Limits`."""
+        """What all the runs of one command share. Most are fields of a `Command` or of its `Limits`."""
 
         folder: str
         argv: tuple[str, ...]
@@ -41,6 +43,10 @@ if TYPE_CHECKING:
         environment: dict[str, str]
         warm: bool
         preload: tuple[str, ...]
+        preloaded_in: int
+        built_in: str
+        stack_for_bytes: int
+        piped: bool
         builds: bool
         undisturbed: bool
         time_s: float
@@ -54,7 +60,7 @@ if TYPE_CHECKING:
     class Request(TypedDict):
         setup: Setup
         retired: list[str]
-        """The working folders of spawners that are needed no more."""
+        """The working folders of commands that are needed no more."""
         argv: list[str]
         environment: dict[str, str]
         reports_closing: bool
@@ -69,7 +75,7 @@ if TYPE_CHECKING:
 
 
 _HEADER_BYTES = 4
-_ROOM_FOR_FILES = _socket.CMSG_SPACE(4 * 4)
+_ROOM_FOR_FILES = _socket.CMSG_SPACE(5 * 4)
 
 
 class Channel:
@@ -87,7 +93,7 @@ class Channel:
 
     def send(self, tag: str, fields: "Mapping[str, Any] | None" = None, files: "Sequence[int]" = ()) -> None:
         body = marshal.dumps((tag, dict(fields or {})))
-        data = len(body).to_bytes(_HEADER_BYTES) + body
+        data = len(body).to_bytes(_HEADER_BYTES, "big") + body
         rights = b"".join(file.to_bytes(4, sys.byteorder) for file in files)
         attached = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)] if files else []
         sent = self._socket.sendmsg([data], attached)
@@ -105,7 +111,7 @@ class Channel:
         files = [file for _, _, rights in attached for file in memoryview(rights).cast("i")]
         for file in files:
             os.set_inheritable(file, False)
-        body, size = b"", int.from_bytes(header)
+        body, size = b"", int.from_bytes(header, "big")
         while len(body) < size:
             if not (part := self._socket.recv(size - len(body))):
                 raise EOFError

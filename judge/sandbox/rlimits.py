@@ -28,16 +28,20 @@ def lift_soft_limits() -> None:
         _try_to_set(limit, hard, hard)
 
 
-def set_for_program(memory_bytes: int, output_bytes: int) -> None:
-    for limit, wanted in (
-        (resource.RLIMIT_CORE, 0),
-        (resource.RLIMIT_FSIZE, output_bytes + 1),
-        (resource.RLIMIT_NOFILE, OPEN_FILES),
-    ):
-        resource.setrlimit(limit, (allowed(limit, wanted), allowed(limit, wanted)))
+def limit_output(output_bytes: int) -> None:
+    _set_for_good(resource.RLIMIT_FSIZE, output_bytes + 1)
+
+
+def set_for_program(memory_bytes: int) -> None:
+    _set_for_good(resource.RLIMIT_CORE, 0)
+    _set_for_good(resource.RLIMIT_NOFILE, OPEN_FILES)
     # Programs often raise this one themselves, so its hard limit stays.
     _, hard = resource.getrlimit(resource.RLIMIT_STACK)
     _try_to_set(resource.RLIMIT_STACK, allowed(resource.RLIMIT_STACK, stack_bytes(memory_bytes)), hard)
+
+
+def _set_for_good(limit: int, wanted: int) -> None:
+    resource.setrlimit(limit, (allowed(limit, wanted),) * 2)
 
 
 def _try_to_set(limit: int, soft: int, hard: int) -> None:

@@ -45,7 +45,11 @@ class Command(NamedTuple):
     """Real paths that stay closed even where they lie inside something readable."""
     environment: tuple[tuple[str, str], ...] = ()
     warm: bool = False
-    """Whether argv is `python script`, to be forked from a started interpreter."""
+    """Whether it is `python script` or `python -ISc code`, to be forked from a started interpreter."""
+    built_in: str = ""
+    """The folder that holds the builds of all the programs that may share that interpreter."""
+    stack_for_bytes: int = 0
+    """The memory limit that the stack is sized for, if that is not its own."""
     preload: tuple[str, ...] = ()
     """Modules that the started interpreter imports, off the clock."""
     piped: bool = False
@@ -170,5 +174,7 @@ class Runner:
             stop_at_cpu_s=command.limits.time_s * OVERRUN,
             wall_s=command.limits.wall_s,
             most_tasks=MOST_TASKS,
+            stack_for_bytes=command.stack_for_bytes or command.limits.memory_bytes,
+            preloaded_in=0,
         )
         return cast("Setup", fields)

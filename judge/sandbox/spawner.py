@@ -12,10 +12,9 @@ from judge.sandbox.messages import TYPE_CHECKING, Channel
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from judge.sandbox.messages import Ending
-
-    Start = Callable[[list[str], dict[str, str], list[int]], int]
 
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -24,7 +23,7 @@ def peak_bytes(usage: resource.struct_rusage) -> int:
     return usage.ru_maxrss * _MAXRSS_UNIT
 
 
-def serve(channel: Channel, folder: str, start: "Start") -> None:
+def serve(channel: Channel, start: "Callable[[Any, list[int]], int]") -> None:
     """Returns only where `start` returns 0, as in the child of a fork."""
     nothing = os.open(os.devnull, os.O_RDWR)
     for standard in range(3):
@@ -38,10 +37,12 @@ def serve(channel: Channel, folder: str, start: "Start") -> None:
             os._exit(0)
         started = monotonic()
         try:
-            os.chdir(folder)
-            pid = start(fields["argv"], fields["environment"], streams)
+            pid = start(fields, streams)
         except (OSError, ValueError) as error:
-            name, reason = os.path.basename(fields["argv"][0]), getattr(error, "strerror", error)
+            name, reason = (
+                os.path.basename(fields.get("argv", ["Python"])[0]),
+                getattr(error, "strerror", error),
+            )
             channel.send("not_started", {"reason": f"cannot start {name}: {reason}"})
             continue
         finally:
@@ -71,6 +72,7 @@ def _call_launcher() -> None:
         return
 
 
-def execute(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
+def execute(folder: str, argv: "list[str]", environment: "dict[str, str]", streams: "list[int]") -> int:
+    os.chdir(folder)
     actions = [(os.POSIX_SPAWN_DUP2, stream, standard) for standard, stream in enumerate(streams)]
     return os.posix_spawn(argv[0], argv, environment, file_actions=actions, setpgroup=0)

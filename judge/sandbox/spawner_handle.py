@@ -55,6 +55,7 @@ class SpawnerHandle:
         self.readable: tuple[str, ...] = ()
         """What it may read, both as that is named and as it really is."""
         if self.listener:
+            self.landlock_abi = min(landlock.version(), highest_abi or 0)
             named = (*setup["reads"], *landlock.SYSTEM_PATHS.split())
             self.readable = (*named, *landlock.readable_paths(setup["reads"]))
 
@@ -64,6 +65,10 @@ class SpawnerHandle:
         self.channel.close()
         if self.listener:
             os.close(self.listener.descriptor)
+
+
+def program_environment(folder: str) -> dict[str, str]:
+    return {"HOME": folder, "TMPDIR": folder}
 
 
 def close_all_but(descriptor: int) -> None:
@@ -84,13 +89,16 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
             channel.send("confined", files=[listener])
             os.close(listener)
         folder = setup["folder"]
-        fixed = setup["environment"] | {"HOME": folder, "TMPDIR": folder}
+        fixed = setup["environment"] | program_environment(folder)
         if setup["warm"]:
             os.set_inheritable(channel.descriptor, True)
             fixed["PYTHONPATH"] = os.path.join(_HERE, "warm")
             fixed["JUDGE_SPAWNER"] = " ".join([str(channel.descriptor), *setup["preload"]])
             os.execve(setup["argv"][0], setup["argv"], fixed)
-        spawner.serve(channel, folder, lambda argv, own, files: spawner.execute(argv, fixed | own, files))
+        spawner.serve(
+            channel,
+            lambda run, files: spawner.execute(folder, run["argv"], fixed | run["environment"], files),
+        )
     except StartError as error:
         channel.send("no_sandbox", {"reason": str(error)})
     except BaseException as error:
@@ -112,7 +120,9 @@ def _set_surroundings(channel: Channel, setup: "Setup", streams: list[int]) -> N
     close_all_but(channel.descriptor)
     os.chdir(setup["folder"])
     os.umask(0o022)
-    rlimits.set_for_program(setup["memory_bytes"], setup["output_bytes"])
+    rlimits.set_for_program(setup["stack_for_bytes"])
+    if not setup["warm"]:
+        rlimits.limit_output(setup["output_bytes"])
 
 
 def _confine(setup: "Setup", highest_abi: int) -> int:
@@ -124,10 +134,10 @@ def _confine(setup: "Setup", highest_abi: int) -> int:
     abi = min(landlock.version(), highest_abi)
     if not abi:
         raise StartError(_NEEDS_LANDLOCK)
-    reads = (*setup["reads"], _HERE) if setup["warm"] else setup["reads"]
+    reads = (*setup["reads"], setup["built_in"], _HERE) if setup["warm"] else setup["reads"]
     try:
         kernel.drop_privileges()
         landlock.restrict(abi, setup["folder"], reads, setup["hidden"])
-        return seccomp.install(abi, setup["builds"], setup["undisturbed"])
+        return seccomp.install(abi, setup["builds"] and not setup["warm"], setup["undisturbed"])
     except OSError as error:
         raise StartError(_BENEATH_A_SUPERVISOR if error.errno == errno.EBUSY else str(error)) from None

@@ -46,7 +46,7 @@ class Supervisor:
         self._judge = judge
         self._table = table
         self._spawner = spawner
-        self._setup = spawner.setup
+        self._setup = request["setup"]
         self._request = request
         self._stderr = _Excerpt(stderr, self._setup["stderr_kept_bytes"])
         self._meter = Meter(table, self._setup, streams)
@@ -54,7 +54,7 @@ class Supervisor:
         self._tripwires = Tripwires()
         self._gatekeeper = None
         if spawner.listener and isinstance(table, ProcfsTable):
-            self._gatekeeper = Gatekeeper(spawner.listener, table, spawner, self._meter, streams)
+            self._gatekeeper = Gatekeeper(spawner.listener, table, spawner, self._setup, self._meter, streams)
         self._idle_deadline_s: float | None = None
         self._idle_samples = self._samples_without_stdout = 0
         self._cpu_at_last_sample_s = 0.0
@@ -121,6 +121,11 @@ class Supervisor:
         meter, gatekeeper = self._meter, self._gatekeeper
         meter.finish(ending)
         stderr = self._stderr.finish()
+        if self._setup["warm"]:
+            # The interpreter's warnings name the link by which it found the script.
+            stderr = stderr.replace(
+                os.fsencode(self._spawner.setup["argv"][1]), os.fsencode(self._request["argv"][1])
+            )
         signal = -ending["status"]
         is_own = self._stopping or (gatekeeper and signal in gatekeeper.signals_sent)
         # The file may have had no name. The signal is proof only where the program cannot have sent it.

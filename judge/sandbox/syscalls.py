@@ -76,6 +76,7 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "gettid": (186, 178),
     "gettimeofday": (96, 169),
     "getuid": (102, 174),
+    "landlock_restrict_self": (446, 446),
     "listen": (50, 201),
     "lseek": (8, 62),
     "lstat": (6, None),

@@ -113,7 +113,6 @@ pypy:
   tools: [pypy3]
   package: pypy3
   reads: [/usr/lib/python3/dist-packages, "{home}/lib/pypy*/*-packages"]
-  warm: false
   # By default the nursery follows the size of the processor's cache, which can pass the memory limit.
   environment:
     PYTHONHASHSEED: 0

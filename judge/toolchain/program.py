@@ -4,8 +4,10 @@ import os
 import re
 import site
 import sys
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from judge.files.digests import digest_of
 from judge.model.errors import BuildFailure
@@ -16,6 +18,7 @@ from judge.model.verdict import Verdict
 from judge.sandbox.runner import Command
 from judge.toolchain import jvm
 from judge.toolchain.bundle import Bundle, notes_on
+from judge.toolchain.languages import Language
 from judge.toolchain.tools import Tools, fill, with_prepared
 
 COMPILER_SAID = ".warnings"
@@ -113,21 +116,44 @@ class Program:
         values |= self._tools.placeholders | _memory_placeholders(limits.memory_bytes)
         argv = with_prepared(fill(self.language.run, {**values, "flags": self._flags}), self._prepared)
         folders = [str(folder) for folder in (self.folder, self._prepared) if folder]
-        environment = {name: fill([value], values)[0] for name, value in self.language.environment.items()}
-        is_our_python = argv[0] == sys.executable
-        if is_our_python and site.ENABLE_USER_SITE:
-            environment["PYTHONUSERBASE"] = site.getuserbase()
-        warm = self.language.warm and is_our_python and len(argv) == 2
+        warm = _is_warm(self.language, argv[0]) and len(argv) == 2 and os.path.isabs(argv[1])
         return Command(
             argv,
             limits,
             reads=(*folders, *self._tools.reads),
             hidden=self._hidden,
-            environment=tuple(environment.items()),
+            environment=_environment(self.language, argv[0], values),
             warm=warm,
+            built_in=str(self.folder.parents[1]),
             preload=self._modules if warm and not timed else (),
             piped=piped,
         )
+
+
+def warm_check(language: Language, tools: Tools, limits: Limits, built_in: Path) -> dict[str, Any]:
+    """What lets a check of syntax fork from the interpreter that will run the program under these limits."""
+    is_plain_check = language.build[:2] == ("{tool}", "-ISc") and not language.build_environment
+    if not is_plain_check or not _is_warm(language, tools.paths[0]):
+        return {}
+    environment = _environment(language, tools.paths[0], _memory_placeholders(limits.memory_bytes))
+    return {
+        "warm": True,
+        "built_in": str(built_in),
+        "environment": environment,
+        "stack_for_bytes": limits.memory_bytes,
+    }
+
+
+def _is_warm(language: Language, interpreter: str) -> bool:
+    is_known = interpreter == sys.executable or os.path.basename(interpreter).startswith("pypy3")
+    return language.warm and is_known
+
+
+def _environment(language: Language, program: str, values: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    environment = {name: fill([value], values)[0] for name, value in language.environment.items()}
+    if program == sys.executable and site.ENABLE_USER_SITE:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    return tuple(environment.items())
 
 
 def _memory_placeholders(memory_bytes: int) -> dict[str, str]:

@@ -276,7 +276,7 @@ def test_ordinary_things_still_work(cli, targets, abi):
 
 
 def test_the_environment_is_small_and_no_file_is_left_open(cli, targets):
-    names = "ASAN_OPTIONS HOME LANG OMP_NUM_THREADS OPENBLAS_NUM_THREADS PATH PYTHONHASHSEED PYTHONINTMAXSTRDIGITS TMPDIR USER"
+    names = "ASAN_OPTIONS HOME LANG OMP_NUM_THREADS OPENBLAS_NUM_THREADS PATH PYTHONDONTWRITEBYTECODE PYTHONHASHSEED PYTHONINTMAXSTRDIGITS TMPDIR USER"
     code = """
         import os
         print(*sorted(set(os.environ) - {'PYTHONUSERBASE'}), *[n for n in range(3, 64) if os.path.exists(f'/dev/fd/{n}')])

@@ -4,12 +4,21 @@ import subprocess
 import sys
 
 import pytest
+from harness import needs
+
+from judge.files.streams import read_at
+from judge.formats.loading import load_problem
+from judge.model.source import Source
+from judge.running.pool import Pool
+from judge.running.runs import Invocation
 
 PROGRAMS = {
     "names": "import sys; print(__name__, __spec__, sorted(globals()), sys.modules['__main__'].__dict__ is globals())",
     "arguments": "import os, sys; print(sys.argv == [__file__], sys.path[0] == os.path.dirname(__file__), len(sys.orig_argv))",
     "path": "import sys; print(sys.path[1:], sys.flags.optimize, sys.prefix)",
     "modules": "import sys; print([name for name in sys.modules if name.startswith(('judge', '_socket', 'resource'))])",
+    "own name": "import sys; print(__loader__.path == __file__ == (lambda: 0).__code__.co_filename == sys.argv[0])",
+    "warning": "print(1 is 1); raise SystemExit(3)",
     "frames": "import sys; print(sys._getframe().f_back)",
     "depth": "def f(n):\n try: return f(n + 1)\n except RecursionError: return n\nprint(f(0))",
     "stdin": "import sys; print(sys.stdin.buffer.readline(), sys.stdin.read(), sys.stdin.seekable(), sys.stdin.name)",
@@ -63,6 +72,55 @@ def test_the_same_as_a_cold_start(cli, name):
         else:
             assert (f"status {cold.returncode}" if cold.returncode > 0 else "SIGINT") in case["message"]
             assert case["evidence"]["stderr"] == cold.stderr.replace(f"{cli.folder}/", "")
+
+
+PYTHONS = ["python", pytest.param("pypy", marks=[needs("pypy3"), pytest.mark.slow])]
+
+# The first program says where it is. The second, in the same spawner, looks for it there and in its own memory.
+NEIGHBOURS = """
+    import os, re, sys
+    words = input().split()
+    if not words:
+        open("kept", "w").close()
+        print(os.getppid(), *(path[::-1] for path in (__file__, os.path.abspath("kept"))))
+        sys.exit()
+    spawner, script, kept = words
+    print(int(spawner) == os.getppid())
+    if sys.implementation.name == "cpython":
+        import ctypes
+        rows = [row.split() for row in open("/proc/self/maps")]
+        spans = [[int(end, 16) for end in row[0].split("-")] for row in rows if row[1] == "rw-p"]
+        name = script.split("/")[2].encode()
+        assert not any(name in ctypes.string_at(low, high - low)[::-1] for low, high in spans)
+    for path in script, kept:
+        try:
+            open(path[::-1])
+        except PermissionError:
+            print("refused")
+"""
+
+
+@pytest.mark.parametrize("language", PYTHONS)
+def test_programs_share_a_spawner_and_nothing_else(cli, language):
+    cli.write({"p/1.in": "", "p/1.out": "", "first.py": NEIGHBOURS, "second.py": f"{NEIGHBOURS}    # second"})
+    problem, said = load_problem(cli.folder / "p"), b"\n"
+    with Pool(jobs=1) as pool:
+        for name in ("first.py", "second.py"):
+            program = pool.worker.build(
+                problem, pool.builder.bundle(problem, Source(cli.folder / name, language))
+            )
+            with pool.worker.run(Invocation(program.command(problem.limits)), said) as run:
+                assert run.execution.succeeded, run.execution.stderr
+                said = read_at(run.stdout, 0, 1000)
+    assert said.split() == [b"True", b"refused", b"refused"]
+
+
+@pytest.mark.parametrize("language", PYTHONS)
+def test_syntax_is_checked_as_the_interpreter_would(cli, language):
+    cli.write({"p/1.in": "", "p/1.out": "", "my.py": "print(1)\nx = (\n"})
+    result = cli.result("p", "my.py", f"--language={language}")
+    assert result["verdict"] == "CE"
+    assert result["message"].startswith('File "my.py", line 2\n    x = (\n')
 
 
 def test_each_case_starts_afresh(cli):

@@ -1,47 +1,68 @@
 """A warm start for Python.
 
 `python my.py` imports this while it starts, and stops here to be a spawner. Each case is a fork that
-returns from this import, so the interpreter itself goes on to run the script, as it always does.
+returns from this import, so the interpreter itself goes on to run the script, as it always does. `my.py`
+is a link, which the launcher points at the script of each case.
 """
 
 import sys
 
 _modules_at_start = set(sys.modules)
 
+import _imp  # noqa: E402
 import atexit  # noqa: E402
 import gc  # noqa: E402
+import marshal  # noqa: E402
 import opcode  # noqa: E402
 import os  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 # Past this, looking through a program's objects costs more than shutting down does.
 _FEW_BLOCKS = 30_000
 _RETURNS = {number for name, number in opcode.opmap.items() if name in ("RETURN_VALUE", "RETURN_CONST")}
 _script_frames: "list[FrameType]" = []
-_final_statuses: list[int] = []
+_final_statuses: "list[int]" = []
+_IS_PYPY = sys.implementation.name == "pypy"
+_LANDLOCK_RESTRICT_SELF = 446
 
 
-def _fork(argv: list[str], environment: dict[str, str], streams: list[int]) -> int:
-    if pid := os.fork():
-        return pid
-    os.setpgid(0, 0)
-    for standard, stream in enumerate(streams):
-        os.dup2(stream, standard)
-    if len(argv) > 2 or environment:
-        sys.argv += argv[2:]
-        sys.orig_argv += argv[2:]
-        os.environ.update(environment)
-    return 0
+def _find_syscall() -> "Callable[[int, int, int], int]":
+    if _IS_PYPY:  # There, importing ctypes takes longer than starting the interpreter.
+        from _rawffi.alt import get_libc, types  # type: ignore[import-not-found]
+
+        return get_libc().getfunc("syscall", [types.slong] * 3, types.slong)  # type: ignore[no-any-return]
+    import ctypes
+
+    return ctypes.CDLL(None).syscall
+
+
+def _run_code(code: str) -> "NoReturn":
+    """Stands in for `python -ISc code`, as which a program's syntax is checked."""
+    status = 0
+    # The frames beneath this one must not leave the compiler less depth than the program's run has.
+    sys.setrecursionlimit(sys.getrecursionlimit() + 20)
+    try:
+        exec(code, {})
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        status = 1
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def _catch_script_frame(frame: "FrameType", *_: object) -> None:
-    if frame.f_globals.get("__name__") == "__main__":
+    names = frame.f_globals
+    if names.get("__name__") == "__main__":
         sys.setprofile(None)
         _script_frames.append(frame)
+        # Until now the script has gone by the name of the link.
+        names["__file__"] = names["__loader__"].path = sys.argv[0]
+        _imp._fix_co_filename(frame.f_code, sys.argv[0])  # type: ignore[attr-defined]
 
 
 class _Exit(SystemExit):
@@ -51,7 +72,7 @@ class _Exit(SystemExit):
     def code(self) -> object:  # type: ignore[override]
         (status,) = self.args
         # Where no Python code is asking, the interpreter is, and is about to end with this status.
-        if sys._getframe().f_back is None and isinstance(status, int | None):
+        if sys._getframe().f_back is None and (status is None or isinstance(status, int)):
             _final_statuses.append(status or 0)
         return status
 
@@ -60,7 +81,7 @@ def _exit(status: object = None) -> "NoReturn":
     raise _Exit(status)
 
 
-def _exit_status() -> int | None:
+def _exit_status() -> "int | None":
     """Returns the status where the script ran to its end, or was ended by `_exit` with a number."""
     frame = _script_frames.pop() if _script_frames else None
     if frame and frame.f_code.co_code[frame.f_lasti] in _RETURNS:
@@ -98,7 +119,29 @@ def _serve() -> None:
         sys.modules[name] = type(sys)(name)
         sys.modules[name].__path__ = [os.path.dirname(here)]
     from judge.sandbox.messages import Channel
+    from judge.sandbox.rlimits import limit_output
     from judge.sandbox.spawner import serve
+
+    syscall = _find_syscall()
+
+    def fork(fields: "Any", files: "list[int]") -> int:
+        if pid := os.fork():
+            return pid
+        try:
+            os.setpgid(0, 0)
+            for standard in range(3):
+                os.dup2(files[standard], standard)
+            argv, environment, folder, output_bytes = marshal.loads(os.pread(files[3], fields["size"], 0))
+            if files[4:] and syscall(_LANDLOCK_RESTRICT_SELF, files[4], 0):
+                raise OSError("Landlock refused its rules")
+            os.chdir(folder)
+            limit_output(output_bytes)
+            os.environ.update(environment)
+        except (OSError, ValueError) as error:
+            channel.send("not_started", {"reason": f"cannot start Python: {error}"})
+            os._exit(1)
+        sys.argv[:], sys.orig_argv = argv[1:], argv
+        return 0
 
     for name in set(sys.modules) - _modules_at_start:
         del sys.modules[name]
@@ -107,19 +150,23 @@ def _serve() -> None:
             __import__(name)
         except Exception:
             pass  # The program meets it again, at its own import.
-    if preload:
-        sys.exit = _exit
     channel = Channel(int(descriptor))
-    atexit.register(_leave, sys.getallocatedblocks(), "_ctypes" in sys.modules)
-    # The first compilation builds the syntax tree's types.
-    compile("", "", "exec")
-    # The interpreter would find out for each case that the script is no zip file.
-    sys.path_importer_cache[sys.argv[0]] = None
-    gc.freeze()
-    serve(channel, os.getcwd(), _fork)
+    if not _IS_PYPY:
+        if preload:
+            sys.exit = _exit
+        atexit.register(_leave, sys.getallocatedblocks(), "_ctypes" in sys.modules)
+        # The first compilation builds the syntax tree's types.
+        compile("", "", "exec")
+        # The interpreter would find out for each case that the script is no zip file.
+        sys.path_importer_cache[sys.argv[0]] = None
+        gc.freeze()
+    serve(channel, fork)
     channel.close()
+    if sys.argv[0] == "-ISc":
+        _run_code(sys.argv.pop(1))
     sys.modules.pop("resource", None)  # Waiting for an earlier case imported it.
-    sys.setprofile(_catch_script_frame)
+    if not _IS_PYPY:  # PyPy takes the script's name from `sys.argv`.
+        sys.setprofile(_catch_script_frame)
 
 
 _serve()
