@@ -102,11 +102,18 @@ class Pool:
         return [results[position] for position in range(len(items))]
 
     def close(self) -> None:
+        try:
+            self._close()
+        except BaseException:
+            self._close()  # A signal must not cut the cleaning up short.
+            raise
+
+    def _close(self) -> None:
         self._hang_up()
         for thread in self._threads:
             thread.join()
-        while self._launchers:
-            self._launchers.pop().close()
+        for launcher in self._launchers:
+            launcher.close()
         self.builder.header_jobs.close()
 
     def _new_runner(self) -> Runner:

@@ -65,6 +65,6 @@ class Launcher:
             os.waitpid(self.pid, 0)
         except ChildProcessError:
             pass  # A host program that ignores SIGCHLD has nothing to wait for.
+        remove_folder(self.scratch)  # A launcher that was killed has left it.
         self.pid = 0
         self.channel.close()
-        remove_folder(self.scratch)  # A launcher that was killed has left it.
