@@ -93,7 +93,6 @@ def main() -> None:
         bench.write("a.cpp", SOURCE.format(work="", body=RIGHT, edit=""))
         for command in (before, now):
             bench.run(command)
-            bench.wait_for_background()
         if "passing" in options.rows:
             passing = bench.medians({"before": before, "now": now}, 5 * options.rounds)
             print(
@@ -106,8 +105,8 @@ def main() -> None:
         for solution in options.solutions:
             for fault in [row for row in options.rows if row in FAULTS]:
                 work, (body, title) = SOLUTIONS[solution], FAULTS[fault]
-                moments(bench, now, work, body, title)
-                bench.wait_for_background()
+                for _ in range(2):  # The second build that lacks a header makes it.
+                    moments(bench, now, work, body, title)
                 old, new = [], []
                 for _ in range(options.rounds):
                     old.append(moments(bench, before, work, body, ""))

@@ -86,7 +86,6 @@ def class_row(
     def hand_in() -> None:
         for student in range(students):
             bench.write(f"{folder}/s{student:02}/{file}", write(student, next(NUMBERS)))
-        bench.wait_for_background()
 
     build, run = steps
     each = f'cd "$0" && {build} && {table.oj} t -c "{run}" -d {cases} -t 2 --mle 512'
@@ -131,7 +130,7 @@ def measure(table: Table) -> None:
         "judge": [JUDGE, "run", forty, "Main.java"],
         "oj": table.peers("java Main", forty, cores)["oj"],
     }
-    table.row("40 Java cases", commands, bench.wait_for_background)
+    table.row("40 Java cases", commands)
 
     if table.only in "The main process's share":
         print(f"\nThe main process's share of the CPU time on 4,000 tiny C++ cases: {own_share(bench):.1%}")

@@ -29,7 +29,6 @@ STEPS = {
 def edit(bench: Bench, language: Language, file: str, numbers: count) -> None:
     comment = "#" if file.endswith(".py") else "//"
     bench.write(file, f"{language.sample}{comment} {next(numbers)}\n")
-    bench.wait_for_background()
 
 
 def measure(table: Table) -> None:

@@ -38,7 +38,6 @@ def measure(table: Table) -> None:
 
     def edit() -> None:
         bench.write("edited.cpp", ADD_CPP.replace("iostream", "bits/stdc++.h") + f"// {next(edits)}\n")
-        bench.wait_for_background()
 
     build = "g++ -O2 -o edited edited.cpp && "
     peers = table.peers("./edited", one)

@@ -36,13 +36,6 @@ int main() {
 """
 
 
-def is_job(path: Path) -> bool:
-    try:
-        return path.stat().st_size > 0
-    except FileNotFoundError:
-        return False
-
-
 class Bench:
     """A folder to work in, with a home and caches of its own, and Python's own defaults."""
 
@@ -81,12 +74,6 @@ class Bench:
                 before()
                 times[name].append(self.run(command, status))
         return {name: statistics.median(each[1:] or each) for name, each in times.items()}
-
-    def wait_for_background(self) -> None:
-        """What the judge prepares once, such as a precompiled header, it makes behind a run."""
-        jobs, deadline = self.folder / "home/.cache/judge/wanted-headers", time.monotonic() + 120
-        while time.monotonic() < deadline and any(map(is_job, jobs.glob("*"))):
-            time.sleep(0.1)
 
     def sums(self, name: str, count: int) -> str:
         numbers = random.Random(count)

@@ -21,7 +21,6 @@ from judge.running.runs import Invocation, Run
 from judge.sandbox.host_faults import with_killed_child
 from judge.toolchain.bundle import Bundle, sample_bundle
 from judge.toolchain.dependencies import BuildCache, read_record
-from judge.toolchain.header_jobs import HeaderJobs
 from judge.toolchain.identity import code_digest
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.program import Program, warm_check
@@ -44,7 +43,6 @@ class Builder:
         self._sandbox = sandbox
         self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
         self.builds = BuildCache("builds")
-        self.header_jobs = HeaderJobs()
         self._compilers: dict[str, Compiler] = {}
         self._hidden: dict[Path, tuple[str, ...]] = {}
         self._helpers: dict[tuple[Path, Source], Program] = {}
@@ -112,7 +110,7 @@ class Builder:
     def _compiler(self, language: Language) -> Compiler:
         with self._lock:
             if language.name not in self._compilers:
-                self._compilers[language.name] = Compiler(language, self._sandbox, self.header_jobs)
+                self._compilers[language.name] = Compiler(language, self._sandbox)
             return self._compilers[language.name]
 
     def _check_toolchain(self, bundle: Bundle, words: str, run: RunCompiler) -> None:

@@ -31,9 +31,8 @@ from judge.running.runs import FileContent, Invocation, Run
 from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle, notes_on
 from judge.toolchain.dependencies import RECORD, joined_records, make_record
-from judge.toolchain.header_jobs import HeaderJobs
 from judge.toolchain.languages import Language
-from judge.toolchain.precompiled import PROBE, PrecompiledHeader
+from judge.toolchain.precompiled import OUTPUT, PROBE, SOURCE, Header, Headers, Start, link_to_output
 from judge.toolchain.program import COMPILER_SAID, UNUSED
 from judge.toolchain.syntax import Files, found_in, text_of
 from judge.toolchain.tools import Tools, fill, with_prepared
@@ -55,11 +54,11 @@ Keep = Callable[[Path, bytes, str], None]
 class Compiler:
     """One language's toolchain, as the workers of a pool share it."""
 
-    def __init__(self, language: Language, sandbox: bool, header_jobs: HeaderJobs) -> None:
+    def __init__(self, language: Language, sandbox: bool) -> None:
         self.tools = Tools(language)
         self._language = language
         self._sandbox = sandbox
-        self._header_jobs = header_jobs
+        self._headers = Headers(self.tools, sandbox)
         self._prepared: Path | None = None
         self._lock = Lock()
 
@@ -89,20 +88,35 @@ class Compiler:
 
     def _build(self, bundle: Bundle, run: RunCompiler, keep: Keep, made: Files | None = None) -> None:
         """What was `made` by earlier steps is given to the compiler after the sources."""
-        prepared, header = self.prepared(run), PrecompiledHeader(bundle, self.tools)
+        prepared, header = self.prepared(run), self._headers.best_for(bundle, partial(self._precompile, run))
         files = {**self._prepared_home, **bundle.files, **(made or {})}
         for is_fast in (True, False):
             argv, started_ns = self._arguments(bundle, header, is_fast, made), time.time_ns()
             with run(self._invocation(argv, files, prepared, header.folder)) as compiled:
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
+                # A warning must name the includes that led to it, as the plain build's would.
+                if is_fast and PROBE not in bundle.sources and header.shows_in(compiled.execution.stderr):
+                    continue
                 if compiled.execution.succeeded:
                     keep(compiled.folder, compiled.execution.stderr, record)
-                    header.ask_for_better(self._header_jobs)
                     return
                 # GCC reports a failure of the linker under this name.
                 took_short_cut = is_fast and (header.folder or b"collect2" in compiled.execution.stderr)
                 if not took_short_cut or compiled.execution.exceeded:
                     raise _failure(bundle, compiled, record)
+
+    def _precompile(self, run: RunCompiler, command: Sequence[str], start: Start, target: Path) -> None:
+        source, started_ns = {SOURCE: start.text().encode()}, time.time_ns()
+        with run(self._invocation(command, source)) as done:
+            _check_machine(_words_of(done))
+            output = done.output(OUTPUT)
+            if done.execution.exceeded or (not done.execution.succeeded and not done.execution.stderr):
+                raise JudgeError("the compiler was stopped")  # Another command may try again.
+            write_files(target, {**source, RECORD: os.fsencode(make_record(done.folder, started_ns))}, 0o644)
+            # A build would not hear a warning, which -Werror must turn into an error. Only GCC's form serves.
+            if output and not done.execution.stderr and read_at(output, 0, 4) == b"gpch":
+                save(output, target / OUTPUT)
+                link_to_output(start, target)
 
     def _link_with_archive(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
         objects: dict[str, bytes] = {}
@@ -188,9 +202,7 @@ class Compiler:
                     said = read_at(warnings, 0, _KEPT_WORDS_BYTES).replace(f"{key}/".encode(), b"")
                     cache.put(key, partial(_keep_build, bundle, compiled.folder / key, said, ""))
 
-    def _arguments(
-        self, bundle: Bundle, header: PrecompiledHeader, is_fast: bool, made: Files | None
-    ) -> list[str]:
+    def _arguments(self, bundle: Bundle, header: Header, is_fast: bool, made: Files | None) -> list[str]:
         flags, static = bundle.flags, []
         # Sanitizers cannot be linked statically, and a further library may have no static form.
         is_dynamic = any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
@@ -205,7 +217,7 @@ class Compiler:
             "sources": [f"./{name}" for name in (*bundle.sources, *(made or ()))],
             "static": static,
             "flags": flags,
-            "precompiled": header.arguments() if is_fast else [],
+            "precompiled": header.arguments if is_fast else [],
         }
         # Some compilers refuse a long option that is given twice.
         overridden = {flag.partition("=")[0] for flag in flags if flag.startswith("--")}

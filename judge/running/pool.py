@@ -114,7 +114,6 @@ class Pool:
             thread.join()
         for launcher in self._launchers:
             launcher.close()
-        self.builder.header_jobs.close()
 
     def _new_runner(self) -> Runner:
         with self._lock:

@@ -4,16 +4,14 @@ import json
 import os
 import re
 import subprocess
-import sys
+from pathlib import Path
 
 import pytest
-from harness import SUM_CASES, eventually, needs
+from harness import SUM_CASES, needs
 
-from judge.running.pool import Pool
-from judge.toolchain.header_jobs import Job, jobs_folder, take_lock
 from judge.toolchain.languages import Languages
 
-pytestmark = pytest.mark.slow
+slow = pytest.mark.slow
 
 START = "#include <vector>\n#include <cstdio>\n#include <map>\n"
 MAIN = 'int main() { std::vector<int> v(2); scanf("%d %d", &v[0], &v[1]); printf("%d\\n", v[0] + v[1]); }\n'
@@ -28,14 +26,33 @@ def with_cache(cli, name):
     return {"JUDGE_CACHE_DIR": str(cli.folder / name)}
 
 
-def warm_up(cli, cache, *args, start=START):
-    for number in range(2):
-        cli.write({"first.cpp": f"{start}{MAIN}// {number}"})
-        assert cli.verdict("p", "first.cpp", *args, env=with_cache(cli, cache)) == "AC"
-    jobs = cli.folder / cache / "wanted-headers"
-    eventually(lambda: len(list(cli.folder.glob(f"{cache}/headers/*"))) == 2 and not os.listdir(jobs), 150)
+def warm_up(cli, cache, *args, start=START, builds=9, env=None):
+    """Two builds make the main header, and nine the whole set."""
+    cli.write({f"s{number}.cpp": f"{start}{MAIN}// {number}" for number in range(builds)}, "earlier")
+    cli("grade", "earlier", "--problem", "p", "-j1", *args, env=with_cache(cli, cache) | (env or {}))
 
 
+def precompiled(cli, cache):
+    made = cli.folder.glob(f"{cache}/headers/*/files/judge-precompiled.h.gch")
+    return sorted(path.with_suffix("").read_text() for path in made)
+
+
+def headers_used(cli, sources, *args):
+    """Gives for each source the text of the precompiled header that GCC says it took."""
+    cli.write(sources, "shown")
+    build = ["/bin/sh", "-c", '"$0" "$@" -H 2>taken', *Languages().named("cpp").build]
+    cli.write({"shown.yaml": json.dumps({"cpp": {"build": build}})})
+    settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
+    cli("grade", "shown", "--problem", "p", "-j1", *args, env=settings)
+    used = {}
+    for name in sources:
+        (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
+        taken = re.search(r"(?m)^! (.*)", (source.parent / "taken").read_text())
+        used[name] = taken and Path(taken[1]).resolve().with_suffix("").read_text()
+    return used
+
+
+@slow
 @needs("g++")
 def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
     sources = {
@@ -49,6 +66,9 @@ def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
         + MAIN,
         "other_order.cpp": "#include <map>\n#include <string>\n#include <vector>\n#include <cstdio>\n" + MAIN,
         "lacks_the_other.cpp": "#include <vector>\n#include <cstdio>\nstd::map<int, int> m;\n" + MAIN,
+        "own_map.cpp": "#include <vector>\n#include <cstdio>\nusing namespace std;\nint map, n = map;\n"
+        + MAIN,
+        "late.cpp": "#include <cstdio>\n#include <vector>\n" + MAIN,
         "deep_error.cpp": START + "std::vector<void> v;\n" + MAIN,
         "not_linked.cpp": START + "extern int x; int y = x;\n" + MAIN,
     }
@@ -74,101 +94,97 @@ def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
     warm, warm_programs = graded("warm", {})
     plain, plain_programs = graded("plain", {"JUDGE_LANGUAGES": "plain.yaml"})
     assert warm == plain
-    assert sorted(verdict for verdict, _ in warm) == ["AC"] * 3 + ["CE"] * 8
+    assert sorted(verdict for verdict, _ in warm) == ["AC"] * 5 + ["CE"] * 8
     assert (len(warm_programs), warm_programs == plain_programs) == (3, True)
 
-    cli.write({"main.cpp": START + MAIN, "stdio.h": "#error mine\n"}, "own_header")
-    cli.write({"main.cpp": START + MAIN, "other.cpp": "#include <vector>\nint size = BUFSIZ;\n"}, "two")
+    late = START + MAIN + '#define LATE\n#include "features.h"\n'
+    cli.write({"main.cpp": late, "features.h": "#ifndef LATE\n#error mine\n#endif\n"}, "own_header")
+    cli.write(
+        {
+            "main.cpp": START + MAIN + "extern int size; int n = size;\n",
+            "other.cpp": "#include <vector>\nint size = BUFSIZ;\n",
+        },
+        "two",
+    )
     assert [cli.verdict("p", name, env=with_cache(cli, "warm")) for name in ("own_header", "two")] == [
         "CE"
     ] * 2
 
 
 @needs("g++")
-def test_the_header_is_used_and_is_made_only_with_harmless_flags(cli):
-    build = " ".join(Languages().named("cpp").build)
-    cli.write({"shown.yaml": f"cpp: {{build: '{build} -H'}}"})
-    warm_up(cli, "cache", "--flags=-DLOCAL -Wall")
-    cli.write({"a.cpp": "#include <map>\n#include <set>\n#include <cstdio>\n#include <vector>\n" + MAIN})
-    cli.write({"again.cpp": START + "#include <queue>\n" + MAIN})
-    settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
-    for name, first in (("a.cpp", "map"), ("again.cpp", "vector")):
-        assert cli.verdict("p", name, "--flags=-DLOCAL", env=settings) == "AC"
-        (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
-        assert re.match(rf"! .*/{first}\.gch", (source.parent / ".warnings").read_text())
-
-    # Headers are precompiled outside the sandbox.
-    before = sorted(cli.folder.glob("cache/*headers/*"))
-    assert cli.verdict("p", "a.cpp", "--flags=-MF made.d -MD", env=settings) == "AC"
-    assert sorted(cli.folder.glob("cache/*headers/*")) == before
+def test_the_second_build_makes_the_main_header_which_serves_in_any_order(cli):
+    starts = {
+        "a.cpp": "#include <map>\n#include <iostream>\n",
+        "b.cpp": "#include <set>\n#include <iostream>\n",
+        "c.cpp": "#define MINE\n#include <iostream>\n",
+        "d.cpp": "#define MINE\n#include <set>\n#include <iostream>\n",
+    }
+    used = headers_used(cli, {name: start + START + MAIN for name, start in starts.items()})
+    assert list(used.values()) == [None, "#include <iostream>\n", "#include <iostream>\n", None]
 
 
+@slow
+@needs("g++")
+def test_a_whole_set_is_made_once_it_is_usual_but_not_with_flags_that_name_files(cli):
+    warm_up(cli, "other", "--flags=-MF made.d -MD", builds=2)
+    assert precompiled(cli, "other") == []
+    warm_up(cli, "cache", "--flags=-DLOCAL -Wall -Wno-unused-result")
+    used = headers_used(
+        cli, {"a.cpp": START + MAIN, "b.cpp": START + "#include <queue>\n" + MAIN}, "--flags=-DLOCAL"
+    )
+    assert used == {"a.cpp": "#include <map>\n#include <vector>\n", "b.cpp": "#include <vector>\n"}
+
+
+@slow
 @needs("g++")
 def test_a_header_that_was_tuned_by_pragmas_serves_only_sources_with_the_same(cli):
     tuned = '#pragma GCC optimize("Ofast,unroll-loops") // fast\n' + START
-    warm_up(cli, "cache", start=tuned)
-    build = " ".join(Languages().named("cpp").build)
-    cli.write({"shown.yaml": f"cpp: {{build: '{build} -v'}}"})
-    settings = with_cache(cli, "cache") | {"JUDGE_LANGUAGES": "shown.yaml"}
-    sources = {"tuned.cpp": tuned, "other.cpp": tuned.replace("Ofast", "O1"), "plain.cpp": START}
-    cli.write({name: start + MAIN for name, start in sources.items()}, "c")
-    cli("grade", "c", "--problem", "p", "-j1", env=settings)
-    used = []
-    for name in sources:
-        (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
-        for header in set(re.findall(r"/headers/(\w+)/files", (source.parent / ".warnings").read_text())):
-            used.append(
-                (name, (cli.folder / "cache/headers" / header / "files/judge-precompiled.h").read_text())
-            )
-    assert used == [
-        ("tuned.cpp", '#pragma GCC optimize("Ofast,unroll-loops")\n#include <map>\n#include <vector>\n')
-    ]
+    warm_up(cli, "cache", start=tuned, builds=2)
+    starts = {"tuned.cpp": tuned, "other.cpp": tuned.replace("Ofast", "O1"), "plain.cpp": START}
+    assert headers_used(cli, {name: start + MAIN for name, start in starts.items()}) == {
+        "tuned.cpp": '#pragma GCC optimize("Ofast,unroll-loops")\n#include <vector>\n',
+        "other.cpp": None,
+        "plain.cpp": None,
+    }
+
+
+@slow
+@needs("g++")
+def test_a_header_that_warns_is_still_an_error_with_werror(cli):
+    warm_up(cli, "cache", start="#include <strstream>\n" + START, builds=2)
+    assert cli.verdict("p", "earlier/s0.cpp", "--flags=-Werror", env=with_cache(cli, "cache")) == "CE"
+
+
+@slow
+@needs("g++")
+def test_a_warning_names_the_includes_as_the_plain_build_does(cli):
+    source = "#include <vector>\n#include <cstdio>\n"
+    source += "struct Less : std::binary_function<int, int, bool> {};\n" + MAIN
+    cli.write({f"s{number}/a.cpp": f"{source}// {number}" for number in range(3)}, "c")
+    cli("grade", "c", "--problem", "p", "-j1", env=with_cache(cli, "cache"))
+    (said,) = {path.read_text() for path in cli.folder.glob("cache/builds/*/files/.warnings")}
+    assert ("included from" in said, precompiled(cli, "cache")) == (True, ["#include <vector>\n"])
 
 
 @needs("g++")
-def test_a_header_that_warns_is_still_an_error_with_werror(cli):
-    warm_up(cli, "cache", start="#include <strstream>\n" + START)
-    assert cli.verdict("p", "first.cpp", "--flags=-Werror", env=with_cache(cli, "cache")) == "CE"
+def test_headers_are_precompiled_in_the_sandbox(cli):
+    cli.write({"secret": "secret"})
+    command = ["/bin/sh", "-c", f"printf gpch > {{output}}; cat {cli.folder}/secret >> {{output}} 2>&-; true"]
+    cli.write({"mine.yaml": json.dumps({"cpp": {"precompile": command}})})
+    warm_up(cli, "cache", builds=2, env={"JUDGE_LANGUAGES": "mine.yaml"})
+    (made,) = cli.folder.glob("cache/headers/*/files/judge-precompiled.h.gch")
+    assert made.read_text() == "gpch"
 
 
-def test_a_job_that_comes_as_the_precompiler_lets_go_of_its_lock_is_taken(cli):
-    script = """
-import os
-from judge.toolchain import precompiler
-
-def close_after_a_late_job(descriptor, close=os.close):
-    os.close = close
-    (precompiler.jobs_folder() / "late").write_text("not a job")
-    print("asked")
-    close(descriptor)
-
-(precompiler.jobs_folder() / "first").write_text("not a job")
-os.close = close_after_a_late_job
-precompiler.main()
-"""
-    output = subprocess.check_output(
-        [sys.executable, "-c", script], env=os.environ | with_cache(cli, "cache")
-    )
-    assert output == b"asked\n"
-    assert os.listdir(cli.folder / "cache/wanted-headers") == []
+@slow
+@needs("clang++")
+def test_clang_builds_without_a_precompiled_header(cli):
+    cli.write({"bin/g++": '#!/bin/sh\nexec clang++ "$@"\n'}).joinpath("bin/g++").chmod(0o755)
+    warm_up(cli, "cache", builds=3, env={"PATH": f"{cli.folder}/bin:{os.environ['PATH']}"})
+    assert precompiled(cli, "cache") == []
 
 
-def test_a_set_of_headers_waits_for_the_end_of_the_command_unless_it_is_missed_often(cli, monkeypatch):
-    monkeypatch.setenv("JUDGE_CACHE_DIR", str(cli.folder / "cache"))
-    lock = take_lock()  # No precompiler starts, so the jobs stay to be seen.
-
-    def asked():
-        return sorted(path.name for path in jobs_folder().iterdir() if path.stat().st_size)
-
-    with Pool() as pool:
-        for key, misses in {"once": 1, "twice": 2, "seven": 7, "eight": 8}.items():
-            for _ in range(misses):
-                pool.builder.header_jobs.note_miss(Job(key, "", (), (), ""))
-        assert asked() == ["eight"]
-    assert asked() == ["eight", "seven", "twice"]
-    os.close(lock)
-
-
+@slow
 @needs("javac")
 def test_java_starts_from_an_archive_or_without_one_where_none_can_be_made(cli):
     code = """
@@ -184,6 +200,7 @@ def test_java_starts_from_an_archive_or_without_one_where_none_can_be_made(cli):
         assert ("java.jsa" in said, "sharing" in said) == (has_archive, True)
 
 
+@slow
 @needs("javac")
 def test_java_solutions_that_share_a_compiler_are_built_as_if_alone(cli):
     def main(sum, rest=""):
@@ -222,6 +239,7 @@ def test_java_solutions_that_share_a_compiler_are_built_as_if_alone(cli):
     assert [verdict for verdict, _ in graded("only", 2)[0]] == ["AC", "JE", "WA", "JE", "AC"]
 
 
+@slow
 @needs("javac")
 def test_a_hand_in_that_brings_a_compiler_plugin_cannot_touch_another_s_build(cli):
     plugin = """public class Mark implements com.sun.source.util.Plugin {
@@ -242,6 +260,7 @@ def test_a_hand_in_that_brings_a_compiler_plugin_cannot_touch_another_s_build(cl
     assert marked == []
 
 
+@slow
 def test_a_build_can_add_to_what_was_prepared_but_not_change_it(cli):
     language = """
         shell:
