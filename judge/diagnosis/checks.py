@@ -212,7 +212,8 @@ class CheckedRuns:
             edits = [Edit(each.place, each.column, each.column, f";return {value};") for value in (0, 1)]
             experiments = [partial(self._run_repaired, (edit,)) for edit in edits]
             if self._differ(*self._investigation.together(*experiments)):
-                message = f"{each.function}() reaches its end without a 'return', and its value is used."
+                subject = f"{each.function}()" if each.function else "This function"
+                message = f"{subject} reaches its end without a 'return', and its value is used."
                 return Fault("return", each.place, message)
         return None
 

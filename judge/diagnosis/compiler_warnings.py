@@ -10,6 +10,13 @@ _FUNCTION = re.compile(r".+: In (?:\w+ )?function '(?:.*?)([\w:~]+)(?:\(.*)?':")
 _INLINED = re.compile(r" +inlined from '.*' at (.+):(\d+):\d+[,:]")
 _DECLARATION = re.compile(r"(.+?):(\d+):(\d+): note: '(\w+)' was declared here")
 _FIX = re.compile(r'fix-it:"(.+)":\{(\d+):(\d+)-\2:(\d+)\}:"([^\\]*)"')
+_CLANGS_NOTE = re.compile(r"(.+?):(\d+):(\d+): note: (?:initialize the variable '(\w+)'|uninitialized use).*")
+# What clang says is put in GCC's words, which the rest reads.
+_CLANGS_WORDS = {
+    r"more '%' conversions than data arguments \[.*": "format '%' expects a matching argument [-Wformat]",
+    r"format specifies type ('.*?').* has type": r"format expects argument of type \1, but it has type",
+    r"non-void function does not return a value.* \[": "control reaches end of non-void function [",
+}
 
 
 class CompilerWarning(NamedTuple):
@@ -31,6 +38,8 @@ def read_warnings(investigation: Investigation, said: str) -> list[CompilerWarni
     """Leaves out what concerns a library or the problem's own files."""
     warnings: list[CompilerWarning] = []
     function, is_own, caller = "", False, None
+    for clangs, gccs in _CLANGS_WORDS.items():
+        said = re.sub(f"warning: {clangs}", f"warning: {gccs}", said)
     for line in said.replace("‘", "'").replace("’", "'").splitlines():
         if match := _FUNCTION.fullmatch(line):
             function, caller = match[1], None
@@ -42,17 +51,23 @@ def read_warnings(investigation: Investigation, said: str) -> list[CompilerWarni
             is_own, caller = place is not None, None
             if place:
                 warning = CompilerWarning(place, int(match[3]), match[4], match[5], function)
-                warnings.append(_with_repair(warning))
+                warnings.append(_with_repair(investigation, warning))
         elif is_own:
             warnings[-1] = _with_detail(investigation, warnings[-1], line)
     return warnings
 
 
 def _with_detail(investigation: Investigation, warning: CompilerWarning, line: str) -> CompilerWarning:
-    match = _FIX.fullmatch(line) or _DECLARATION.fullmatch(line)
+    match = _FIX.fullmatch(line) or _DECLARATION.fullmatch(line) or _CLANGS_NOTE.fullmatch(line)
     place = investigation.place(match[1], match[2]) if match else None
-    if not match or not place:
+    if not match or not place or warning.variable:
         return warning
+    if match.re is _CLANGS_NOTE:
+        if not match[4]:
+            return warning._replace(place=place)
+        return warning._replace(
+            variable=match[4], repair=(Edit(place, int(match[3]), int(match[3]), " = {0}"),)
+        )
     if match.re is _FIX:
         return warning._replace(repair=(*warning.repair, Edit(place, int(match[3]), int(match[4]), match[5])))
     source = investigation.source_bytes(place)
@@ -63,15 +78,24 @@ def _with_detail(investigation: Investigation, warning: CompilerWarning, line: s
     return warning._replace(variable=match[4], repair=(Edit(place, end, end, " = {0}"),))
 
 
-def _with_repair(warning: CompilerWarning) -> CompilerWarning:
-    """The compiler has no fix for a missing argument. Taking the conversion out shows whether it runs."""
-    if not re.match(r"format '%.*?' expects a matching", warning.text):
-        return warning
-    return warning._replace(repair=(Edit(warning.place, warning.column, warning.column + 1, "%"),))
+def _with_repair(investigation: Investigation, warning: CompilerWarning) -> CompilerWarning:
+    """The compiler has no fix for a missing argument. Taking the conversion out shows whether it runs.
+
+    Nor has clang one for a needless `&`.
+    """
+    place, column = warning.place, warning.column
+    if re.match(r"format '%.*?' expects a matching", warning.text):
+        return warning._replace(repair=(Edit(place, column, column + 1, "%"),))
+    is_address = investigation.source_bytes(place)[column - 1 : column] == b"&"
+    if is_address and re.fullmatch(r"format expects .* '(.*)', but it has type '\1 \*'", warning.text):
+        return warning._replace(repair=(Edit(place, column, column + 1, " "),))
+    return warning
 
 
 def wrong_format(warning: CompilerWarning) -> Fault:
-    match = re.match(r"format '(.*?)' expects argument of type '(.*?)'.*? has type '(.*?)'", warning.text)
+    match = re.match(
+        r"format (?:'(.*?)' )?expects argument of type '(.*?)'.*? has type '(.*?)'", warning.text
+    )
     if not match:
         return Fault("format", warning.place, f"The format does not fit its arguments: {warning.text}.")
     conversion, wanted, given = match.groups()
@@ -81,11 +105,12 @@ def wrong_format(warning: CompilerWarning) -> Fault:
         advice = "; put & before the variable"
     elif given == f"{wanted} *":
         advice = "; give it the value itself, with no &"
-    elif wanted == "double" and given.endswith("int"):
+    elif wanted == "double" and given.endswith(("int", "long")):
         advice = "; convert it with (double), before any division"
     elif (wanted, given) == ("char *", "int"):
         advice = "; write %d for a number, or %c for a character"
     elif warning.repair:
         advice = f"; write {warning.repair[0].text}"
-    message = f"The format {conversion} is for the type '{wanted}', but is given '{given}'{advice}."
+    subject = f"The format {conversion}" if conversion else "The format"
+    message = f"{subject} is for the type '{wanted}', but is given '{given}'{advice}."
     return Fault("format", warning.place, message)

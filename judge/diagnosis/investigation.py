@@ -24,7 +24,6 @@ from judge.toolchain.program import Program
 _LONGEST_MESSAGE = _LONGEST_SOURCE_LINE = 400
 _LONGEST_STDERR_LINE = 1000
 _STDERR_BYTES = 256 * KIB
-_FILLINGS = {"patterned", "zeroed"}
 _NO_SANITIZERS = (
     r"cannot find \S*(asan|ubsan)|lib(asan|ubsan)\S*: (No such|cannot open)|unsupported option '-fsanitize"
 )
@@ -95,19 +94,21 @@ class Investigation:
             said = str(failure)
         if self._lacks_sanitizers(said) or edits:
             return None
-        if "-ftrivial-auto-var-init" in said and _FILLINGS.intersection(variant):
-            # GCC before 12 cannot fill variables, but still has the checks.
-            return self.build(worker, [name for name in variant if name not in (*_FILLINGS, "lean")])
         if "lean" in variant:
             self._is_lean = False
             return self.build(worker, variant[:-1])
+        # A linker gives its reason in the line before the one that says "error".
+        reason = re.search(r".*\n.*error: (?:ld|linker) |.*error.*", said)
+        words = (reason[0] if reason else said).partition("\n")[0]
+        self.notes.append(f"A build that looks for causes failed: {words[:_LONGEST_MESSAGE]}")
         return None
 
     def _altered(self, variant: Sequence[str], edits: Sequence[Edit]) -> Bundle:
         files = self.bundle.files | {PROBE: Path(__file__).with_name("probe.c").read_bytes()}
         for edit in sorted(edits, reverse=True):
             files[edit.place.file] = _edited(files[edit.place.file], edit)
-        flags = [flag for name in variant for flag in self.settings.get(name, "").split()]
+        wished = [flag for name in variant for flag in self.settings.get(name, "").split()]
+        flags = self.worker.builder.tools(self.bundle.language).chosen(wished)
         return self.bundle._replace(
             language=self.bundle.language._replace(sample=""),
             files=files,

@@ -38,7 +38,10 @@ static void flush_output(void) {
 void __asan_on_error(void);
 void __asan_on_error(void) { flush_output(); }
 
-#if defined(__GLIBC__) && defined(__SANITIZE_ADDRESS__)
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__GLIBC__) && (defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer))
 /* This stands in for scanf, under each of its names, and reports the first call that the input does not fit. */
 void __sanitizer_symbolize_pc(void *, const char *, char *, size_t);
 int checked_scanf(const char *, ...) __asm__("__isoc99_scanf");

@@ -10,7 +10,7 @@ OPTIONS = {
     "ASAN_OPTIONS": (
         "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:print_summary=0:quarantine_size_mb=32:"
         "malloc_context_size=16:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:"
-        "detect_stack_use_after_return=1:max_malloc_fill_size=1048576"
+        "detect_stack_use_after_return=1:max_malloc_fill_size=1048576:allow_addr2line=1"
     ),
     # AddressSanitizer catches the abort, and prints the stack.
     "UBSAN_OPTIONS": "abort_on_error=1:print_summary=0",
@@ -186,8 +186,9 @@ def _bytes(count: int) -> str:
 def _library_function(investigation: Investigation, stack: str) -> str:
     """Names the function of the C library that the solution called, if the fault is inside one."""
     name = ""
-    for function, path, line in _FRAME.findall(stack):
-        if investigation.place(path, line):
+    # The functions of clang's runtime have no lines.
+    for frame, function in re.findall(r"(?m)^( +#\d+ 0x\w+ in (\S+) .*)", stack):
+        if _innermost(investigation, frame):
             break
         if match := re.fullmatch(r"(?:_*interceptor_|checked_)?(?:__isoc\d+_)?([a-z]+)", function):
             name = match[1]

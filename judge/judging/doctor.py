@@ -84,15 +84,25 @@ def try_toolchains(pool: Pool) -> list[Check]:
 
     def attempt(worker: Worker, language: Language) -> Check:
         try:
-            paths = pool.builder.tools(language).paths
+            tools = pool.builder.tools(language)
         except MissingTool:
             package = language.package or "unknown"
             return Check(language.title, Status.SKIPPED, f"not installed; the package is {package}")
         if fault := _fault(worker, problem, language, Verdict.AC):
             return Check(language.title, Status.FAILED, fault)
-        return Check(language.title, Status.PASSED, " ".join(paths[:1]))
+        if warning := tools.age_warning or _lack_of_causes(worker, problem, language):
+            return Check(language.title, Status.WARNING, warning)
+        return Check(language.title, Status.PASSED, " ".join(tools.paths[:1]))
 
     return pool.map(attempt, [language for language in pool.builder.languages.all if language.sample])
+
+
+def _lack_of_causes(worker: Worker, problem: Problem, language: Language) -> str:
+    checked = worker.builder.tools(language).chosen(language.investigate.get("checked", "").split())
+    if not checked or not (fault := _fault(worker, problem, language, Verdict.AC, checked)):
+        return ""
+    package = language.investigate.get("package", "libasan")
+    return f"it judges, but finds few causes: the sanitizers do not work. They need {package}.\n{fault}"
 
 
 def try_protections(pool: Pool) -> list[Check]:
@@ -141,10 +151,12 @@ def _sum_problem(pool: Pool, limits: Limits) -> Problem:
     return Problem("sum", folder, "plain", (Case("1", folder / "1.in", folder / "1.out"),), limits=limits)
 
 
-def _fault(worker: Worker, problem: Problem, language: Language, wanted: Verdict) -> str | None:
+def _fault(
+    worker: Worker, problem: Problem, language: Language, wanted: Verdict, flags: tuple[str, ...] = ()
+) -> str | None:
     """Judges the language's sample program, and says what happened if that was not as wanted."""
     try:
-        program = worker.build(problem, sample_bundle(language))
+        program = worker.build(problem, sample_bundle(language)._replace(flags=flags))
     except (JudgeError, BuildFailure) as error:
         return "\n".join(str(error).splitlines()[:9])
     result = judge_case(worker, problem, program, problem.cases[0])

@@ -81,6 +81,8 @@ class Builder:
             folder = self.builds.get_or_make(digest, partial(compiler.compile, bundle, run))
         except BuildFailure as failure:
             self._check_toolchain(bundle, str(failure), run)
+            if warning := compiler.tools.age_warning:
+                raise BuildFailure(f"{warning}\n{failure}", failure.repeatable, failure.record) from None
             raise
         digest = digest_of(digest, read_record(folder))
         prepared = compiler.prepared(run) if "{prepared}" in "".join(bundle.language.run) else None
@@ -141,7 +143,7 @@ class Builder:
         try:
             return self.build(problem, bundle, run)
         except BuildFailure as failure:
-            if f"{TESTLIB}: No such file" in str(failure):
+            if f"{TESTLIB}: No such file" in str(failure) or f"{TESTLIB}' file not found" in str(failure):
                 raise JudgeError(f"{source.path} does not build: {_WHERE_TO_GET_TESTLIB}") from None
             raise JudgeError(f"{source.path} does not build: \n{failure}") from None
 

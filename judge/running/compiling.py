@@ -34,6 +34,7 @@ from judge.toolchain.dependencies import RECORD, joined_records, make_record
 from judge.toolchain.languages import Language
 from judge.toolchain.precompiled import OUTPUT, PROBE, SOURCE, Header, Headers, Start, link_to_output
 from judge.toolchain.program import COMPILER_SAID, UNUSED
+from judge.toolchain.spelling import ALL_HEADERS, all_headers
 from judge.toolchain.syntax import Files, found_in, text_of
 from judge.toolchain.tools import Tools, fill, with_prepared
 
@@ -41,7 +42,7 @@ BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
 _PREPARING_LIMITS = BUILD_LIMITS._replace(time_s=600)
 _KEPT_WORDS_BYTES = 64 * KIB
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
-_FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none")
+_FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin|", "-Wl,--build-id=none")
 _FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$|-Map=)|Xlinker|flto|fuse-ld|T|static|nostd|pg|-coverage)"
 
 _OBJECT, _ARCHIVE, _LINK_MAP = "judge-object.o", "judge-spare.a", "judge-link.map"
@@ -79,6 +80,11 @@ class Compiler:
             return
         if fault := _encoding_fault(bundle):
             raise BuildFailure(fault)
+        build, precompile = self.tools.chosen(language.build), self.tools.chosen(language.precompile)
+        if {"-Werror", "-pedantic-errors"}.intersection(bundle.flags):
+            # These would win over the stricter flags, though they come first.
+            build = tuple(word for word in build if not word.startswith(("-Wno-error=", "-fpermissive")))
+        bundle = bundle._replace(language=language._replace(build=build, precompile=precompile))
         if not bundle.spare:
             self._build(bundle, run, partial(_keep_build, bundle, target=target))
         elif language.syntax.has_headers:
@@ -100,8 +106,11 @@ class Compiler:
                 if compiled.execution.succeeded:
                     keep(compiled.folder, compiled.execution.stderr, record)
                     return
-                # GCC reports a failure of the linker under this name.
-                took_short_cut = is_fast and (header.folder or b"collect2" in compiled.execution.stderr)
+                if is_fast and f"'{ALL_HEADERS}' file not found".encode() in compiled.execution.stderr:
+                    files[ALL_HEADERS] = all_headers()
+                    continue
+                did_not_link = re.search(b"collect2|linker command failed", compiled.execution.stderr)
+                took_short_cut = is_fast and (header.folder or did_not_link)
                 if not took_short_cut or compiled.execution.exceeded:
                     raise _failure(bundle, compiled, record)
 
@@ -150,7 +159,7 @@ class Compiler:
             whole = bundle._replace(spare=tuple(members[each] for each in members if each not in taken))
             _keep_build(whole, built, said, joined_records(record, *records), target)
 
-        flags = (f"-Wl,-Map={_LINK_MAP}", *bundle.flags)
+        flags = (*self.tools.chosen([f"-Wl,-Map={_LINK_MAP}|-Wl,-map,{_LINK_MAP}"]), *bundle.flags)
         try:
             self._build(bundle._replace(flags=flags), run, keep, made)
         except BuildFailure as failure:
@@ -210,7 +219,7 @@ class Compiler:
             static = ["-static"]
         is_plain_link = not any(re.match(_FLAG_FOR_A_LINKER, flag) for flag in flags)
         if is_fast and is_plain_link and self.tools.has_gold and (static or PROBE in bundle.sources):
-            static += _FAST_LINKER
+            static += self.tools.chosen(_FAST_LINKER)
         values: dict[str, str | Sequence[str]] = {
             **self.tools.placeholders,
             "entry": bundle.entry,
@@ -278,11 +287,20 @@ def _encoding_fault(bundle: Bundle) -> str | None:
     return None
 
 
+def _notes_on_encoding(bundle: Bundle, words: str) -> list[str]:
+    """Other bytes do no harm in a comment, so this looks only at the first line that the compiler blames."""
+    blamed = re.search(r"(?m)^(?:\./)*([^:\n]+):(\d+):(?:\d+:)? error", words)
+    lines = bundle.files.get(blamed[1], b"").splitlines() if blamed else []
+    if not blamed or "\ufffd" not in text_of(b"".join(lines[int(blamed[2]) - 1 : int(blamed[2])])):
+        return []
+    return [f"{blamed[1]}:{blamed[2]}: this line is not UTF-8 text; save the file as UTF-8"]
+
+
 def _words_of(compiled: Run) -> str:
     said = read_at(compiled.stdout, 0, 16 * KIB) + compiled.execution.stderr
     words = said.decode(errors="replace").replace(f"{compiled.folder}/", "")
-    # The linker names GCC's temporary files, which differ from run to run.
-    return re.sub(r"\bcc\w{6}\.o\b", "program.o", words).strip()
+    # The linker names the compiler's temporary files, which differ from run to run.
+    return re.sub(r"\b(?:cc\w{6}|\w+-[0-9a-f]{6})\.o\b", "program.o", words).strip()
 
 
 def _check_machine(words: str) -> None:
@@ -299,7 +317,7 @@ def _failure(bundle: Bundle, compiled: Run, record: str) -> BuildFailure:
         return BuildFailure(f"{reason}\n{words}".strip(), repeatable=False)
     _check_machine(words)
     words = words or f"The compiler ended with status {execution.status}."
-    words = "\n".join([words, *notes_on(bundle.withheld, words)])
+    words = "\n".join([words, *notes_on(bundle.withheld, words), *_notes_on_encoding(bundle, words)])
     # A compiler that stops at a missing header lists nothing, and the header may yet appear.
     knows_its_files = bool(record) or not bundle.language.dependency_variable
     return BuildFailure(words, knows_its_files and execution.status > 0, record)

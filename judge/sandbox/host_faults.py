@@ -47,7 +47,7 @@ def low_limits(limits: Limits) -> list[LowLimit]:
         needs.append((resource.RLIMIT_STACK, rlimits.stack_bytes(limits.memory_bytes), "-s", "the stack"))
     low = []
     for limit, needed, option, subject in needs:
-        value = rlimits.allowed(limit, needed)
+        value = (option == "-s" and rlimits.fixed_stack()) or rlimits.allowed(limit, needed)
         if value < needed:
             amount = str(value) if option in ("-n", "-t", "-u") else format_size(value)
             message = (

@@ -32,20 +32,34 @@ def limit_output(output_bytes: int) -> None:
     _set_for_good(resource.RLIMIT_FSIZE, output_bytes + 1)
 
 
-def set_for_program(memory_bytes: int) -> None:
+def set_for_program(memory_bytes: int) -> list[str]:
+    """Returns the words to put before each program's command, for what this process may not set."""
     _set_for_good(resource.RLIMIT_CORE, 0)
     _set_for_good(resource.RLIMIT_NOFILE, OPEN_FILES)
     # Programs often raise this one themselves, so its hard limit stays.
     _, hard = resource.getrlimit(resource.RLIMIT_STACK)
-    _try_to_set(resource.RLIMIT_STACK, allowed(resource.RLIMIT_STACK, stack_bytes(memory_bytes)), hard)
+    stack = allowed(resource.RLIMIT_STACK, stack_bytes(memory_bytes))
+    if _try_to_set(resource.RLIMIT_STACK, stack, hard):
+        return []
+    # macOS refuses this to a program that was linked with a stack size, as Python is, but not to a shell.
+    return ["/bin/sh", "-c", f'ulimit -S -s {stack >> 10} 2>/dev/null; exec "$@"', "sh"]
+
+
+def fixed_stack() -> int | None:
+    """Gives the size of the stack on a host where not even a shell may set it."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    if soft == resource.RLIM_INFINITY or _try_to_set(resource.RLIMIT_STACK, soft, hard):
+        return None
+    return soft if os.system(f"ulimit -S -s {soft >> 10} 2>/dev/null") else None
 
 
 def _set_for_good(limit: int, wanted: int) -> None:
     resource.setrlimit(limit, (allowed(limit, wanted),) * 2)
 
 
-def _try_to_set(limit: int, soft: int, hard: int) -> None:
+def _try_to_set(limit: int, soft: int, hard: int) -> bool:
     try:
         resource.setrlimit(limit, (soft, hard))
     except (OSError, ValueError):
-        return  # macOS refuses some values that lie within the hard limit.
+        return False  # macOS refuses some values that lie within the hard limit.
+    return True

@@ -82,6 +82,7 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
     """Runs in the child of the fork, and never returns."""
     try:
         _set_surroundings(channel, setup, streams)
+        shell = rlimits.set_for_program(setup["stack_for_bytes"])
         if highest_abi is None:
             channel.send("confined")
         else:
@@ -97,7 +98,7 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
             os.execve(setup["argv"][0], setup["argv"], fixed)
         spawner.serve(
             channel,
-            lambda run, files: spawner.execute(folder, run["argv"], fixed | run["environment"], files),
+            lambda run, files: spawner.execute(folder, shell + run["argv"], fixed | run["environment"], files),
         )
     except StartError as error:
         channel.send("no_sandbox", {"reason": str(error)})
@@ -120,7 +121,6 @@ def _set_surroundings(channel: Channel, setup: "Setup", streams: list[int]) -> N
     close_all_but(channel.descriptor)
     os.chdir(setup["folder"])
     os.umask(0o022)
-    rlimits.set_for_program(setup["stack_for_bytes"])
     if not setup["warm"]:
         rlimits.limit_output(setup["output_bytes"])
 

@@ -22,6 +22,7 @@ from judge.model.limits import MIB
 from judge.toolchain.collector import LARGEST_BUNDLE, MOST_FILES, Collector, distance, files_under, has_ending
 from judge.toolchain.languages import Language
 from judge.toolchain.reach import is_under
+from judge.toolchain.spelling import respell_includes
 from judge.toolchain.syntax import LONGEST_SCANNED, found_in, text_of
 
 _LOOKS_LIKE_C = rb"(?m)^[ \t]*+#[ \t]*(?:include|define|pragma|if)|[;}][ \t]*+(?://|\r?$)"
@@ -98,6 +99,8 @@ class Imports:
 
     def _follow(self, place: str) -> None:
         collector, syntax = self._collector, self._syntax
+        if syntax.has_headers and place not in collector.supplied:
+            respell_includes(collector, place, syntax)
         text = text_of(collector.files[place])
         for path in syntax.search_folders(text, collector.paths[place], self._home.path):
             if _Folder(self._home.place, path) not in self._search:

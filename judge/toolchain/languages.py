@@ -13,7 +13,7 @@ from judge.model.errors import JudgeError, suggestion
 from judge.toolchain.syntax import SYNTAXES, Syntax
 
 _FLAGS = "{flags}"
-_COMMANDS = ("locate", "build", "build_several", "prepare", "precompile", "run")
+_COMMANDS = ("locate", "version", "build", "build_several", "prepare", "precompile", "run")
 
 
 class Language(NamedTuple):
@@ -26,6 +26,8 @@ class Language(NamedTuple):
     tools: tuple[str, ...] = ()
     package: str = ""
     locate: tuple[str, ...] = ()
+    version: tuple[str, ...] = ()
+    oldest: str = ""
     reads: tuple[str, ...] = ()
     build: tuple[str, ...] = ()
     build_several: tuple[str, ...] = ()

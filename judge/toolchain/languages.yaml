@@ -6,24 +6,31 @@ c:
   imports: c
   tools: [gcc]
   package: gcc
-  build: "{tool} -O2 -std=gnu17 -pipe -DONLINE_JUDGE -pthread -I. {static} -o program {sources} {flags} -lm"
+  version: "{tool} -dumpversion"
+  oldest: "10"
+  # GCC 14 and clang refuse old C for which earlier compilers gave a warning, and clang drops an endless loop.
+  build: >-
+    {tool} -O2 -std=gnu17 -pipe -DONLINE_JUDGE -pthread -fpermissive| -Wno-error=implicit-int
+    -Wno-error=implicit-function-declaration -Wno-error=int-conversion -Wno-error=incompatible-pointer-types
+    -Wno-error=return-type -fno-finite-loops| -I. {static} -o program {sources} {flags} -lm
   standards: {c89: -std=gnu89, c90: -std=gnu90, c99: -std=gnu99, c11: -std=gnu11, c17: -std=gnu17, c23: -std=gnu2x}
   dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libc.a
   investigate: &gcc
     checked: >-
-      -Og -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-divide-by-zero
+      -Og -g1 -no-pie| -fno-omit-frame-pointer -fsanitize=address,undefined,float-divide-by-zero
       -fno-sanitize=vptr,alignment,nonnull-attribute,shift-base,vla-bound,object-size,pointer-overflow,bool,enum
       -fno-sanitize-recover=all -fsanitize-recover=float-divide-by-zero
-      -Wno-error -Wformat -Wuninitialized -Wmaybe-uninitialized -Wreturn-type -Wparentheses -Wempty-body
-      -Wsequence-point -Waddress -Wtautological-compare -Wbool-compare
-      -Wno-unused-result -fdiagnostics-plain-output -fdiagnostics-parseable-fixits -fdiagnostics-column-unit=byte
-    patterned: -ftrivial-auto-var-init=pattern
-    zeroed: -ftrivial-auto-var-init=zero
+      -Wno-error -Wformat -Wuninitialized -Wmaybe-uninitialized|-Wconditional-uninitialized -Wreturn-type
+      -Wparentheses -Wempty-body -Wsequence-point -Waddress -Wtautological-compare -Wbool-compare| -Wno-unused-result
+      -fdiagnostics-plain-output| -fdiagnostics-parseable-fixits -fdiagnostics-column-unit=byte|
+    patterned: -ftrivial-auto-var-init=pattern|
+    # Before version 16, clang takes this only by way of the preprocessor's flags.
+    zeroed: -ftrivial-auto-var-init=zero|-Wp,-ftrivial-auto-var-init=zero|
     # Valgrind cannot watch a static program, and naming a library keeps the build from being one.
     valgrind: -O0 -g1 -Wno-error -lc
-    sampled: -g1 -no-pie -Wl,--eh-frame-hdr -fno-optimize-sibling-calls -Wno-error
-    package: libasan8 and libubsan1
+    sampled: -g1 -no-pie| -Wl,--eh-frame-hdr| -fno-optimize-sibling-calls -Wno-error
+    package: libasan and libubsan for GCC, or compiler-rt (libclang-rt-dev) for clang
     probe: c
     flush: fflush(stdout) after it
   run: "{folder}/program"
@@ -38,8 +45,12 @@ cpp:
   imports: c
   tools: [g++]
   package: g++
+  version: "{tool} -dumpversion"
+  oldest: "10"
+  # clang refuses some things for which GCC gives a warning.
   build: >-
-    {tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread -I. {precompiled} {static} -o program {sources} {flags}
+    {tool} -O2 -std=gnu++2b|-std=gnu++2a -pipe -DONLINE_JUDGE -pthread -Wno-error=c++11-narrowing| -Wno-error=register
+    -Wno-error=reserved-user-defined-literal| -I. {precompiled} {static} -o program {sources} {flags}
   standards:
     c++98: -std=gnu++98
     c++03: -std=gnu++03
@@ -48,7 +59,7 @@ cpp:
     c++17: -std=gnu++17
     c++20: -std=gnu++2a
     c++23: -std=gnu++2b
-  precompile: "{tool} -O2 -std=gnu++2b -pipe -DONLINE_JUDGE -pthread {flags} -x c++-header {header} -o {output}"
+  precompile: "{tool} -O2 -std=gnu++2b|-std=gnu++2a -pipe -DONLINE_JUDGE -pthread {flags} -x c++-header {header} -o {output}"
   precompiled_header: bits/stdc++.h
   dependency_variable: SUNPRO_DEPENDENCIES
   static_library: libstdc++.a
@@ -126,6 +137,8 @@ java: &java
   imports: java
   tools: [javac, java]
   package: default-jdk-headless
+  version: "{tool} -version"
+  oldest: "17"
   reads: [/etc/java*, "{home}/conf"]
   build: >-
     {tool} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Xlog:disable
@@ -215,6 +228,7 @@ kotlin:
   imports: kotlin
   tools: [kotlinc, java]
   package: kotlin
+  oldest: "1.6"
   prepare:
     - /bin/sh
     - -ec

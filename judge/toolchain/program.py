@@ -26,6 +26,7 @@ UNUSED = ".unused"
 """A build lists here the spare sources that it did not need."""
 # A managed runtime holds about this much besides its heap.
 _RUNTIME_BYTES = 40 * MIB
+_NO_MAIN = "no class has a 'public static void main(String[] args)'; a plain 'void main()' needs JDK 25"
 
 
 class Program:
@@ -60,7 +61,7 @@ class Program:
         if "{main_class}" in self.language.run:
             self._main_class = jvm.main_class(folder, bundle.entry, self._jars)
             if not self._main_class:
-                raise BuildFailure("no class has a 'public static void main(String[] args)'")
+                raise BuildFailure(_NO_MAIN)
 
     @cached_property
     def digest(self) -> str:

@@ -7,6 +7,7 @@ import ctypes
 import os
 import re
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterable
 from importlib.util import decode_source
@@ -315,20 +316,23 @@ class Java(Syntax):
         return path.strip("/").removesuffix(".java")
 
     def file_stem(self, stem: str, data: bytes) -> str:
-        """javac wants a file to be named after its top-level public type."""
-        depth = 0
+        """javac wants a file named after its top-level public type, or makes a class of the file's name."""
+        depth, (folder, name), public = 0, os.path.split(stem), ""
         modifiers = r"(?:(?:final|abstract|strictfp|sealed)\s+)*+"
-        pattern = rf"[{{}}]|\bpublic\s+{modifiers}(?:class|interface|enum|record)\s+([\w$]+)"
+        pattern = rf"[{{}}]|\bpublic\s+{modifiers}(?:class|interface|enum|record)\s+([\w$]+)|void\s+(main)\b"
         for match in re.finditer(pattern, self.code(text_of(data))):
-            if not match[1]:
+            if not match.lastindex:
                 depth += 1 if match[0] == "{" else -1
+            elif depth == 0 and match[2]:
+                return os.path.join(folder, re.sub(r"^(?=\d)|\W", "_", name))
             elif depth == 0:
-                return os.path.join(os.path.dirname(stem), match[1])
-        return stem
+                public = public or match[1]
+        return os.path.join(folder, public or name)
 
     def recoded(self, data: bytes) -> bytes:
         """javac on the author's machine takes that machine's encoding, so such a comment must build."""
-        return data.decode(errors="replace").encode()
+        is_utf16 = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))  # That is refused by name.
+        return data if is_utf16 else data.decode(errors="replace").encode()
 
 
 class Kotlin(Syntax):

@@ -9,12 +9,16 @@ from functools import cached_property
 from glob import escape, glob
 from pathlib import Path
 
+from judge.files.cache import FolderCache
 from judge.files.digests import digest_of
+from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.toolchain.identity import stamps, tree_stamps
 from judge.toolchain.languages import Language
 
 _PARTS_OF_AN_INSTALLATION = ("bin", "lib", "lib64", "libexec", "include")
+# A compiler that brings its own C library, as conda-forge's do, keeps it in a folder named for its target.
+_TARGET_FOLDERS = ("{home}/*-linux-*",)
 # These stand in for a tool, and want a cache or a configuration that the sandbox hides.
 _PROXIES = ("ccache", "rustup")
 
@@ -66,6 +70,55 @@ class Tools:
         """This linker takes half the time of the usual one over a static program."""
         return any(os.access(f"{folder}/ld.gold", os.X_OK) for folder in self.search_path.split(":"))
 
+    def chosen(self, words: Iterable[str]) -> tuple[str, ...]:
+        """Of `-a|-b`, gives the first flag that a C compiler takes, or else the last, which may be empty."""
+        kept = []
+        for word in words:
+            if self._language.imports == "c" and re.fullmatch(r"-\S*\|\S*", word):
+                *wishes, last = word.split("|")
+                kept += next(filter(self._takes, wishes), last).split()
+            else:
+                kept.append(word)
+        return tuple(kept)
+
+    @cached_property
+    def age_warning(self) -> str:
+        """Says so if the compiler is older than the language's `oldest`."""
+        language = self._language
+        if not (language.version and language.oldest):
+            return ""
+        said = self._answer(fill(language.version, self.placeholders))
+        found = re.search(r"(?m)\d+(?:\.\d+)+|^\d+$", said or "")
+        if not found or natural_key(found[0]) >= natural_key(language.oldest):
+            return ""
+        return (
+            f"{self.paths[0]} is version {found[0]}, which is too old for some right programs. "
+            f"Install {language.oldest} or later."
+        )
+
+    def _takes(self, flag: str) -> bool:
+        stage = ["-o", "empty"] if flag.startswith(("-Wl,", "-no-pie")) else ["-fsyntax-only"]
+        source = f"empty{self._language.endings[0]}"
+        return self._answer([self.paths[0], "-Werror", flag, *stage, source], source) is not None
+
+    def _answer(self, argv: Sequence[str], source: str = "") -> str | None:
+        """Asks each installation only once. Gives None if the command fails."""
+
+        def ask(target: Path) -> None:
+            import subprocess
+
+            if source:
+                (target / source).write_text("int main(void) { return 0; }\n")
+            environment = os.environ | {"PATH": self.search_path}
+            done = subprocess.run(argv, capture_output=True, cwd=target, env=environment, input=b"")
+            if done.returncode < 0:
+                raise JudgeError(f"{argv[0]} was ended by signal {-done.returncode}")
+            if done.returncode == 0:
+                (target / "said").write_bytes(done.stdout + done.stderr)
+
+        said = FolderCache("prepared").get_or_make(digest_of(self.installation_digest, argv), ask) / "said"
+        return said.read_text(errors="replace") if said.exists() else None
+
 
 def with_prepared(words: Iterable[str], folder: Path | None) -> tuple[str, ...]:
     """Fills in `{prepared}`, and leaves out each word that names a file which could not be prepared."""
@@ -101,11 +154,19 @@ def _find(name: str, language: Language) -> str:
         real = os.path.realpath(path)
         is_proxy = os.path.basename(real) in _PROXIES or "/shims/" in real
         if os.path.isfile(real) and not is_proxy:
-            return real
+            return _named_as_called(path, real)
     message = f"{language.title} needs '{name}', which is not on PATH."
     if language.package:
         message += f" Install it: on Debian or Ubuntu, 'apt install {language.package}'."
     raise MissingTool(message)
+
+
+def _named_as_called(path: str, real: str) -> str:
+    """clang++ is a link to clang, which tells from the name that it is called by whether to link C++."""
+    if "++" not in os.path.basename(path) or "++" in os.path.basename(real):
+        return real
+    beside = os.path.join(os.path.dirname(real), "clang++")
+    return beside if os.path.realpath(beside) == real else path
 
 
 def _installation(tool: str, language: Language) -> list[str]:
@@ -113,6 +174,7 @@ def _installation(tool: str, language: Language) -> list[str]:
     reads = [tool]
     if home not in ("/", "/usr", os.path.expanduser("~")):
         reads += [os.path.join(home, part) for part in _PARTS_OF_AN_INSTALLATION]
+        reads += _matching(_TARGET_FOLDERS, home)
     return reads + _matching(language.reads, home)
 
 

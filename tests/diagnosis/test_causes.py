@@ -38,7 +38,7 @@ C_PROGRAMS = {
     "nan.c": (c('printf("%f ", a[0] / (n - 3.0)); // HERE'), "division", "'nan' or 'inf'"),
     "unset.c": (c("long long t;\nfor (int i = 1; i < n; i++)\nt += a[i]; // HERE\ns = t;"), "uninitialised", "'t'"),
     "stale.c": (c("for (int i = 0; i < n; i++) { int t[3]; if (!i) t[0] = t[1] = t[2] = 1;\ns += a[t[i]]; } // HERE"), "uninitialised", "not been given"),
-    "return.c": (c("s = f(n);", "int f(int n) {\nif (n > 5) return 1;\n} // HERE"), "return", "f() reaches its end"),
+    "return.c": (c("s = f(n);", "int f(int n) {\nif (n > 5) return 1;\n} // HERE"), "return", "reaches its end"),
     "printf.c": (c('printf("%d", a[0] + a[1] + a[2]); return 0; // HERE'), "format", "write %lld"),
     "scanf.c": (c('sscanf("5", "%d", n); // HERE'), "format", "put & before"),
     "argument.c": (c('printf("%d %d", n); // HERE'), "format", "expects a matching"),
