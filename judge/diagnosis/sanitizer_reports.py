@@ -190,6 +190,8 @@ def _library_function(investigation: Investigation, stack: str) -> str:
     for frame, function in re.findall(r"(?m)^( +#\d+ 0x\w+ in (\S+) .*)", stack):
         if _innermost(investigation, frame):
             break
-        if match := re.fullmatch(r"(?:_*interceptor_|checked_)?(?:__isoc\d+_)?([a-z]+)", function):
+        if match := re.fullmatch(
+            r"(?:_*interceptor_|checked_)?(?:__isoc\d+_)?([a-z]+)(?:\.part\.\d+)?", function
+        ):
             name = match[1]
     return name

@@ -317,7 +317,7 @@ def _failure(bundle: Bundle, compiled: Run, record: str) -> BuildFailure:
         return BuildFailure(f"{reason}\n{words}".strip(), repeatable=False)
     _check_machine(words)
     words = words or f"The compiler ended with status {execution.status}."
-    words = "\n".join([words, *notes_on(bundle.withheld, words), *_notes_on_encoding(bundle, words)])
+    words = "\n".join([*_notes_on_encoding(bundle, words), words, *notes_on(bundle.withheld, words)])
     # A compiler that stops at a missing header lists nothing, and the header may yet appear.
     knows_its_files = bool(record) or not bundle.language.dependency_variable
     return BuildFailure(words, knows_its_files and execution.status > 0, record)

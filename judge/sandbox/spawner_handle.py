@@ -98,7 +98,9 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
             os.execve(setup["argv"][0], setup["argv"], fixed)
         spawner.serve(
             channel,
-            lambda run, files: spawner.execute(folder, shell + run["argv"], fixed | run["environment"], files),
+            lambda run, files: spawner.execute(
+                folder, shell + run["argv"], fixed | run["environment"], files
+            ),
         )
     except StartError as error:
         channel.send("no_sandbox", {"reason": str(error)})

@@ -28,7 +28,7 @@ c:
     # Before version 16, clang takes this only by way of the preprocessor's flags.
     zeroed: -ftrivial-auto-var-init=zero|-Wp,-ftrivial-auto-var-init=zero|
     # Valgrind cannot watch a static program, and naming a library keeps the build from being one.
-    valgrind: -O0 -g1 -Wno-error -lc
+    valgrind: -O0 -g1 -fdebug-default-version=4| -Wno-error -lc
     sampled: -g1 -no-pie| -Wl,--eh-frame-hdr| -fno-optimize-sibling-calls -Wno-error
     package: libasan and libubsan for GCC, or compiler-rt (libclang-rt-dev) for clang
     probe: c

@@ -11,10 +11,10 @@ from judge.toolchain.syntax import Syntax, text_of
 _SYSTEM_FOLDERS = ("/usr/include", "/usr/include/*-*", "/usr/include/c++/*", "/usr/include/*-*/c++/*")
 ALL_HEADERS = "bits/stdc++.h"
 _STANDARD_HEADERS = """
-    algorithm any array atomic bit bitset cassert cctype cfloat charconv chrono cinttypes climits cmath compare
-    complex concepts cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque format forward_list fstream
-    functional iomanip iostream iterator limits list map memory mutex numbers numeric optional queue random
-    ranges ratio regex set span sstream stack stdexcept string string_view thread tuple type_traits
+    algorithm any array atomic bit bitset cassert cctype cfloat charconv chrono cinttypes climits cmath
+    compare complex concepts cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque format forward_list
+    fstream functional iomanip iostream iterator limits list map memory mutex numbers numeric optional queue
+    random ranges ratio regex set span sstream stack stdexcept string string_view thread tuple type_traits
     unordered_map unordered_set utility valarray variant vector
 """
 

@@ -191,3 +191,31 @@ def test_an_ordinary_failure_is_not_put_down_to_a_ulimit(cli, name, code, verdic
     cli.write(ONE_CASE | {name: code})
     done = under(cli, shell("ulimit -v 4000000 -n 512"), "run", "p", name, "--json=-")
     assert json.loads(done.stdout)["results"][0]["verdict"] == verdict
+
+
+@needs("gcc")
+def test_the_stack_is_raised_where_python_may_not_do_it(cli):
+    """So it is on macOS. The launcher reads no settings of Python's, so its own step is taken here."""
+    cli.write({"my.c": DEEP})
+    subprocess.run(["gcc", "my.c", "-o", "deep"], cwd=cli.folder, check=True)
+    code = """if True:
+        import os, resource
+        from judge.sandbox import rlimits
+        usual = resource.setrlimit
+        resource.setrlimit = lambda limit, values: usual(limit, (2, 1) if limit == resource.RLIMIT_STACK else values)
+        argv = [*rlimits.set_for_program(256 << 20), "./deep"]
+        assert rlimits.fixed_stack() is None
+        os.execv(argv[0], argv)
+    """
+    argv = [*shell("ulimit -S -s 8192"), sys.executable, "-c", code]
+    assert subprocess.run(argv, cwd=cli.folder, capture_output=True).stdout == b"3"
+
+
+@needs("gcc")
+@pytest.mark.slow
+def test_a_stack_that_nothing_can_raise_is_the_host_s_fault(cli):
+    refuse = Path(__file__).parents[1] / "data/hosts/fixed_stack.c"
+    subprocess.run(["gcc", refuse, "-o", "refuse"], cwd=cli.folder, check=True)
+    cli.write(ONE_CASE | {"my.c": DEEP})
+    verdict, message = graded(cli, [*shell("ulimit -S -s 8192"), "./refuse"], "my.c", "--no-sandbox")
+    assert (verdict, "the stack to 8 MiB" in message) == ("JE", True)
