@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
-from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name
+from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name, other_files, with_specs
 from judge.formats.figures import with_usual_checker
 from judge.formats.folder import CONFIG_FILES
 from judge.formats.loading import load_folder
@@ -95,13 +95,13 @@ class _Folder:
     @cached_property
     def _cases(self) -> tuple[Case, ...]:
         """Beyond a problem's usual places, they may lie in samples/ or in a folder named for a source."""
-        cases = list(find_cases(self._path)) if os.access(self._path, os.R_OK) else []
+        cases = list(_cases_in(self._path)) if os.access(self._path, os.R_OK) else []
         samples = [folder for name, folder in self.subfolders.items() if is_sample_name(name)]
         for folder in chain(self.subfolders.values(), *map(list_folder, samples)):
             name, place = folder.name.casefold(), folder.relative_to(self._path)
             is_place = folder in samples or (name in self._sources and name not in CASE_FOLDERS)
             if is_place and folder.is_dir():
-                for case in find_cases(folder):
+                for case in _cases_in(folder):
                     is_sample = case.sample or is_sample_name(str(place))
                     cases.append(case._replace(name=f"{place}/{case.name}", sample=is_sample))
         return tuple(cases) if any(case.answer for case in cases) else ()
@@ -118,6 +118,14 @@ class _Folder:
         """The name is `.SOURCE_HASH.prob`. A source that was moved has several, and the newest counts."""
         paths = sorted(self._path.glob(".cph/.*_*.prob"), key=os.path.getmtime)
         return {path.name[1:].rpartition("_")[0]: path for path in paths}
+
+
+def _cases_in(folder: Path) -> tuple[Case, ...]:
+    """Only the loader reads NAME.yaml."""
+    cases = find_cases(folder)
+    if cases and any(case.spec for case in with_specs(cases, other_files(folder, cases))):
+        return load_folder(folder).cases
+    return cases
 
 
 def _owner(case: str, sources: Container[str]) -> str:

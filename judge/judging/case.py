@@ -155,7 +155,9 @@ class _Trial:
         raise JudgeError(f"the validator asked for more than {self._problem.passes} passes")
 
     def _invocation(self, named_input: dict[str, FileContent]) -> Invocation:
-        files = {**self._program.own_files, **self._data.extra_files, **named_input}
+        # A file that is to be written into a folder finds that folder there.
+        folders = {os.path.dirname(name): None for name in self._data.written if "/" in name}
+        files = {**folders, **self._program.own_files, **self._data.extra_files, **named_input}
         return Invocation(self._command, self._data.case.args, files=files)
 
     def _batch_pass(self) -> Ruling:

@@ -57,7 +57,7 @@ def _place_files(folder: Path, files: Mapping[str, FileContent]) -> None:
     for name, content in files.items():
         path = folder / name
         if content is None:
-            path.mkdir(exist_ok=True)
+            path.mkdir(parents=True, exist_ok=True)
             continue
         if "/" in name:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ _MODULES = {
     "input_validator": ("inputs/items/*", "inputs/language/*", "inputs/reader", "model/description"),
     "output_validator": ("checkers/*", "files/streams", "model/verdict"),
 }
-_NOT_NEEDED = ("__init__", "diff", "spec", "expression_parser")
+_NOT_NEEDED = ("__init__", "diff", "searching", "spec", "expression_parser")
 
 
 def shipped_sources(validator: str) -> dict[str, str]:

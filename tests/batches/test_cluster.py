@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from harness import ADD, SUM_CASES, eventually, needs
+from harness import ADD, ROOT, SUM_CASES, eventually, needs
 
 pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -102,6 +102,14 @@ def test_a_worker_outlives_its_launcher_and_the_client_outlives_the_workers(cli,
         eventually(lambda: len(list(cli.folder.glob(".a/cache/builds/[0-9a-f]*[0-9a-f]/files/sum.py"))) == 2)
         workers[0].kill()
         assert (b"lost all its workers" in remote.communicate(timeout=120)[1], remote.returncode) == (True, 2)
+
+
+def test_whole_runs_reach_the_workers(cli, cluster):
+    problem = ROOT / "examples/command_line"
+    solutions = (problem / "reference.py", problem / "solutions/counts_from_zero.py")
+    cli.write({f"c/{path.name}": path.read_bytes() for path in solutions})
+    done = cli("grade", "c", "--problem", problem, "--scheduler", cluster[0], "--json", "-", status=1)
+    assert [result["score"] for result in json.loads(done.stdout)["results"]] == [40, 100]
 
 
 def test_a_server_that_is_no_such_scheduler_is_a_clear_error(cli):

@@ -52,6 +52,7 @@ def test_each_expectation_is_held_and_named(cli):
         "unexpected": {"args": "sys.exit(3)", "stdout": ""},
         "absent": {"args": "pass", "writes": {"o": "x.txt"}},
         "wrong file": {"args": f"{write}('y')", "writes": {"o": "x.txt"}},
+        "in a folder": {"args": "open('a/b/o', 'w').write('x')", "writes": {"a/b/o": "x.txt"}},
         "binary": {"args": f"{write}('\\0  a')", "writes": {"o": "x.bin"}},
         "given": {"args": "print(repr(open('d/i', 'rb').read()))", "given": {"d/i": "crlf.txt"}},
     }
@@ -61,7 +62,7 @@ def test_each_expectation_is_held_and_named(cli):
     found = outcomes(cli, "--no-explain")
     assert found.pop("signal")[0] == "RE"
     assert found == {
-        **dict.fromkeys(("right", "unchecked", "long stderr", "given"), ("AC", "")),
+        **dict.fromkeys(("right", "unchecked", "long stderr", "given", "in a folder"), ("AC", "")),
         "stdout": ("WA", "stdout: line 1: expected '1', got '2'"),
         "silence": ("WA", "stdout: line 1: extra output '2'"),
         "stderr": ("WA", "stderr: does not contain 'usage'"),
@@ -186,6 +187,17 @@ def test_other_graders_files_are_not_misread(cli):
     assert "not read: tests/1.rc" in cli("run", "p", "a.py").stdout
 
 
+def test_yaml_counts_among_the_cases_beside_a_solution(cli):
+    cli.write({"1.in": "", "1.out": "5", "1.yaml": "args: print(5)", "a.py": OBEYS})
+    cli("run", "a.py")
+
+
+def test_the_example_and_a_lenient_checker_verify(cli):
+    assert "warning" not in cli("verify", EXAMPLE).stdout
+    files = {"problem.yaml": "checker: regex", "1.in": "", "1.out": r"^\d+$", "reference.py": "print(7)"}
+    assert "lenient on purpose" in cli("verify", cli.write(files, "p")).stdout
+
+
 def test_the_cache_follows_what_is_expected(cli):
     def graded(**changes):
         case = {
@@ -231,6 +243,7 @@ def test_students_see_a_sample_whole_and_only_the_words_of_a_secret_case(cli):
         assert "shut-" not in text and "needless" not in text and "33.3" in text
 
 
+@pytest.mark.slow
 def test_add_records_a_whole_run(cli):
     shutil.copytree(EXAMPLE, cli.folder / "p")
     cli("add", "p", "--args", "2 data/rows.txt o.txt")

@@ -33,7 +33,8 @@ class _Outcome(NamedTuple):
 def check_checker(context: VerifyContext) -> Check:
     problem = context.problem
     if not problem.referees or not _checked_cases(problem):
-        is_lenient = any(map(problem.searches, problem.cases)) or Comparison("caseless") in problem.checkers
+        comparisons = [*problem.checkers, *(case.comparison for case in problem.cases)]
+        is_lenient = any(map(problem.searches, problem.cases)) or Comparison("caseless") in comparisons
         return Check(
             "checker", Status.PASSED, f"a built-in comparison{', lenient on purpose' if is_lenient else ''}"
         )
