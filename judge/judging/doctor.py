@@ -44,11 +44,6 @@ _COMFORTS = {
         "the host forbids it, so a program that reads uninitialised memory may differ from run to run. "
         "In Docker, start the container with --security-opt seccomp=unconfined",
     ),
-    "programs have /proc/self and /dev/shm": (
-        "open('/proc/self/maps'); print(3)",
-        "the judge may not read their memory, so process pools and sanitizers will fail. "
-        "Set the sysctl kernel.yama.ptrace_scope to 0 or 1",
-    ),
 }
 
 

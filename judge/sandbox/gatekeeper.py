@@ -3,6 +3,7 @@
 import errno
 
 from judge.sandbox import own_sockets
+from judge.sandbox.file_facts import FileFacts
 from judge.sandbox.holdings import Holdings
 from judge.sandbox.listener import Call, Listener, Refused
 from judge.sandbox.messages import TYPE_CHECKING
@@ -10,7 +11,7 @@ from judge.sandbox.meter import Meter
 from judge.sandbox.own_files import OwnFiles
 from judge.sandbox.procfs import ProcfsTable
 from judge.sandbox.spawner_handle import SpawnerHandle
-from judge.sandbox.syscalls import MODES_AND_TIMES, RENAMING, SIGNALLING
+from judge.sandbox.syscalls import FILE_FACTS, MODES_AND_TIMES, RENAMING, SIGNALLING
 
 if TYPE_CHECKING:
     from judge.sandbox.messages import Setup
@@ -45,7 +46,9 @@ class Gatekeeper:
         self._meter = meter
         self._folder = setup["folder"]
         meter.holdings = Holdings(table, streams)
-        self._files = OwnFiles(table, meter.holdings, self._folder, (*spawner.readable, *setup["reads"]))
+        readable = (*spawner.readable, *setup["reads"])
+        self._files = OwnFiles(table, meter.holdings, self._folder, readable)
+        self._facts = FileFacts(table, (self._folder, *readable), setup["hidden"])
         self._next_ticket: int | None = None
         self._refused: str | None = None
         self._connecting: list[Call] = []
@@ -91,6 +94,8 @@ class Gatekeeper:
         match call.name:
             case "open" | "openat":
                 self._files.open(call)
+            case name if name in FILE_FACTS:
+                self._facts.answer(call)
             case "exit_group":
                 self._measure(call.thread)
                 call.proceed()

@@ -14,6 +14,7 @@ _ADDR_NO_RANDOMIZE = 0x40000
 _PIDFD_GETFD, _PIDFD_OPEN = 438, 434
 _CAPABILITY_VERSION = 0x20080522
 _CAP_DAC_READ_SEARCH = 2
+_FSTAT, _STATUS_BYTES = (5, 144) if os.uname().machine == "x86_64" else (80, 128)
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -49,6 +50,23 @@ def copy_descriptor(pid: int, number: int) -> int:
         return syscall(_PIDFD_GETFD, process, number, 0)
     finally:
         os.close(process)
+
+
+def file_status(descriptor: int) -> bytes:
+    """The kernel's own `struct stat`, to hand on to a program."""
+    status = ctypes.create_string_buffer(_STATUS_BYTES)
+    if _libc.syscall(_FSTAT, descriptor, status) < 0:
+        raise OSError(ctypes.get_errno(), "cannot stat")
+    return status.raw
+
+
+def may_read_children() -> bool:
+    """Yama can keep even a parent out of a process's memory."""
+    try:
+        with open("/proc/sys/kernel/yama/ptrace_scope", "rb") as file:
+            return int(file.read()) <= (2 if os.geteuid() == 0 else 1)
+    except OSError:
+        return True
 
 
 def drop_privileges() -> None:

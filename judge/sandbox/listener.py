@@ -52,20 +52,28 @@ class Call:
 
     def read(self, position: int, size: int) -> bytes:
         """What a pointer argument points to. It is shorter where the caller's memory ends."""
-        memory = os.open(f"/proc/{self.thread}/mem", os.O_RDONLY)
+        memory = self._open_memory(os.O_RDONLY)
         try:
             return os.pread(memory, size, self.arguments[position])
         finally:
             os.close(memory)
 
     def write(self, address: int, data: bytes) -> None:
-        memory = os.open(f"/proc/{self.thread}/mem", os.O_WRONLY)
+        memory = self._open_memory(os.O_WRONLY)
         try:
-            # Had the caller gone, its number could be another process's by now.
-            fcntl.ioctl(self._listener, _IS_WAITING, struct.pack("Q", self.ticket))
             os.pwrite(memory, data, address)
         finally:
             os.close(memory)
+
+    def _open_memory(self, flags: int) -> int:
+        memory = os.open(f"/proc/{self.thread}/mem", flags)
+        try:
+            # Had the caller gone, its number could be another process's by now.
+            fcntl.ioctl(self._listener, _IS_WAITING, struct.pack("Q", self.ticket))
+        except OSError:
+            os.close(memory)
+            raise
+        return memory
 
     def path(self, position: int) -> str:
         """The path that an argument points to, or "" if it cannot be read."""

@@ -11,7 +11,14 @@ import os
 import struct
 
 from judge.sandbox.kernel import syscall
-from judge.sandbox.syscalls import AUDIT_ARCHITECTURES, HARMLESS, MODES_AND_TIMES, RENAMING, numbers_on
+from judge.sandbox.syscalls import (
+    AUDIT_ARCHITECTURES,
+    FILE_FACTS,
+    HARMLESS,
+    MODES_AND_TIMES,
+    RENAMING,
+    numbers_on,
+)
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _ALLOW, _ASK_LAUNCHER, _FAIL = 0x7FFF0000, 0x7FC00000, 0x00050000
@@ -57,6 +64,9 @@ def _opening(flags_at: int, one_way: int, both_ways: int) -> list[bytes]:
     steps = [_step(_LOAD, 16 + 8 * flags_at), _step(_AND, os.O_TRUNC | os.O_ACCMODE)]
     for unchecked in (os.O_ACCMODE, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | os.O_RDONLY):
         steps += _when(unchecked, [_step(_RETURN, _REFUSE)])
+    # Nor does it check O_PATH, which is enough to learn a file's size.
+    steps += [_step(_LOAD, 16 + 8 * flags_at), _step(_AND, os.O_PATH | os.O_DIRECTORY)]
+    steps += _when(os.O_PATH, [_step(_RETURN, _FAIL | errno.EACCES)])
     return steps + _by_argument(flags_at, (os.O_RDWR,), both_ways, one_way, os.O_ACCMODE)
 
 
@@ -74,6 +84,7 @@ def _rules(landlock_abi: int, builds: bool, undisturbed: bool) -> dict[str, list
         "sched_setaffinity": _by_argument(0, (0,), _ALLOW, _ASK_LAUNCHER),
         # Programs are ready for a file system that lacks these.
         **_always(_FAIL | errno.EOPNOTSUPP, ("fallocate", *_READING_ATTRIBUTES)),
+        **_always(_FAIL | errno.ENOSYS, ("statx",)),
         **_always(_ALLOW, tuple(HARMLESS)),
     }
     if landlock_abi >= 3:
@@ -82,6 +93,8 @@ def _rules(landlock_abi: int, builds: bool, undisturbed: bool) -> dict[str, list
         rules |= _always(_ALLOW, ("exit_group",))
     if builds:
         rules |= _always(_ALLOW, ("link", "linkat", "unlink", "unlinkat", "set_tid_address", *RENAMING))
+        # A compiler asks these by the thousand, and shows a source only the files that it can open.
+        rules |= _always(_ALLOW, (*FILE_FACTS, "statx"))
         # Build tools give up when these fail, so they succeed and do nothing.
         rules |= _always(_FAIL | 0, (*MODES_AND_TIMES, *_OWNERS))
     return rules

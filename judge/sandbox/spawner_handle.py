@@ -56,8 +56,8 @@ class SpawnerHandle:
         """What it may read, both as that is named and as it really is."""
         if self.listener:
             self.landlock_abi = min(landlock.version(), highest_abi or 0)
-            named = (*setup["reads"], *landlock.SYSTEM_PATHS.split())
-            self.readable = (*named, *landlock.readable_paths(setup["reads"]))
+            reads = (*setup["reads"], _HERE)
+            self.readable = (*reads, *landlock.SYSTEM_PATHS.split(), *landlock.readable_paths(reads))
 
     def close(self) -> None:
         os.kill(self.pid, _signal.SIGKILL)
@@ -133,6 +133,8 @@ def _confine(setup: "Setup", highest_abi: int) -> int:
         raise StartError(_NEEDS_LINUX)
     if not os.path.exists("/proc/thread-self/children"):
         raise StartError(_NEEDS_PROC)
+    if not kernel.may_read_children():
+        raise StartError("it needs the sysctl kernel.yama.ptrace_scope to be 0 or 1")
     abi = min(landlock.version(), highest_abi)
     if not abi:
         raise StartError(_NEEDS_LANDLOCK)

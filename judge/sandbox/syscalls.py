@@ -5,6 +5,7 @@ AUDIT_ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 SIGNALLING = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 MODES_AND_TIMES = ("chmod", "fchmod", "fchmodat", "utime", "utimes", "futimesat", "utimensat")
 RENAMING = ("rename", "renameat", "renameat2")
+FILE_FACTS = ("stat", "lstat", "newfstatat", "readlink", "readlinkat")
 
 # These touch only the caller, or files, which Landlock rules over.
 HARMLESS: dict[str, tuple[int, int | None]] = {
@@ -79,7 +80,6 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "landlock_restrict_self": (446, 446),
     "listen": (50, 201),
     "lseek": (8, 62),
-    "lstat": (6, None),
     "madvise": (28, 233),
     "mbind": (237, 235),
     "membarrier": (324, 283),
@@ -96,7 +96,6 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "munlockall": (152, 231),
     "munmap": (11, 215),
     "nanosleep": (35, 101),
-    "newfstatat": (262, 79),
     "pause": (34, None),
     "personality": (135, 92),
     "pipe": (22, None),
@@ -115,8 +114,6 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "pwritev": (296, 70),
     "pwritev2": (328, 287),
     "read": (0, 63),
-    "readlink": (89, None),
-    "readlinkat": (267, 78),
     "readv": (19, 65),
     "recvfrom": (45, 207),
     "recvmsg": (47, 212),
@@ -153,9 +150,7 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "signalfd": (282, None),
     "signalfd4": (289, 74),
     "splice": (275, 76),
-    "stat": (4, None),
     "statfs": (137, 43),
-    "statx": (332, 291),
     "symlink": (88, None),
     "symlinkat": (266, 36),
     "sysinfo": (99, 179),
@@ -207,14 +202,18 @@ SPECIAL: dict[str, tuple[int, int | None]] = {
     "linkat": (265, 37),
     "listxattr": (194, 11),
     "llistxattr": (195, 12),
+    "lstat": (6, None),
     "memfd_create": (319, 279),
     "mlock": (149, 228),
     "mlockall": (151, 230),
     "msgget": (68, 186),
+    "newfstatat": (262, 79),
     "open": (2, None),
     "openat": (257, 56),
     "prlimit64": (302, 261),
     "ptrace": (101, 117),
+    "readlink": (89, None),
+    "readlinkat": (267, 78),
     "rename": (82, None),
     "renameat": (264, 38),
     "renameat2": (316, 276),
@@ -230,6 +229,8 @@ SPECIAL: dict[str, tuple[int, int | None]] = {
     "shmget": (29, 194),
     "socket": (41, 198),
     "socketpair": (53, 199),
+    "stat": (4, None),
+    "statx": (332, 291),
     "tgkill": (234, 131),
     "tkill": (200, 130),
     "truncate": (76, 45),
