@@ -83,14 +83,23 @@ class Baseline:
             # A solution that was renamed may have moved into another shard.
             moved = {get_digest() for key, get_digest in elsewhere.items() if key not in self._records}
             moved -= {"", *new}
-            missing = [key for key in missing if self._records[key].digest not in moved]
+            missing = [
+                key
+                for key in missing
+                if self._records[key].digest not in moved or os.path.isfile(self._label(key))
+            ]
         return {key: self._records[key] for key in [*here, *missing] if key in self._records}
 
     def _changes(self, results: Sequence[SolutionResult], recorded: dict[str, Record]) -> tuple[Change, ...]:
-        old_keys = match_solutions(
-            [Identity(self._key(result.solution), result.problem, result.digest) for result in results],
-            [Identity(key, record.problem, record.digest) for key, record in recorded.items()],
-        )
+        today = [Identity(self._key(result.solution), result.problem, result.digest) for result in results]
+        judged = {each.name for each in today}
+        # A file that is still there, but is no longer judged, was not renamed either.
+        before = [
+            Identity(key, record.problem, record.digest)
+            for key, record in recorded.items()
+            if key in judged or not os.path.isfile(self._label(key))
+        ]
+        old_keys = match_solutions(today, before)
         left_over = dict(recorded)
         changes: list[Change] = []
         for result in results:
@@ -102,7 +111,8 @@ class Baseline:
                 continue
             names = self._new_case_names(old.problem, result)
             gone = [case.name for case in self._cases.get(old.problem, ()) if case.name not in names]
-            changes += changes_since(result, old.with_cases_renamed(names), set(names.values()), gone)
+            old = old.with_cases_renamed(names, self._edited_cases(old.problem, result))
+            changes += changes_since(result, old, set(names.values()), gone)
         for key, record in left_over.items():
             changes.append(Change("worse", record.problem, self._label(key), None, "it has gone"))
         return tuple(changes)
@@ -112,6 +122,11 @@ class Baseline:
         old_names = match_cases(_cases_of(result), self._cases.get(problem, ()))
         return {old: new for new, old in old_names.items()}
 
+    def _edited_cases(self, problem: str, result: SolutionResult) -> set[str]:
+        """Gives the recorded names of the cases whose content is not among the result's."""
+        digests = {case.digest for case in result.cases} - {""}
+        return {case.name for case in self._cases.get(problem, ()) if case.digest not in digests}
+
     def _replace(self, recorded: dict[str, Record], results: Sequence[SolutionResult]) -> None:
         # Solutions outside the batch keep their records, which must follow the new names of the cases.
         examples = {result.problem: result for result in results if result.cases}
@@ -120,7 +135,8 @@ class Baseline:
             if key in recorded:
                 del self._records[key]
             elif record.problem in names:
-                self._records[key] = record.with_cases_renamed(names[record.problem])
+                edited = self._edited_cases(record.problem, examples[record.problem])
+                self._records[key] = record.with_cases_renamed(names[record.problem], edited)
         for problem, result in examples.items():
             self._cases[problem] = _cases_of(result)
         for result in results:

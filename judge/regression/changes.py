@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Self
 
 from judge.model.execution import OVERRUN
 from judge.model.limits import format_time
-from judge.model.results import CaseResult, Change, SolutionResult
+from judge.model.results import Change, SolutionResult
 from judge.model.verdict import Verdict
 
 _CLEARLY_TIMES, _CLEARLY_S = 2, 0.1
@@ -23,11 +23,11 @@ class Record(NamedTuple):
     """The points or share that the checker gave, for the cases where it gave one."""
     digest: str = ""
 
-    def with_cases_renamed(self, names: Mapping[str, str]) -> Self:
-        """`names` gives the new ones. A case that has none has gone."""
+    def with_cases_renamed(self, names: Mapping[str, str], edited: set[str]) -> Self:
+        """`names` gives the new ones. A case that has none has gone. An edited one's time is unknown."""
         return self._replace(
             failures={names[old]: each for old, each in self.failures.items() if old in names},
-            near_limit=tuple(names[old] for old in self.near_limit if old in names),
+            near_limit=tuple(names[old] for old in self.near_limit if old in names and old not in edited),
             checker_scores={names[old]: each for old, each in self.checker_scores.items() if old in names},
         )
 
@@ -71,7 +71,7 @@ def changes_since(result: SolutionResult, old: Record, known: set[str], gone: li
     if old.verdict is Verdict.CE:
         yield _change(result, "better", f"was CE, now {result.verdict}")
     else:
-        near_misses = {case.name for case in result.cases if _is_near_miss(case)} & set(old.near_limit)
+        near_misses = _near_misses(result, old)
         yield from _in_verdicts(result, old, known, near_misses)
         yield from _in_score(result, old, near_misses)
         yield from _in_time(result, old, known)
@@ -130,8 +130,13 @@ def _earns_less(case: str, old: Record, new: Record) -> bool:
     return case in new.failures and (case not in old.failures or case in old.checker_scores)
 
 
-def _is_near_miss(case: CaseResult) -> bool:
-    return case.verdict is Verdict.TLE and case.limits.time_s < case.time_s < case.limits.time_s * OVERRUN
+def _near_misses(result: SolutionResult, old: Record) -> set[str]:
+    """Only noise is excused, so not an edit of the solution, nor a limit that fell below its old time."""
+    highest_limit = max((case.limits.time_s for case in result.cases), default=0)
+    if not old.digest or old.digest != result.digest or old.slowest_s > highest_limit:
+        return set()
+    late = [case for case in result.cases if case.verdict is Verdict.TLE and case.name in old.near_limit]
+    return {case.name for case in late if case.limits.time_s < case.time_s < case.limits.time_s * OVERRUN}
 
 
 def _clearly_more(seconds: float, than: float) -> bool:

@@ -29,12 +29,16 @@ def match_cases(today: Sequence[Identity], before: Sequence[Identity]) -> dict[s
 
 
 def match_solutions(today: Sequence[Identity], before: Sequence[Identity]) -> dict[str, str]:
-    """Maps today's names to the earlier ones. A solution whose file is still there has not gone."""
-    earlier_names = _match(today, before, _BY_CONTENT + _BY_NAME)
-    left_over = {each.name for each in before} - set(earlier_names.values())
-    if any(each.name in left_over for each in today):
-        return _match(today, before, _BY_NAME + _BY_CONTENT)
-    return earlier_names
+    """Maps today's names to the earlier ones. A solution whose name is still there was not renamed."""
+    kept = {each.name for each in today} & {each.name for each in before}
+
+    def content(each: Identity) -> Hashable:
+        return each.digest and (each.digest, each.name if each.name in kept else None)
+
+    def content_and_problem(each: Identity) -> Hashable:
+        return content(each) and (content(each), each.problem)
+
+    return _match(today, before, [*_BY_NAME, content_and_problem, content])
 
 
 def _match(today: Sequence[Identity], before: Sequence[Identity], signs: list[_Sign]) -> dict[str, str]:

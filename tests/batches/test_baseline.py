@@ -76,14 +76,17 @@ def test_it_serves_from_another_folder(cli):
 
 
 @pytest.mark.slow
-def test_a_slowdown_is_reported_and_noise_at_the_limit_is_no_failure(cli):
+def test_a_slowdown_is_reported_and_an_edit_past_the_limit_fails(cli):
     cli.write({"s/sum/right.py": BURN.format(0.85)})
     assert [kind for kind, *_ in changes(cli, status=0)] == ["slower"]
     cli("grade", "s", "--baseline", "b.json", "--update-baseline")
     cli.write({"s/sum/right.py": BURN.format(1.05)})
-    assert [kind for kind, *_ in changes(cli, status=0)] == ["slower", "slower"]
-    cli.write({"s/sum/right.py": BURN.format(9)})
     assert ("worse", "right.py", "1") in changes(cli, status=1)
+
+
+def test_one_that_breaks_while_its_neighbour_is_mended_fails(cli):
+    cli.write({"right.py": "print(3)", "half.py": ADD}, "s/sum")
+    assert ("worse", "right.py", "2") in changes(cli, status=1)
 
 
 @pytest.mark.parametrize(
