@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.api.arguments import PathName, apply_settings, listed, parsed
+from judge.finding.problem_names import unknown_address
 from judge.finding.problems import Problems
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, find_solution, is_problem
@@ -142,5 +143,6 @@ def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
         return problems.beside.get(name, found)
     raise JudgeError(
         f"found no problem for {solution}, and no cases of its own such as 1.in and 1.out beside it. "
+        f"{unknown_address(find_solution(path))}"
         f"Name one with 'judge run PROBLEM {solution}', or type an input with 'judge try {solution}'."
     )

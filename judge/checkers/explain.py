@@ -1,6 +1,7 @@
 """Putting a mismatch into words."""
 
 from typing import BinaryIO
+from unicodedata import normalize
 
 from judge.checkers import positions, streams
 from judge.checkers.comparisons import Mismatch, find_mismatch
@@ -29,7 +30,17 @@ def describe(mismatch: Mismatch, expected: BinaryIO, got: BinaryIO) -> str:
         if line < got_line:
             return f"line {line}: expected {wanted}, got the end of the line"
         return f"line {got_line}: expected the end of the line, got {found}"
-    return f"line {got_line}: expected {wanted}, got {found}"
+    return f"line {got_line}: expected {wanted}, got {found}{_code_points(wanted, found)}"
+
+
+def _code_points(wanted: str, found: str) -> str:
+    """Spells out two tokens that may look alike, as with a Latin and a Cyrillic a."""
+    at = streams.shared_length(wanted, found)
+    pair = wanted[at : at + 1] + found[at : at + 1]
+    is_mixed = len(pair) == 2 and pair[0].isascii() != pair[1].isascii() and len(wanted) == len(found)
+    if is_mixed or (pair and normalize("NFKC", wanted) == normalize("NFKC", found)):
+        return f", that is {wanted[1:-1]!a} and {found[1:-1]!a}"
+    return ""
 
 
 def _token_at(file: BinaryIO, offset: int) -> str:

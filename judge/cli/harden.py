@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--most", type=whole_number(1, 1000), default=DEFAULT_MOST, metavar="N", help=most)
     add("--time", type=valid(parse_time), metavar="60s", help="end by then (default: 60s)")
     add("--seed", type=whole_number(0, LARGEST_SEED), metavar="N", help="repeat an earlier search")
-    add("--check", action="store_true", help="write nothing, and exit with 1 if a wrong program is accepted")
+    add("--check", action="store_true", help="write nothing, and exit with 1 unless no weakness is found")
     add_json(parser)
     add_settings(parser)
 
@@ -30,4 +30,4 @@ def run(options: Namespace) -> int:
         result = harden(options.problem, progress=progress, **keywords(harden, options))
     outputs.write_json("harden", result)
     outputs.screen.print(hardening_report(load_problem(options.problem), result, outputs.screen.width))
-    return int(bool(result.fault or (options.check and result.weaknesses)))
+    return int(bool(result.fault or (options.check and (result.weaknesses or result.is_undecided))))

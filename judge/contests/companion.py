@@ -87,6 +87,8 @@ def _samples(keys: Keys, notes: list[str]) -> dict[str, bytes]:
         # As cases they would fail a right solution that asks other questions.
         folder = "dialogues"
         notes.append("It is interactive, so its samples are in dialogues/. Add an interactor and cases.")
+    elif not tests:
+        notes.append("The page has no samples. Add cases with 'judge add', or put pairs of files in cases/.")
     elif any(re.search(r"\d\.\d{3}", test.text("output")) for test in tests):
         notes.append("Its answers hold decimals. If some error is allowed, add 'checker: float'.")
     files = {}

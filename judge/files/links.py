@@ -1,6 +1,7 @@
 """Keeping a stranger's package from reaching the files round it."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -9,14 +10,19 @@ def is_within(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def link_leaving(folder: Path, unread: Path | None = None) -> Path | None:
-    """Finds a link at any depth that leads out of the folder, other than the `unread` one."""
-    pending = [os.fspath(folder)]
+def link_leaving(folder: Path, unread: Sequence[Path] = ()) -> Path | None:
+    """Finds a link at any depth that leads out of the folder, other than at or below the `unread` paths."""
+    links, pending = [], [os.fspath(folder)]
     for parent in pending:
         for entry in list(os.scandir(parent)):
             if entry.is_symlink():
-                if Path(entry.path) != unread and not is_within(Path(entry.path), folder):
-                    return Path(entry.path)
+                links.append(Path(entry.path))
             elif entry.is_dir():
                 pending.append(entry.path)
+    for link in links:
+        if is_within(link, folder):
+            continue
+        # Through a link to its folder, it could be read after all.
+        if not any(map(link.is_relative_to, unread)) or any(is_within(link.parent, each) for each in links):
+            return link
     return None

@@ -23,6 +23,13 @@ def original_stems(name: str) -> Iterator[str]:
                 yield stem
 
 
+def unknown_address(file: Path) -> str:
+    """Says why the address in a file's `PROBLEM` line named no problem. It is empty where there is none."""
+    if not (match := re.search(r'\bPROBLEM:?\s+"?(https?://[^\s"]{1,200})', read_start(file, 4096))):
+        return ""
+    return f"It names {match[1]}, but only the addresses of Library Checker's problems in reach are known. "
+
+
 class ProblemNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {fold(name): name for name in names}

@@ -24,7 +24,7 @@ def load_folder(path: Path) -> Problem:
     folder = ProblemFolder(path)
     for each in FORMATS:
         if each.detect(folder):
-            if link := link_leaving(path, path / each.unfollowed_link):
+            if link := link_leaving(path, [path / name for name in each.unfollowed_links]):
                 raise JudgeError(f"{link} is a link that leaves the package; put a copy of the file there")
             problem: Problem = import_module(f"judge.formats.{each.module}").load(folder)
             return problem._replace(notes=tuple(folder.notes))

@@ -104,6 +104,7 @@ def load(folder: ProblemFolder) -> Problem:
         withheld=spec.read("withheld", Node.integer, 0),
         description=description,
         notes=tuple(folder.notes),
+        sample_patterns=spec.read("samples", Node.texts, None),
     )
     problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
     if "libraries" in spec:

@@ -19,8 +19,8 @@ class Format(NamedTuple):
     markers: tuple[str, ...]
     """A folder with one of these names in it is a problem, though maybe in another format."""
     detect: Callable[[ProblemFolder], bool]
-    unfollowed_link: str = ""
-    """This one link may lead out of the package, since the loader never follows it."""
+    unfollowed_links: tuple[str, ...] = ()
+    """Links at or below these may lead out of the package, since the loader then never follows them."""
 
 
 def _our_keys(folder: ProblemFolder) -> set[str]:
@@ -75,7 +75,12 @@ def is_library_checker_root(path: Path) -> bool:
 
 # The first that claims a folder loads it. DOMjudge links to a statement that is built elsewhere.
 FORMATS = (
-    Format("icpc.package", (*SPEC_FILES, "domjudge-problem.ini"), _is_icpc, unfollowed_link="problem.pdf"),
+    Format(
+        "icpc.package",
+        (*SPEC_FILES, "domjudge-problem.ini"),
+        _is_icpc,
+        ("problem.pdf", *icpc.INPUT_VALIDATORS),
+    ),
     Format("polygon", ("problem.xml",), _is_polygon),
     Format("library_checker", ("info.toml",), _is_library_checker),
     Format("luogu", CONFIG_FILES, _is_luogu),

@@ -72,5 +72,11 @@ class Hardening(NamedTuple):
     ran_out_of_time: bool = False
 
     @property
+    def is_undecided(self) -> bool:
+        """Whether too little was tried to say that the cases have no weakness."""
+        has_tried_enough = self.mutants.tried >= self.mutants.untried and not self.programs.untried
+        return not (has_tried_enough and self.mutants.tried + self.programs.tried and self.inputs)
+
+    @property
     def weaknesses(self) -> list[Weakness]:
         return [*(weakness for case in self.cases for weakness in case.catches), *self.uncaught]

@@ -83,6 +83,8 @@ class Case(NamedTuple):
     """Makes the input when that file is absent."""
     sample: bool = False
     """Whether students may see it. Every other case is secret."""
+    without_newline: bool = False
+    """Whether its input is exported with no final newline added."""
     input_sha256: str = ""
     answer_sha256: str = ""
     """What the package says that the files hash to. It is checked when they are made."""
@@ -244,6 +246,8 @@ class Problem(NamedTuple):
     """Files and folders that are put in the working folder of every case."""
     allows_prompts: bool = False
     """Whether an output is checked without its prompts."""
+    sample_patterns: tuple[str, ...] | None = None
+    """The spec's `samples`, where it has them."""
     groups: Group | None = None
     """Without groups a solution scores 100 when it is accepted, and else 0."""
     reference: Source | None = None

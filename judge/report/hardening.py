@@ -126,4 +126,10 @@ def _conclusion(result: Hardening) -> Line:
         return summary_line(True, f"Added {counted(len(result.cases), 'case')}", "green", [found])
     if wrong:
         return summary_line(False, f"The cases accept {' and '.join(wrong)}", "red", ["nothing was written"])
-    return summary_line(True, "No weakness found", "green", ["nothing was written"])
+    facts = ["nothing was written"]
+    if untried := result.mutants.untried + result.programs.untried:
+        facts.insert(0, f"{untried:,} not tried")
+    if result.is_undecided:
+        return summary_line(False, "Undecided, as too little was tried", "yellow", facts)
+    among = f" in the {result.mutants.tried + result.programs.tried:,} tried" if untried else ""
+    return summary_line(True, f"No weakness found{among}", "green", facts)

@@ -3,6 +3,7 @@
 import re
 import shlex
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 Span = tuple[str, str]
@@ -28,9 +29,16 @@ def _escape_unprintable(text: str) -> str:
     return "".join([each if each.isprintable() else ascii(each)[1:-1] for each in text])
 
 
+def _escape_loose_accents(text: str) -> str:
+    """A letter with its accent after it looks just like the one character that holds both."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return "".join([ascii(each)[1:-1] if unicodedata.combining(each) else each for each in text])
+
+
 def printable(text: str) -> str:
     """Serves the pages. They draw spacing themselves, so that a copy of an input is true."""
-    return re.sub(r"[^\t\r\n -~]+", lambda match: _escape_unprintable(match[0]), text)
+    return re.sub(r"[^\t\r\n -~]+", lambda match: _escape_unprintable(match[0]), _escape_loose_accents(text))
 
 
 def escaped_lines(text: str) -> list[str]:
@@ -40,7 +48,7 @@ def escaped_lines(text: str) -> list[str]:
 
 
 def show_whitespace(text: str) -> str:
-    return escape_controls(_escape_unprintable(text.translate(str.maketrans(SIGNS))))
+    return escape_controls(_escape_unprintable(_escape_loose_accents(text).translate(str.maketrans(SIGNS))))
 
 
 def display_width(text: str) -> int:

@@ -277,3 +277,19 @@ def test_an_input_with_no_verdict_is_not_passed(cli, harden):
     assert result["programs"]["untried"] == 1
     # This one gets JE on 3, and is still caught by 2.
     assert [each["mutation"]["after"] for each in caught(result)] == ["if n == 2:"]
+
+
+def test_what_was_not_tried_does_not_pass_the_check(cli):
+    """No time is left for the mutants."""
+    cli.write(CASES | {"problem.yaml": "input:\n  - line: {a: 2..2, b: 1..1}\n", "reference.py": LARGER}, "p")
+    report = cli("harden", "p", "--check", "--time=1ms", status=1).stdout
+    assert "Undecided" in report and "No weakness" not in report
+
+
+@pytest.mark.slow
+def test_new_cases_are_no_samples(cli):
+    groups = 'groups: {all: {cases: ["sample*", "hidden*"], points: 100}}'
+    cases = {"cases/sample-1.in": "2 1\n", "cases/sample-1.out": "2\n"}
+    cli.write(cases | {"problem.yaml": SPEC + groups, "reference.py": LARGER}, "p")
+    cli("harden", "p", "--most=1", "--seed=1")
+    assert [case.name for case in load_problem(cli.folder / "p").cases] == ["hidden-harden-1", "sample-1"]

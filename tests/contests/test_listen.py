@@ -212,3 +212,8 @@ def test_a_folder_that_cannot_be_made_is_reported_and_the_next_post_works(send, 
     assert (status, type(event), "problems" in event.reason) == (500, Refusal, True)
     (cli.folder / "problems").unlink()
     assert isinstance(send(TASK)[1], Arrival)
+
+
+def test_a_task_without_samples_says_to_add_cases(send):
+    _, arrival = send(TASK | {"tests": []})
+    assert "Add cases" in arrival.notes[0]

@@ -116,3 +116,9 @@ def test_watch_sees_a_case_that_cph_saves(cli):
             eventually(lambda: "2/2 passed" in log.read_text())
         finally:
             watching.send_signal(signal.SIGINT)
+
+
+def test_another_site_s_address_is_quoted(cli):
+    cli.write({"dsu.test.cpp": '#define PROBLEM "https://judge.example/problems/DSL_1_A"\n'})
+    message = cli("run", "dsu.test.cpp", status=2).stderr
+    assert "https://judge.example/problems/DSL_1_A" in message and "Library Checker" in message

@@ -385,6 +385,17 @@ def test_links_may_share_cases_but_not_leave_or_loop(cli):
     assert "4.ans is a link that leaves the package" in cli("show", "p", status=2).stderr
 
 
+def test_a_header_that_links_outside_stops_only_the_input_validators(cli):
+    files = {"problem.yaml": "name: P", "data/secret/1.in": "1 2\n", "data/secret/1.ans": "3\n"}
+    folder = cli.write(files | {"input_validators/v/v.cpp": '#include "v.h"'}, "p")
+    cli.write({"v.h": "int main() { return 42; }", "a.py": "print(3)"})
+    (folder / "input_validators/v/v.h").symlink_to("../../../v.h")
+    assert cli.verdict("p", "a.py", "--time-limit=2s") == "AC"
+    assert "input validators not run" in cli("show", "p").stdout
+    (folder / "output_validator").symlink_to("input_validators/v")
+    assert "v.h is a link that leaves" in cli("show", "p", status=2).stderr
+
+
 def test_a_statement_that_links_outside_is_named_and_not_followed(cli):
     folder = cli.write(LEGACY, "p")
     cli.write({"book.pdf": ""})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from judge.formats.cases import is_sample_name
 from judge.model.description import InvalidInput
 from judge.model.problem import Case, Problem
 from judge.model.selection import CaseIndex
@@ -19,20 +20,28 @@ def groups_by_name(problem: Problem, names: Sequence[str]) -> dict[str, list[str
     return groups
 
 
+def would_be_sample(problem: Problem, name: str) -> bool:
+    if problem.sample_patterns is None:
+        return is_sample_name(name)
+    index = CaseIndex([*problem.cases, Case(name, Path(name), None)])
+    return any(name in index.starting(pattern) for pattern in problem.sample_patterns)
+
+
 class Places:
     """This finds the group for an input that nobody has named."""
 
     def __init__(self, problem: Problem, series: str) -> None:
         self._problem = problem
         self.series_of: dict[str, str] = {}
-        """Cases called SERIES-N are in the group. One that earns nothing or takes no new name is left out."""
+        """Cases called SERIES-N are in the group. One with no points or no secret name is left out."""
         self._all_groups: dict[str, list[str]] = {}
         for group in problem.named_groups:
             stems = [pattern.partition("*")[0] for pattern in group.patterns] if group.max_score else []
             for stem in [f"{group.name}-", *stems]:
                 start = stem + series if stem[-1:] in ("", "-", "_", "/") else f"{stem}-{series}"
                 groups = groups_by_name(problem, [f"{start}-1"])[f"{start}-1"]
-                if stems and group.name in groups and group.name not in self.series_of:
+                is_secret = not would_be_sample(problem, f"{start}-1")
+                if stems and is_secret and group.name in groups and group.name not in self.series_of:
                     self.series_of[group.name], self._all_groups[group.name] = start, groups
 
     def group_for(self, data: bytes) -> str | None:

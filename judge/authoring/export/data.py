@@ -54,7 +54,7 @@ def _write_cases(problem: Problem, cases: Sequence[Case], folder: Path) -> None:
     is_exact = Comparison("exact") in problem.checkers
     for name, case in zip(_numbered([case.name for case in cases]), cases, strict=True):
         folder.mkdir(parents=True, exist_ok=True)
-        with clean_copy(case.input, problem.rules.adds_final_newline) as given:
+        with clean_copy(case.input, problem.rules.adds_final_newline and not case.without_newline) as given:
             save(given, folder / f"{name}.in")
         (folder / f"{name}.ans").touch()
         if case.answer:

@@ -16,10 +16,12 @@ from judge.files.cleaning import as_text
 from judge.files.digests import digest_file, digest_of
 from judge.formats.icpc.names import language_code
 from judge.formats.statement_markers import fill_markers
+from judge.judging.case import judge_case
+from judge.judging.case_data import CaseData
 from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError, some
 from judge.model.limits import KIB, MIB, Limits
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 
 _USUAL_CODE_KIB = 128
 
@@ -37,7 +39,10 @@ def write_package(context: Context, target: Path) -> Export:
     """The package appears whole or not at all."""
     _check_exportable(context.problem)
     target = _checked_target(target)
-    context.problem = problem = prepare(context.pool, context.problem)
+    context.problem = prepare(context.pool, context.problem)
+    problem = context.problem._replace(
+        cases=tuple(_as_solved(context, case) for case in context.problem.cases)
+    )
     limits = _most_generous(problem)
     notes: list[str] = []
     with atomic_folder(target) as folder:
@@ -52,6 +57,16 @@ def write_package(context: Context, target: Path) -> Export:
         solutions = write_solutions(context, folder, notes)
         write_yaml(folder / "problem.yaml", _spec(problem, limits, solutions))
     return Export(limits, cases, [path.relative_to(folder).as_posix() for path in solutions], notes)
+
+
+def _as_solved(context: Context, case: Case) -> Case:
+    """Another judge tries a case only once, so its input ends in the way that suits the reference."""
+    problem, worker = context.problem, context.pool.worker
+    with CaseData(problem, case) as data:
+        if not problem.reference or not data.drop_added_newlines():
+            return case
+    program = worker.helper(problem, problem.reference, solves=True)
+    return case._replace(without_newline=judge_case(worker, problem, program, case).without_newline)
 
 
 def _check_exportable(problem: Problem) -> None:

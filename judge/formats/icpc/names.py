@@ -27,3 +27,6 @@ LANGUAGES_OF_CODE = {
 
 def language_code(language: str) -> str:
     return "python3" if language in LANGUAGES_OF_CODE["python3"] else language
+
+
+INPUT_VALIDATORS = ("input_validators", "input_format_validators")

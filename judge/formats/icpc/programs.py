@@ -6,9 +6,10 @@ from pathlib import Path
 from shutil import which
 
 from judge.files.cleaning import read_start
+from judge.files.links import link_leaving
 from judge.files.names import is_clutter, list_folder
 from judge.formats.common import cached_folder
-from judge.formats.icpc.names import LANGUAGES_OF_CODE
+from judge.formats.icpc.names import INPUT_VALIDATORS, LANGUAGES_OF_CODE
 from judge.formats.icpc.settings import Settings
 from judge.model.errors import JudgeError
 from judge.model.problem import Validator
@@ -71,7 +72,12 @@ class Programs:
     def input_validators(self) -> tuple[Validator, ...]:
         package = self._package
         validators, lacking, scripts = [], [], []
-        for place in ("input_validators", "input_format_validators"):
+        root = package.folder.path
+        if link := link_leaving(root, [root / "problem.pdf"]):
+            what = "input validators not run until 'cp -rL' replaces this link, which leaves the package"
+            package.folder.note(what, [str(link.relative_to(root))])
+            return ()
+        for place in INPUT_VALIDATORS:
             for path in programs_in(package.folder.part(place)):
                 if path.suffix == ".ctd" and find_spec("checktestdata"):
                     script = Source(
