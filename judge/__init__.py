@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from judge.api.doctor import doctor
     from judge.api.grading import grade
     from judge.api.hardening import harden
+    from judge.api.lasting import Judge
     from judge.api.listening import listen
     from judge.api.merging import merge
     from judge.api.problems import list_problems, show
+    from judge.api.reporting import render, write_feedback
     from judge.api.solving import run
     from judge.api.trying import try_input
     from judge.model.errors import JudgeError
@@ -28,8 +30,10 @@ _NAMES_BY_MODULE = {
     "api.grading": ["grade"],
     "api.merging": ["merge"],
     "api.hardening": ["harden"],
+    "api.lasting": ["Judge"],
     "api.listening": ["listen"],
     "api.problems": ["list_problems", "show"],
+    "api.reporting": ["render", "write_feedback"],
     "api.solving": ["run"],
     "api.trying": ["try_input"],
     "model.errors": ["JudgeError"],
@@ -38,9 +42,9 @@ _NAMES_BY_MODULE = {
     "model.verdict": ["Verdict"],
     "model.version": ["__version__"],
 }
-__all__ = ["BatchResult", "CaseResult", "JudgeError", "Progress", "SolutionResult", "Verdict"]
+__all__ = ["BatchResult", "CaseResult", "Judge", "JudgeError", "Progress", "SolutionResult", "Verdict"]
 __all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show", "try_input"]
-__all__ += ["add", "export", "generate", "harden", "new", "stress", "verify"]
+__all__ += ["add", "export", "generate", "harden", "new", "render", "stress", "verify", "write_feedback"]
 
 
 def __getattr__(name: str) -> object:

@@ -43,6 +43,11 @@ def working(
         yield pool, progress or Progress()
 
 
+def keyword_names(function: Callable[..., object]) -> list[str]:
+    shared = Settings.__annotations__ if "settings" in function.__annotations__ else ()
+    return [*(function.__kwdefaults__ or ()), *shared]
+
+
 def listed(names: PathName | Iterable[PathName]) -> list[str]:
     """Takes one name, or any number of them."""
     if isinstance(names, str | os.PathLike):

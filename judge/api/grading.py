@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Unpack
 
-from judge.api.arguments import PathName, PathNames, apply_settings, listed, parsed, paths_of
+from judge.api.arguments import PathName, PathNames, Settings, listed, parsed, paths_of, working
 from judge.classroom.assignment import read_assignment
 from judge.classroom.collecting import check_collection, write_collection
 from judge.classroom.gradebook import Gradebook, foreseen, hand_ins_of
@@ -12,11 +13,9 @@ from judge.finding.planning import Declared, make_plan
 from judge.finding.problems import Problems
 from judge.formats.locating import find_own_problem
 from judge.model.errors import JudgeError
-from judge.model.progress import Progress
 from judge.model.results import BatchResult
 from judge.regression.baseline import Baseline
 from judge.regression.shards import parse_shard, split
-from judge.running.pool import open_pool
 
 
 def grade(
@@ -37,15 +36,11 @@ def grade(
     update_baseline: bool = False,
     every_case: bool = False,
     explain: bool = False,
-    include: PathNames = (),
-    flags: str | Iterable[str] = (),
     config: PathName | None = None,
     cache: bool = True,
     shard: str | None = None,
     scheduler: str | None = None,
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> BatchResult:
     """Does what `judge grade` does. The total that `progress` is given counts submissions.
 
@@ -55,11 +50,10 @@ def grade(
     given = paths_of(*paths)
     if not given:
         raise JudgeError("there is nothing to grade: no path was given")
-    part, progress = parsed(parse_shard, shard), progress or Progress()
+    part = parsed(parse_shard, shard)
     if part and (marks or collect):
         raise JudgeError("a shard holds only part of the work, so it takes neither --marks nor --collect")
-    with open_pool(jobs, sandbox, given) as pool:
-        apply_settings(pool, include, flags, given, config)
+    with working(given, config, **settings) as (pool, progress):
         rules, assigned = read_assignment(Path(assignment), (), not marks) if assignment else (None, {})
         book = Gradebook(paths_of(roster), rules, Path(marks) if marks else None, column)
         if collect:

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Unpack
 
-from judge.api.arguments import PathName, apply_settings, listed, parsed
+from judge.api.arguments import PathName, Settings, listed, parsed, working
 from judge.finding.problem_names import unknown_address
 from judge.finding.problems import Problems
 from judge.formats.loading import load_problem
@@ -17,12 +18,11 @@ from judge.judging.prepare import prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, parse_size, parse_time
 from judge.model.problem import Problem
-from judge.model.progress import Progress, RunPlan
+from judge.model.progress import RunPlan
 from judge.model.results import CaseResult, Evidence, SolutionResult
 from judge.model.selection import choose_cases
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.running.pool import open_pool
 from judge.toolchain.languages import Languages
 
 # The cases of a run share this much room for each of their streams.
@@ -39,15 +39,11 @@ def run(
     memory_limit: str | int | None = None,
     checker: str | None = None,
     language: str | None = None,
-    include: PathName | Iterable[PathName] = (),
-    flags: str | Iterable[str] = (),
     explain: bool = False,
     debug: bool = False,
     shrink: bool = False,
     whole_evidence: bool = False,
-    jobs: int | None = None,
-    sandbox: bool = True,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> SolutionResult:
     """As `judge run`. Limits are written as in a spec. Raises JudgeError where no verdict can be given.
 
@@ -59,9 +55,8 @@ def run(
         parsed(parse_size, memory_limit),
         parse_checker(checker) if checker else None,
     )
-    progress, patterns = progress or Progress(), listed(cases)
-    with open_pool(jobs, sandbox) as pool:
-        apply_settings(pool, include, flags)
+    patterns = listed(cases)
+    with working(**settings) as (pool, progress):
         loaded = overrides.apply(problem_of(solution, problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
         first, *others = _candidates(

@@ -4,15 +4,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsConta
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from judge.api.arguments import Settings
+from judge.api.arguments import keyword_names
 from judge.model.limits import parse_size, parse_time
 
 _MOST_JOBS = 1024
-
-
-def keyword_names(function: Callable[..., object]) -> list[str]:
-    shared = Settings.__annotations__ if "settings" in function.__annotations__ else ()
-    return [*(function.__kwdefaults__ or ()), *shared]
 
 
 def keywords(function: Callable[..., object], options: Namespace) -> dict[str, Any]:

@@ -1,16 +1,12 @@
-"""The reports that commands write besides the one on the terminal.
-
-Their modules are imported late, since each would cost a plain `judge run` 2 ms or more.
-"""
+"""The reports that commands write besides the one on the terminal."""
 
 import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from judge.cli.options import add_value, filled
 from judge.files.atomic import write_atomically
@@ -18,43 +14,9 @@ from judge.model.errors import JudgeError
 from judge.model.results import BatchResult
 from judge.report.screen import Screen
 from judge.report.text import Line
+from judge.report.writers import WRITERS
 from judge.sandbox.launcher import sandbox_wanted
 
-
-class _Writer(NamedTuple):
-    """A kind of report. To add one, write its function from a BatchResult to bytes, and list it below."""
-
-    purpose: str
-    function: str
-    """It is named as text, so that it is imported only when its report is asked for."""
-    start: bytes
-    """A pattern for how its files start, in any release. Only such a file may be replaced."""
-    is_for_students: bool = False
-    """Only the commands that know students offer such a report."""
-
-
-_WRITERS = {
-    "json": _Writer(
-        "the results as JSON",
-        "json_results.render_json",
-        rb'\{\s*"format":\s*\d+,\s*"(unmatched|results|command|problems?)":',
-    ),
-    "junit": _Writer("JUnit XML, for CI", "junit.render_junit", rb'<\?xml[^>]*>\s*<testsuites name="judge"'),
-    "csv": _Writer(
-        "a gradebook for a spreadsheet",
-        "gradebook.render_csv",
-        rb'\xef\xbb\xbf"name","total","out of","solved"',
-    ),
-    "html": _Writer(
-        "one self-contained page", "html_page.render_html", rb"\s*<!doctype html>.*\xc2\xb7 judge</title>"
-    ),
-    "gradescope": _Writer(
-        "one student's results.json for Gradescope",
-        "gradescope.render_gradescope",
-        rb'\{\s*"stdout_visibility":',
-        is_for_students=True,
-    ),
-}
 _START_BYTES = 2048
 _TARGET: dict[str, Any] = {"type": filled, "nargs": "?", "const": "-", "metavar": "FILE"}
 _NO_SANDBOX = "With no sandbox, a program could copy secret cases into its feedback."
@@ -62,7 +24,7 @@ _NO_SANDBOX = "With no sandbox, a program could copy secret cases into its feedb
 
 def add_outputs(parser: ArgumentParser, for_students: bool = False) -> None:
     group = parser.add_argument_group("reports (FILE may be -, for stdout)")
-    for name, writer in _WRITERS.items():
+    for name, writer in WRITERS.items():
         if for_students or not writer.is_for_students:
             group.add_argument(f"--{name}", help=writer.purpose, **_TARGET)
     if for_students:
@@ -78,7 +40,7 @@ class Outputs:
     def __init__(self, options: Namespace, inputs: Sequence[str] = ()) -> None:
         """Refuses a bad target before any work is done."""
         self._targets: dict[str, str] = {
-            name: target for name in _WRITERS if (target := getattr(options, name, None))
+            name: target for name in WRITERS if (target := getattr(options, name, None))
         }
         places = [target if target == "-" else os.path.realpath(target) for target in self._targets.values()]
         if len(set(places)) < len(places):
@@ -118,8 +80,7 @@ class Outputs:
             self._feedback.write(batch)
         targets = [(name, target) for name, target in self._targets.items() if only in ("", name)]
         for name, target in sorted(targets, key=lambda pair: pair[1] == "-"):
-            module, function = _WRITERS[name].function.split(".")
-            _write(target, getattr(import_module(f"judge.report.{module}"), function)(batch))
+            _write(target, WRITERS[name].render(batch))
         self.screen.print(for_screen)
         if self._may_leak:
             self.screen.print([[(_NO_SANDBOX, "yellow")]])
@@ -150,7 +111,7 @@ def _check_target(path: Path, option: str) -> None:
     if path.is_file():
         with path.open("rb") as file:
             start = file.read(_START_BYTES)
-        if start and not any(re.match(writer.start, start, re.DOTALL) for writer in _WRITERS.values()):
+        if start and not any(re.match(writer.start, start, re.DOTALL) for writer in WRITERS.values()):
             raise JudgeError(f"{option} would overwrite {path}, which is no report; name another file")
     else:
         _check_writable(path, option)

@@ -15,6 +15,8 @@ from judge.model.limits import GIB, MIB
 MOST_BYTES = 2 * GIB
 # Another judge may be using an entry, and there are no locks to go stale.
 _SPARED_FOR_S = 6 * 3600
+_trimmed_at: dict[Path, float] = {}
+"""Trimming looks at every entry, which a process that lasts cannot do for each of its calls."""
 
 
 def cache_folder() -> Path:
@@ -46,7 +48,6 @@ class FolderCache:
 
     def __init__(self, name: str) -> None:
         self.folder = private_folder(name)
-        self._trimmed = False
 
     def get(self, key: str) -> Path | None:
         entry = self.folder / key
@@ -90,7 +91,8 @@ class FolderCache:
                 ) from None
             raise
         finally:
-            remove(draft)
+            if os.path.exists(draft):
+                remove(draft)
         self._trim()
         return entry / "files"
 
@@ -104,9 +106,9 @@ class FolderCache:
         return error.errno == errno.EDQUOT or disk.f_bavail * disk.f_frsize < MIB
 
     def _trim(self) -> None:
-        if self._trimmed:
+        if time.time() < _trimmed_at.get(self.folder, 0) + _SPARED_FOR_S:
             return
-        self._trimmed = True
+        _trimmed_at[self.folder] = time.time()
         with suppress(OSError):
             kept = 0
             for entry in sorted(self.folder.iterdir(), key=os.path.getmtime, reverse=True):

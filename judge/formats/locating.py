@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from pathlib import Path
 
 from judge.files.names import ARCHIVE_NAME, list_folder, natural_key
@@ -14,6 +15,7 @@ PROBLEMS_FOLDER = "problems"
 ARCHIVE_ENDINGS = (".zip", ".kpp")
 
 
+@cache
 def shipped_folder() -> Path:
     """It lies inside the package when that is installed, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]

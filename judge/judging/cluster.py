@@ -6,7 +6,6 @@ import threading
 import time
 import warnings
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -20,7 +19,7 @@ from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.running.pool import Pool
-from judge.running.worker import Worker
+from judge.running.runners import Runners
 from judge.sandbox.runner import LauncherGone
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.identity import code_digest
@@ -32,6 +31,9 @@ except ImportError:
 
 _CONNECT_S, _LOOK_EVERY_S = 10, 1
 _FIRST_WORKER_S, _NEXT_WORKER_S = 120, 20
+# In a Dask worker, these last from one task to the next.
+_runners = Runners()
+atexit.register(_runners.close)
 
 
 def judge_on_cluster(
@@ -139,34 +141,11 @@ class _Task:
         try:
             return self._judge(packed)
         except LauncherGone:
-            _workers.pop((self._sandbox, threading.get_ident()))
             return self._judge(packed)
 
     def _judge(self, packed: PackedProblem) -> object:
-        worker = _worker_of_this_thread(self._sandbox)
-        worker.builder.forget()
-        bundle = Bundle(worker.builder.languages.named(self._language), **self._bundle)
-        entry = Entry(packed.unpack(), bundle, **self._entry)
-        with KnownResults(self._refresh) as known:
-            return encode(judge_entry(worker, entry, known), exact=True)
-
-
-# What follows lives in a Dask worker, from one task to the next.
-_workers: dict[tuple[bool, int], Worker] = {}
-_starting = threading.Lock()
-
-
-def _worker_of_this_thread(sandbox: bool) -> Worker:
-    key = (sandbox, threading.get_ident())
-    with _starting:
-        if key not in _workers:
-            _workers[key] = _pool(sandbox).new_worker()
-        return _workers[key]
-
-
-@cache
-def _pool(sandbox: bool) -> Pool:
-    """The threads share one pool, so that they take turns when a case must run alone."""
-    pool = Pool(sandbox=sandbox)
-    atexit.register(pool.close)
-    return pool
+        with Pool(1, self._sandbox, runners=_runners) as pool, KnownResults(self._refresh) as known:
+            bundle = Bundle(pool.builder.languages.named(self._language), **self._bundle)
+            return encode(
+                judge_entry(pool.worker, Entry(packed.unpack(), bundle, **self._entry), known), exact=True
+            )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations  # pytest 6 lacks the names of these types.
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,10 +35,12 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Solutions(config, asked), "judge-solutions")
 
 
-@pytest.fixture
-def judge_check(pytestconfig: pytest.Config) -> Callable[..., SolutionResult]:
+@pytest.fixture(scope="session")
+def judge_check(pytestconfig: pytest.Config) -> Iterator[Callable[..., SolutionResult]]:
     """`judge.run`, but it fails the test, with the report, unless the verdict is the one to `expect`."""
+    from judge.api.lasting import Judge
     from judge.pytest_plugin.checking import check
 
     include, flags = pytestconfig.getoption("--judge-include"), pytestconfig.getoption("--judge-flags")
-    return partial(check, include=include, flags=flags)
+    with Judge(include=include, flags=flags) as judge:
+        yield partial(check, judge)

@@ -5,7 +5,7 @@ from typing import Any
 import pytest
 
 from judge.api.arguments import PathName
-from judge.api.solving import run
+from judge.api.lasting import Judge
 from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
@@ -16,12 +16,12 @@ WIDTH = 80
 
 
 def check(
-    problem: PathName | None, solution: PathName, expect: str = "AC", **settings: Any
+    judge: Judge, problem: PathName | None, solution: PathName, expect: str = "AC", **settings: Any
 ) -> SolutionResult:
     __tracebackhide__ = True
     wanted = Verdict(expect.upper())
     progress = settings.pop("progress", None) or Progress()
-    result = run(problem, solution, progress=progress, **settings)
+    result: SolutionResult = judge.run(problem, solution, progress=progress, **settings)
     if not (result.passed if wanted is Verdict.AC else result.verdict is wanted):
         # The plan has the problem as it was judged, with the cases that had to be generated.
         assert progress.plan

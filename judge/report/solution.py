@@ -147,8 +147,10 @@ def explain_result(
         return section("the compiler says" if result.verdict is Verdict.CE else "what went wrong", body)[1:]
     if not (failure := result.explained_failure):
         return []
-    case = next(case for case in problem.cases if case.name == failure.name)
-    return explain(failure, width, pictures_of(problem, case) if failure.evidence else (), rerun, detail)
+    case = next((case for case in problem.cases if case.name == failure.name), None)
+    return explain(
+        failure, width, pictures_of(problem, case) if case and failure.evidence else (), rerun, detail
+    )
 
 
 def summary(result: SolutionResult) -> Line:

@@ -53,13 +53,6 @@ class Builder:
         """Raises MissingTool where the language is not installed."""
         return self._compiler(language).tools
 
-    def forget(self) -> None:
-        """Makes a builder that lives long notice what has been installed or edited since."""
-        with self._lock:
-            self._compilers.clear()
-            self._helpers = {}
-            self.builds = BuildCache("builds")
-
     def bundle(self, problem: Problem, source: Source) -> Bundle:
         """Gathers the files of a solution."""
         return solution_bundle(problem, source, self.languages, self.settings)

@@ -83,7 +83,8 @@ def forked_workers(
     try:
         for _ in range(count if can_fork() else 0):
             worker = pool.new_worker(_TurnsOfAFork())
-            worker.start_launchers(interactive)
+            for runner in [worker.runner, worker.partner] if interactive else [worker.runner]:
+                runner.is_given_away = True
             forks.append(Fork(worker, serve))
         yield forks
     finally:

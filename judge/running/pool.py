@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Self, TypeVar
 
 from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.running.builder import Builder
-from judge.running.early import take_launcher
+from judge.running.runners import LENT, Runners
 from judge.running.turns import Turns
 from judge.running.worker import Worker
-from judge.sandbox.launcher import Launcher, sandbox_wanted
+from judge.sandbox.folders import remove_folder
+from judge.sandbox.launcher import sandbox_wanted
 from judge.sandbox.machine import available_bytes, usable_cores
 from judge.sandbox.runner import Runner
 
@@ -21,36 +22,46 @@ R = TypeVar("R")
 
 
 class Pool:
-    """Closing the pool ends every program and removes every temporary file."""
+    """The state of one call. Closing it ends every program and removes every temporary file."""
 
-    def __init__(self, jobs: int | None = None, sandbox: bool = True, private: Iterable[Path] = ()) -> None:
-        """No program may read the `private` paths."""
+    def __init__(
+        self,
+        jobs: int | None = None,
+        sandbox: bool = True,
+        private: Iterable[Path] = (),
+        runners: Runners | None = None,
+    ) -> None:
+        """No program may read the `private` paths. Without `runners` to borrow, it has its own."""
         self.sandbox = sandbox_wanted(sandbox)
         self.builder = Builder(private, self.sandbox)
         self.ended = False
         self._jobs = jobs
-        self._launchers = [take_launcher(self.sandbox)]
-        self._launchers_in_use = 0
+        self._runners = runners or Runners(keeps=False)
+        self._borrowed: list[Runner] = []
+        self._folders: list[Path] = []
         self._lock = Lock()
-        self._turns = Turns()
         self._threads: list[Thread] = []
         # This one also serves work that is not spread over the pool.
         self.worker = self.new_worker()
+        self._scratch = self.worker.runner.launcher.scratch
         self._workers = [self.worker]
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error and not isinstance(error, JudgeError):
+            self._hang_up()  # It may have come in the middle of a message to a launcher.
         self.close()
 
     def new_worker(self, turns: Turns | None = None) -> Worker:
-        return Worker(self.builder, turns or self._turns, self._new_runner, lambda: self.ended)
+        return Worker(self.builder, turns or self._runners.turns, self._new_runner, lambda: self.ended)
 
     def scratch_folder(self) -> Path:
         """Makes a folder that no program can read, and that goes with the pool."""
-        folder = Path(self._launchers[0].scratch, os.urandom(8).hex())
+        folder = Path(self._scratch, os.urandom(8).hex())
         folder.mkdir()
+        self._folders.append(folder)
         return folder
 
     def worker_count(self, memory_bytes: int = 0) -> int:
@@ -81,10 +92,14 @@ class Pool:
             thread = Thread(target=guarded, args=(worker, done), daemon=True)
             thread.start()
             self._threads.append(thread)
-        if meanwhile:
-            meanwhile()
-        for done in endings:
-            done.wait()
+        try:
+            if meanwhile:
+                meanwhile()
+            for done in endings:
+                done.wait()
+        except BaseException:
+            self._hang_up()
+            raise
         if errors:
             raise errors[0]
 
@@ -109,26 +124,26 @@ class Pool:
             raise
 
     def _close(self) -> None:
-        self._hang_up()
+        self.ended = True
         for thread in self._threads:
             thread.join()
-        for launcher in self._launchers:
-            launcher.close()
+        for folder in self._folders:
+            with suppress(OSError):  # A launcher that is ending removes it too.
+                remove_folder(str(folder))
+        self._runners.give_back(self._borrowed)
 
     def _new_runner(self) -> Runner:
         with self._lock:
             if self.ended:
                 raise Unavailable("the run was interrupted")
-            if self._launchers_in_use == len(self._launchers):
-                self._launchers.append(Launcher(self.sandbox))
-            self._launchers_in_use += 1
-            return Runner(self._launchers[-1])
+            self._borrowed.append(self._runners.take(self.sandbox))
+            return self._borrowed[-1]
 
     def _hang_up(self) -> None:
         with self._lock:
             self.ended = True
-            for launcher in self._launchers:
-                launcher.channel.hang_up()
+            for runner in self._borrowed:
+                runner.launcher.channel.hang_up()
 
 
 @contextmanager
@@ -137,7 +152,7 @@ def open_pool(jobs: int | None, sandbox: bool, private: Iterable[Path] = ()) -> 
     if jobs is not None and jobs < 1:
         raise JudgeError("jobs must be at least 1")
     try:
-        with Pool(jobs, sandbox, private) as pool:
+        with Pool(jobs, sandbox, private, LENT.get()) as pool:
             yield pool
     except BrokenPipeError:
         raise

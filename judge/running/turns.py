@@ -10,7 +10,8 @@ class NeedsTheMachine(Exception):
 
 
 class Turns:
-    def __init__(self) -> None:
+    def __init__(self, most_running: int | None = None) -> None:
+        self._most_running = most_running
         self._changed = Condition()
         self._running = 0
         self._owner: object = None
@@ -18,7 +19,7 @@ class Turns:
     @contextmanager
     def together(self, worker: object) -> Iterator[None]:
         with self._changed:
-            while self._owner not in (None, worker):
+            while self._owner not in (None, worker) or self._running == self._most_running:
                 self._changed.wait()
             self._running += 1
         try:

@@ -34,10 +34,6 @@ class Worker:
         """This runs an interactor, at the same time as `runner` runs the solution."""
         return self._new_runner()
 
-    def start_launchers(self, interactive: bool) -> list[Runner]:
-        """They otherwise start when they are first needed."""
-        return [self.runner, self.partner] if interactive else [self.runner]
-
     def build(self, problem: Problem, bundle: Bundle) -> Program:
         """Raises BuildFailure for a program that does not build."""
         return self.builder.build(problem, bundle, self.run)

@@ -1,6 +1,7 @@
 """Running programs, one at a time, through a launcher. See `messages` for what they say."""
 
 import os
+import select
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -63,10 +64,13 @@ class Command(NamedTuple):
 
 class Runner:
     def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
+        self.launcher = launcher
         self.partner: Runner | None = None
         """Who runs the other side of a piped command. Its waits for a core are not held against this side."""
+        self.is_given_away = False
+        """Whether a fork of this process uses it, so that its state is not known here."""
         self._numbers = count()
+        self._calls = 0
         self._setups: dict[Command, Setup] = {}
         """The commands that have a spawner, with the most recently used last."""
         self._retired: list[str] = []
@@ -75,7 +79,23 @@ class Runner:
 
     def fileno(self) -> int:
         """This descriptor is readable once there is news of the run."""
-        return self._launcher.channel.descriptor
+        return self.launcher.channel.descriptor
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can serve another call. An idle launcher has nothing to say, unless it has gone."""
+        if self._running or self.is_given_away or not self.launcher.pid:
+            return False
+        news = select.poll()
+        news.register(self, select.POLLIN)
+        return not news.poll(0) and os.path.isdir(self.launcher.scratch)
+
+    def forget(self) -> None:
+        """Drops all that belongs to the programs that it has run."""
+        self.partner = None
+        self._calls += 1
+        for command in list(self._setups):
+            self._retire(command)
 
     def fresh_folder(self, command: Command) -> Path:
         """The command's working folder, emptied. Call it before each run."""
@@ -102,7 +122,7 @@ class Runner:
             "argv": [*command.argv, *args],
             "environment": dict(environment or {}),
             "reports_closing": reports_closing,
-            "partner": self.partner._launcher.pid if self.partner and command.piped else None,
+            "partner": self.partner.launcher.pid if self.partner and command.piped else None,
         }
         self._retired = []
         self._running = command
@@ -119,12 +139,12 @@ class Runner:
     @property
     def can_report_closing(self) -> bool:
         """Only the sandbox looks at a run's open files."""
-        return self._launcher.confined and sys.platform == "linux"
+        return self.launcher.confined and sys.platform == "linux"
 
     def closed_its_output(self) -> bool:
         """Waits for news of a run that `reports_closing`. False means that the run has ended."""
         try:
-            tag, fields, _ = self._launcher.channel.receive()
+            tag, fields, _ = self.launcher.channel.receive()
         except EOFError:
             raise LauncherGone("the launcher, which starts the programs, was ended") from None
         if tag != "closed_output":
@@ -144,7 +164,7 @@ class Runner:
         if tag == "not_started":
             raise JudgeError(fields["reason"])
         execution = Execution(**fields)
-        if fault := host_fault(execution, command.limits, self._launcher.temporary):
+        if fault := host_fault(execution, command.limits, self.launcher.temporary):
             raise JudgeError(fault)
         return execution
 
@@ -158,23 +178,27 @@ class Runner:
     def _send(self, tag: str, request: "Request | None" = None, files: Sequence[int] = ()) -> None:
         # A launcher that has gone is noticed when its reply is due.
         with suppress(ConnectionError):
-            self._launcher.channel.send(tag, request, files)
+            self.launcher.channel.send(tag, request, files)
+
+    def _retire(self, command: Command) -> None:
+        folder = self._setups.pop(command)["folder"]
+        self._retired.append(folder)
+        remove_folder(folder)
 
     def _new_setup(self, command: Command) -> "Setup":
         if len(self._setups) >= _MOST_SPAWNERS:
-            oldest = self._setups.pop(next(iter(self._setups)))
-            self._retired.append(oldest["folder"])
-            remove_folder(oldest["folder"])
+            self._retire(next(iter(self._setups)))
         fields = command._asdict() | command.limits._asdict()
         del fields["limits"]
         fields.update(
             # The length of this path shifts a program's stack, so it is always the same.
-            folder=f"{self._launcher.scratch}/{next(self._numbers):06}",
+            folder=f"{self.launcher.scratch}/{next(self._numbers) % 10**6:06}",
             environment=_ENVIRONMENT | dict(command.environment),
             stop_at_cpu_s=command.limits.time_s * OVERRUN,
             wall_s=command.limits.wall_s,
             most_tasks=MOST_TASKS,
             stack_for_bytes=command.stack_for_bytes or command.limits.memory_bytes,
-            preloaded_in=0,
+            # An installed package may be edited between two calls, and the standard library is not.
+            preloaded_in=0 if sys.stdlib_module_names.issuperset(command.preload) else self._calls,
         )
         return cast("Setup", fields)

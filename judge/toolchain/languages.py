@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from judge.files.yaml_files import read_yaml
+from judge.files.yaml_files import read_document, read_yaml
 from judge.files.yaml_nodes import Node
 from judge.model.errors import JudgeError, suggestion
 from judge.toolchain.syntax import SYNTAXES, Syntax
@@ -62,15 +63,7 @@ EXECUTABLE = Language("executable", "executable", run=("{folder}/{entry}",))
 
 class Languages:
     def __init__(self) -> None:
-        entries: dict[str, tuple[Node, dict[str, Node]]] = {}
-        for path in _language_files():
-            for name, node in read_yaml(path).mapping().items():
-                shipped = entries.get(name.lower(), (node, {}))[1]
-                own = node.mapping(Language._fields[1:])
-                if "build" in own or "tools" in own:
-                    shipped.pop("build_several", None)  # It does what the replaced command did.
-                entries[name.lower()] = node, shipped | own
-        self.all = [_read_language(name, node, keys) for name, (node, keys) in entries.items()]
+        self.all = _read_languages(tuple((path, read_document(path)) for path in _language_files()))
 
     def named(self, name: str) -> Language:
         known = {alias: each for each in self.all for alias in each.standards}
@@ -113,6 +106,20 @@ def _language_files() -> list[Path]:
     if named := os.environ.get("JUDGE_LANGUAGES"):
         files.append(Path(named))
     return files
+
+
+@lru_cache(maxsize=1)
+def _read_languages(files: tuple[tuple[Path, bytes], ...]) -> tuple[Language, ...]:
+    """The files come with their content, so that an edit is noticed."""
+    entries: dict[str, tuple[Node, dict[str, Node]]] = {}
+    for path, _ in files:
+        for name, node in read_yaml(path).mapping().items():
+            shipped = entries.get(name.lower(), (node, {}))[1]
+            own = node.mapping(Language._fields[1:])
+            if "build" in own or "tools" in own:
+                shipped.pop("build_several", None)  # It does what the replaced command did.
+            entries[name.lower()] = node, shipped | own
+    return tuple(_read_language(name, node, keys) for name, (node, keys) in entries.items())
 
 
 def _read_language(name: str, node: Node, keys: dict[str, Node]) -> Language:

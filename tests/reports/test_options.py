@@ -8,8 +8,8 @@ import pytest
 from harness import ROOT
 
 import judge
+from judge.api.arguments import keyword_names
 from judge.cli.dispatch import COMMANDS
-from judge.cli.options import keyword_names
 
 FUNCTIONS = {"try": "try_input", "list": "list_problems"}
 READ_BY_OUTPUTS = {"json", "junit", "csv", "html", "gradescope", "feedback"}
