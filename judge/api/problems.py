@@ -7,6 +7,7 @@ from judge.api.arguments import PathName, listed
 from judge.formats.loading import load_problem
 from judge.formats.locating import problems_in_reach
 from judge.judging.generated_parts import complete_cases
+from judge.judging.prepare import list_tests
 from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Problem
 from judge.model.selection import choose_cases
@@ -38,6 +39,9 @@ def show(
         loaded = load_problem(problem)
     except OSError as error:
         raise JudgeError(describe_error(error)) from error
+    if loaded.tests:
+        with open_pool(jobs, sandbox) as pool:
+            loaded = list_tests(pool, loaded)
     chosen = choose_cases(loaded, listed(cases))
     if cases and any(case.recipe or case.answer_sha256 for case in chosen):
         with open_pool(jobs, sandbox) as pool:

@@ -14,7 +14,7 @@ from judge.formats.native_programs import parse_checker
 from judge.formats.own_cases import ProblemsBeside
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
-from judge.judging.prepare import prepare
+from judge.judging.prepare import list_tests, prepare
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB, parse_size, parse_time
 from judge.model.problem import Problem
@@ -64,6 +64,7 @@ def run(
         )
         bundle = pool.builder.bundle(loaded, first)
         pool.builder.tools(bundle.language)
+        loaded = list_tests(pool, loaded)
         ready = prepare(pool, loaded, only=choose_cases(loaded, patterns) if patterns else None)
         names = {case.name for case in choose_cases(loaded, patterns)}
         chosen = tuple(case for case in ready.cases if case.name in names)

@@ -17,7 +17,7 @@ def uncaught_exception(investigation: Investigation, replay: Replay) -> Fault | 
     settings, stderr, status = investigation.settings, replay.stderr, replay.execution.status
     if "report" not in settings or (status > 0 and str(status) != settings.get("status", str(status))):
         return None
-    if settings.get("probe") == "python":
+    if settings.get("probe") == "python" and not investigation.case.test:
         stderr = _pythons_own_report(investigation)
     reports = list(re.finditer(settings["report"], stderr, re.MULTILINE))
     if not reports:

@@ -115,6 +115,8 @@ def _replay(investigation: Investigation) -> Replay | None:
 
 def _find_fault(investigation: Investigation, replay: Replay | None, is_first: bool) -> Fault | None:
     verdict = investigation.result.verdict
+    if investigation.case.test:  # A failed assertion says all that is known.
+        return uncaught_exception(investigation, replay) if replay and verdict is Verdict.RE else None
     in_output = fault_in_output(investigation, replay) if replay and verdict is Verdict.WA else None
     if in_output and in_output.kind in _WHOLE_CAUSES:
         return in_output

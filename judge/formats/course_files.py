@@ -9,6 +9,24 @@ from judge.formats.native_programs import read_program
 from judge.model.problem import SYSTEM_JARS, Problem
 
 
+def read_tests(spec: Keys, folder: Path) -> tuple[Path, ...]:
+    tests: list[Path] = []
+    for item in spec["tests"].items():
+        path = _own_path(item, folder)
+        if path.suffix not in (".py", ".java", ".txt", ".rst", ".md") or not path.is_file():
+            raise item.error(
+                f"{item.text()} is no file of tests; name each .py or .java file, or text with doctests"
+            )
+        if any(
+            each.stem == path.stem or (each.suffix == ".java") != (path.suffix == ".java") for each in tests
+        ):
+            raise item.error("the files of tests need different names, and one language")
+        if other := next((key for key in ("driver", "interactor") if key in spec), None):
+            raise item.error(f"unit tests call the solution themselves; remove them or '{other}'")
+        tests.append(path)
+    return tuple(tests)
+
+
 def with_libraries(problem: Problem, spec: Keys) -> Problem:
     """A folder stands for what is in it, unless it is a Python package."""
     secrets = [each.source.path for each in problem.solutions] + list(problem.tests)

@@ -20,7 +20,7 @@ from judge.formats.native_programs import (
 )
 from judge.model.errors import suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
-from judge.model.problem import EXPRESSION, Case, Comparison, NamedFiles, Problem, Validator
+from judge.model.problem import EXPRESSION, Case, Comparison, NamedFiles, Problem, UnitTest, Validator
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
@@ -32,8 +32,10 @@ FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *("driver", "flags", "data", "prompts", "entry", "libraries", "cases", "scoring", "withheld"),
+    *("driver", "flags", "data", "prompts", "entry", "libraries", "cases", "scoring", "withheld", "tests"),
 )
+# JUnit 5 takes a second to start on a slow machine.
+_TIME_FOR_A_TEST_S = 5.0
 _GROUP_KEYS = ("cases", "points", "needs", "scoring", "require")
 
 
@@ -41,7 +43,8 @@ def load_native(path: Path) -> Problem:
     return load(ProblemFolder(path))
 
 
-def load(folder: ProblemFolder) -> Problem:
+def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
+    """Only the sandbox can list unit tests. Without `listed_tests`, each of their files is one case."""
     # The version comes first, since a later format may have keys that this one lacks.
     if (version := folder.spec.any_keys().get("format")) and version.integer(1) > FORMAT:
         raise version.error(f"format {version.value} needs a newer judge; this one reads format {FORMAT}")
@@ -58,6 +61,14 @@ def load(folder: ProblemFolder) -> Problem:
 
     statements = list_folder(folder.path, ("statement.",))
     cases = _read_cases(folder, spec)
+    tests: tuple[Path, ...] = ()
+    if "tests" in spec or "libraries" in spec:
+        from judge.formats.course_files import read_tests, with_libraries
+
+        tests = read_tests(spec, folder.path)
+        cases += listed_tests or tuple(
+            Case(each.stem, checks_stdout=False, test=UnitTest(each.name)) for each in tests
+        )
     if "samples" in spec:
         cases = _with_samples(cases, spec["samples"])
     files = spec.read("files", read_files, NamedFiles())
@@ -83,7 +94,7 @@ def load(folder: ProblemFolder) -> Problem:
         source=spec.text("source"),
         statement=spec.read("statement", lambda node: source(node).path, min(statements, default=None)),
         limits=Limits(
-            limits.parse("time", parse_time, Limits().time_s),
+            limits.parse("time", parse_time, _TIME_FOR_A_TEST_S if tests else Limits().time_s),
             limits.parse("memory", parse_size, Limits().memory_bytes),
             limits.parse("output", parse_size, Limits().output_bytes),
         ),
@@ -95,6 +106,7 @@ def load(folder: ProblemFolder) -> Problem:
         includes=tuple(source(node).path for node in spec["include"].items()),
         known_solutions=read_known_solutions(spec["solutions"], folder.path),
         files=files,
+        tests=tests,
         data=data,
         drivers=spec.read("driver", lambda node: read_drivers(node, folder.path), dict[str, Source]()),
         entries=spec.read("entry", _read_entries, ()),
@@ -108,8 +120,6 @@ def load(folder: ProblemFolder) -> Problem:
     )
     problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
     if "libraries" in spec:
-        from judge.formats.course_files import with_libraries
-
         problem = with_libraries(problem, spec)
     for name, entry in spec["groups"].mapping().items():
         keys = entry.mapping(_GROUP_KEYS)

@@ -144,6 +144,15 @@ class _Trial:
         self._was_rejected = False
 
     def judge(self) -> CaseResult:
+        if test := self._data.case.test:
+            from judge.unit_tests.running import run_test
+
+            files = self._data.extra_files
+            ruling, execution, self.output = run_test(
+                self._worker, self._problem, self._program, test, self._limits, files
+            )
+            self.executions.append(execution)
+            return self._result(ruling)
         interactor = self._problem.interactor
         for _ in range(self._problem.passes):
             ruling = self._interactive_pass(interactor) if interactor else self._batch_pass()

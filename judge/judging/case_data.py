@@ -69,7 +69,7 @@ class CaseData(ExitStack[None]):
         """Names the content. The case's name, paths and times of change play no part."""
         content = (digest_stream(self.raw_input), digest_stream(self.raw_answer))
         case = self.case
-        digest = digest_files(self._stored_files, content, case.args)
+        digest = digest_files(self._stored_files, content, case.test.selector if case.test else case.args)
         if case._replace(args=()).is_plain:
             return digest  # Stored baselines hold it.
         written = {name: part.digest() for name, part in self.written.items()}

@@ -35,7 +35,9 @@ def rules_digest(worker: Worker, problem: Problem) -> str:
 
 
 def case_key(case: Case, content_digest: str) -> str:
-    return digest_of(content_digest, case.time_s, case.memory_bytes, case.checker_args)
+    return digest_of(
+        content_digest, case.time_s, case.memory_bytes, case.checker_args, case.test and case.test.versions
+    )
 
 
 class KnownResults(ResultCache):

@@ -16,6 +16,7 @@ def prepare(
     With `only`, just those cases are made ready, and the others stay in the problem as they were.
     """
     if only is None:
+        problem = list_tests(pool, problem)
         _check_complete(problem)
     needed = problem.cases if only is None or problem.time_inference else tuple(only)
     _check_answers(problem, needed)
@@ -32,6 +33,15 @@ def prepare(
     return problem
 
 
+def list_tests(pool: Pool, problem: Problem) -> Problem:
+    """Gives the problem with a case for each of its unit tests."""
+    if not problem.tests or all(case.test.selector or case.test.fault for case in problem.cases if case.test):
+        return problem
+    from judge.unit_tests.listing import with_tests_listed
+
+    return with_tests_listed(pool.worker, problem)
+
+
 def build_referees(pool: Pool, problem: Problem) -> None:
     for referee in problem.referees:
         pool.worker.helper(problem, referee.source)
@@ -41,7 +51,8 @@ def _check_complete(problem: Problem) -> None:
     if not problem.cases:
         way_out = "Run 'judge generate'." if problem.recipes else "Add pairs such as 1.in and 1.out."
         raise JudgeError(f"{problem.folder} has no cases. {' '.join([way_out, *problem.notes])}")
-    for group in problem.named_groups:
+    is_listed = not any(case.test and case.test.fault for case in problem.cases)
+    for group in problem.named_groups if is_listed else ():
         if problem.rules.is_strict and not group.members:
             raise JudgeError(
                 f"{problem.folder}: the group '{group.name}' has no cases; check its 'cases' pattern. "

@@ -59,6 +59,20 @@ class Expected(NamedTuple):
     """None stands for the problem's checker."""
 
 
+class UnitTest(NamedTuple):
+    """One of a course's own tests. Until they are listed, one of these stands for a whole file."""
+
+    file: str
+    selector: tuple[str, ...] = ()
+    """How the harness finds and runs it."""
+    preload: tuple[str, ...] = ()
+    """The installed modules that it needs. They are imported off the clock."""
+    versions: str = ""
+    """Changes with those modules."""
+    fault: str = ""
+    """Why the file could not be listed."""
+
+
 class Case(NamedTuple):
     """One run of a solution: what it is given, and what is expected of it.
 
@@ -100,6 +114,8 @@ class Case(NamedTuple):
     writes: Mapping[str, Expected] = MappingProxyType({})
     status: int | None = 0
     """The exit status. None stands for any but 0."""
+    test: UnitTest | None = None
+    """It is run in place of the solution's own start, and alone gives the verdict."""
     spec: Path | None = None
     """The YAML file that declares it, if one does."""
 

@@ -80,7 +80,7 @@ class Builder:
         digest = digest_of(digest, read_record(folder))
         prepared = compiler.prepared(run) if "{prepared}" in "".join(bundle.language.run) else None
         own_files = files_in(folder, "**/[!.]*") if problem.rules.runs_among_own_files else {}
-        return Program(bundle, compiler.tools, folder, digest, hidden, own_files, prepared)
+        return Program(bundle, compiler.tools, folder, digest, hidden, own_files, prepared, not problem.tests)
 
     def build_together(self, problem: Problem, bundles: Iterable[Bundle], run: RunCompiler) -> None:
         """Starts each language's compiler once for all. Those that fail here are left for `build`."""

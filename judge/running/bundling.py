@@ -33,16 +33,23 @@ def solution_bundle(
     )
     reach = ProblemReach(source, problem) if declared else Reach(source, problem, settings.private)
 
+    if problem.tests:
+        from judge.toolchain import tested
+
     @cache
     def driver_in(name: str) -> Bundle | None:
         return _driver_for(problem, languages.named(name), languages)
 
     def setting_for(language: Language) -> tuple[tuple[str, ...], str]:
         flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
+        if problem.tests:
+            return flags, tested.code_of_tests(problem)
         driver = driver_in(language.name)
         return flags, text_of(driver.files[driver.entry]) if driver else ""
 
     bundle = gather(source, languages, reach, setting_for)
+    if problem.tests:
+        return tested.arranged_for_tests(problem, source, bundle).with_class_path()
     if problem.libraries:
         bundle = _linked_with_libraries(bundle)
     language, driver = bundle.language, driver_in(bundle.language.name)

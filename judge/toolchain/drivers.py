@@ -74,7 +74,7 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     elif joined.language.imports == "python":
         _link_python(joined, upload)
     elif joined.language.imports == "java":
-        _link_java(joined)
+        drop_own_package(joined, joined.files[joined.entry])
     else:
         _link_by_name(joined, upload)
     stand_ins = joined.files.keys() - files.keys()
@@ -90,7 +90,6 @@ def _is_in_the_way(upload: str, theirs: dict[str, bytes], driver: Bundle) -> boo
 
 
 def _link_python(bundle: Bundle, upload: str) -> None:
-    """The stand-in runs the upload under its own name, which is what a traceback then shows."""
     wanted = SOLUTION
     imported = bundle.language.syntax.modules(_text(bundle, bundle.entry))
     if SOLUTION not in imported:
@@ -99,11 +98,16 @@ def _link_python(bundle: Bundle, upload: str) -> None:
         folders = [*site.getsitepackages(), site.getusersitepackages()]
         lacking = [name for name in imported if name not in known and not PathFinder.find_spec(name, folders)]
         wanted = lacking[0] if lacking else SOLUTION
+    bundle.files.setdefault(join(dirname(upload), f"{wanted}.py"), stand_in_for(basename(upload)))
+
+
+def stand_in_for(upload: str) -> bytes:
+    """The stand-in runs the upload under its own name, which is what a traceback then shows."""
     code = (
-        f"__file__ = __import__('os').path.dirname(__file__) + {'/' + basename(upload)!a}\n"
+        f"__file__ = __import__('os').path.dirname(__file__) + {'/' + upload!a}\n"
         "exec(compile(__loader__.get_data(__file__), __file__, 'exec'))\n"
     )
-    bundle.files.setdefault(join(dirname(upload), f"{wanted}.py"), code.encode())
+    return code.encode()
 
 
 def _link_c(bundle: Bundle, upload: str) -> None:
@@ -121,9 +125,8 @@ def _link_c(bundle: Bundle, upload: str) -> None:
             files.setdefault(join(folder, wanted), os.fsencode(line))
 
 
-def _link_java(bundle: Bundle) -> None:
+def drop_own_package(bundle: Bundle, driver: bytes) -> None:
     """An IDE puts a class in a package of its choosing, where a driver in none could not see it."""
-    driver = bundle.files[bundle.entry]
     declaration = re.compile(rb"(?m)^[ \t]*+package[ \t]+([\w.]+)[ \t]*;")
     packages = {name for own in bundle.own_files for name in declaration.findall(bundle.files[own])}
     if len(packages) == 1 and not re.search(rb"\b(?:import|package)\s+" + re.escape(packages.pop()), driver):

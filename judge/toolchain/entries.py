@@ -17,6 +17,10 @@ def can_start(problem: Problem | None, name: str, path: str, languages: Language
     language = languages.of_file(name) or (problem and language_of_header(problem, name, languages))
     if not language or (problem and problem.supplies(posixpath.basename(name))):
         return False
+    if problem and problem.tests:
+        from judge.toolchain.tested import is_tested
+
+        return is_tested(problem, name, read_start(path, LONGEST_SCANNED))
     syntax = language.syntax
     driver = _driver_of(problem, language, languages) if problem else None
     if driver == EXPRESSION or (not driver and syntax.is_script):

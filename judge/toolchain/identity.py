@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.files.digests import digest_files
 
 _PACKAGE = Path(__file__).parents[1]
-_JUDGING_CODE = ("checkers", "files", "judging", "model", "running", "sandbox", "toolchain")
+_JUDGING_CODE = ("checkers", "files", "judging", "model", "running", "sandbox", "toolchain", "unit_tests")
 
 
 class Stamp(NamedTuple):

@@ -39,6 +39,7 @@ class Program:
         hidden: tuple[str, ...],
         own_files: dict[str, Path],
         prepared: Path | None,
+        needs_main: bool = True,
     ) -> None:
         """`folder` holds what the build left. The program may never read the `hidden` paths."""
         self.language = bundle.language
@@ -51,16 +52,18 @@ class Program:
         self.unused = os.fsdecode(listed.read_bytes()).split("\0") if listed.exists() else []
         self._tools = tools
         self._prepared = prepared
-        self._flags = bundle.flags
+        self.flags = bundle.flags
         self._withheld = bundle.withheld
         self._hidden = hidden
         self._modules = tuple(bundle.installed_modules())
         self._commands: dict[tuple[Limits, bool, bool], Command] = {}
-        self._jars = bundle.jars
+        self.jars = bundle.jars
+        self.made: dict[str, Any] = {}
+        """What unit tests have built or read for it, so that each test need not."""
         self._main_class = ""
         if "{main_class}" in self.language.run:
-            self._main_class = jvm.main_class(folder, bundle.entry, self._jars)
-            if not self._main_class:
+            self._main_class = jvm.main_class(folder, bundle.entry, self.jars)
+            if needs_main and not self._main_class:
                 raise BuildFailure(_NO_MAIN)
 
     @cached_property
@@ -113,9 +116,9 @@ class Program:
 
     def _new_command(self, limits: Limits, piped: bool, timed: bool) -> Command:
         values = {"folder": str(self.folder), "entry": self.entry, "main_class": self._main_class}
-        values["jars"] = "".join(f"{self.folder / name}:" for name in self._jars)
+        values["jars"] = "".join(f"{self.folder / name}:" for name in self.jars)
         values |= self._tools.placeholders | _memory_placeholders(limits.memory_bytes)
-        argv = with_prepared(fill(self.language.run, {**values, "flags": self._flags}), self._prepared)
+        argv = with_prepared(fill(self.language.run, {**values, "flags": self.flags}), self._prepared)
         folders = [str(folder) for folder in (self.folder, self._prepared) if folder]
         warm = _is_warm(self.language, argv[0]) and len(argv) == 2 and os.path.isabs(argv[1])
         return Command(

@@ -1,0 +1,10 @@
+public class Counter {
+    private final int ceiling;
+    private int value;
+
+    public Counter(int ceiling) { this.ceiling = ceiling; }
+
+    public int value() { return value; }
+
+    public void add(int amount) { value = Math.min(value + amount, ceiling); }
+}

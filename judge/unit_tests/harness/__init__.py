@@ -1,0 +1,1 @@
+"""These programs run in the sandbox, and import nothing of the judge."""

@@ -1,0 +1,57 @@
+"""Building the harness, and a Java test file against a solution."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from judge.files.names import files_in
+from judge.model.errors import BuildFailure, JudgeError
+from judge.model.problem import Problem
+from judge.running.worker import Worker
+from judge.toolchain.bundle import Bundle
+from judge.toolchain.imports import SOURCE_PATH
+from judge.toolchain.program import Program
+from judge.toolchain.tested import java_place, quoted_classes
+
+REPORT = ".judge-report"
+PYTEST_OPTIONS = ["-qqs", "-c/dev/null", "--rootdir=.", "--confcutdir=.", "-pno:cacheprovider"]
+PYTEST_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+_HARNESS = Path(__file__).with_name("harness")
+
+
+def python_harness(worker: Worker, problem: Problem, module: str) -> Program:
+    """The script only imports the module, since a script would be compiled again for each test."""
+    files = {"judge_start.py": b"import judge_harness\njudge_harness.main()\n"}
+    files["judge_harness.py"] = (_HARNESS / f"{module}.py").read_bytes()
+    python = worker.builder.languages.named("python")
+    return worker.build(problem, Bundle(python, "judge_start.py", files, tuple(files)))
+
+
+def java_harness(worker: Worker, problem: Problem, names: list[str], jars: Mapping[str, bytes]) -> Program:
+    files = {name: (_HARNESS / name).read_bytes() for name in names}
+    java = worker.builder.languages.named("java")
+    bundle = Bundle(java, names[0], {**files, **jars}, tuple(names), supplied=frozenset(jars))
+    return worker.build(problem, bundle.with_class_path())
+
+
+def junit_runner(worker: Worker, problem: Problem, test: bytes, jars: Mapping[str, bytes]) -> Program:
+    version, needs = ("5", "jupiter and launcher jars") if b"org.junit.jupiter" in test else ("4", "jar")
+    try:
+        return java_harness(worker, problem, ["Runner.java", f"JUnit{version}.java"], jars)
+    except BuildFailure:
+        raise JudgeError(f"the tests need JUnit {version}; name its {needs} under 'libraries'") from None
+
+
+def java_test(worker: Worker, problem: Problem, solution: Program, name: str, test: bytes) -> Program:
+    """javac takes only the sources that this file needs, so that a fault in another does not fail it."""
+    kept = {
+        name: path for name, path in files_in(solution.folder).items() if name.endswith((".java", ".jar"))
+    }
+    # A class of one of these names, in the package of the tests, would stand in for JUnit's.
+    files = {
+        name: path.read_bytes() for name, path in kept.items() if path.stem not in ("Assert", "Assertions")
+    }
+    entry, jars = java_place(name, test), frozenset(solution.jars)
+    reflected = [name for name in files.keys() - jars if Path(name).stem in quoted_classes(test.decode())]
+    sources = tuple(dict.fromkeys([entry, *sorted(reflected)]))
+    bundle = Bundle(solution.language, entry, files | {entry: test}, sources, solution.flags, jars)
+    return worker.build(problem, bundle._replace(search=((SOURCE_PATH, "."),)))
