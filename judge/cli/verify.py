@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, Namespace
 
 from judge.api.authoring import verify
+from judge.api.problems import show
 from judge.cli.dispatch import complain
 from judge.cli.options import add_problem, add_settings, keywords
 from judge.cli.outputs import Outputs, add_json
 from judge.cli.progress import shown_progress
-from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, problems_in_reach
 from judge.model.authoring import Verification
 from judge.model.checks import Status
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
         try:
             with shown_progress() as progress:
                 verification = verify(path, progress=progress, **keywords(verify, options))
-            problem = load_problem(path)
+            problem = show(path, sandbox=not options.no_sandbox)
             screen.print(verification_report(problem, verification, screen.width, options.every_case))
         except JudgeError as error:
             complain(error)

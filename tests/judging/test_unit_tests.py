@@ -123,7 +123,7 @@ def test_students_see_nothing_of_a_secret_test(course):
 def test_the_cache_follows_an_edited_test(course):
     def cached(status):
         done = course("grade", "c", "--problem", "p", "--json", "-", status=status)
-        return [case["cached"] for case in json.loads(done.stdout)["results"][0]["cases"]]
+        return [case.get("cached", False) for case in json.loads(done.stdout)["results"][0]["cases"]]
 
     course.write({"c/s01/calc.py": RIGHT})
     cached(0)
@@ -161,7 +161,18 @@ def test_tests_that_cannot_be_listed_are_a_judge_error(course, text):
 @pytest.mark.parametrize("command", [("stress", "p", "a.py"), ("harden", "p"), ("export", "p", "out")])
 def test_commands_that_need_inputs_refuse(course, command):
     course.write({"a.py": RIGHT, "p/reference.py": RIGHT})
-    assert "unit test" in course(*command, status=2).stderr
+    assert "test_open, test_more, calc" in course(*command, status=2).stderr
+
+
+@slow
+def test_the_students_copy_has_only_whole_files_of_samples(course):
+    course.write({"p/reference.py": RIGHT, "a.py": RIGHT})
+    course("export", "p", "copy", "--students")
+    assert sorted(os.listdir(course.folder / "copy")) == ["problem.yaml", "test_open.py"]
+    (result,) = json.loads(course("run", "copy", "a.py", "--json", "-", status=None).stdout)["results"]
+    assert (verdicts(result), result["skipped"], result["score"]) == (["AC"], 4, None)
+    course.write({"p/problem.yaml": PYTHON["problem.yaml"].replace("[test_open]", "test_more/test_rows")})
+    assert "test_more.py" in course("export", "p", "other", "--students", status=2).stderr
 
 
 @slow

@@ -16,6 +16,7 @@ from judge.files.yaml_nodes import Node
 from judge.formats.cases import find_cases
 from judge.formats.folder import ProblemFolder, find_spec
 from judge.formats.native import KEYS, load_native
+from judge.judging.prepare import list_tests
 from judge.model.errors import JudgeError, some
 from judge.model.problem import EXPRESSION, Problem
 from judge.toolchain.bundle import gather
@@ -30,13 +31,13 @@ _PUBLIC_KEYS = (
 
 def write_students_copy(context: Context, target: Path) -> Export:
     """The copy appears whole or not at all."""
-    samples = sum(case.sample for case in context.problem.cases)
+    samples = sum(case.sample for case in list_tests(context.pool, context.problem).cases)
     if not samples:
         raise JudgeError(f"{context.problem.name} has no sample to give; name some under 'samples'")
     # In a copy of our own, all that the spec names lies inside the folder.
     home = context.pool.scratch_folder().resolve() / "problem"
     copy_problem(context.problem, home)
-    problem = load_native(home)
+    problem = list_tests(context.pool, load_native(home))
     files = _files_under(_needed_paths(problem), home)
     if secrets := sorted(files.keys() & _files_under(_secret_paths(problem), home).keys()):
         raise JudgeError(f"the samples cannot be run without {some(secrets)}, which students must not have")
@@ -57,7 +58,12 @@ def _needed_paths(problem: Problem) -> list[Path]:
     paths = [path for case in samples.values() for path in case.paths]
     # NAME.yaml is found by NAME.in, even where it gives another stdin.
     paths += [case.input for case in find_cases(problem.folder) if case.name in samples]
-    paths += [*problem.data, *problem.libraries, *filter(None, [problem.statement])]
+    paths += [
+        *problem.data,
+        *problem.libraries,
+        *_tests(problem, are_samples=True),
+        *filter(None, [problem.statement]),
+    ]
     shared = tuple(path.parent for path in problem.includes)
     for source in (*(referee.source for referee in problem.referees), *problem.drivers.values()):
         paths += [source.path, *source.includes]
@@ -71,8 +77,14 @@ def _needed_paths(problem: Problem) -> list[Path]:
 def _secret_paths(problem: Problem) -> list[Path]:
     public = {path for case in problem.cases if case.sample for path in case.paths}
     paths = [path for case in problem.cases for path in case.paths if path not in public]
+    paths += _tests(problem, are_samples=False)
     referees = [referee.source for referee in problem.referees]
     return paths + [source.path for source in problem.programs if source not in referees]
+
+
+def _tests(problem: Problem, are_samples: bool) -> list[Path]:
+    names = {case.test.file for case in problem.cases if case.test and case.sample == are_samples}
+    return [path for path in problem.tests if path.name in names]
 
 
 def _files_under(paths: list[Path], home: Path) -> dict[str, Path]:
@@ -101,6 +113,7 @@ def _public_spec(problem: Problem, files: set[str]) -> dict[str, object]:
         if files.intersection(_files_under([path], problem.folder))
     ]
     spec["cases"] = {name: _plain(node) for name, node in keys["cases"].mapping().items() if name in samples}
+    spec["tests"] = [str(path.relative_to(problem.folder)) for path in _tests(problem, are_samples=True)]
     spec |= {"samples": "*", "withheld": withheld}
     return {key: value for key, value in spec.items() if value}
 
