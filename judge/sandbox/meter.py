@@ -63,7 +63,9 @@ class Meter:
             if tasks > self._setup["most_tasks"]:
                 self.exceed("processes")
                 return
-        if len(members) > 1 and resident > self.peak_bytes:
+        # The exact figure is costly, and of a compiler it matters only whether that passes the limit.
+        of_interest = self._setup["memory_bytes"] if self._setup["builds"] else self.peak_bytes
+        if len(members) > 1 and resident > of_interest:
             self._raise_peak(self._table.joint_bytes, members)
         if self.holdings:
             self.holdings.survey(members)

@@ -92,6 +92,8 @@ class Supervisor:
 
     def _gap_s(self, cost_s: float) -> float:
         """Samples of a large run are costly, and come less often. One that forks is watched more closely."""
+        if self._setup["builds"]:
+            return _LONGEST_GAP_S  # Nobody reads a compiler's figures, and they would add 5% to its time.
         factor = 3 if self._has_forked else 20
         return min(max(_SAMPLE_EVERY_S, factor * cost_s), _LONGEST_GAP_S)
 
