@@ -17,8 +17,9 @@ from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.judging.case import judge_case
+from judge.judging.driver_faults import build_failure_verdict, checked_crash
 from judge.judging.schedule import Schedule
-from judge.model.errors import BuildFailure, JudgeError, Unavailable, describe_error
+from judge.model.errors import BuildFailure, DriverFault, JudgeError, Unavailable, describe_error
 from judge.model.problem import Case, Problem
 from judge.model.progress import Progress
 from judge.model.results import CaseResult, SolutionResult
@@ -234,7 +235,10 @@ class _Task:
 
     def judge(self, worker: Worker, program: Program, position: int) -> CaseResult:
         case, kept = self._entry.chosen_cases[position], self._entry.evidence_bytes
-        return judge_case(worker, self.problem, program, case, snapshot=bool(self._cache), kept_bytes=kept)
+        result = judge_case(worker, self.problem, program, case, snapshot=bool(self._cache), kept_bytes=kept)
+        if result.verdict is Verdict.RE and program.control:
+            return checked_crash(worker, self.problem, program.control, case, result)
+        return result
 
     def _begin(self, worker: Worker) -> None:
         entry = self._entry
@@ -245,7 +249,9 @@ class _Task:
             if isinstance(entry.source, Source):
                 # What lies in an archive is named by its place there, and not by its copy in the cache.
                 message = message.replace(str(entry.source.path), entry.label)
-            self._finish(not_judged(entry, Verdict.CE, message))
+            self._finish(
+                not_judged(entry, Verdict.JE if isinstance(error, DriverFault) else Verdict.CE, message)
+            )
             return
         self._language, self._digest = bundle.language.name, bundle.content_digest()
         self._files = bundle.listed_files()
@@ -258,7 +264,8 @@ class _Task:
             else:
                 self._program = worker.build(entry.problem, bundle)
         except BuildFailure as failure:
-            self._finish(not_judged(entry, Verdict.CE, str(failure), self._language))
+            verdict, message = build_failure_verdict(worker, entry.problem, bundle, failure)
+            self._finish(not_judged(entry, verdict, message, self._language))
         except (JudgeError, OSError) as error:
             self._finish(not_judged(entry, Verdict.JE, describe_error(error), self._language))
         else:

@@ -14,7 +14,7 @@ from judge.judging.batch import Entry, judge_entry, not_judged
 from judge.judging.known_results import KnownResults
 from judge.judging.transfer import PackedProblem
 from judge.model.codec import decode, encode
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import DriverFault, JudgeError, describe_error
 from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
@@ -50,7 +50,8 @@ def judge_on_cluster(
             try:
                 task = _Task(entry, entry.bundle(pool.worker), pool.sandbox, refresh)
             except (JudgeError, OSError) as error:
-                results[position] = not_judged(entry, Verdict.CE, describe_error(error))
+                verdict = Verdict.JE if isinstance(error, DriverFault) else Verdict.CE
+                results[position] = not_judged(entry, verdict, describe_error(error))
                 progress.solution_done(results[position])
                 continue
             if entry.problem.key not in problems:
@@ -128,9 +129,12 @@ class _Task:
 
     def __init__(self, entry: Entry, bundle: Bundle, sandbox: bool, refresh: bool) -> None:
         self._language = bundle.language.name
-        bundle = bundle._replace(paths={}, withheld=dict(bundle.withheld))
-        self._bundle, self._entry = bundle._asdict(), entry._asdict()
-        del self._bundle["language"], self._entry["problem"], self._entry["source"]
+        self._bundles: list[dict[str, Any]] = [
+            each._asdict() | {"language": None, "control": None, "paths": {}, "withheld": dict(each.withheld)}
+            for each in filter(None, (bundle, bundle.control))
+        ]
+        self._entry = entry._asdict()
+        del self._entry["problem"], self._entry["source"]
         self._sandbox = sandbox
         self._refresh = refresh
         self._code = code_digest()
@@ -145,7 +149,9 @@ class _Task:
 
     def _judge(self, packed: PackedProblem) -> object:
         with Pool(1, self._sandbox, runners=_runners) as pool, KnownResults(self._refresh) as known:
-            bundle = Bundle(pool.builder.languages.named(self._language), **self._bundle)
+            language = pool.builder.languages.named(self._language)
+            bundle, *controls = (Bundle(**fields)._replace(language=language) for fields in self._bundles)
+            bundle = bundle._replace(control=controls[0] if controls else None)
             return encode(
                 judge_entry(pool.worker, Entry(packed.unpack(), bundle, **self._entry), known), exact=True
             )

@@ -10,6 +10,10 @@ class JudgeError(Exception):
     """Bad usage, a broken problem or a machine that cannot judge. The message says what and where."""
 
 
+class DriverFault(JudgeError):
+    """The problem's driver cannot be joined with any submission."""
+
+
 class Unavailable(Exception):
     """No program can be run at all. It is no JudgeError, so nothing takes it for one program's fault."""
 

@@ -77,7 +77,7 @@ class Builder:
             if warning := compiler.tools.age_warning:
                 raise BuildFailure(f"{warning}\n{failure}", failure.repeatable, failure.record) from None
             raise
-        digest = digest_of(digest, read_record(folder))
+        digest = digest_of(digest, read_record(folder), bundle.control and self.digest(bundle.control))
         prepared = compiler.prepared(run) if "{prepared}" in "".join(bundle.language.run) else None
         own_files = files_in(folder, "**/[!.]*") if problem.rules.runs_among_own_files else {}
         return Program(bundle, compiler.tools, folder, digest, hidden, own_files, prepared, not problem.tests)

@@ -1,14 +1,22 @@
 """What a problem and the user's settings add to the files of a program, and what they keep from them."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from judge.model.errors import JudgeError
+from judge.model.errors import DriverFault, JudgeError, describe_error
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
 from judge.toolchain.bundle import Bundle, gather, supplied_bundle
-from judge.toolchain.drivers import choose_upload, expression_bundle, with_supplied
+from judge.toolchain.collector import has_ending
+from judge.toolchain.drivers import (
+    choose_upload,
+    expression_bundle,
+    with_blank,
+    with_supplied,
+    without_own_answers,
+)
 from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.reach import DriverReach, ProblemReach, Reach
@@ -21,7 +29,23 @@ TESTLIB = "testlib.h"
 def solution_bundle(
     problem: Problem, source: Source, languages: Languages, settings: BuildSettings
 ) -> Bundle:
-    """A solution that the problem itself names is built as the problem means it."""
+    """Under a driver, its control has the problem's first right solution in its language, or a blank."""
+    bundle, driver = _joined(problem, source, languages, settings)
+    if not driver:
+        return bundle
+    for known in problem.solutions:
+        is_alike = known.source.path.is_dir() or has_ending(known.name, bundle.language.endings)
+        if known.is_correct and is_alike and known.source != problem.declared(source.path):
+            with suppress(JudgeError, OSError):
+                own = known.source._replace(language=bundle.language.name)
+                return bundle._replace(control=_joined(problem, own, languages, settings)[0])
+    return bundle._replace(control=with_blank(bundle, driver))
+
+
+def _joined(
+    problem: Problem, source: Source, languages: Languages, settings: BuildSettings
+) -> tuple[Bundle, Bundle | None]:
+    """Also gives the driver. A solution that the problem itself names is built as the problem means it."""
     declared = problem.declared(source.path)
     if declared:
         source = _as_own(problem, declared._replace(language=source.language or declared.language))
@@ -38,7 +62,10 @@ def solution_bundle(
 
     @cache
     def driver_in(name: str) -> Bundle | None:
-        return _driver_for(problem, languages.named(name), languages)
+        try:
+            return _driver_for(problem, languages.named(name), languages)
+        except (JudgeError, OSError) as error:
+            raise DriverFault(describe_error(error)) from None
 
     def setting_for(language: Language) -> tuple[tuple[str, ...], str]:
         flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
@@ -49,7 +76,7 @@ def solution_bundle(
 
     bundle = gather(source, languages, reach, setting_for)
     if problem.tests:
-        return tested.arranged_for_tests(problem, source, bundle).with_class_path()
+        return tested.arranged_for_tests(problem, source, bundle).with_class_path(), None
     if problem.libraries:
         bundle = _linked_with_libraries(bundle)
     language, driver = bundle.language, driver_in(bundle.language.name)
@@ -58,15 +85,15 @@ def solution_bundle(
         driver = None
     if not declared:
         _check_language(problem, language, bool(driver), languages)
-    supplied = driver
+    supplied = driver and without_own_answers(driver, bundle, problem)
     if paths := problem.solution_files.get(language.name, problem.solution_files.get("*")):
         supplied = supplied or supplied_bundle(paths, language)
     if not supplied:
-        return bundle
+        return bundle, None
     upload = bundle.entry
     if supplied.entry and source.path.is_dir():
         upload = choose_upload(bundle, supplied)
-    return with_supplied(bundle, supplied, upload)
+    return with_supplied(bundle, supplied, upload), supplied if supplied.entry else None
 
 
 def helper_bundle(
@@ -95,12 +122,15 @@ def _driver_for(problem: Problem, language: Language, languages: Languages) -> B
         driver = problem.drivers.get(twin.name)  # PyPy takes Python's.
     if not driver:
         return None
-    if driver.path == EXPRESSION:
-        return expression_bundle(language, *driver.includes)
+    is_expression = driver.path == EXPRESSION
+    if is_expression and not driver.includes:
+        return expression_bundle(Bundle(language, "", {}, ()))
+    driver = Source(driver.includes[0]) if is_expression else driver
     # It gets only those of the shared files that it imports, since the submission can read them.
     shared = tuple(path.parent for path in problem.includes)
     driver = driver._replace(language=language.name, include_paths=driver.include_paths + shared)
-    return gather(driver, languages, DriverReach(driver, problem))
+    bundle = gather(driver, languages, DriverReach(driver, problem))
+    return expression_bundle(bundle) if is_expression else bundle
 
 
 def _check_language(problem: Problem, language: Language, has_driver: bool, languages: Languages) -> None:

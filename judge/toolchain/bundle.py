@@ -42,6 +42,8 @@ class Bundle(NamedTuple):
     """These sources are built only if the program needs them. The likeliest come first."""
     unnamed: frozenset[str] = frozenset()
     """These files came along only in case the program works out their names."""
+    control: "Bundle | None" = None
+    """Its driver, joined with a submission that is no student's. What fails there is the driver's fault."""
 
     @property
     def own_files(self) -> list[str]:

@@ -12,23 +12,76 @@ from importlib.machinery import PathFinder
 from os.path import basename, dirname, join, normpath
 from pathlib import Path
 
+from judge.model.errors import DriverFault
+from judge.model.problem import Problem
 from judge.toolchain.bundle import Bundle, arranged
 from judge.toolchain.collector import has_ending
 from judge.toolchain.imports import SOLUTION, SOURCE_PATH
-from judge.toolchain.languages import Language
-from judge.toolchain.syntax import text_of
+from judge.toolchain.reach import is_under
+from judge.toolchain.syntax import found_in, text_of
 
-_MAIN = rb"(?m)(?:^|(?<=[;}]))([ \t]*+(?:(?:int|void|signed|auto|int32_t)\s++)?)main(?=\s*\()"
+BLANK = "judge_blank"
+_LOADER = "judge_loader"
+_BLANKS = {"c": b"typedef int judge_blank;\n", "go": b"package main\n"}
+_MAIN = rb"(?m)(?:^|(?<=[;}/]))[ \t]*+(?:(?:extern|static|int|void|signed|auto|int32_t)\s++){0,3}+main\s*\("
 # Only a function that is called main may leave out its return. Every line keeps its number.
-_NO_LONGER_MAIN = rb'_Pragma("GCC diagnostic ignored \\"-Wreturn-type\\"") \1own_main'
+_MAY_NOT_RETURN = rb'_Pragma("GCC diagnostic ignored \\"-Wreturn-type\\"") \g<0>'
+_C_FUNCTION = r"(?m)^\w[\w \t*&:<>]{0,200}[ *&](\w++) ?\(([^(){};]*+)\)\s*+\{"
 
 
-def expression_bundle(language: Language, setup: Path | None = None) -> Bundle:
-    """The `setup` runs before the submission, which then sees its names."""
-    driver = Path(__file__).with_name("expression_driver.py")
-    paths = {driver.name: driver, "expression_setup.py": setup}
-    files = {name: path.read_bytes() for name, path in paths.items() if path}
-    return Bundle(language, driver.name, files, (driver.name,))
+def expression_bundle(setup: Bundle) -> Bundle:
+    """The entry of the `setup`, if it has one, runs before the submission, which then sees its names."""
+    folder, files = dirname(setup.entry), dict(setup.files)
+    entry = join(folder, "expression_driver.py")
+    files[entry] = Path(__file__).with_name(basename(entry)).read_bytes()
+    if setup.entry:
+        files[join(folder, "expression_setup.py")] = files[setup.entry]
+    return setup._replace(entry=entry, files=files)
+
+
+def with_blank(joined: Bundle, driver: Bundle) -> Bundle:
+    """Joins the driver with a submission that does nothing, in place of the one that it was `joined` with."""
+    language, name = joined.language, BLANK + os.path.splitext(driver.entry)[1]
+    code = _BLANKS.get(language.imports, b"")
+    if language.imports == "python":
+        code = Path(__file__).with_name("blank_submission.py").read_bytes()
+    return with_supplied(Bundle(language, name, {name: code}, (name,), joined.flags), driver, name)
+
+
+def without_own_answers(driver: Bundle, solution: Bundle, problem: Problem) -> Bundle:
+    """Where the problem's files leave nothing for a submission to define, one is an unlisted solution."""
+    syntax, called = driver.language.syntax, driver.language.syntax.called(_text(driver, driver.entry))
+    offers = {
+        name: syntax.defined(_text(driver, name)) & called for name in driver.files if name != driver.entry
+    }
+    shared = [os.path.realpath(path) for path in (*problem.includes, *problem.libraries)]
+    paths = {name: os.path.realpath(driver.paths.get(name, "")) for name in offers if offers[name]}
+    suspects = [name for name in paths if not any(is_under(paths[name], each) for each in shared)]
+    suspects = [name for name in suspects if has_ending(name, driver.language.endings)] or suspects
+    if not suspects or _asks_for_more(driver):
+        return driver
+    is_sure = driver.language.imports in ("c", "python")
+    if not is_sure:
+        # Other drivers do not say which names they lack, so the submission must show that.
+        own = called & syntax.defined("\n".join(_text(solution, name) for name in solution.own_files))
+        if own.difference(*offers.values()):
+            return driver
+    if len(suspects) > 1 and (is_sure or own):
+        raise DriverFault(
+            f"with {' and '.join(suspects)}, the driver needs nothing from a submission. "
+            "Name the one that students write as the reference, or under 'solutions'"
+        )
+    return driver._replace(files={name: driver.files[name] for name in driver.files if name not in suspects})
+
+
+def _asks_for_more(driver: Bundle) -> bool:
+    syntax, text = driver.language.syntax, "\n".join(map(text_of, driver.files.values()))
+    if re.search(rf"(?i)(?:[\"'/]|import |from |mod ){SOLUTION}\b", syntax.uncommented(text)):
+        return True
+    if not syntax.has_headers:
+        return bool(_lacking_modules(driver))
+    quoted = {basename(name) for name in syntax.imports(text) if not name.startswith("/")}
+    return bool(quoted.difference(map(basename, driver.files)) or syntax.wanted(driver.entry, text))
 
 
 def choose_upload(solution: Bundle, driver: Bundle) -> str:
@@ -74,7 +127,10 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     elif joined.language.imports == "python":
         _link_python(joined, upload)
     elif joined.language.imports == "java":
-        drop_own_package(joined, joined.files[joined.entry])
+        _link_java(joined, upload)
+    elif joined.language.imports == "go":
+        for name in joined.own_files:
+            _replace_in_code(joined, name, r"\bfunc\s+main\b", "func _")
     else:
         _link_by_name(joined, upload)
     stand_ins = joined.files.keys() - files.keys()
@@ -89,16 +145,27 @@ def _is_in_the_way(upload: str, theirs: dict[str, bytes], driver: Bundle) -> boo
     return upload in theirs or Path(upload).stem in sys.stdlib_module_names.intersection(imported)
 
 
-def _link_python(bundle: Bundle, upload: str) -> None:
-    wanted = SOLUTION
+def _lacking_modules(bundle: Bundle) -> list[str]:
+    known = {Path(part).stem for name in bundle.files for part in name.split("/")} | sys.stdlib_module_names
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
     imported = bundle.language.syntax.modules(_text(bundle, bundle.entry))
-    if SOLUTION not in imported:
-        own = {Path(part).stem for name in bundle.files for part in name.split("/")}
-        known = own | sys.stdlib_module_names
-        folders = [*site.getsitepackages(), site.getusersitepackages()]
-        lacking = [name for name in imported if name not in known and not PathFinder.find_spec(name, folders)]
-        wanted = lacking[0] if lacking else SOLUTION
-    bundle.files.setdefault(join(dirname(upload), f"{wanted}.py"), stand_in_for(basename(upload)))
+    return [name for name in imported if name not in known and not PathFinder.find_spec(name, folders)]
+
+
+def _link_python(bundle: Bundle, upload: str) -> None:
+    """A package wins over a module of its name, so one stands in for each of the submission's modules."""
+    folder, imported = dirname(upload), bundle.language.syntax.modules(_text(bundle, bundle.entry))
+    wanted = [SOLUTION] if SOLUTION in imported else [*_lacking_modules(bundle), SOLUTION]
+    modules = {wanted[0]: upload}
+    for name in bundle.own_files:
+        if name == join(folder, f"{Path(name).stem}.py") and Path(name).stem.isidentifier():
+            modules[Path(name).stem] = name
+    for module, name in modules.items():
+        path = f"__path__[0].rpartition('/')[0] + {'/' + basename(name)!a}"
+        code = f"__import__('{_LOADER}').load(globals(), {path})\ndel __path__\n"
+        if module == wanted[0] or module not in sys.stdlib_module_names:
+            bundle.files.setdefault(join(folder, module, "__init__.py"), code.encode())
+    bundle.files[join(folder, f"{_LOADER}.py")] = Path(__file__).with_name("python_loader.py").read_bytes()
 
 
 def stand_in_for(upload: str) -> bytes:
@@ -111,27 +178,62 @@ def stand_in_for(upload: str) -> bytes:
 
 
 def _link_c(bundle: Bundle, upload: str) -> None:
-    """The driver either includes the upload or is linked with it. The student's own `main` gives way."""
+    """The driver either includes the upload or is linked with it. Its own functions and names win."""
     files, syntax = bundle.files, bundle.language.syntax
-    for name in bundle.own_files:
-        if name == upload:
-            files[name] = re.sub(_MAIN, _NO_LONGER_MAIN, files[name])
-        elif name in bundle.sources and syntax.has_main(files[name]):
+    driver = syntax.code(_text(bundle, bundle.entry))
+    for number, name in enumerate(bundle.own_files):
+        if name != upload and name in bundle.sources and syntax.has_main(files[name]):
             del files[name]
+            continue
+        files[name] = re.sub(_MAIN, _MAY_NOT_RETURN, files[name])
+        clashes = _functions_in(driver) & _functions_in(syntax.code(_text(bundle, name)))
+        names = {"main", *(each for each, _ in clashes if not re.search(rf"[.>:]{each}\b", driver))}
+        _replace_in_code(bundle, name, rf"\b(?:{'|'.join(names)})(?=\s*\()", rf"own{number}_\g<0>")
+    # A macro of the submission's must not change a type, or a name that the driver declares.
+    names = found_in(r"\b(?!return|case|else)\w++(?:[ *&]++|::)(\w++)", driver) | {"int", "float", "double"}
+    names &= found_in(r"#[ \t]*define[ \t]+(\w+)", _text(bundle, upload))
     folder = dirname(bundle.entry)
     for wanted in syntax.imports(_text(bundle, bundle.entry)):
-        if os.path.splitext(wanted)[0].lower() == SOLUTION:
+        is_its_header = wanted == basename(bundle.paths.get(upload, ""))
+        if is_its_header or os.path.splitext(wanted)[0].lower() == SOLUTION:
             line = f'#include "{os.path.relpath(upload, folder or ".")}"\n'
             files.setdefault(join(folder, wanted), os.fsencode(line))
+    files[upload] += "".join(f"\n\n#undef {name}\n" for name in sorted(names)).encode()
 
 
-def drop_own_package(bundle: Bundle, driver: bytes) -> None:
+def _functions_in(code: str) -> set[tuple[str, int]]:
+    """An overload is told by its number of parameters."""
+    return {(name, parameters.count(",")) for name, parameters in re.findall(_C_FUNCTION, code)}
+
+
+def _link_java(bundle: Bundle, upload: str) -> None:
     """An IDE puts a class in a package of its choosing, where a driver in none could not see it."""
-    declaration = re.compile(rb"(?m)^[ \t]*+package[ \t]+([\w.]+)[ \t]*;")
-    packages = {name for own in bundle.own_files for name in declaration.findall(bundle.files[own])}
-    if len(packages) == 1 and not re.search(rb"\b(?:import|package)\s+" + re.escape(packages.pop()), driver):
-        for name in bundle.own_files:
-            bundle.files[name] = declaration.sub(b"", bundle.files[name])
+    syntax, declaration = bundle.language.syntax, r"\bpackage\s+([\w.]+)\s*;"
+    driver, own = (
+        syntax.code("\n".join(_text(bundle, name) for name in names))
+        for names in ([bundle.entry], bundle.own_files)
+    )
+    packages = found_in(declaration, own)
+    is_unknown = len(packages) == 1 and not re.search(rf"\b(?:import|package)\s+{packages.pop()}", driver)
+    clashes = (syntax.defined(driver) & syntax.defined(own)) - found_in(r"\.(\w+)", driver)
+    renames = {name: f"{name}_" for name in clashes}
+    if "Solution" in syntax.called(driver) - syntax.defined(own):
+        renames[Path(upload).stem] = "Solution"
+    for name in bundle.own_files:
+        if is_unknown:
+            _replace_in_code(bundle, name, declaration, "")
+        for old, new in renames.items():
+            _replace_in_code(bundle, name, rf"\b{re.escape(old)}\b", new)
+
+
+def _replace_in_code(bundle: Bundle, name: str, pattern: str, replacement: str) -> None:
+    """Leaves comments and literals as they are."""
+    syntax = bundle.language.syntax
+    bundle.files[name] = re.sub(
+        f"(?s){syntax.comment}|{syntax.literal}|(?P<code>{pattern})".encode(),
+        lambda match: match.expand(replacement.encode()) if match["code"] else match[0],
+        bundle.files[name],
+    )
 
 
 def _link_by_name(bundle: Bundle, upload: str) -> None:

@@ -79,13 +79,16 @@ class Imports:
         self._in_no_folder: set[str] = set()
 
     def add_all(self, flags: tuple[str, ...], driver: str) -> None:
-        """A hand-in also gives what the text of the `driver` asks for."""
+        """A hand-in, or a file's neighbours, also give what the text of the `driver` asks for."""
         forced = [name for flag, name in pairwise(flags) if flag == "-include"]
         self._find(forced, self._home)
         self._has_driver = bool(driver)
-        if driver and self._collector.handed_in:
-            syntax = self._syntax
-            given = {SOLUTION, *syntax.defined(text_of(self._collector.files[self._own[0]]))}
+        syntax = self._syntax
+        given = {SOLUTION, *syntax.defined(text_of(self._collector.files[self._own[0]]))} if driver else set()
+        # A file that is named on its own is never passed over for its neighbour.
+        if driver and (self._collector.handed_in or (self._searches and given & syntax.called(driver))):
+            uses = re.findall(r"\b(\w++)(?:\.| import )(\w+)", driver) if syntax.is_script else []
+            given |= {module for module, name in uses if name in given}
             asked = [name for name in syntax.imports(driver) if syntax.module_of(name) not in given]
             self._find([name for name in asked if syntax.may_lie(name, False)], self._home)
             self._wanted = syntax.wanted("", driver) - given if syntax.links else set()
@@ -141,7 +144,8 @@ class Imports:
             data = b""
             with suppress(OSError), open(path, "rb", buffering=0) as file:
                 data = file.read(min(os.fstat(file.fileno()).st_size, LONGEST_SCANNED))
-            self._offers[path] = set() if self._syntax.has_main(data) else self._syntax.defined(text_of(data))
+            is_program = self._syntax.has_main(data) and not self._has_driver
+            self._offers[path] = set() if is_program else self._syntax.defined(text_of(data))
         return self._offers[path]
 
     def _take_named(self) -> None:

@@ -44,6 +44,7 @@ class Program:
         """`folder` holds what the build left. The program may never read the `hidden` paths."""
         self.language = bundle.language
         self.entry = bundle.entry
+        self.control = bundle.control
         self.folder = folder
         self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.

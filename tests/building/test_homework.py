@@ -130,7 +130,7 @@ def test_an_expression_is_run_among_the_submission_s_names(cli):
         "s05/a.py": "def other(): pass",
     }
     cli.write(hand_ins, "c")
-    assert verdicts(cli) == {"s01": "AC", "s02": "WA", "s03": "WA", "s04": "WA", "s05": "RE"}
+    assert verdicts(cli) == {"s01": "AC", "s02": "WA", "s03": "WA", "s04": "RE", "s05": "RE"}
     assert "sandbox" not in graded(cli)["s02"]["cases"][0]["message"]
 
 

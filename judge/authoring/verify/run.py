@@ -6,7 +6,7 @@ from judge.authoring.context import Context
 from judge.authoring.verify.checker import check_checker
 from judge.authoring.verify.context import VerifyContext
 from judge.authoring.verify.inputs import check_drawing, check_groups, check_inputs
-from judge.authoring.verify.solutions import check_answers, check_solutions, run_solutions
+from judge.authoring.verify.solutions import check_answers, check_drivers, check_solutions, run_solutions
 from judge.authoring.verify.strength import check_bounds, check_variety
 from judge.authoring.verify.timing import check_time_limit
 from judge.judging.known_results import KnownResults
@@ -22,6 +22,7 @@ CHECKS: list[Callable[[VerifyContext], Check | None]] = [
     check_answers,
     check_variety,
     check_solutions,
+    check_drivers,
     check_checker,
     check_groups,
     check_time_limit,

@@ -75,6 +75,17 @@ def check_solutions(context: VerifyContext) -> Check:
     return concluded("solutions", summary, breaches + skips)
 
 
+def check_drivers(context: VerifyContext) -> Check | None:
+    """A driver's own fault is JE for the solution that tries it, which the other checks report."""
+    drivers = context.problem.drivers
+    tried = {run.result.language for run in context.runs.values() if run.result.passed}
+    untried = [name for name in drivers if name not in tried]
+    advice = "no right solution has passed with the driver for {}; list one under 'solutions'"
+    remarks = [Remark(Status.WARNING, advice.format(name)) for name in untried]
+    summary = f"{len(drivers) - len(untried)} of {len(drivers)} work with a right solution"
+    return concluded("drivers", summary, remarks) if drivers else None
+
+
 def _severity(verdict: Verdict) -> Status:
     return Status.BROKEN if verdict is Verdict.JE else Status.FAILED
 
