@@ -186,11 +186,12 @@ def _link_c(bundle: Bundle, upload: str) -> None:
             del files[name]
             continue
         files[name] = re.sub(_MAIN, _MAY_NOT_RETURN, files[name])
-        clashes = _functions_in(driver) & _functions_in(syntax.code(_text(bundle, name)))
+        clashes = _functions_in(bundle, bundle.entry) & _functions_in(bundle, name)
         names = {"main", *(each for each, _ in clashes if not re.search(rf"[.>:]{each}\b", driver))}
         _replace_in_code(bundle, name, rf"\b(?:{'|'.join(names)})(?=\s*\()", rf"own{number}_\g<0>")
     # A macro of the submission's must not change a type, or a name that the driver declares.
-    names = found_in(r"\b(?!return|case|else)\w++(?:[ *&]++|::)(\w++)", driver) | {"int", "float", "double"}
+    names = found_in(r"\b(?:(?:int|long|char|bool|float|double|auto)[ *&]++|std::)(\w++)", driver)
+    names |= {"int", "float", "double"}
     names &= found_in(r"#[ \t]*define[ \t]+(\w+)", _text(bundle, upload))
     folder = dirname(bundle.entry)
     for wanted in syntax.imports(_text(bundle, bundle.entry)):
@@ -201,9 +202,11 @@ def _link_c(bundle: Bundle, upload: str) -> None:
     files[upload] += "".join(f"\n\n#undef {name}\n" for name in sorted(names)).encode()
 
 
-def _functions_in(code: str) -> set[tuple[str, int]]:
-    """An overload is told by its number of parameters."""
-    return {(name, parameters.count(",")) for name, parameters in re.findall(_C_FUNCTION, code)}
+def _functions_in(bundle: Bundle, name: str) -> set[tuple[str, str]]:
+    """Gives each with the types of its parameters, where these tell overloads apart."""
+    left_out = r"(?s).+" if bundle.entry.endswith(".c") else r"\b\w++\s*+(?=[,\[]|$)|\s"
+    found = re.findall(_C_FUNCTION, bundle.language.syntax.code(_text(bundle, name)))
+    return {(function, re.sub(left_out, "", parameters)) for function, parameters in found}
 
 
 def _link_java(bundle: Bundle, upload: str) -> None:

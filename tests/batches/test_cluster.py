@@ -155,3 +155,11 @@ def test_a_sample_runs_after_timeouts(cli, cluster):
     cli.write({"c/s01/slow.py": "for _ in range(10**9): pass"})
     done = cli("grade", "c", "--scheduler", cluster[0], "--json", "-", status=1)
     assert [case["name"] for case in json.loads(done.stdout)["results"][0]["cases"]] == ["1", "2", "sample"]
+
+
+def test_a_driver_s_fault_is_told_from_a_student_s_on_the_workers(cli, cluster):
+    files = {"problem.yaml": "driver: d.py", "1.in": "", "1.out": "3"}
+    cli.write(files | {"d.py": "import solution\nprnt(solution.value())"}, "p")
+    cli.write({"c/a.py": "def value(): return 3", "c/b.py": "def value("})
+    done = cli("grade", "c", "--problem=p", "--scheduler", cluster[0], "--json=-", status=2)
+    assert [each["verdict"] for each in json.loads(done.stdout)["results"]] == ["JE", "CE"]

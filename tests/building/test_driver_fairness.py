@@ -200,6 +200,12 @@ BOX = ADD_JAVA.replace("Box", "Solution")
             ],
         ),
         using(
+            "g++",
+            {"d.cpp": SHOW + INCLUDING.replace("add(a, b)", "(show(1), show(&a), add(a, 1 * TWO))")},
+            "a.cpp",
+            ["#define TWO 2\n" + ADD_C + SHOW + "void show(int *x) {}"],
+        ),
+        using(
             "javac",
             {"Driver.java": JAVA.replace("Box", "Solution")},
             "a.java",
