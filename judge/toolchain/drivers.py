@@ -63,7 +63,7 @@ def without_own_answers(driver: Bundle, solution: Bundle, problem: Problem) -> B
     is_sure = driver.language.imports in ("c", "python")
     if not is_sure:
         # Other drivers do not say which names they lack, so the submission must show that.
-        own = called & syntax.defined("\n".join(_text(solution, name) for name in solution.own_files))
+        own = called & syntax.defined(_own_code(solution))
         if own.difference(*offers.values()):
             return driver
     if len(suspects) > 1 and (is_sure or own):
@@ -209,24 +209,30 @@ def _functions_in(bundle: Bundle, name: str) -> set[tuple[str, str]]:
     return {(function, re.sub(left_out, "", parameters)) for function, parameters in found}
 
 
-def _link_java(bundle: Bundle, upload: str) -> None:
+def drop_own_package(bundle: Bundle, driver: bytes) -> None:
     """An IDE puts a class in a package of its choosing, where a driver in none could not see it."""
-    syntax, declaration = bundle.language.syntax, r"\bpackage\s+([\w.]+)\s*;"
-    driver, own = (
-        syntax.code("\n".join(_text(bundle, name) for name in names))
-        for names in ([bundle.entry], bundle.own_files)
-    )
-    packages = found_in(declaration, own)
-    is_unknown = len(packages) == 1 and not re.search(rf"\b(?:import|package)\s+{packages.pop()}", driver)
-    clashes = (syntax.defined(driver) & syntax.defined(own)) - found_in(r"\.(\w+)", driver)
-    renames = {name: f"{name}_" for name in clashes}
-    if "Solution" in syntax.called(driver) - syntax.defined(own):
+    declaration = r"\bpackage\s+([\w.]+)\s*;"
+    packages = found_in(declaration, _own_code(bundle))
+    if len(packages) == 1 and not re.search(rf"\b(?:import|package)\s+{packages.pop()}", text_of(driver)):
+        for name in bundle.own_files:
+            _replace_in_code(bundle, name, declaration, "")
+
+
+def _link_java(bundle: Bundle, upload: str) -> None:
+    """The driver's classes win a clash of names, and the upload's serves for a `Solution` that is lacking."""
+    drop_own_package(bundle, bundle.files[bundle.entry])
+    syntax, driver = bundle.language.syntax, _text(bundle, bundle.entry)
+    own = syntax.defined(_own_code(bundle))
+    renames = {name: f"{name}_" for name in (syntax.defined(driver) & own) - found_in(r"\.(\w+)", driver)}
+    if "Solution" in syntax.called(driver) - own:
         renames[Path(upload).stem] = "Solution"
     for name in bundle.own_files:
-        if is_unknown:
-            _replace_in_code(bundle, name, declaration, "")
         for old, new in renames.items():
             _replace_in_code(bundle, name, rf"\b{re.escape(old)}\b", new)
+
+
+def _own_code(bundle: Bundle) -> str:
+    return "\n".join(bundle.language.syntax.code(_text(bundle, name)) for name in bundle.own_files)
 
 
 def _replace_in_code(bundle: Bundle, name: str, pattern: str, replacement: str) -> None:
