@@ -1,10 +1,13 @@
 """Finding out, by trying, whether the host can judge, which toolchains work and which protections hold."""
 
 import os
+import re
 import socket
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+from judge.files.cache import cache_folder
 from judge.judging.case import judge_case
 from judge.model.checks import Check, Status
 from judge.model.errors import BuildFailure, JudgeError
@@ -59,7 +62,19 @@ def check_host(jobs: int) -> list[Check]:
         status = Status.FAILED if free < NO_ROOM_BYTES else Status.WARNING
         disk = Check("disk", status, f"only {room}. Free some space, or set TMPDIR to another folder")
     low = [Check("ulimit", Status.WARNING, limit.message) for limit in low_limits(limits)]
-    return [disk, *(low or [Check("ulimit", Status.PASSED, "no limit of the shell is too low")])]
+    mounts = Path("/proc/mounts").read_text(errors="replace") if os.path.exists("/proc/mounts") else ""
+    shared = shared_folders(mounts, [__file__, sys.prefix, cache_folder(), folder])
+    return [disk, *shared, *(low or [Check("ulimit", Status.PASSED, "no limit of the shell is too low")])]
+
+
+def shared_folders(mounts: str, needed: list[str | Path]) -> list[Check]:
+    """Landlock's rules do not match on the folders that Docker Desktop shares with its host."""
+    advice = "programs may be unable to read it. Keep the judge, its cache and TMPDIR inside the container"
+    return [
+        Check("mount", Status.WARNING, f"Docker Desktop shares {place}, so {advice}")
+        for place in re.findall(r"(?m)^\S+ (\S+) fakeowner ", mounts)
+        if any(Path(path).is_relative_to(place) for path in needed)
+    ]
 
 
 def try_comforts(pool: Pool) -> list[Check]:

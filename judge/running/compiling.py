@@ -45,6 +45,8 @@ _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource t
 _FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin|", "-Wl,--build-id=none")
 _FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$|-Map=)|Xlinker|flto|fuse-ld|T|static|nostd|pg|-coverage)"
 
+# Before GCC 13, most C++ headers brought uint64_t and its like with them.
+_LACKS_INTEGERS = rb"(?i)error: .*\bu?int\w*(?:\d|max|ptr)_(?:t|max|min)\b"
 _OBJECT, _ARCHIVE, _LINK_MAP = "judge-object.o", "judge-spare.a", "judge-link.map"
 
 RunCompiler = Callable[[Invocation], Run]
@@ -108,6 +110,13 @@ class Compiler:
                     return
                 if is_fast and f"'{ALL_HEADERS}' file not found".encode() in compiled.execution.stderr:
                     files[ALL_HEADERS] = all_headers()
+                    continue
+                if (
+                    is_fast
+                    and re.search(_LACKS_INTEGERS, compiled.execution.stderr)
+                    and bundle.language.precompile
+                ):
+                    bundle = bundle._replace(flags=(*bundle.flags, "-include", "cstdint"))
                     continue
                 did_not_link = re.search(b"collect2|linker command failed", compiled.execution.stderr)
                 took_short_cut = is_fast and (header.folder or did_not_link)
@@ -214,7 +223,9 @@ class Compiler:
     def _arguments(self, bundle: Bundle, header: Header, is_fast: bool, made: Files | None) -> list[str]:
         flags, static = bundle.flags, []
         # Sanitizers cannot be linked statically, and a further library may have no static form.
-        is_dynamic = any(flag.startswith(("-fsanitize=", "-l")) and flag != "-lm" for flag in flags)
+        is_dynamic = any(
+            flag.startswith(("-fsanitize=", "-l", "-stdlib=")) and flag != "-lm" for flag in flags
+        )
         if not is_dynamic and self.tools.links_statically:
             static = ["-static"]
         is_plain_link = not any(re.match(_FLAG_FOR_A_LINKER, flag) for flag in flags)

@@ -20,7 +20,7 @@ _NEEDS_LINUX = "it needs Linux on x86-64 or AArch64. On a Mac, use a Linux virtu
 _NEEDS_PROC = "it needs a kernel with CONFIG_PROC_CHILDREN, and /proc mounted"
 _NEEDS_LANDLOCK = (
     "it needs Landlock: Linux 5.13 or later, with 'landlock' in the lsm= boot option. "
-    "On WSL, run 'wsl --update'. In a container, use Docker 23 or later"
+    "On WSL, run 'wsl --update'. In a container, use Docker 23 or later, and not gVisor"
 )
 _BENEATH_A_SUPERVISOR = (
     "another program already supervises this one's system calls. On WSL that is mirrored networking: "

@@ -47,9 +47,12 @@ int main() { register long a, b; long c, d; cin >> c >> d; a = c; b = d; vector<
     [
         ("a.c", OLD_C, ()),
         pytest.param("a.cpp", CONTEST_CPP, (), marks=slow),
+        pytest.param(
+            "a.cpp", "#include <iostream>\nint main() { std::cout << uint64_t(3); }", (), marks=slow
+        ),
         pytest.param("a.cpp", CONTEST_CPP, ("--language", "c++17"), marks=slow),
     ],
-    ids=["c", "c++", "c++17"],
+    ids=["c", "c++", "cstdint", "c++17"],
 )
 def test_what_one_compiler_only_warns_of_builds_with_all(cli, name, code, options):
     cli.write(ONE_CASE | {name: code})
@@ -74,6 +77,17 @@ def test_clang_links_cpp_under_any_name(cli, tmp_path):
     cli.write(ONE_CASE | {"a.cpp": "#include <iostream>\nint main() { std::cout << 3; }"})
     (tmp_path / "g++").symlink_to(shutil.which("clang++"))
     assert cli.verdict("p", "a.cpp", env={"PATH": f"{tmp_path}:{os.environ['PATH']}"}) == "AC"
+
+
+@needs("clang++")
+@slow
+def test_a_library_without_gcc_s_header_of_all_headers_gets_ours(cli):
+    """So it is on a Mac. A library of one header stands in for that one."""
+    code = '#include <bits/stdc++.h>\nint main() { printf("%d", THREE); }'
+    library = cli.write({"cstdio": f"#include <stdio.h>\n{THREE}"}, "tools/include")
+    script = f'#!/bin/sh\nexec /usr/bin/clang++ -nostdinc++ -isystem {library} "$@"'
+    cli.write(ONE_CASE | {"a.cpp": code})
+    assert cli.verdict("p", "a.cpp", env=on_path(cli, {"g++": script})) == "AC"
 
 
 @needs("gcc")

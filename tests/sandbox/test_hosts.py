@@ -12,6 +12,8 @@ import psutil
 import pytest
 from harness import ADD, COMMAND, SUM_CASES, eventually, needs
 
+from judge.judging.doctor import shared_folders
+
 DEEP = '#include <stdio.h>\nint f(int n) { volatile char b[100]; b[0] = 1; return n ? f(n - 1) + b[0] : 0; }\nint main() { printf("%d", f(500000) - 499997); }'
 POOL = "from multiprocessing import Pool\nif __name__ == '__main__':\n    print(sum(Pool(2).map(int, input().split())))"
 ONE_CASE = {"p/1.in": "1 2\n", "p/1.out": "3\n"}
@@ -219,3 +221,9 @@ def test_a_stack_that_nothing_can_raise_is_the_host_s_fault(cli):
     cli.write(ONE_CASE | {"my.c": DEEP})
     verdict, message = graded(cli, [*shell("ulimit -S -s 8192"), "./refuse"], "my.c", "--no-sandbox")
     assert (verdict, "the stack to 8 MiB" in message) == ("JE", True)
+
+
+def test_doctor_names_a_folder_of_docker_desktop_only_if_programs_need_it():
+    mounts = "overlay / overlay rw 0 0\n/run/a /app fakeowner rw 0 0\n/run/b /hand-ins fakeowner rw 0 0\n"
+    (check,) = shared_folders(mounts, ["/app/.venv", "/tmp"])
+    assert "shares /app," in " ".join(map(str, check))
