@@ -75,7 +75,17 @@ def _with_detail(investigation: Investigation, warning: CompilerWarning, line: s
     if not declarator:
         return warning
     end = declarator.end() + 1
-    return warning._replace(variable=match[4], repair=(Edit(place, end, end, " = {0}"),))
+    used_at = _place_of_use(investigation, match[4], place, warning.place)
+    return warning._replace(place=used_at, variable=match[4], repair=(Edit(place, end, end, " = {0}"),))
+
+
+def _place_of_use(investigation: Investigation, variable: str, declared: Place, warned: Place) -> Place:
+    """Newer GCCs may blame a later line, which the value has reached under another name."""
+    between = [declared._replace(line=line) for line in range(declared.line + 1, warned.line)]
+    reads = re.compile(rf"\b{variable}\b(?!\s*=[^=])")
+    return next(
+        (each for each in (warned, *between) if reads.search(investigation.source_line(each))), warned
+    )
 
 
 def _with_repair(investigation: Investigation, warning: CompilerWarning) -> CompilerWarning:
