@@ -16,7 +16,9 @@ def with_usual_checker(problem: Problem) -> Problem:
     """Call it again whenever the problem gets other cases. A checker that was named stays."""
     if problem.has_figure is None:
         return problem
-    figure = any(case.answer and not case.comparison and _is_figure(case.answer) for case in problem.cases)
+    answers = [case.answer for case in problem.cases if case.answer and not case.comparison]
+    answers += [each.file for case in problem.cases for each in case.writes.values() if not each.comparison]
+    figure = any(map(_is_figure, answers))
     checker = Comparison("layout" if figure else "lines")
     return problem._replace(checkers=(checker,), has_figure=figure)
 

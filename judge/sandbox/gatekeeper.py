@@ -85,6 +85,8 @@ class Gatekeeper:
             error = failure.errno
         except (OverflowError, ValueError):
             error = errno.EINVAL
+        finally:
+            call.close_memory()
         try:
             call.fail(error)
         except OSError:

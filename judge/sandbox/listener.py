@@ -45,6 +45,7 @@ class Call:
         self.thread = thread
         self.name = name
         self.arguments = arguments
+        self._memory: int | None = None
 
     def integer(self, position: int) -> int:
         """An argument of type int, whose upper half the kernel ignores."""
@@ -52,28 +53,22 @@ class Call:
 
     def read(self, position: int, size: int) -> bytes:
         """What a pointer argument points to. It is shorter where the caller's memory ends."""
-        memory = self._open_memory(os.O_RDONLY)
-        try:
-            return os.pread(memory, size, self.arguments[position])
-        finally:
-            os.close(memory)
+        return os.pread(self._open_memory(), size, self.arguments[position])
 
     def write(self, address: int, data: bytes) -> None:
-        memory = self._open_memory(os.O_WRONLY)
-        try:
-            os.pwrite(memory, data, address)
-        finally:
-            os.close(memory)
+        os.pwrite(self._open_memory(), data, address)
 
-    def _open_memory(self, flags: int) -> int:
-        memory = os.open(f"/proc/{self.thread}/mem", flags)
-        try:
-            # Had the caller gone, its number could be another process's by now.
-            fcntl.ioctl(self._listener, _IS_WAITING, struct.pack("Q", self.ticket))
-        except OSError:
-            os.close(memory)
-            raise
-        return memory
+    def _open_memory(self) -> int:
+        if self._memory is None:
+            self._memory = os.open(f"/proc/{self.thread}/mem", os.O_RDWR)
+        # Had the caller gone, its number could be another process's by now.
+        fcntl.ioctl(self._listener, _IS_WAITING, struct.pack("Q", self.ticket))
+        return self._memory
+
+    def close_memory(self) -> None:
+        if self._memory is not None:
+            os.close(self._memory)
+            self._memory = None
 
     def path(self, position: int) -> str:
         """The path that an argument points to, or "" if it cannot be read."""

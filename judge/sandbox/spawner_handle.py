@@ -93,7 +93,7 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
         fixed = setup["environment"] | program_environment(folder)
         if setup["warm"]:
             os.set_inheritable(channel.descriptor, True)
-            fixed["PYTHONPATH"] = os.path.join(_HERE, "warm")
+            fixed |= {"PYTHONPATH": os.path.join(_HERE, "warm"), "PYTHONSAFEPATH": "1"}
             fixed["JUDGE_SPAWNER"] = " ".join([str(channel.descriptor), *setup["preload"]])
             os.execve(setup["argv"][0], setup["argv"], fixed)
         spawner.serve(

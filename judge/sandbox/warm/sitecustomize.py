@@ -111,7 +111,7 @@ def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
 def _serve() -> None:
     here = os.path.dirname(__file__)
     sys.path.remove(here)
-    del os.environ["PYTHONPATH"]
+    del os.environ["PYTHONPATH"], os.environ["PYTHONSAFEPATH"]
     descriptor, *preload = os.environ.pop("JUDGE_SPAWNER").split()
 
     # The sandbox shows only this part of the package.
@@ -164,6 +164,9 @@ def _serve() -> None:
     channel.close()
     if sys.argv[0] == "-ISc":
         _run_code(sys.argv.pop(1))
+    # The interpreter would resolve the link to find this folder, and each step would wait for the launcher.
+    if getattr(sys.flags, "safe_path", False):
+        sys.path.insert(0, os.path.dirname(os.path.abspath(sys.argv[0])))
     sys.modules.pop("resource", None)  # Waiting for an earlier case imported it.
     if not _IS_PYPY:  # PyPy takes the script's name from `sys.argv`.
         sys.setprofile(_catch_script_frame)
