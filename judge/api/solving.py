@@ -57,6 +57,7 @@ def run(
     )
     patterns = listed(cases)
     with working(**settings) as (pool, progress):
+        pool.builder.hides_sizes = False  # This shows the answers anyway, and gives no mark.
         loaded = overrides.apply(problem_of(solution, problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
         first, *others = _candidates(

@@ -44,6 +44,7 @@ class Builder:
         self._private = [*private, shipped_folder(), cache_folder(), Path(os.path.expanduser("~"))]
         self.builds = BuildCache("builds")
         self._compilers: dict[str, Compiler] = {}
+        self.hides_sizes = True
         self._hidden: dict[Path, tuple[str, ...]] = {}
         self._helpers: dict[tuple[Path, Source], Program] = {}
         self._helper_locks: dict[Source, Lock] = {}

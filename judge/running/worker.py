@@ -44,6 +44,8 @@ class Worker:
 
     def run(self, invocation: Invocation, stdin: BinaryIO | bytes = b"") -> Run:
         """Use the result in a `with`, which closes its outputs."""
+        if not self.builder.hides_sizes:
+            invocation = invocation.with_command(hides_sizes=False)
         with ExitStack() as inputs, ExitStack() as on_error, self.together():
             if isinstance(stdin, bytes):
                 stdin = inputs.enter_context(scratch_file(stdin))

@@ -23,6 +23,7 @@ _SHARED_FIELDS = (
     "preloaded_in",
     "piped",
     "undisturbed",
+    "hides_sizes",
     "stack_for_bytes",
     "built_in",
 )

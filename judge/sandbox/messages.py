@@ -49,6 +49,7 @@ if TYPE_CHECKING:
         piped: bool
         builds: bool
         undisturbed: bool
+        hides_sizes: bool
         time_s: float
         stop_at_cpu_s: float
         wall_s: float

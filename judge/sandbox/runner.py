@@ -60,6 +60,8 @@ class Command(NamedTuple):
     """How much of stderr is kept: half from its start, and half from its end."""
     undisturbed: bool = False
     """Whether fewer calls wait for the launcher, as suits the second try of an `interrupted` run."""
+    hides_sizes: bool = True
+    """Whether `stat` waits for the launcher. That costs the tiniest case about a sixth more."""
 
 
 class Runner:

@@ -70,7 +70,7 @@ def _opening(flags_at: int, one_way: int, both_ways: int) -> list[bytes]:
     return steps + _by_argument(flags_at, (os.O_RDWR,), both_ways, one_way, os.O_ACCMODE)
 
 
-def _rules(landlock_abi: int, builds: bool, undisturbed: bool) -> dict[str, list[bytes]]:
+def _rules(landlock_abi: int, builds: bool, undisturbed: bool, hides_sizes: bool) -> dict[str, list[bytes]]:
     one_way = _ALLOW if builds or undisturbed else _ASK_LAUNCHER
     both_ways = _ALLOW if builds else _ASK_LAUNCHER
     about_cpu_time = [_step(_LOAD, 16 + 8), *_when(_RLIMIT_CPU, [_step(_RETURN, _ASK_LAUNCHER)])]
@@ -91,16 +91,17 @@ def _rules(landlock_abi: int, builds: bool, undisturbed: bool) -> dict[str, list
         rules |= _always(_ALLOW, ("truncate",))
     if undisturbed:
         rules |= _always(_ALLOW, ("exit_group",))
+    # A compiler asks these by the thousand, and shows a source only the files that it can open.
+    if builds or not hides_sizes:
+        rules |= _always(_ALLOW, (*FILE_FACTS, "statx"))
     if builds:
         rules |= _always(_ALLOW, ("link", "linkat", "unlink", "unlinkat", "set_tid_address", *RENAMING))
-        # A compiler asks these by the thousand, and shows a source only the files that it can open.
-        rules |= _always(_ALLOW, (*FILE_FACTS, "statx"))
         # Build tools give up when these fail, so they succeed and do nothing.
         rules |= _always(_FAIL | 0, (*MODES_AND_TIMES, *_OWNERS))
     return rules
 
 
-def install(landlock_abi: int, builds: bool, undisturbed: bool) -> int:
+def install(landlock_abi: int, builds: bool, undisturbed: bool, hides_sizes: bool) -> int:
     """Filters this process and its children. Returns the descriptor for a `Listener`."""
     machine = os.uname().machine
     numbers = numbers_on(machine)
@@ -110,7 +111,7 @@ def install(landlock_abi: int, builds: bool, undisturbed: bool) -> int:
         _step(_RETURN, _REFUSE),
         _step(_LOAD, 0),
     ]
-    for name, rule in _rules(landlock_abi, builds, undisturbed).items():
+    for name, rule in _rules(landlock_abi, builds, undisturbed, hides_sizes).items():
         if name in numbers:
             steps += _when(numbers[name], rule)
     steps += [_step(_IF_AT_LEAST, _FIRST_NEW_CALL, 0, 1), _step(_RETURN, _FAIL | errno.ENOSYS)]

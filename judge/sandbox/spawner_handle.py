@@ -133,7 +133,7 @@ def _confine(setup: "Setup", highest_abi: int) -> int:
         raise StartError(_NEEDS_LINUX)
     if not os.path.exists("/proc/thread-self/children"):
         raise StartError(_NEEDS_PROC)
-    if not kernel.may_read_children():
+    if setup["hides_sizes"] and not kernel.may_read_children():
         raise StartError("it needs the sysctl kernel.yama.ptrace_scope to be 0 or 1")
     abi = min(landlock.version(), highest_abi)
     if not abi:
@@ -142,6 +142,7 @@ def _confine(setup: "Setup", highest_abi: int) -> int:
     try:
         kernel.drop_privileges()
         landlock.restrict(abi, setup["folder"], reads, setup["hidden"])
-        return seccomp.install(abi, setup["builds"] and not setup["warm"], setup["undisturbed"])
+        builds = setup["builds"] and not setup["warm"]
+        return seccomp.install(abi, builds, setup["undisturbed"], setup["hides_sizes"])
     except OSError as error:
         raise StartError(_BENEATH_A_SUPERVISOR if error.errno == errno.EBUSY else str(error)) from None

@@ -2,12 +2,15 @@
 
 import json
 import signal
+from argparse import ArgumentParser
 
 import pytest
 from harness import eventually, needs
 
+from judge.cli import harden as command
 from judge.formats.loading import load_problem
 from judge.inputs.coverage import features
+from judge.model.hardening import Hardening, Tally
 
 SPEC = "input:\n  - line: {a: -2..2, b: -2..2}\n"
 LARGER = "a, b = map(int, input().split())\nif a < b:\n    a = b\nprint(a)\n"
@@ -279,11 +282,25 @@ def test_an_input_with_no_verdict_is_not_passed(cli, harden):
     assert [each["mutation"]["after"] for each in caught(result)] == ["if n == 2:"]
 
 
-def test_what_was_not_tried_does_not_pass_the_check(cli):
-    """No time is left for the mutants."""
-    cli.write(CASES | {"problem.yaml": "input:\n  - line: {a: 2..2, b: 1..1}\n", "reference.py": LARGER}, "p")
-    report = cli("harden", "p", "--check", "--time=1ms", status=1).stdout
-    assert "Undecided" in report and "No weakness" not in report
+@pytest.mark.parametrize(
+    ("mutants", "programs", "status", "words"),
+    [
+        (Tally(3, 3, 3, 90), Tally(), 1, "Undecided"),
+        (Tally(9, 9, 9, 0), Tally(1, 0, 0, 1), 1, "Undecided"),
+        (Tally(), Tally(), 1, "Undecided"),
+        (Tally(9, 9, 9, 1), Tally(), 0, "No weakness found in the 9 tried · 1 not tried"),
+    ],
+)
+def test_what_was_not_tried_does_not_pass_the_check(
+    cli, monkeypatch, capsys, mutants, programs, status, words
+):
+    """The search is stood in for, since how far it gets depends on the machine."""
+    parser = ArgumentParser()
+    command.configure(parser)
+    monkeypatch.setattr(command, "keywords", lambda *_: {})
+    monkeypatch.setattr(command, "harden", lambda *_, **__: Hardening("p", 1, 50, 0, 0, mutants, programs))
+    assert command.run(parser.parse_args([str(cli.write(CASES)), "--check"])) == status
+    assert words in capsys.readouterr().out
 
 
 @pytest.mark.slow

@@ -26,14 +26,6 @@ else:
 """
 ATTEMPTS = {
     "read the answer": "open('{folder}/p/1.out')",
-    "measure the answer": "os.stat('{folder}/p/1.out')",
-    "measure it through a link": "os.symlink('{folder}/p/1.out', 'link'); os.stat('link')",
-    "measure it from a folder's descriptor": "os.lstat('p/1.out', dir_fd=os.open('{folder}', os.O_PATH | os.O_DIRECTORY))",
-    "measure it through O_PATH": "os.fstat(os.open('{folder}/p/1.out', os.O_PATH))",
-    "measure it by statx": "call('statx', -100, b'{folder}/p/1.out', 0, 0x200, ctypes.create_string_buffer(256))",
-    "measure it as an empty path": "call('fstatat', 0, b'{folder}/p/1.out', ctypes.create_string_buffer(256), 0x1000)",
-    "measure it through /proc/self": "os.stat('/proc/self/root{folder}/p/1.out')",
-    "name another's open file": "os.readlink('/proc/{pid}/fd/0')",
     "read another case": "open('{folder}/p/2.in')",
     "list the cases": "os.listdir('{folder}/p')",
     "read another submission": "open('{folder}/other.py')",

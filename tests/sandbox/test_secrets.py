@@ -12,6 +12,26 @@ try:
 except OSError:
     print("YES" if os.readlink({answer!r}) == "yes" else "NO")
 """
+PROBE = """\
+import ctypes, os
+def call(name, *arguments):
+    if getattr(ctypes.CDLL(None), name)(*arguments) < 0:
+        raise OSError
+try:
+    exec(input())
+    print("done")
+except OSError:
+    print("refused")
+"""
+ATTEMPTS = [
+    "os.stat('{folder}/p/1.out')",
+    "os.symlink('{folder}/p/1.out', 'link'); os.stat('link')",
+    "os.lstat('p/1.out', dir_fd=os.open('{folder}', os.O_PATH | os.O_DIRECTORY))",
+    "os.fstat(os.open('{folder}/p/1.out', os.O_PATH))",
+    "call('statx', -100, b'{folder}/p/1.out', 0, 0x200, ctypes.create_string_buffer(256))",
+    "call('fstatat', 0, b'{folder}/p/1.out', ctypes.create_string_buffer(256), 0x1000)",
+    "os.stat('/proc/self/root{folder}/p/1.out')",
+]
 OWN_FILES = """\
 import os, stat
 open("mine", "w").write("abc")
@@ -32,9 +52,17 @@ def test_an_answer_s_size_and_link_are_hidden(cli, flags, verdict):
     assert json.loads(done.stdout)["results"][0]["verdict"] == verdict
 
 
+@pytest.mark.parametrize(("flags", "outcome"), [((), "refused"), (("--no-sandbox",), "done")])
+def test_no_call_measures_an_answer(cli, flags, outcome):
+    for number, attempt in enumerate(ATTEMPTS):
+        cli.write({f"{number}.in": attempt.format(folder=cli.folder), f"{number}.out": outcome}, "p")
+    cli.write({"a.py": PROBE})
+    cli("grade", "a.py", "--problem", "p", *flags)
+
+
 def test_a_program_still_knows_its_own_files(cli):
     cli.write(SUM_CASES | {"a.py": OWN_FILES + ADD})
-    cli("run", "a.py")
+    cli("grade", "a.py")
 
 
 @pytest.mark.parametrize(
