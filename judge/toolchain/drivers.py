@@ -26,6 +26,11 @@ _BLANKS = {"c": b"typedef int judge_blank;\n", "go": b"package main\n"}
 _MAIN = rb"(?m)(?:^|(?<=[;}/]))[ \t]*+(?:(?:extern|static|int|void|signed|auto|int32_t)\s++){0,3}+main\s*\("
 # Only a function that is called main may leave out its return. Every line keeps its number.
 _MAY_NOT_RETURN = rb'_Pragma("GCC diagnostic ignored \\"-Wreturn-type\\"") \g<0>'
+# Node tries a name without an ending first. What the module prints as it loads goes to stderr.
+_QUIET_REQUIRE = b"""process.stdout.write = process.stderr.write.bind(process.stderr);
+module.exports = require("./solution.js");
+delete process.stdout.write;
+"""
 _C_FUNCTION = r"(?m)^\w[\w \t*&:<>]{0,200}[ *&](\w++) ?\(([^(){};]*+)\)\s*+\{"
 
 
@@ -250,6 +255,8 @@ def _link_by_name(bundle: Bundle, upload: str) -> None:
     name = SOLUTION + os.path.splitext(upload)[1]
     if name in map(normpath, bundle.language.syntax.imports(_text(bundle, bundle.entry))):
         bundle.files.setdefault(join(dirname(upload), name), bundle.files[upload])
+        if "require(" in _text(bundle, bundle.entry) and name.endswith(".js"):
+            bundle.files[join(dirname(upload), SOLUTION)] = _QUIET_REQUIRE
 
 
 def _text(bundle: Bundle, name: str) -> str:

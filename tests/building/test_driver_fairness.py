@@ -203,7 +203,13 @@ BOX = ADD_JAVA.replace("Box", "Solution")
             "g++",
             {"d.cpp": SHOW + INCLUDING.replace("add(a, b)", "(show(1), show(&a), add(a, 1 * TWO))")},
             "a.cpp",
-            ["#define TWO 2\n" + ADD_C + SHOW + "void show(int *x) {}"],
+            ["#define TWO 2\n" + ADD_C + "void show(int *x) {}"],
+        ),
+        using(
+            "node",
+            {"d.js": "console.log(require('./solution').add(1, 2))"},
+            "a.js",
+            ["exports.add = (a, b) => a + b; console.log(7)"],
         ),
         using(
             "javac",
