@@ -101,10 +101,11 @@ python: &python
       import sys
       sys.tracebacklimit = 0
       getattr(sys, "set_int_max_str_digits", int)(0)
-      for name in sys.argv[1:]:
-          compile(open(name, "rb").read(), name[2:], "exec")
+      compile(open(sys.argv[1], "rb").read(), sys.argv[1][2:], "exec")
       for name in sys.argv[2:]:
-          __import__("py_compile").compile(name)
+          from importlib.machinery import SourceFileLoader
+          sys.dont_write_bytecode = False
+          SourceFileLoader("module", name[2:]).get_code("module")
     - "{sources}"
   run: "{tool} {flags} {folder}/{entry}"
   warm: true

@@ -89,15 +89,24 @@ def _exit_status() -> "int | None":
     return _final_statuses[0] if _final_statuses else None
 
 
+class _Unfrozen:
+    """One is made before the program starts. If the program freezes its objects, that hides this too."""
+
+
+def _has_no_finalizer() -> bool:
+    kinds = set(map(type, gc.get_objects()))
+    return _Unfrozen in kinds and not any(hasattr(kind, "__del__") for kind in kinds)
+
+
 def _leave(blocks_at_start: int, had_ctypes: bool) -> None:
     """Runs after threads and other exit handlers, and skips the shutdown where nothing could tell."""
     status = _exit_status()
     if (
         status is not None
-        and "gc" not in sys.modules  # The program may have frozen objects, which hides them.
+        and not (gc.callbacks or gc.get_debug())
         and (had_ctypes or "_ctypes" not in sys.modules)
         and sys.getallocatedblocks() < blocks_at_start + _FEW_BLOCKS
-        and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+        and _has_no_finalizer()
     ):
         try:
             for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
@@ -154,6 +163,9 @@ def _serve() -> None:
     if not _IS_PYPY:
         if preload:
             sys.exit = _exit
+        if "gc" in preload:
+            # Its imports are frozen already, and freezing the rest would only force a slow shutdown.
+            vars(sys.modules["gc"])["freeze"] = lambda: None
         atexit.register(_leave, sys.getallocatedblocks(), "_ctypes" in sys.modules)
         # The first compilation builds the syntax tree's types.
         compile("", "", "exec")
@@ -173,3 +185,4 @@ def _serve() -> None:
 
 
 _serve()
+_unfrozen = _Unfrozen()
