@@ -96,6 +96,8 @@ class Gatekeeper:
         match call.name:
             case "open" | "openat":
                 self._files.open(call)
+            case name if name in FILE_FACTS and call.thread == self._spawner.pid:
+                call.proceed()  # A starting interpreter asks hundreds of these, and runs no program yet.
             case name if name in FILE_FACTS:
                 self._facts.answer(call)
             case "exit_group":

@@ -6,8 +6,10 @@ never reads what a run is. Its fork does, and narrows its own rights to those of
 
 import marshal
 import os
+import resource
 import sys
 
+from judge.sandbox import rlimits
 from judge.sandbox.messages import TYPE_CHECKING
 from judge.sandbox.spawner_handle import SpawnerHandle, program_environment
 
@@ -62,7 +64,8 @@ class Interpreters:
             self._order = os.open(f"{self._scratch}/order", os.O_RDWR | os.O_CREAT, 0o600)
             os.unlink(f"{self._scratch}/order")
         environment = program_environment(setup["folder"]) | request["environment"]
-        order = marshal.dumps((request["argv"], environment, setup["folder"], setup["output_bytes"]))
+        file_bytes = rlimits.allowed(resource.RLIMIT_FSIZE, setup["output_bytes"] + 1)
+        order = marshal.dumps((request["argv"], environment, setup["folder"], file_bytes))
         os.pwrite(self._order, order, 0)
         rulesets = [self._ruleset(spawner, setup)] if spawner.listener else []
         spawner.channel.send("start", {"size": len(order)}, [*streams, self._order, *rulesets])
@@ -81,6 +84,8 @@ class Interpreters:
     def _close(self, key: str) -> None:
         spawner = self._spawners.pop(key)
         spawner.close()
+        if os.path.islink(own_link := spawner.setup["argv"][1]):
+            os.unlink(own_link)
         self._spawner_pids.remove(spawner.pid)
 
     def _key(self, setup: "Setup") -> str:
@@ -103,7 +108,8 @@ class Interpreters:
     def _start(self, setup: "Setup", streams: list[int]) -> SpawnerHandle:
         self._real_paths.clear()
         shared = setup.copy()
-        shared["folder"], shared["argv"] = self._scratch, (setup["argv"][0], self._link)
+        own_link = f"{self._scratch}/{os.urandom(8).hex()}.py"
+        shared["folder"], shared["argv"] = self._scratch, (setup["argv"][0], own_link)
         shared["reads"] = _toolchain_reads(setup)
         spawner = SpawnerHandle(shared, streams, self._highest_abi)
         self._spawner_pids.add(spawner.pid)

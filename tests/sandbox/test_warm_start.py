@@ -1,5 +1,6 @@
 """A Python solution cannot tell that it was forked from a started interpreter."""
 
+import os
 import subprocess
 import sys
 
@@ -74,7 +75,7 @@ def test_the_same_as_a_cold_start(cli, name):
             assert case["evidence"]["stderr"] == cold.stderr.replace(f"{cli.folder}/", "")
 
 
-PYTHONS = ["python", pytest.param("pypy", marks=[needs("pypy3"), pytest.mark.slow])]
+PYTHONS = ["python", pytest.param("pypy", marks=needs("pypy3"))]
 
 # The first program says where it is. The second, in the same spawner, looks for it there and in its own memory.
 NEIGHBOURS = """
@@ -121,6 +122,16 @@ def test_syntax_is_checked_as_the_interpreter_would(cli, language):
     result = cli.result("p", "my.py", f"--language={language}")
     assert result["verdict"] == "CE"
     assert result["message"].startswith('File "my.py", line 2\n    x = (\n')
+
+
+def test_an_interpreter_that_is_no_spawner_runs_no_program(cli):
+    # This one skips what would make it a spawner, and so what would confine the program.
+    cli.write({"bin/pypy3": f'#!/bin/sh\nexec {os.path.realpath(sys.executable)} -S "$@"\n'})
+    (cli.folder / "bin/pypy3").chmod(0o755)
+    entry = f"pypy: {{tools: [{cli.folder}/bin/pypy3], reads: [{sys.base_prefix}], build: []}}"
+    cli.write({"languages.yaml": entry, "p/1.in": "", "p/1.out": "", "my.py": "raise SystemExit('it ran')"})
+    (case,) = cli.result("p", "my.py", "--language=pypy", env={"JUDGE_LANGUAGES": "languages.yaml"})["cases"]
+    assert case["verdict"] == "JE" and "can't open file" in case["message"]
 
 
 def test_each_case_starts_afresh(cli):

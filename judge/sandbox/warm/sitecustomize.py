@@ -15,6 +15,7 @@ import gc  # noqa: E402
 import marshal  # noqa: E402
 import opcode  # noqa: E402
 import os  # noqa: E402
+import resource  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -128,7 +129,6 @@ def _serve() -> None:
         sys.modules[name] = type(sys)(name)
         sys.modules[name].__path__ = [os.path.dirname(here)]
     from judge.sandbox.messages import Channel
-    from judge.sandbox.rlimits import limit_output
     from judge.sandbox.spawner import serve
 
     syscall = _find_syscall()
@@ -140,11 +140,11 @@ def _serve() -> None:
             os.setpgid(0, 0)
             for standard in range(3):
                 os.dup2(files[standard], standard)
-            argv, environment, folder, output_bytes = marshal.loads(os.pread(files[3], fields["size"], 0))
+            argv, environment, folder, file_bytes = marshal.loads(os.pread(files[3], fields["size"], 0))
             if files[4:] and syscall(_LANDLOCK_RESTRICT_SELF, files[4], 0):
                 raise OSError("Landlock refused its rules")
             os.chdir(folder)
-            limit_output(output_bytes)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
             os.environ.update(environment)
         except (OSError, ValueError) as error:
             channel.send("not_started", {"reason": f"cannot start Python: {error}"})
@@ -172,6 +172,8 @@ def _serve() -> None:
         # The interpreter would find out for each case that the script is no zip file.
         sys.path_importer_cache[sys.argv[0]] = None
         gc.freeze()
+    # An interpreter that never gets here finds no script, and so cannot run one with the spawner's rights.
+    os.symlink("script.py", sys.argv[0])
     serve(channel, fork)
     channel.close()
     if sys.argv[0] == "-ISc":
@@ -184,5 +186,9 @@ def _serve() -> None:
         sys.setprofile(_catch_script_frame)
 
 
-_serve()
+try:
+    _serve()
+except BaseException:  # The interpreter would report it, and go on to run the script.
+    sys.excepthook(*sys.exc_info())
+    os._exit(1)
 _unfrozen = _Unfrozen()
