@@ -45,6 +45,14 @@ _INCLUDE = rf"{_HASH}include[ \t]*<([\w/+.]+)>[ \t]*{_END}"
 _PRAGMA = rf'{_HASH}pragma[ \t]+(GCC[ \t]+(?:optimize|target)[\w \t(",.=)+-]+){_END}'
 _LONGEST_START = 20_000
 
+# GCC leaves the templates that <string> uses for each build to instantiate, unless a constant needs them.
+# This declares nothing, and saves a small build a fifth of its time.
+_INSTANTIATE = """#if defined _GLIBCXX_STRING && __cpp_lib_constexpr_string >= 201907 && __cpp_char8_t
+static_assert(0 <= __builtin_constant_p(std::string("", 1).size() + std::wstring(L"", 1).size()
+    + std::u8string(u8"", 1).size() + std::u16string(u"", 1).size() + std::u32string(U"", 1).size()));
+#endif
+"""
+
 # Making a header takes about as long as it saves in so many builds, so it waits until they have lacked it.
 _MISSES_FOR_ONE, _MISSES_FOR_A_SET, _MISSES_REMEMBERED = 2, 8, 24
 # Each takes 30 to 150 MB, and the cache spares whatever has been used in the last hours.
@@ -62,7 +70,7 @@ class Start(NamedTuple):
         # GCC's own extensions go after the standard's headers, as their users write them.
         headers = sorted(set(self.headers), key=lambda name: ("/" in name, name))
         lines = [f"#pragma {pragma}\n" for pragma in self.pragmas]
-        return "".join(lines + [f"#include <{name}>\n" for name in headers])
+        return "".join(lines + [f"#include <{name}>\n" for name in headers]) + _INSTANTIATE
 
 
 class Header(NamedTuple):

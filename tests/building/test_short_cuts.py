@@ -32,9 +32,13 @@ def warm_up(cli, cache, *args, start=START, builds=9, env=None):
     cli("grade", "earlier", "--problem", "p", "-j1", *args, env=with_cache(cli, cache) | (env or {}))
 
 
+def lines_of(header):
+    return header.with_suffix("").read_text().partition("#if")[0]
+
+
 def precompiled(cli, cache):
     made = cli.folder.glob(f"{cache}/headers/*/files/judge-precompiled.h.gch")
-    return sorted(path.with_suffix("").read_text() for path in made)
+    return sorted(lines_of(path) for path in made)
 
 
 def headers_used(cli, sources, *args):
@@ -48,7 +52,7 @@ def headers_used(cli, sources, *args):
     for name in sources:
         (source,) = cli.folder.glob(f"cache/builds/*/files/{name}")
         taken = re.search(r"(?m)^! (.*)", (source.parent / "taken").read_text())
-        used[name] = taken and Path(taken[1]).resolve().with_suffix("").read_text()
+        used[name] = taken and lines_of(Path(taken[1]).resolve())
     return used
 
 
