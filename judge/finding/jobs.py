@@ -74,6 +74,15 @@ class Work:
                 notes.append(f"{name}: {FIGURE_NOTE}.")
             if problem.groups and (cases := problem.groups.ungrouped_cases()):
                 notes.append(f"{name} has cases that are in no group, so earn no points: {some(cases)}.")
+        for name, drivers in {own[0].problem.name: own[0].problem.drivers for own in self.candidates}.items():
+            for language in drivers:
+                verdicts = [
+                    each.verdict for each in results if (each.problem, each.language) == (name, language)
+                ]
+                if len(verdicts) > 1 and set(verdicts) <= {Verdict.CE, Verdict.RE}:
+                    notes.append(
+                        f"Every {language} solution to {name} is CE or RE. Try its driver with 'judge verify'."
+                    )
         return tuple(dict.fromkeys([*notes, *(note for result in results for note in result.notes)]))
 
     def files_of(self, result: SolutionResult) -> dict[str, str]:

@@ -275,3 +275,8 @@ def test_verify_tries_each_driver(cli):
     assert "passed with the driver for c;" in cli("verify", "p", status=None).stdout
     cli.write({"p/d.py": PYTHON.replace("input", "inpt")})
     assert "the driver fails" in cli("verify", "p", status=2).stdout
+
+
+def test_a_driver_that_fails_the_whole_class_is_pointed_out(cli):
+    assert verdicts(cli, {"d.py": PYTHON.replace("add", "ad")}, [{"a.py": ADD_PY}] * 2) == ["RE", "RE"]
+    assert "Every python solution to p is CE or RE" in cli("grade", "c", "--problem=p", status=1).stdout
