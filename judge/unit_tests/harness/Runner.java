@@ -1,6 +1,5 @@
 package judge;
 
-import java.nio.file.*;
 import java.util.*;
 
 /** Runs one test method, given its class and its name, and reports how it ended. */
@@ -27,7 +26,7 @@ public class Runner {
                 if (frame.getModuleName() == null && !frame.getClassName().matches("(org\\.junit|junit|judge|jdk)\\..*"))
                     stderr.println("\tat " + frame);
         }
-        Files.write(Path.of(".judge-report"), report.getBytes("UTF-8"));
+        new java.io.FileOutputStream(".judge-report").write(report.getBytes("UTF-8"));
         stdout.flush();
         Runtime.getRuntime().halt(0);
     }
