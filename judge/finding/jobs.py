@@ -81,7 +81,7 @@ class Work:
                 ]
                 if len(verdicts) > 1 and set(verdicts) <= {Verdict.CE, Verdict.RE}:
                     notes.append(
-                        f"Every {language} solution to {name} is CE or RE. Try its driver with 'judge verify'."
+                        f"Every {language} solution to {name} is CE or RE. Check its driver with 'verify'."
                     )
         return tuple(dict.fromkeys([*notes, *(note for result in results for note in result.notes)]))
 
