@@ -105,16 +105,13 @@ class Tools:
         """Asks each installation only once. Gives None if the command fails."""
 
         def ask(target: Path) -> None:
-            import subprocess
-
             if source:
                 (target / source).write_text("int main(void) { return 0; }\n")
-            environment = os.environ | {"PATH": self.search_path}
-            done = subprocess.run(argv, capture_output=True, cwd=target, env=environment, input=b"")
-            if done.returncode < 0:
-                raise JudgeError(f"{argv[0]} was ended by signal {-done.returncode}")
-            if done.returncode == 0:
-                (target / "said").write_bytes(done.stdout + done.stderr)
+            status, output, errors = _run(argv, target, os.environ | {"PATH": self.search_path})
+            if status < 0:
+                raise JudgeError(f"{argv[0]} did not start, or was stopped")
+            if status == 0:
+                (target / "said").write_bytes(output + errors)
 
         said = FolderCache("prepared").get_or_make(digest_of(self.installation_digest, argv), ask) / "said"
         return said.read_text(errors="replace") if said.exists() else None
@@ -184,13 +181,18 @@ def _matching(patterns: Iterable[str], home: str) -> list[str]:
 
 def _ask(argv: Sequence[str]) -> str:
     """Gets what a tool says about itself. It runs far from users' files, which could configure it."""
+    status, output, _ = _run(argv, Path("/"), os.environ)
+    return os.fsdecode(output).strip() if status == 0 else ""
+
+
+def _run(argv: Sequence[str], folder: Path, environment: Mapping[str, str]) -> tuple[int, bytes, bytes]:
     import subprocess  # A run whose build is cached saves 4 ms without it.
 
     try:
-        done = subprocess.run(argv, capture_output=True, cwd="/", stdin=subprocess.DEVNULL, timeout=60)
+        done = subprocess.run(argv, capture_output=True, cwd=folder, env=environment, input=b"", timeout=60)
     except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return os.fsdecode(done.stdout).strip() if done.returncode == 0 else ""
+        return -1, b"", b""
+    return done.returncode, done.stdout, done.stderr
 
 
 def _own_interpreter() -> list[str]:
