@@ -59,7 +59,9 @@ def main() -> None:
         for style, (head, test) in STYLES.items():
             times: dict[str, list[float]] = {name: [] for name in COMMANDS}
             for _ in range(rounds):
-                lay_out(bench, f"from calc import add\n{head}" + "".join(test.format(n=n) for n in range(TESTS)))
+                lay_out(
+                    bench, f"from calc import add\n{head}" + "".join(test.format(n=n) for n in range(TESTS))
+                )
                 for name, command in COMMANDS.items():
                     times[name].append(wall_s(bench, *command))
                 results = json.loads((bench.folder / "out.json").read_bytes())["results"]

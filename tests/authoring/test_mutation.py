@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from judge.authoring.harden.mutation.mutants import mutants_of
+from judge.mutation.mutants import mutants_of
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.languages import Languages
 

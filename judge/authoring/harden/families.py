@@ -3,8 +3,6 @@
 from pathlib import Path
 from random import Random
 
-from judge.authoring.harden.mutation.mutants import mutants_of
-from judge.authoring.harden.mutation.schema import NO_MUTANT, Schema
 from judge.files.digests import digest_files
 from judge.files.names import files_in
 from judge.judging.case import judge_case
@@ -12,6 +10,8 @@ from judge.model.errors import BuildFailure, JudgeError
 from judge.model.expectation import KnownSolution
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
+from judge.mutation.mutants import mutants_of
+from judge.mutation.schema import NO_MUTANT, Schema
 from judge.running.worker import Worker
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.collector import has_ending

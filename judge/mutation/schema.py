@@ -10,9 +10,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from judge.authoring.harden.mutation.braces import Outline
-from judge.authoring.harden.mutation.edits import Edit, Span
-from judge.authoring.harden.mutation.mutants import Mutant
+from judge.mutation.braces import Outline
+from judge.mutation.edits import Edit, Span
+from judge.mutation.mutants import Mutant
 from judge.toolchain.bundle import Bundle
 
 _VARIABLE = "JUDGE_MUTANT"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from judge.authoring.harden.mutation.edits import Edit, SourceText
+from judge.mutation.edits import Edit, SourceText
 
 _OPERATOR = re.compile(r"<=>|->|=>|<-(?= )|\+\+|--|&&|\|\||(?:<<|>>>?|\*\*|//|[-+*/%<>=!&|^])=?")
 _OTHER_OPERATORS = {

@@ -6,7 +6,7 @@ Brackets and semicolons are all that is read. A wrong guess only gives a mutant 
 import re
 from collections.abc import Iterator
 
-from judge.authoring.harden.mutation.edits import Edit, SourceText, Span
+from judge.mutation.edits import Edit, SourceText, Span
 
 _BETWEEN_STATEMENTS = re.compile(r"(?:[\s;{}]|#(?:\\\n|.)*|(?:else|do)\b|(?:case\b[^:;]*|\w+ ?):(?!:))*")
 _HEADER = re.compile(r"(if|while|for|switch)\s*\(")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from judge.authoring.harden.mutation.braces import Outline
-from judge.authoring.harden.mutation.edits import Edit, SourceText
-from judge.authoring.harden.mutation.python import python_edits
-from judge.authoring.harden.mutation.tokens import token_edits
 from judge.model.hardening import Mutation
 from judge.model.limits import KIB
+from judge.mutation.braces import Outline
+from judge.mutation.edits import Edit, SourceText
+from judge.mutation.python import python_edits
+from judge.mutation.tokens import token_edits
 from judge.toolchain.bundle import Bundle
 
 _LARGEST_FILE = 100 * KIB

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from judge.authoring.harden.mutation.edits import Edit, SourceText, Span
+from judge.mutation.edits import Edit, SourceText, Span
 from judge.toolchain.python_paths import parse_python
 
 _IN_32_BITS = "({} + 2**31) % 2**32 - 2**31"
