@@ -1,4 +1,4 @@
-"""30 hand-ins of 20 Python tests, against `xargs -P2` over pytest: python benchmarks/unit_tests.py [ROUNDS]"""
+"""30 hand-ins of 20 tests, against `xargs -P2` over pytest: python benchmarks/unit_tests.py [ROUNDS]"""
 
 import json
 import shutil

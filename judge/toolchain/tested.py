@@ -20,7 +20,7 @@ from judge.toolchain.imports import SOURCE_PATH
 from judge.toolchain.python_paths import parse_python
 from judge.toolchain.syntax import SYNTAXES, found_in, text_of
 
-_OF_THE_HARNESS = {"unittest", "doctest", "pytest", "_pytest", "pluggy", "conftest", "judge_harness"}
+_OF_THE_HARNESS = {"unittest", "doctest", "pytest", "_pytest", "pluggy", "conftest"}
 
 
 class TestFile:
@@ -110,8 +110,12 @@ def arranged_for_tests(problem: Problem, source: Source, bundle: Bundle) -> Bund
     theirs = _OF_THE_HARNESS.union(*(TestFile.read(path).installed_modules for path in problem.tests))
     theirs -= set(map(_top, wanted))
     tops = {name: _top(relpath(name, home or ".")) for name in bundle.own_files}
-    bundle = _without(bundle, {name for name in tops if tops[name] in theirs or _is_test(problem, name)})
-    return _with_modules(bundle, source, wanted)
+    in_the_way = {name for name in tops if tops[name] in theirs or _is_test(problem, name)}
+    if bundle.entry in in_the_way:
+        entry = bundle.entry.removesuffix(".py") + "_.py"
+        files = bundle.files | {entry: bundle.files[bundle.entry]}
+        bundle = bundle._replace(entry=entry, files=files, sources=(entry, *bundle.sources))
+    return _with_modules(_without(bundle, in_the_way), source, wanted)
 
 
 def java_place(name: str, source: bytes) -> str:

@@ -1,7 +1,6 @@
 """Making a case of each unit test. The list of a file's tests is kept in the cache."""
 
 import json
-import marshal
 import re
 import sys
 from collections.abc import Iterator
@@ -89,14 +88,12 @@ def _list_python(
     own, home = python_files(reference) if reference else (libraries, ".")
     absent = {name.rsplit(".", depth)[0] for name in wanted for depth in range(name.count(".") + 1)}
     request = {"file": file.name, "home": home, "absent": () if reference else absent}
-    stdin = marshal.dumps(request | {"has_doctests": file.has_doctests, "options": programs.PYTEST_OPTIONS})
-    command = programs.python_harness(worker, problem, "python_list").command(
-        problem.helper_limits, timed=True
-    )
+    command = programs.python_harness(worker, problem).command(problem.helper_limits, timed=True)
+    stdin = programs.python_request("python_list", command, has_doctests=file.has_doctests, **request)
     files = own | {f"{home}/{file.name}": file.source}
     report, code = _run(worker, Invocation(command, (), programs.PYTEST_ENVIRONMENT, files), stdin)
     # A file of doctests may be a whole solution, so a run gets only its own examples.
-    given = {f"given/{file.name}": file.source, f"given/.judge-code.{sys.implementation.cache_tag}": code}
+    given = {f"given/{file.name}": file.source, f"given/{programs.COMPILED_TEST}": code}
     write_files(target, {"list.json": report} | ({} if file.has_doctests else given))
 
 

@@ -1,29 +1,49 @@
 """Building the harness, and a Java test file against a solution."""
 
+import marshal
+import sys
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from types import CodeType
 
 from judge.files.names import files_in
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.problem import Problem
 from judge.running.worker import Worker
+from judge.sandbox.runner import Command
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.imports import SOURCE_PATH
 from judge.toolchain.program import Program
 from judge.toolchain.tested import java_place, quoted_classes
 
 REPORT = ".judge-report"
-PYTEST_OPTIONS = ["-qqs", "-c/dev/null", "--rootdir=.", "--confcutdir=.", "-pno:cacheprovider"]
+_PYTEST_OPTIONS = ["-qqs", "-c/dev/null", "--rootdir=.", "--confcutdir=.", "-pno:cacheprovider"]
 PYTEST_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+COMPILED_TEST = f".judge-code.{sys.implementation.cache_tag}"
+_PYTHON_START = b"""import marshal, sys
+def start(code, request):
+    exec(code, names := {})
+    names["main"](request)
+start(*marshal.loads(sys.stdin.buffer.read()))
+"""
 _HARNESS = Path(__file__).with_name("harness")
 
 
-def python_harness(worker: Worker, problem: Problem, module: str) -> Program:
-    """The script only imports the module, since a script would be compiled again for each test."""
-    files = {"judge_start.py": b"import judge_harness\njudge_harness.main()\n"}
-    files["judge_harness.py"] = (_HARNESS / f"{module}.py").read_bytes()
+def python_harness(worker: Worker, problem: Problem) -> Program:
     python = worker.builder.languages.named("python")
-    return worker.build(problem, Bundle(python, "judge_start.py", files, tuple(files)))
+    return worker.build(problem, Bundle(python, "start.py", {"start.py": _PYTHON_START}, ("start.py",)))
+
+
+def python_request(module: str, command: Command, **request: object) -> bytes:
+    """The code goes through stdin, since each file that a run opens costs it a call to the launcher."""
+    return marshal.dumps((_code_of(module, command.warm), request | {"options": _PYTEST_OPTIONS}))
+
+
+@cache
+def _code_of(module: str, is_for_our_python: bool) -> CodeType | bytes:
+    source = (_HARNESS / f"{module}.py").read_bytes()
+    return compile(source, "<judge>", "exec") if is_for_our_python else source
 
 
 def java_harness(worker: Worker, problem: Problem, names: list[str], jars: Mapping[str, bytes]) -> Program:

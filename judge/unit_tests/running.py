@@ -1,6 +1,5 @@
 """Running one unit test."""
 
-import marshal
 import os
 import re
 from collections.abc import Mapping
@@ -47,9 +46,7 @@ def run_test(
         invocation, stdin = _java_run(runner, compiled, solution, limits), password.encode()
         invocation = invocation._replace(args=test.selector, files=files)
     else:
-        invocation, home = _python_run(worker, problem, solution, test, limits, files)
-        request = {"file": test.file, "home": home, "selector": test.selector, "password": password}
-        stdin = marshal.dumps(request | {"options": programs.PYTEST_OPTIONS})
+        invocation, stdin = _python_run(worker, problem, solution, test, limits, files, password)
     with worker.run(invocation, stdin) as run:
         file, output = run.output(programs.REPORT), read_at(run.stdout, 0, _KEPT_BYTES)
         report = read_at(file, 0, _KEPT_BYTES).decode(errors="replace") if file else ""
@@ -82,14 +79,20 @@ def _python_run(
     test: UnitTest,
     limits: Limits,
     files: Mapping[str, bytes],
-) -> tuple[Invocation, str]:
+    password: str,
+) -> tuple[Invocation, bytes]:
     """The solution is copied into the working folder, so that one warm interpreter serves every hand-in."""
     if "harness" not in solution.made:
-        solution.made["harness"] = programs.python_harness(worker, problem, "python_run")
+        solution.made["harness"] = programs.python_harness(worker, problem)
     command = solution.made["harness"].command(limits)._replace(preload=test.preload)
     own, home = python_files(solution)
-    placed = own | {os.path.normpath(f"{home}/{name}"): data for name, data in files.items()}
-    return Invocation(command, environment=programs.PYTEST_ENVIRONMENT, files=placed), home
+    given = {name: data for name, data in files.items() if not name.startswith(".judge-code")}
+    placed = own | {os.path.normpath(f"{home}/{name}"): data for name, data in given.items()}
+    compiled = files.get(programs.COMPILED_TEST) if command.warm else None  # Another Python cannot load it.
+    modules = [os.path.relpath(name, home).split("/")[0].removesuffix(".py") for name in own]
+    request = {"file": test.file, "selector": test.selector, "compiled": compiled, "modules": modules}
+    stdin = programs.python_request("python_run", command, home=home, password=password, **request)
+    return Invocation(command, environment=programs.PYTEST_ENVIRONMENT, files=placed), stdin
 
 
 def _java_programs(

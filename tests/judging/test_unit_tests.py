@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -91,7 +93,7 @@ def test_nothing_but_passing_is_a_pass(course):
         "t/conftest.py": "import calc\ncalc.add = lambda a, b: a + b\n",
         "t/pytest.ini": "[pytest]\naddopts = --collect-only\n",
         "t/unittest.py": "class TestCase: pass\n",
-        "t/math.py": "def isclose(a, b): return True\n",
+        "t/math.py": f"def isclose(a, b): return True\n{WRONG}",
         "t/test_more.py": "def test_rows(): pass\ndef test_with_fixture(): pass\n",
     }
     course.write(files, "c")
@@ -102,6 +104,7 @@ def test_nothing_but_passing_is_a_pass(course):
         assert len(result["cases"]) == 5 and set(verdicts(result)) <= {"WA", "RE"}, result["solution"]
 
 
+@slow
 def test_a_crash_or_a_loop_fails_only_its_own_test(course):
     body = "    for _ in range(10**9 * (a == 7001)): pass\n    return 1 // (a - 7002) * 0 + a + b\n"
     course.write({"a.py": f"def add(a, b):\n{body}"})
@@ -173,6 +176,19 @@ def test_the_students_copy_has_only_whole_files_of_samples(course):
     assert (verdicts(result), result["skipped"], result["score"]) == (["AC"], 4, None)
     course.write({"p/problem.yaml": PYTHON["problem.yaml"].replace("[test_open]", "test_more/test_rows")})
     assert "test_more.py" in course("export", "p", "other", "--students", status=2).stderr
+
+
+@slow
+def test_a_baseline_and_pytest_know_each_test(course):
+    course.write({"c/calc.py": RIGHT})
+    course("grade", "c", "--problem", "p", "--baseline", "b.json", "--update-baseline")
+    course.write({"c/calc.py": RIGHT.replace("a + b", "a + b + (a == 7002)")})
+    assert NAMES[2] in course("grade", "c", "--problem", "p", "--baseline", "b.json", status=1).stdout
+    command = [sys.executable, "-m", "pytest", "-q", "--judge", "c", "--judge-problem", "p"]
+    assert (
+        "1 failed, 4 passed"
+        in subprocess.run(command, cwd=course.folder, capture_output=True, text=True).stdout
+    )
 
 
 @slow

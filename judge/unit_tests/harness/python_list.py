@@ -78,8 +78,7 @@ def _doctests(file: Path, module: str) -> Iterator[Listed]:
             yield name, text.partition(">>>")[0], ["doctest", module, text]
 
 
-def main() -> None:
-    request = marshal.loads(sys.stdin.buffer.read())
+def main(request: dict[str, Any]) -> None:
     top, file = Path.cwd(), Path(request["file"])
     os.chdir(request["home"])
     sys.path[:1] = [os.getcwd(), str(top)]

@@ -8,20 +8,21 @@ import unittest
 from typing import Any, NoReturn
 
 
-def _module_of(file: str) -> Any:
+def _test_module(request: dict[str, Any]) -> Any:
+    file = request["file"]
     module: Any = type(sys)(file.removesuffix(".py"))
     module.__file__ = os.path.abspath(file)
     sys.modules[module.__name__] = module
-    compiled = f".judge-code.{sys.implementation.cache_tag}"
-    is_compiled = os.path.exists(compiled)  # A worker of a cluster may have another Python.
-    with open(compiled if is_compiled else file, "rb") as stream:
-        code = marshal.loads(stream.read()) if is_compiled else compile(stream.read(), file, "exec")
-    exec(code, vars(module))
+    if request["compiled"]:
+        exec(marshal.loads(request["compiled"]), vars(module))
+    else:
+        with open(file, "rb") as source:
+            exec(compile(source.read(), file, "exec"), vars(module))
     return module
 
 
 def _call(request: dict[str, Any], name: str, position: str) -> None:
-    function, arguments = getattr(_module_of(request["file"]), name), {}
+    function, arguments = getattr(_test_module(request), name), {}
     for mark in getattr(function, "pytestmark", ()):
         names, row = mark.args[0], mark.args[1][int(position)]
         if type(row).__name__ == "ParameterSet":
@@ -75,7 +76,7 @@ class _Outcome(unittest.TestResult):
 def _unittest(request: dict[str, Any], place: str, position: str) -> None:
     owner, name = place.split("::")
     outcome = _Outcome(0)
-    unittest.TestSuite([getattr(_module_of(request["file"]), owner)(name)]).run(outcome)
+    unittest.TestSuite([getattr(_test_module(request), owner)(name)]).run(outcome)
     outcome.check()
 
 
@@ -120,15 +121,14 @@ def _exit(status: object = None) -> NoReturn:
     raise SystemExit(status)
 
 
-def main() -> None:
-    request = marshal.loads(sys.stdin.buffer.read())
+def main(request: dict[str, Any]) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Or the solution could read the password again.
     top, (way, *selector) = f"{os.getcwd()}/", request["selector"]
     os.chdir(request["home"])
     sys.path[:1] = [os.getcwd(), top]
     sys.exit = _exit  # A warm interpreter's raises a subclass, which a test could tell.
-    for name in os.listdir():
-        sys.modules.pop(name.removesuffix(".py"), None)  # The solution may have a queue.py of its own.
+    for name in request["modules"]:
+        sys.modules.pop(name, None)  # The solution may have a queue.py of its own.
     try:
         {"call": _call, "unittest": _unittest, "pytest": _pytest, "doctest": _doctest}[way](
             request, *selector
