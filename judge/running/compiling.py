@@ -304,7 +304,7 @@ def _notes_on_encoding(bundle: Bundle, words: str) -> list[str]:
     lines = bundle.files.get(blamed[1], b"").splitlines() if blamed else []
     if not blamed or "\ufffd" not in text_of(b"".join(lines[int(blamed[2]) - 1 : int(blamed[2])])):
         return []
-    return [f"{blamed[1]}:{blamed[2]}: this line is not UTF-8 text; save the file as UTF-8"]
+    return [f"{blamed[1]}:{blamed[2]}: error: this line is not UTF-8 text; save the file as UTF-8"]
 
 
 def _words_of(compiled: Run) -> str:

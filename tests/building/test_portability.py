@@ -213,8 +213,8 @@ def test_includes_as_windows_allows_them(cli, kind):
     ("name", "code", "encoding", "words"),
     [
         ("A.java", "class A { public static void main(String[] a) {} }", "utf-16", "saved as UTF-16"),
-        pytest.param("A.java", "class A {\nint größe; public static void main(String[] a) {} }", "cp1252", "A.java:2: this line is not UTF-8", marks=slow),
-        pytest.param("a.c", "// größe\nint größe;\nint main(void) {}", "cp1252", "a.c:2: this line is not UTF-8", marks=slow),
+        pytest.param("A.java", "class A {\nint größe; public static void main(String[] a) {} }", "cp1252", "A.java:2: error: this line is not UTF-8", marks=slow),
+        pytest.param("a.c", "// größe\nint größe;\nint main(void) {}", "cp1252", "a.c:2: error: this line is not UTF-8", marks=slow),
     ],
     ids=["utf-16", "java", "c"],
 )  # fmt: skip
