@@ -64,7 +64,7 @@ def _cases_of(worker: Worker, problem: Problem, file: TestFile) -> Iterator[Case
     if not tests:
         raise JudgeError("it has no test that is switched on")
     frameworks = {name for _, _, selector in tests for name in _FRAMEWORKS.get(selector[0], ())}
-    preload = tuple(sorted({"unittest", "traceback", *frameworks, *installed}))
+    preload = tuple(sorted({"unittest", "traceback", "typing", *frameworks, *installed}))
     for name, description, selector in tests:
         first_paragraph = " ".join(re.split(r"\n\s*\n|\n *@", description.strip())[0].split())
         test = UnitTest(file.name, tuple(selector), preload, versions)
