@@ -44,6 +44,7 @@ class Family:
             self.original = Original(problem, worker.build(problem, bundle))
         except BuildFailure as failure:
             raise JudgeError(f"{known.name} does not build:\n{failure}") from None
+        self.is_compiled = bool(self.code_of(self.original.program))
         if bundle.language.name in ("c", "cpp"):
             # A problem may turn warnings into errors, and a mistake often brings one.
             bundle = bundle._replace(flags=(*bundle.flags, "-w"))

@@ -1,9 +1,10 @@
 """Finding out which suspects the problem's cases accept.
 
 Most mutants fall to the first small case, so building them would be nearly all the work. They are first run
-as parts of one schema, and only those that stand are built by themselves.
+as parts of one schema, and only those that stand are built by themselves. What needs a compiler comes last.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from math import inf
 
@@ -20,7 +21,7 @@ from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 from judge.toolchain.tools import MissingTool
 
-_QUICK_S = 0.3
+_QUICK_S = 0.1
 """Once a mutant has used so much CPU time, the rest of the cases are put off."""
 
 
@@ -30,6 +31,8 @@ class Screening:
         self._problem = problem = context.problem
         self._clock = clock
         self._cases = sorted(problem.cases, key=lambda case: case.input.stat().st_size)
+        self._defeats = Counter[Case]()
+        """The quick cases that have defeated the most mutants are tried first."""
 
         def family_of(worker: Worker, known: KnownSolution) -> Family | None:
             try:
@@ -69,10 +72,13 @@ class Screening:
                 self._screen_mutant(worker, suspect, suspect.family)
             elif suspect.entry:
                 self._screen_program(worker, suspect, suspect.entry, cache)
-            progress.advance()
+            if suspect.state is not State.WAITING:
+                progress.advance()
 
         with KnownResults(refresh=False) as cache:
-            self._context.pool.map(screen, waiting, self._problem.limits.memory_bytes)
+            for is_put_off in (False, True):
+                chosen = [each for each in self.in_state(State.WAITING) if each.is_put_off == is_put_off]
+                self._context.pool.map(screen, chosen, self._problem.limits.memory_bytes)
         for suspect in waiting:
             if suspect.state is State.STANDING and suspect.family:
                 code = suspect.family.code_of(suspect.program)
@@ -103,18 +109,24 @@ class Screening:
             suspect.state = State.STANDING
 
     def _screen_mutant(self, worker: Worker, suspect: Suspect, family: Family) -> None:
-        if family.unchanged and suspect.number in family.schema.held:
-            suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
-            self._run_cases(worker, suspect, family.unchanged, self._cases, _QUICK_S)
-            if suspect.state is State.DEFEATED:
-                return
+        cases = sorted(self._cases, key=lambda case: -self._defeats[case])
+        if family.is_compiled and not suspect.is_put_off:
+            if family.unchanged and suspect.number in family.schema.held:
+                suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
+                self._run_cases(worker, suspect, family.unchanged, cases, _QUICK_S)
+                suspect.has_passed_in_schema = suspect.state is State.STANDING
+            if suspect.state is not State.DEFEATED:
+                suspect.state, suspect.is_put_off = State.WAITING, True
+            return
         try:
             suspect.program = worker.build(self._problem, family.mutants[suspect.number].bundle())
         except BuildFailure as failure:
             suspect.state = State.VOID if failure.repeatable else State.UNJUDGED
             return
-        if suspect.state is not State.STANDING:
-            self._run_cases(worker, suspect, family.original, self._cases, _QUICK_S)
+        if suspect.has_passed_in_schema:
+            suspect.state = State.STANDING
+        else:
+            self._run_cases(worker, suspect, family.original, cases, _QUICK_S)
 
     def _run_cases(
         self, worker: Worker, suspect: Suspect, original: Original, cases: Sequence[Case], most_s: float
@@ -130,6 +142,7 @@ class Screening:
                 return
             result = judge_briefly(worker, self._problem, suspect.program, case, own.time_s)
             if result.verdict is not Verdict.AC:
+                self._defeats[case] += own.time_s < _QUICK_S
                 suspect.state = State.UNJUDGED if result.verdict is Verdict.JE else State.DEFEATED
                 return
             most_s -= result.time_s

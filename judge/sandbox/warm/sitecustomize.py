@@ -33,13 +33,14 @@ _LANDLOCK_RESTRICT_SELF = 446
 
 
 def _find_syscall() -> "Callable[[int, int, int], int]":
-    if _IS_PYPY:  # There, importing ctypes takes longer than starting the interpreter.
+    """Importing `ctypes` itself would add a quarter to the interpreter's start, and more to PyPy's."""
+    if _IS_PYPY:
         from _rawffi.alt import get_libc, types  # type: ignore[import-not-found]
 
         return get_libc().getfunc("syscall", [types.slong] * 3, types.slong)  # type: ignore[no-any-return]
-    import ctypes
-
-    return ctypes.CDLL(None).syscall
+    libffi: Any = __import__("_ctypes")
+    function = type("Function", (libffi.CFuncPtr,), {"_flags_": libffi.FUNCFLAG_CDECL})
+    return function(libffi.dlsym(libffi.dlopen(None), "syscall"))  # type: ignore[no-any-return]
 
 
 def _run_code(code: str) -> "NoReturn":
