@@ -25,6 +25,7 @@ SYSTEM_PATHS = """
     /etc/mime.types /etc/apache2/mime.types /etc/httpd/conf/mime.types /etc/timezone
     /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage
 """
+_REAL_SYSTEM_PATHS = {os.path.realpath(path) for path in SYSTEM_PATHS.split()}
 
 
 def version() -> int:
@@ -36,7 +37,7 @@ def version() -> int:
 
 
 def readable_paths(reads: tuple[str, ...]) -> set[str]:
-    return {os.path.realpath(path) for path in (*SYSTEM_PATHS.split(), *reads)}
+    return _REAL_SYSTEM_PATHS | {os.path.realpath(path) for path in reads}
 
 
 def restrict(abi: int, folder: str, reads: tuple[str, ...], hidden: tuple[str, ...]) -> None:
