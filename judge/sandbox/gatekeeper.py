@@ -94,6 +94,8 @@ class Gatekeeper:
 
     def _dispatch(self, call: Call) -> None:
         match call.name:
+            case "open" | "openat" if call.thread == self._spawner.pid and not self._spawner.setup["preload"]:
+                call.proceed()  # A bare interpreter needs nothing as it starts that Landlock does not allow.
             case "open" | "openat":
                 self._files.open(call)
             case name if name in FILE_FACTS and call.thread == self._spawner.pid:

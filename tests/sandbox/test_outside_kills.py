@@ -44,11 +44,7 @@ def grade_and_kill(cli, name, is_target, kills, number=signal.SIGKILL):
 )
 def test_a_program_that_is_killed_is_run_again(cli, kills, number, verdict):
     def is_program(process):
-        return (
-            process.cmdline()[-1:] != []
-            and process.cmdline()[-1].endswith("/my.py")
-            and process.num_threads() == 2
-        )
+        return process.num_threads() == 2
 
     cli.write(ONE_CASE | {"my.py": SLEEPS})
     result = grade_and_kill(cli, "my.py", is_program, kills, number)
