@@ -36,6 +36,7 @@ def harden(
     paths = [Path(name) for name in listed(against)]
     with opened(problem, settings, paths) as context:
         reference_for_hardening(context.problem, check)
+        context.pool.builder.hides_sizes = bool(paths)  # Without those, every program is the setter's own.
         entries = []
         if paths:
             problems = Problems(problem)
