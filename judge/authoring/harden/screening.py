@@ -21,8 +21,8 @@ from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 from judge.toolchain.tools import MissingTool
 
-_QUICK_S = 0.1
-"""Once a mutant has used so much CPU time, the rest of the cases are put off."""
+_QUICK_S, _QUICK_IF_COMPILED_S = 0.03, 0.3
+"""Once a mutant has used so much CPU time, the rest of the cases are put off. A defeat may save a build."""
 
 
 class Screening:
@@ -109,11 +109,12 @@ class Screening:
             suspect.state = State.STANDING
 
     def _screen_mutant(self, worker: Worker, suspect: Suspect, family: Family) -> None:
-        cases = sorted(self._cases, key=lambda case: -self._defeats[case])
+        cases = sorted(self._cases, key=lambda case: (-self._defeats[case], not case.sample))
+        quick_s = _QUICK_IF_COMPILED_S if family.is_compiled else _QUICK_S
         if family.is_compiled and not suspect.is_put_off:
             if family.unchanged and suspect.number in family.schema.held:
                 suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
-                self._run_cases(worker, suspect, family.unchanged, cases, _QUICK_S)
+                self._run_cases(worker, suspect, family.unchanged, cases, quick_s)
                 suspect.has_passed_in_schema = suspect.state is State.STANDING
             if suspect.state is not State.DEFEATED:
                 suspect.state, suspect.is_put_off = State.WAITING, True
@@ -126,7 +127,7 @@ class Screening:
         if suspect.has_passed_in_schema:
             suspect.state = State.STANDING
         else:
-            self._run_cases(worker, suspect, family.original, cases, _QUICK_S)
+            self._run_cases(worker, suspect, family.original, cases, quick_s)
 
     def _run_cases(
         self, worker: Worker, suspect: Suspect, original: Original, cases: Sequence[Case], most_s: float
@@ -142,7 +143,7 @@ class Screening:
                 return
             result = judge_briefly(worker, self._problem, suspect.program, case, own.time_s)
             if result.verdict is not Verdict.AC:
-                self._defeats[case] += own.time_s < _QUICK_S
+                self._defeats[case] += own.time_s < most_s < inf
                 suspect.state = State.UNJUDGED if result.verdict is Verdict.JE else State.DEFEATED
                 return
             most_s -= result.time_s
