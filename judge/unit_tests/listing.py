@@ -24,7 +24,12 @@ from judge.toolchain.tested import TestFile, library_files, modules_under_test
 from judge.unit_tests import programs
 from judge.unit_tests.running import python_files
 
-_FRAMEWORKS = {"unittest": (), "doctest": ("doctest",), "call": ("pytest",), "pytest": ("pytest",)}
+_FRAMEWORKS = {
+    "unittest": (),
+    "doctest": ("doctest",),
+    "call": ("pytest",),
+    "pytest": ("pytest", "pdb", "_pytest.skipping", "_pytest.unittest"),
+}
 
 
 def with_tests_listed(worker: Worker, problem: Problem) -> Problem:

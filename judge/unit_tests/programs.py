@@ -18,7 +18,17 @@ from judge.toolchain.program import Program
 from judge.toolchain.tested import java_place, quoted_classes
 
 REPORT = ".judge-report"
-_PYTEST_OPTIONS = ["-qqs", "-c/dev/null", "--rootdir=.", "--confcutdir=.", "-pno:cacheprovider"]
+_PYTEST_OPTIONS = ["-qqs", "-c/dev/null", "--rootdir=.", "--confcutdir=."]
+# These plugins only warn or report, and each test would pay for them.
+_UNNEEDED = (
+    "cacheprovider",
+    "faulthandler",
+    "junitxml",
+    "pastebin",
+    "threadexception",
+    "unraisableexception",
+)
+_PYTEST_OPTIONS += [f"-pno:{name}" for name in _UNNEEDED]
 PYTEST_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 COMPILED_TEST = f".judge-code.{sys.implementation.cache_tag}"
 _PYTHON_START = b"""import marshal, sys
