@@ -17,7 +17,7 @@ from judge.model.marks import Assignment
 from judge.sites.times import time_in
 
 T = TypeVar("T")
-_KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks", "files")
+_KEYS = ("problems", "attempt", "due", "late_penalty", "days_late", "marks", "files", "by_hand")
 
 
 def read_assignment(
@@ -39,6 +39,11 @@ def read_assignment(
         weights[problem] = weight
     if not weights:
         raise document.error("name the problems, as in 'problems: {hw1: 40, hw2: 60}'")
+    by_hand: dict[str, Fraction] = {}
+    for name, node in keys["by_hand"].mapping().items():
+        if not name.strip() or ProblemNames([*weights, *by_hand]).exactly(name):
+            raise node.error(f"'{name}' needs a name of its own, which no problem or other share has")
+        by_hand[name] = node.fraction()
     share, per_day = keys.parse("late_penalty", _parse_penalty, (Fraction(0), False))
     rules = Assignment(
         weights,
@@ -47,8 +52,9 @@ def read_assignment(
         late_penalty=share,
         per_day=per_day,
         days_late={name: node.integer(0, 1000) for name, node in keys["days_late"].mapping().items()},
-        marks={name: _marks(node, weights) for name, node in keys["marks"].mapping().items()},
+        marks={name: _marks(node, [*weights, *by_hand]) for name, node in keys["marks"].mapping().items()},
         files={name: _by_problem(node, weights, Node.text) for name, node in keys["files"].mapping().items()},
+        by_hand=by_hand or None,
     )
     return rules, folders
 

@@ -29,13 +29,14 @@ def write_collection(
     taken: set[str] = set()
     built = {(result.problem, result.solution): result for result in batch.results if result.language}
     written = []
+    shares = (batch.assignment and batch.assignment.by_hand) or {}
     with replacing_folder(folder, "--collect", _collected_in(folder).__contains__) as draft:
         for student in batch.students:
             own = draft / free_name(safe_file_name(student.name), taken)
             for mark in student.marks:
                 result = built.get((mark.problem, mark.solution))
                 for name, path in files_of(result).items() if result else ():
-                    copy = own / (mark.problem if len(student.marks) > 1 else "") / name
+                    copy = own / (mark.problem if len(student.marks) - len(shares) > 1 else "") / name
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)
                     written.append(copy.relative_to(draft).as_posix())

@@ -39,14 +39,16 @@ def with_marks(batch: BatchResult) -> BatchResult:
         weight = rules.weights[problem]
         weights[problem] = highest.get(problem) if weight is None else weight
     rules = rules._replace(weights=weights)
-    known = [weight for weight in weights.values() if weight is not None]
-    out_of = sum(known, Fraction(0)) if len(known) == len(weights) else None
+    shares = rules.by_hand or {}
+    worth = {**weights, **shares}
+    known = [weight for weight in worth.values() if weight is not None]
+    out_of = sum(known, Fraction(0)) if len(known) == len(worth) else None
     marks, days = by_student(rules.marks, batch.students), by_student(rules.days_late, batch.students)
     students = []
     for student in batch.students:
         by_hand = marks.get(student.name, {})
         for problem, points in by_hand.items():
-            most = weights.get(problem, out_of)
+            most = worth.get(problem, out_of)
             if most is not None and points > most:
                 given = f"the assignment gives {student.name} {format_score(points)}"
                 raise JudgeError(f"{given}, which is more than the {format_score(most)} that can be earned")
@@ -65,6 +67,8 @@ def with_marks(batch: BatchResult) -> BatchResult:
             ):
                 mark = _in_doubt(Mark(problem, None, mark.out_of), doubt)
             own_marks.append(_set_by_hand(mark, by_hand[problem]) if problem in by_hand else mark)
+        has_work = any(mark.state != "missing" for mark in own_marks)
+        own_marks += [_share(name, most, by_hand, has_work) for name, most in shares.items()]
         student = _with_total(
             student._replace(attempts=tuple(attempts), marks=tuple(own_marks)), by_hand.get("")
         )
@@ -149,6 +153,17 @@ def _doubt_on_lack(mark: Mark, files: Sequence[PlanRow], problems: ProblemSet) -
             advice = "Run 'judge grade' again, with the options that 'judge merge' was given."
             return Doubt(f"{row.name} was not judged on {mark.problem}", advice)
     return None
+
+
+def _share(name: str, most: Fraction, given: Mapping[str, Fraction], has_work: bool) -> Mark:
+    """Of a student who handed in nothing, there is nothing to mark."""
+    mark = Mark(name, None, most, state="missing")
+    if name in given:
+        return _set_by_hand(mark, given[name])
+    if not has_work and not given:
+        return mark
+    advice = f"Add the points to the assignment, as in 'marks: {{NAME: {{{name}: {format_score(most)}}}}}'"
+    return mark._replace(state="not graded", reason=f"{name} is yet to be marked by hand", advice=advice)
 
 
 def _set_by_hand(mark: Mark, points: Fraction) -> Mark:

@@ -13,7 +13,7 @@ from judge.diagnosis.outputs import fault_in_output
 from judge.diagnosis.sampling import Sampling, only_waited
 from judge.diagnosis.sanitizer_reports import read_fault
 from judge.judging.batch import Entry
-from judge.judging.case import Replay
+from judge.judging.case import UNDER_VALGRIND, Replay
 from judge.model.cause import Explanation
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
@@ -85,7 +85,8 @@ def explain_case(
     is_first: bool = True,
 ) -> Explanation:
     """`result` is how the solution failed on the case."""
-    if result.verdict in (Verdict.AC, Verdict.JE):
+    says_why = not case.runs or result.message.startswith(UNDER_VALGRIND)
+    if says_why or result.verdict in (Verdict.AC, Verdict.JE):
         return Explanation()
     investigation, replay, fault = Investigation(workers, problem, bundle, case, result), None, None
     try:

@@ -65,7 +65,7 @@ class Investigation:
         self.bundle = bundle
         self.case = case
         self.result = result
-        self.settings = bundle.language.investigate
+        self.settings = {} if bundle.make else bundle.language.investigate  # A Makefile takes no flags.
         self.own_files = bundle.own_files
         self.passed_a_limit = result.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE)
         self.warnings: list[str] = []

@@ -1,6 +1,5 @@
 """Where Valgrind is installed, it finds the line at which an uninitialised value is first used."""
 
-import os
 import re
 import shutil
 from functools import partial
@@ -8,16 +7,13 @@ from functools import partial
 from judge.diagnosis.compiler_warnings import CompilerWarning
 from judge.diagnosis.investigation import Fault, Investigation, Place
 from judge.judging.case import Replay
+from judge.judging.leaks import under_valgrind
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
-from judge.sandbox.runner import Command
 
 UNSET = "uninitialised"
 
-_OPTIONS = (
-    "--quiet --vgdb=no --read-inline-info=no --fullpath-after= --num-callers=40 "
-    "--exit-on-first-error=yes --error-exitcode=99"
-)
+_OPTIONS = "--quiet --fullpath-after= --num-callers=40 --exit-on-first-error=yes --error-exitcode=99"
 _USE = re.compile(r"^==\d+== .*uninitialised.*\n((?:==\d+== +(?:at|by) .*\n)+)", re.MULTILINE)
 _FRAME = re.compile(r"\(([^()]*):(\d+)\)$", re.MULTILINE)
 # It runs a program some 50 times slower.
@@ -31,15 +27,9 @@ def run_valgrind(investigation: Investigation, worker: Worker, time_s: float) ->
     program, limits = investigation.build(worker, ["valgrind"]), investigation.limits_under_checks(time_s)
     # An unset byte that is printed is noticed only as it leaves the buffer.
     environment = {"JUDGE_PROBE": "unbuffered"}
-    return investigation.replay(worker, program, limits, environment, partial(_under, valgrind))
-
-
-def _under(valgrind: str, command: Command) -> Command:
-    home = os.path.dirname(os.path.dirname(os.path.realpath(valgrind)))
-    reads = list(command.reads)
-    if home != os.path.expanduser("~"):
-        reads += [os.path.join(home, part) for part in ("bin", "lib", "libexec")]
-    return command._replace(argv=(valgrind, *_OPTIONS.split(), *command.argv), reads=tuple(reads))
+    return investigation.replay(
+        worker, program, limits, environment, partial(under_valgrind, valgrind, _OPTIONS.split())
+    )
 
 
 def first_unset_use(

@@ -16,7 +16,10 @@ from judge.model.problem import Case
 MOST_CASES = 100_000
 DEEPEST_CASE = 20
 CASE_FOLDERS = ("cases", "test", "tests", "data")
-CASE_KEYS = ("description", "hint", "args", "stdin", "stdout", "stderr", "status", "given", "writes")
+CASE_KEYS = (
+    *("description", "hint", "args", "stdin", "stdout", "stderr", "status", "given", "writes"),
+    *("leaks", "source", "builds"),
+)
 # Other graders keep a case's command line or exit status in these, and whole tests in the rest.
 _RUN_ENDINGS = (".run", ".rc", ".args", ".cmd")
 _UNREAD_ENDINGS = (*_RUN_ENDINGS, ".err", ".cases", ".ipynb", "autograding.json", ".yaml", ".yml")

@@ -1,5 +1,6 @@
-"""Reading `libraries` and `tests`: the course's own code, which a solution is built and run with."""
+"""Reading `libraries`, `tests` and `make`: the course's own code, which a solution is built and run with."""
 
+import re
 from pathlib import Path
 
 from judge.files.links import is_within
@@ -42,6 +43,21 @@ def with_libraries(problem: Problem, spec: Keys) -> Problem:
             if libraries.setdefault(path.name, path) != path:
                 raise item.error(f"two libraries are called {path.name}; keep one")
     return problem._replace(libraries=tuple(libraries.values()))
+
+
+def with_makefile(problem: Problem, spec: Keys) -> Problem:
+    node, target = spec["make"], spec["make"].text().strip()
+    makefiles = [path for path in problem.libraries if path.name.lower() in ("makefile", "gnumakefile")]
+    if not re.fullmatch(r"\w[\w.+-]*(/\w[\w.+-]*)*", target):
+        raise node.error("name the program that the Makefile builds in its folder, as in 'make: speller'")
+    if len(makefiles) != 1:
+        raise node.error("list one Makefile, and the course's sources, under 'libraries'")
+    entry = problem.entries[0] if len(problem.entries) == 1 else ""
+    if not entry.endswith((".c", ".cpp", ".cc", ".cxx")) or problem.supplies(entry):
+        raise node.error("give one 'entry': the C or C++ source that students write, which is no library")
+    if other := next((key for key in ("driver", "tests", "flags") if key in spec), None):
+        raise node.error(f"the Makefile alone says how to build; remove 'make' or '{other}'")
+    return problem._replace(makefile=makefiles[0], target=target)
 
 
 def _own_path(node: Node, folder: Path) -> Path:

@@ -31,7 +31,17 @@ from judge.toolchain.settings import read_flags
 FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
-    *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
+    *(
+        "reference",
+        "brute",
+        "generator",
+        "validator",
+        "checker",
+        "interactor",
+        "solutions",
+        "samples",
+        "make",
+    ),
     *("driver", "flags", "data", "prompts", "entry", "libraries", "cases", "scoring", "withheld", "tests"),
 )
 # JUnit 5 takes a second to start on a slow machine.
@@ -49,7 +59,7 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
     if (version := folder.spec.any_keys().get("format")) and version.integer(1) > FORMAT:
         raise version.error(f"format {version.value} needs a newer judge; this one reads format {FORMAT}")
     for key, node in folder.spec.any_keys().items():
-        if key in CASE_KEYS:
+        if key in CASE_KEYS and key not in KEYS:
             raise node.error(
                 f"unknown key '{key}' here; it belongs to a case, as in 'cases: {{NAME: {{{key}: ...}}}}'"
             )
@@ -62,8 +72,8 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
     statements = list_folder(folder.path, ("statement.",))
     cases = _read_cases(folder, spec)
     tests: tuple[Path, ...] = ()
-    if "tests" in spec or "libraries" in spec:
-        from judge.formats.course_files import read_tests, with_libraries
+    if "tests" in spec or "libraries" in spec or "make" in spec:
+        from judge.formats.course_files import read_tests, with_libraries, with_makefile
 
         tests = read_tests(spec, folder.path)
         cases += listed_tests or tuple(
@@ -121,6 +131,8 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
     problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
     if "libraries" in spec:
         problem = with_libraries(problem, spec)
+    if "make" in spec:
+        problem = with_makefile(problem, spec)
     for name, entry in spec["groups"].mapping().items():
         keys = entry.mapping(_GROUP_KEYS)
         if "require" in keys:

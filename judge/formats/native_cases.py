@@ -14,9 +14,10 @@ from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import CASE_KEYS, is_sample_name
 from judge.formats.common import file_in
 from judge.formats.native_programs import COMPARISONS, comparison_named
-from judge.model.problem import NO_INPUT, Case, Checker, Comparison, Expected
+from judge.model.problem import ANY_STATUS, NO_INPUT, Case, Checker, Comparison, Expected
+from judge.model.source import Source
 
-_EXPECTATIONS = ("stdout", "stderr", "status", "writes")
+_EXPECTATIONS = ("stdout", "stderr", "status", "writes", "leaks", "source", "builds")
 
 
 def declared_cases(
@@ -59,10 +60,11 @@ class _Reader:
 
     def case(self, case: Case, node: Node) -> Case:
         keys = node.mapping(CASE_KEYS)
+        case = case._replace(description=keys.text("description").strip(), hint=keys.text("hint").strip())
+        if "source" in keys or keys.read("builds", Node.flag, False):
+            return self._without_run(case, keys)
         stdout = keys.read("stdout", self._expected, Expected(case.answer) if case.answer else None)
         case = case._replace(
-            description=keys.text("description").strip(),
-            hint=keys.text("hint").strip(),
             args=keys.read("args", _read_args, ()),
             input=keys.read("stdin", self._text, case.input),
             given={name: self._file(entry) for name, entry in _working_files(keys["given"]).items()},
@@ -72,14 +74,26 @@ class _Reader:
             stderr=keys.read("stderr", self._expected, None),
             writes={name: self._written(entry) for name, entry in _working_files(keys["writes"]).items()},
             status=keys.read("status", _read_status, 0),
+            checks_leaks=bool(keys.choice("leaks", ("none",), "")),
         )
         if self._is_interactive and (case.comparison or case.stderr or case.writes or case.status != 0):
             raise node.error("the interactor judges this case; it has no checker, stderr, status or writes")
-        if not (case.checks_stdout or case.stderr or case.writes or "status" in keys):
+        if not (case.checks_stdout or case.stderr or case.writes or case.checks_leaks or "status" in keys):
             raise node.error(
                 f"the case '{case.name}' expects nothing; give it one of {', '.join(_EXPECTATIONS)}"
             )
         return case
+
+    def _without_run(self, case: Case, keys: Keys) -> Case:
+        for key in sorted(keys.keys() - {"description", "hint", "source", "builds"}):
+            raise keys[key].error(f"this case does not run the solution, so give '{key}' a case of its own")
+        case = case._replace(runs=False, checks_stdout=False, answer=None)
+        if "source" not in keys:
+            return case
+        node, args = keys["source"], _read_args(keys["source"])
+        if not args:
+            raise node.error("name the program that checks the source, as in 'source: style.py'")
+        return case._replace(args=args, source_check=Source(file_in(self._folder, args[0], node.error)))
 
     def _written(self, node: Node) -> Expected:
         """Here a single value is a path."""
@@ -122,7 +136,9 @@ def _read_args(node: Node) -> tuple[str, ...]:
 
 
 def _read_status(node: Node) -> int | None:
-    return node.integer(0, 255) if node.text().strip().lower().replace("-", "") != "nonzero" else None
+    words = {"nonzero": None, "any": ANY_STATUS}
+    word = node.text().strip().lower().replace("-", "")
+    return words[word] if word in words else node.integer(0, 255)
 
 
 def _working_files(node: Node) -> Keys:

@@ -20,7 +20,7 @@ from judge.model.errors import JudgeError, describe_error
 from judge.model.execution import Execution
 from judge.model.failures import deserves_another_run, interference, with_refusal
 from judge.model.limits import KIB, MIB, Limits, format_size
-from judge.model.problem import Case, Problem, ProtocolProgram
+from judge.model.problem import ANY_STATUS, Case, Problem, ProtocolProgram
 from judge.model.results import CaseResult, Evidence
 from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation, Run
@@ -29,6 +29,7 @@ from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
 
 KEPT_OUTPUT_BYTES = 16 * MIB
+UNDER_VALGRIND = "under Valgrind: "
 _EXCERPT_BYTES = 2 * KIB
 _LONGEST_MESSAGE = 2000
 # These exceptions come of reading after the interactor has left.
@@ -66,14 +67,43 @@ def judge_case(
         command = command._replace(stderr_kept_bytes=kept_bytes)
     try:
         with CaseData(problem, case, snapshot) as data:
+            if not case.runs:
+                from judge.judging.source_checks import check_source
+
+                ruling = check_source(worker, problem, program, case)
+                result = _with_ruling(CaseResult(case.name, Verdict.AC, limits=limits), ruling)
+                return case.label(result)._replace(digest=data.digest() if snapshot else "")
             result = _steady_result(worker, problem, program, data, command, kept_bytes)
             if result.verdict is not Verdict.AC and data.drop_added_newlines():
                 second = _steady_result(worker, problem, program, data, command, kept_bytes)
                 if second.verdict is Verdict.AC or (second.share or 0) > (result.share or 0):
                     result = second._replace(without_newline=True)
+            if case.checks_leaks and result.verdict is Verdict.AC:
+                result = _with_ruling(result, _check_leaks(worker, problem, program, case, result))
             return result._replace(digest=data.digest()) if snapshot else result
     except (JudgeError, OSError) as error:
         return case.label(CaseResult(case.name, Verdict.JE, message=describe_error(error), limits=limits))
+
+
+def _with_ruling(result: CaseResult, ruling: Ruling) -> CaseResult:
+    failed = result._replace(verdict=ruling.verdict, message=ruling.message[:_LONGEST_MESSAGE])
+    return result if ruling.verdict is Verdict.AC else failed._replace(share=None, points=None)
+
+
+def _check_leaks(worker: Worker, problem: Problem, program: Program, case: Case, first: CaseResult) -> Ruling:
+    """Runs the case again under Valgrind. Other languages than C and C++ free their own memory."""
+    from judge.judging.leaks import REPORT_BYTES, read_report, watched_command
+
+    if not program.bundle or "valgrind" not in program.language.investigate:
+        return Ruling(Verdict.AC)
+    command = watched_command(worker, problem, program.bundle, first.limits)
+    run = replay_case(worker, problem, program, case._replace(stderr=None), command, first.without_newline)
+    ruling = read_report(run.stderr, program.bundle)
+    if run.execution.stderr_bytes > REPORT_BYTES:
+        ruling = Ruling(Verdict.OLE, f"more than {format_size(REPORT_BYTES)} was written to stderr")
+    elif ruling.verdict is Verdict.AC or run.execution.exceeded or run.execution.status < 0:
+        ruling = Ruling(run.result.verdict, run.result.message)
+    return ruling._replace(message=f"{UNDER_VALGRIND}{ruling.message}")
 
 
 def _steady_result(
@@ -245,7 +275,7 @@ class _Trial:
         was_stopped = status < 0 or execution.exceeded or (failure and failure[0] is not Verdict.RE)
         if wanted == 0 or was_stopped:
             return Ruling(*failure) if failure else None
-        if status == wanted or (wanted is None and status != 0):
+        if wanted in (status, ANY_STATUS) or (wanted is None and status != 0):
             return None
         expected = "expected any but 0" if wanted is None else f"expected {wanted}"
         if failure and self._program.language.exception_in(self._program.stderr_of(execution)):

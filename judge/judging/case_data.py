@@ -74,6 +74,8 @@ class CaseData(ExitStack[None]):
             return digest  # Stored baselines hold it.
         written = {name: part.digest() for name, part in self.written.items()}
         stderr = self.stderr.digest() if self.stderr else None
+        if case.checks_leaks or not case.runs:
+            digest = digest_of(digest, case.checks_leaks, case.runs)
         return digest_of(digest, case.checks_stdout, case.comparison, case.status, stderr, written)
 
     def _open(self, path: Path) -> BinaryIO:

@@ -31,10 +31,14 @@ def build_failure_verdict(
     worker: Worker, problem: Problem, bundle: Bundle, failure: BuildFailure
 ) -> tuple[Verdict, str]:
     try:
-        if bundle.control and _is_drivers(
+        if bundle.make and bundle.control and not _is_blank(bundle.control):
+            if words := _errors_of(worker, problem, bundle.control):
+                return Verdict.JE, f"the Makefile fails even with the problem's own solution:\n{words}"
+        elif bundle.control and _is_drivers(
             bundle.control, _errors_of(worker, problem, bundle.control), str(failure)
         ):
-            return Verdict.JE, f"the driver does not build {_tried_with(bundle.control)}:\n{failure}"
+            whose = "the course's code" if bundle.make else "the driver"
+            return Verdict.JE, f"{whose} does not build {_tried_with(bundle.control)}:\n{failure}"
     except (JudgeError, OSError) as error:
         return Verdict.JE, describe_error(error)
     return Verdict.CE, str(failure)

@@ -27,6 +27,7 @@ _KNOWN_FROM_THE_CASE = ("name", "limits", "sample", "digest", "description", "hi
 def rules_digest(worker: Worker, problem: Problem) -> str:
     """Names all that decides a result, apart from the solution and the case."""
     helpers = [(worker.helper(problem, each.source).digest, each.protocol) for each in problem.referees]
+    helpers += [(worker.helper(problem, each).digest, "source") for each in problem.source_checks]
     # A program's path plays no part, but its place among the checkers does.
     checkers = [each if isinstance(each, Comparison) else "program" for each in problem.checkers]
     limits = (problem.limits, sorted(problem.allowances.items()), problem.helper_limits)

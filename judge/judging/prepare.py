@@ -43,8 +43,8 @@ def list_tests(pool: Pool, problem: Problem) -> Problem:
 
 
 def build_referees(pool: Pool, problem: Problem) -> None:
-    for referee in problem.referees:
-        pool.worker.helper(problem, referee.source)
+    for source in (*(referee.source for referee in problem.referees), *problem.source_checks):
+        pool.worker.helper(problem, source)
 
 
 def _check_complete(problem: Problem) -> None:

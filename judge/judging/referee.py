@@ -14,7 +14,7 @@ from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation
 from judge.running.worker import Worker
 
-_MESSAGE_BYTES = 8 * KIB
+MESSAGE_BYTES = 8 * KIB
 # Runtimes end with these on an uncaught exception, and 1 and 2 are also how most protocols reject.
 _EXCEPTION_STATUSES = (1, 2, 101)
 
@@ -63,7 +63,7 @@ class Referee:
             files[OUTPUT] = output
         with stdin, self._worker.run(self.invocation(files), stdin) as run:
             self.folder = run.folder
-            return self.rule(run.execution, read_at(run.stdout, 0, _MESSAGE_BYTES).decode(errors="replace"))
+            return self.rule(run.execution, read_at(run.stdout, 0, MESSAGE_BYTES).decode(errors="replace"))
 
     def rule(self, execution: Execution, stdout: str = "") -> Ruling:
         stderr = self._program.stderr_of(execution)
@@ -104,5 +104,5 @@ class Referee:
         return execution.status in _EXCEPTION_STATUSES and bool(self._program.language.exception_in(stderr))
 
     def _text(self, name: str) -> str | None:
-        data = self.read(name, _MESSAGE_BYTES)
+        data = self.read(name, MESSAGE_BYTES)
         return None if data is None else data.decode(errors="replace")

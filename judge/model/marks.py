@@ -20,6 +20,8 @@ class Assignment(NamedTuple):
     """These two are set by hand, by a student's name or id. The problem "" stands for the total."""
     files: dict[str, dict[str, str]] | None = None
     """The file that answers a problem, by a student's name or id and then by the problem."""
+    by_hand: dict[str, Fraction] | None = None
+    """What each share that the teacher marks is worth. In `marks` it stands as a problem does."""
 
 
 class Doubt(NamedTuple):

@@ -18,6 +18,7 @@ EXPRESSION = Path("<expression>")
 """This stands for the path of the driver that is built in. The file in its `includes`, if any, runs first."""
 NO_INPUT = Path("/dev/null")
 """The input of a case that has none. It reads as an empty file."""
+ANY_STATUS = -1
 SYSTEM_JARS = Path("/usr/share/java")
 """Any program may read these, so a problem may name them as its libraries."""
 
@@ -116,6 +117,11 @@ class Case(NamedTuple):
     """The exit status. None stands for any but 0."""
     test: UnitTest | None = None
     """It is run in place of the solution's own start, and alone gives the verdict."""
+    checks_leaks: bool = False
+    runs: bool = True
+    """One that does not run the solution passes once that is built, unless its `source_check` objects."""
+    source_check: Source | None = None
+    """The `args` are then its command line, with its name as the spec gives it."""
     spec: Path | None = None
     """The YAML file that declares it, if one does."""
 
@@ -131,7 +137,7 @@ class Case(NamedTuple):
     def is_plain(self) -> bool:
         """Whether it only gives stdin and checks stdout, so that any other input could take its place."""
         gives_more = self.args or self.given
-        expects_more = self.comparison or self.stderr or self.writes or self.status != 0
+        expects_more = self.comparison or self.stderr or self.writes or self.status != 0 or self.checks_leaks
         return self.checks_stdout and not gives_more and not expects_more
 
     @property
@@ -250,6 +256,9 @@ class Problem(NamedTuple):
     """Built with every solution, by language; the key `*` serves the others."""
     libraries: tuple[Path, ...] = ()
     """Jars, sources and packages that are put beside every solution, under their own names."""
+    makefile: Path | None = None
+    target: str = ""
+    """One of the libraries that builds every solution, and the program that it makes."""
     tests: tuple[Path, ...] = ()
     """The files of unit tests."""
     entries: tuple[str, ...] = ()
@@ -290,6 +299,10 @@ class Problem(NamedTuple):
         return [each for each in (*self.checkers, self.interactor) if isinstance(each, ProtocolProgram)]
 
     @property
+    def source_checks(self) -> list[Source]:
+        return list(dict.fromkeys(case.source_check for case in self.cases if case.source_check))
+
+    @property
     def plain_cases(self) -> list[Case]:
         return [case for case in self.cases if case.is_plain]
 
@@ -319,7 +332,7 @@ class Problem(NamedTuple):
         sources += [self.generator, *(recipe.generator for recipe in self.recipes)]
         sources += [case.recipe.generator for case in self.cases if case.recipe]
         sources += [validator.source for validator in self.validators]
-        sources += [referee.source for referee in self.referees]
+        sources += [*(referee.source for referee in self.referees), *self.source_checks]
         return [source for source in dict.fromkeys(sources) if source]
 
     @property

@@ -42,7 +42,7 @@ def _tests(problem: ProblemFeedback, said: list[str], has_total: bool) -> Iterat
         *map(escape_controls, steps_for_student(mark, result, said)),
         *(_summary(result) if result else ()),
     ]
-    whole = _test(mark.problem, bool(result and result.passed), "\n".join(lines))
+    whole = _test(mark.problem, result.passed if result else mark.by_hand, "\n".join(lines))
     # Given no total, Gradescope would add up the tests' scores to make one.
     if mark.points is not None and has_total:
         whole["score"] = _number(mark.points)

@@ -63,7 +63,7 @@ class Builder:
         # What was built unconfined may have read anything, so it never serves a confined run.
         setting = (code_digest(("running", "toolchain")), self._sandbox, self.tools(bundle.language).identity)
         how = (bundle.entry, bundle.sources, bundle.spare, bundle.flags, bundle.search, dict(bundle.withheld))
-        return digest_files(bundle.files, how, setting)
+        return digest_files(bundle.files, how, bundle.make, sorted(bundle.originals.values()), setting)
 
     def build(self, problem: Problem, bundle: Bundle, run: RunCompiler) -> Program:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
@@ -81,7 +81,12 @@ class Builder:
         digest = digest_of(digest, read_record(folder), bundle.control and self.digest(bundle.control))
         prepared = compiler.prepared(run) if "{prepared}" in "".join(bundle.language.run) else None
         own_files = files_in(folder, "**/[!.]*") if problem.rules.runs_among_own_files else {}
-        return Program(bundle, compiler.tools, folder, digest, hidden, own_files, prepared, not problem.tests)
+        program = Program(
+            bundle, compiler.tools, folder, digest, hidden, own_files, prepared, not problem.tests
+        )
+        if any(case.checks_leaks or case.source_check for case in problem.cases):
+            program.bundle = bundle
+        return program
 
     def build_together(self, problem: Problem, bundles: Iterable[Bundle], run: RunCompiler) -> None:
         """Starts each language's compiler once for all. Those that fail here are left for `build`."""

@@ -19,6 +19,7 @@ from judge.toolchain.drivers import (
 )
 from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
+from judge.toolchain.makefiles import arranged_for_make, code_of_course, with_blank_entry
 from judge.toolchain.reach import DriverReach, ProblemReach, Reach
 from judge.toolchain.settings import NO_SETTINGS, BuildSettings
 from judge.toolchain.syntax import text_of
@@ -31,7 +32,7 @@ def solution_bundle(
 ) -> Bundle:
     """Under a driver, its control has the problem's first right solution in its language, or a blank."""
     bundle, driver = _joined(problem, source, languages, settings)
-    if not driver:
+    if not driver and not bundle.make:
         return bundle
     for known in problem.solutions:
         is_alike = known.source.path.is_dir() or has_ending(known.name, bundle.language.endings)
@@ -39,7 +40,7 @@ def solution_bundle(
             with suppress(JudgeError, OSError):
                 own = known.source._replace(language=bundle.language.name)
                 return bundle._replace(control=_joined(problem, own, languages, settings)[0])
-    return bundle._replace(control=with_blank(bundle, driver))
+    return bundle._replace(control=with_blank(bundle, driver) if driver else with_blank_entry(bundle))
 
 
 def _joined(
@@ -71,10 +72,17 @@ def _joined(
         flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
         if problem.tests:
             return flags, tested.code_of_tests(problem)
+        if problem.makefile:
+            return flags, code_of_course(problem, language)
         driver = driver_in(language.name)
         return flags, text_of(driver.files[driver.entry]) if driver else ""
 
     bundle = gather(source, languages, reach, setting_for)
+    if problem.source_checks:
+        originals = {bundle.paths[name]: bundle.files[name] for name in bundle.own_files}
+        bundle = bundle._replace(originals=originals)
+    if problem.makefile:
+        return arranged_for_make(problem, bundle, source.path.is_dir()), None
     if problem.tests:
         return tested.arranged_for_tests(problem, source, bundle).with_class_path(), None
     if problem.libraries:

@@ -47,6 +47,8 @@ _FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$|-Map=)|Xlinker|flto|fuse-ld|T|s
 
 # Before GCC 13, most C++ headers brought uint64_t and its like with them.
 _LACKS_INTEGERS = rb"(?i)error: .*\bu?int\w*(?:\d|max|ptr)_(?:t|max|min)\b"
+# A command is not installed, a line cannot be read, or the target is unknown.
+_FAULT_OF_MAKEFILE = r"Error 127$|^\S+:\d+: \*\*\* |No rule to make target [^,]+$"
 _OBJECT, _ARCHIVE, _LINK_MAP = "judge-object.o", "judge-spare.a", "judge-link.map"
 
 RunCompiler = Callable[[Invocation], Run]
@@ -80,6 +82,8 @@ class Compiler:
         if not language.build:
             write_files(target, bundle.files, 0o755)
             return
+        if bundle.make:
+            return self._make(bundle, run, target)
         if fault := _encoding_fault(bundle):
             raise BuildFailure(fault)
         build, precompile = self.tools.chosen(language.build), self.tools.chosen(language.precompile)
@@ -122,6 +126,21 @@ class Compiler:
                 took_short_cut = is_fast and (header.folder or did_not_link)
                 if not took_short_cut or compiled.execution.exceeded:
                     raise _failure(bundle, compiled, record)
+
+    def _make(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
+        if not (make := shutil.which("make", path=self.tools.search_path)):
+            raise JudgeError("this problem is built by its Makefile; install the package make")
+        with run(self._invocation([make, *bundle.make], bundle.files)) as made:
+            program = made.output(os.path.join(os.path.dirname(bundle.entry), bundle.make[-1]))
+            # Only the last line is sure to be make's own.
+            if re.search(_FAULT_OF_MAKEFILE, _words_of(made).rpartition("\n")[2]):
+                raise JudgeError(f"the problem's Makefile does not work here:\n{_words_of(made)}")
+            if not made.execution.succeeded:
+                raise _failure(bundle, made, "")
+            if not program:
+                raise JudgeError(f"the problem's Makefile made no file {bundle.make[-1]}")
+            save(program, target / "program")
+            (target / "program").chmod(0o755)
 
     def _precompile(self, run: RunCompiler, command: Sequence[str], start: Start, target: Path) -> None:
         source, started_ns = {SOURCE: start.text().encode()}, time.time_ns()

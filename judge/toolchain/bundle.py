@@ -44,6 +44,10 @@ class Bundle(NamedTuple):
     """These files came along only in case the program works out their names."""
     control: "Bundle | None" = None
     """Its driver, joined with a submission that is no student's. What fails there is the driver's fault."""
+    make: tuple[str, ...] = ()
+    """Where a Makefile builds it, these are the arguments of `make`. The last is the program."""
+    originals: Mapping[str, bytes] = MappingProxyType({})
+    """For a check of the source: the author's files before a driver changed them, by their paths."""
 
     @property
     def own_files(self) -> list[str]:

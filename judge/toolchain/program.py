@@ -45,6 +45,8 @@ class Program:
         self.language = bundle.language
         self.entry = bundle.entry
         self.control = bundle.control
+        self.bundle: Bundle | None = None
+        """It is kept only where a case needs it, as it travels with each round of cases."""
         self.folder = folder
         self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.

@@ -19,13 +19,14 @@ from judge.formats.native import KEYS, load_native
 from judge.judging.prepare import list_tests
 from judge.model.errors import JudgeError, some
 from judge.model.problem import EXPRESSION, Problem
+from judge.model.source import Source
 from judge.toolchain.bundle import gather
 from judge.toolchain.languages import Languages
 from judge.toolchain.reach import ProblemReach
 
 _PUBLIC_KEYS = (
     *("format", "title", "source", "statement", "limits", "files", "checker", "interactor"),
-    *("driver", "flags", "data", "prompts", "entry", "libraries"),
+    *("driver", "flags", "data", "prompts", "entry", "libraries", "make"),
 )
 
 
@@ -65,7 +66,7 @@ def _needed_paths(problem: Problem) -> list[Path]:
         *filter(None, [problem.statement]),
     ]
     shared = tuple(path.parent for path in problem.includes)
-    for source in (*(referee.source for referee in problem.referees), *problem.drivers.values()):
+    for source in (*_public_programs(problem), *problem.drivers.values()):
         paths += [source.path, *source.includes]
         if source.path != EXPRESSION and source.path.is_file():
             source = source._replace(include_paths=shared)
@@ -78,8 +79,12 @@ def _secret_paths(problem: Problem) -> list[Path]:
     public = {path for case in problem.cases if case.sample for path in case.paths}
     paths = [path for case in problem.cases for path in case.paths if path not in public]
     paths += _tests(problem, are_samples=False)
-    referees = [referee.source for referee in problem.referees]
-    return paths + [source.path for source in problem.programs if source not in referees]
+    return paths + [source.path for source in problem.programs if source not in _public_programs(problem)]
+
+
+def _public_programs(problem: Problem) -> list[Source]:
+    checks = [case.source_check for case in problem.cases if case.sample and case.source_check]
+    return [*(referee.source for referee in problem.referees), *checks]
 
 
 def _tests(problem: Problem, are_samples: bool) -> list[Path]:
