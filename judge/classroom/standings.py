@@ -46,6 +46,7 @@ class Standings:
         self.problems = sorted({*marked, *(result.problem for result in results)}, key=natural_key)
         self.has_marks = bool(batch.students)
         self.out_of = batch.out_of
+        self.shares = (batch.assignment and batch.assignment.by_hand) or {}
         self.weights = {mark.problem: mark.out_of for each in batch.students[:1] for mark in each.marks}
         self.absent = "not in this shard" if batch.shard else "missing"
         """What it means that a student has no attempt at a problem."""

@@ -111,7 +111,7 @@ def _problem_columns(standings: Standings, room: int, by_name: bool) -> list[lis
     for number, problem in enumerate(standings.problems, 1):
         spans = [(escape_controls(problem) if by_name else str(number), "bold")]
         spans += [_cell_span(row.cells[problem], standings.has_marks, by_name) for row in standings.rows]
-        spans.append((str(standings.solvers(problem)), "dim"))
+        spans.append(("" if problem in standings.shares else str(standings.solvers(problem)), "dim"))
         if standings.has_marks:
             spans.append((format_score(standings.weights.get(problem)), "dim"))
         size = max(3, *(display_width(text) for text, _ in spans))
