@@ -14,6 +14,7 @@ from judge.files.cleaning import as_text
 from judge.files.streams import excerpt_text, read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.checking import CHECKED_STDERR_BYTES, Checking
+from judge.judging.source_checks import check_source
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
@@ -68,8 +69,6 @@ def judge_case(
     try:
         with CaseData(problem, case, snapshot) as data:
             if not case.runs:
-                from judge.judging.source_checks import check_source
-
                 ruling = check_source(worker, problem, program, case)
                 result = _with_ruling(CaseResult(case.name, Verdict.AC, limits=limits), ruling)
                 return case.label(result)._replace(digest=data.digest() if snapshot else "")

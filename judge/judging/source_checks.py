@@ -18,7 +18,7 @@ def check_source(worker: Worker, problem: Problem, program: Program, case: Case)
         return Ruling(Verdict.AC)
     left_out = {*program.unused, *bundle.unnamed}
     names = sorted(set(bundle.own_files) - left_out, key=lambda name: (name != bundle.entry, name))
-    files = {_FOLDER + name: bundle.originals[bundle.paths[name]] for name in names}
+    files = {_FOLDER + name: bundle.originals.get(name, bundle.files[name]) for name in names}
     referee = Referee(
         worker, problem, ProtocolProgram(case.source_check, "plain"), problem.helper_limits, piped=False
     )

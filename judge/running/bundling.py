@@ -32,6 +32,9 @@ def solution_bundle(
 ) -> Bundle:
     """Under a driver, its control has the problem's first right solution in its language, or a blank."""
     bundle, driver = _joined(problem, source, languages, settings)
+    if by_path := bundle.originals:  # Joining may have renamed the files.
+        originals = {name: by_path.get(bundle.paths.get(name, "")) for name in bundle.own_files}
+        bundle = bundle._replace(originals={name: data for name, data in originals.items() if data})
     if not driver and not bundle.make:
         return bundle
     for known in problem.solutions:

@@ -47,7 +47,7 @@ class Bundle(NamedTuple):
     make: tuple[str, ...] = ()
     """Where a Makefile builds it, these are the arguments of `make`. The last is the program."""
     originals: Mapping[str, bytes] = MappingProxyType({})
-    """For a check of the source: the author's files before a driver changed them, by their paths."""
+    """For a check of the source: the author's files before a driver changed them."""
 
     @property
     def own_files(self) -> list[str]:
