@@ -163,3 +163,14 @@ def test_a_driver_s_fault_is_told_from_a_student_s_on_the_workers(cli, cluster):
     cli.write({"c/a.py": "def value(): return 3", "c/b.py": "def value("})
     done = cli("grade", "c", "--problem=p", "--scheduler", cluster[0], "--json=-", status=2)
     assert [each["verdict"] for each in json.loads(done.stdout)["results"]] == ["JE", "CE"]
+
+
+@needs("make")
+@needs("valgrind")
+def test_a_makefile_and_the_checks_of_leaks_and_of_the_source_travel(cli, cluster):
+    spec = "make: a\nentry: a.c\nlibraries: [Makefile]\ncases: {leak: {leaks: none}, text: {source: ban.py}}"
+    ban = "import sys\nsys.exit('malloc' in open(sys.argv[1]).read())"
+    cli.write({"problem.yaml": spec, "Makefile": "CFLAGS = -g\n", "ban.py": ban}, "p")
+    cli.write({"c/1/a.c": "int main() {}", "c/2/a.c": "#include <stdlib.h>\nint main() { malloc(4); }"})
+    done = cli("grade", "c", "--problem", "p", "--scheduler", cluster[0], "--json", "-", status=1)
+    assert [each[-1] for each in verdicts(done.stdout)] == [["AC", "AC"], ["WA", "WA"]]
