@@ -65,7 +65,7 @@ def grade(
             batch.problems.check_stated("--problem or --assignment")
         declared = None
         if layout or roster or assignment or collect or needs_students or for_students or one_student:
-            declared = Declared(listed(layout), rules and rules.files, book.is_enrolled, one_student)
+            declared = Declared(listed(layout), book.declared_files, book.is_enrolled, one_student)
 
         planned = make_plan(given, problems, pool.builder.languages, listed(ignore), declared)
         batch = preview = batch._replace(plan=planned.rows, unmatched=planned.unmatched)
@@ -85,4 +85,7 @@ def grade(
             batch = book.mark(batch)
         if collect:
             write_collection(Path(collect), batch, work.files_of)
+        # A candidate that counted before has not gone just because another one has full marks.
+        solved = {result.solution for result in results if result.has_full_marks}
+        other_jobs += [job for job in own_jobs if any(each.label in solved for each in job.candidates)]
         return known.apply(batch, given, digests_of(pool, other_jobs, problems)) if known else batch

@@ -41,5 +41,5 @@ def harden(
         if paths:
             problems = Problems(problem)
             plan = make_plan(paths, problems, context.pool.builder.languages)
-            entries = [own[0] for own in Work(context.pool, plan.jobs, problems).candidates]
+            entries = [each for own in Work(context.pool, plan.jobs, problems).candidates for each in own]
         return harden_problem(context, entries, seed_or_fresh(seed), most, check, clock)

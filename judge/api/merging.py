@@ -34,7 +34,10 @@ def merge(
         rules, *others = [each.assignment for each in batches.values()]
         if assignment:
             judged = {*batch.problems.highest, *(result.problem for result in batch.results)}
+            planned = rules and rules.files
             rules, _ = read_assignment(Path(assignment), judged)
+            if rules.files and rules.files != planned:
+                raise JudgeError(f"'files' changes what is judged, so give {assignment} to 'judge grade'")
         elif any(other != rules for other in others):
             raise JudgeError("these were graded for different assignments; give one with --assignment")
         elif marks or for_students:

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from judge.classroom.marking import with_marks
+from judge.classroom.marking import by_student, with_marks
 from judge.files.names import natural_key
+from judge.finding.planning import Answers
 from judge.model.errors import JudgeError, some
 from judge.model.marks import Assignment, Doubt
 from judge.model.plan import PlanRow
 from judge.model.results import BatchResult, SolutionResult
-from judge.model.students import Student
+from judge.model.students import Account, Student
 from judge.model.verdict import Verdict
 from judge.sites.enrolment import Enrolled, enrol, notes_on_rosters
 from judge.sites.marks_sheet import MarksSheet
@@ -20,7 +21,7 @@ from judge.sites.roster import Roster
 from judge.sites.site import layout_lines
 
 _MOST_UNUSED = 20
-_FLAT_LAYOUTS = {"{student}.*": "each file is named for its student", "{student}_*": "its first word is"}
+_FLAT_LAYOUTS = {"{student}": "each name is a student's", "{student}_*": "its first word is"}
 
 
 class Gradebook:
@@ -39,14 +40,26 @@ class Gradebook:
     def is_enrolled(self, name: str) -> bool:
         return any(roster.has(name) for roster in self._rosters)
 
+    def declared_files(self, accounts: Sequence[tuple[Account, ...]]) -> Answers:
+        """The plan needs `files`, which names students as `marks` does. So they are enrolled for it first."""
+        if not (self._assignment and self._assignment.files):
+            return []
+        hand_ins = [Student(own[0].name, own[0].id, own) for own in dict.fromkeys(accounts)]
+        students = [each.student for each in enrol(hand_ins, self._rosters, {})]
+        files = by_student(self._assignment.files, students)
+        return [(each, files[each.name]) for each in students if each.name in files]
+
     def enrol(
         self, batch: BatchResult, hand_ins: Sequence[Student], needs_students: bool = False
     ) -> BatchResult:
         """Returns the batch with its students. This refuses all that it can before anything is judged."""
         strays = [row.path for row in batch.plan if row.role in ("entry", "unclear") and not row.accounts]
+        advice = layout_lines(_FLAT_LAYOUTS)
+        if len({row.root for row in batch.plan}) > 1:
+            advice = f"If each PATH is a student's, name the folder that holds them instead. {advice}"
         if (self._marks or needs_students) and not hand_ins:
             example = min(strays, default="a file")
-            raise JudgeError(f"nothing says whose {example} is. {layout_lines(_FLAT_LAYOUTS)}")
+            raise JudgeError(f"nothing says whose {example} is. {advice}")
         settled = []
         for each in hand_ins:
             doubt = None if each.accounts[0].is_folder and self.is_enrolled(each.name) else each.doubt
@@ -58,7 +71,7 @@ class Gradebook:
         students = sorted((each.student for each in self._people), key=lambda each: natural_key(each.name))
         unlisted = [student.name for student, entries in self._people if not entries]
         if strays:
-            doubt = Doubt("nothing has this name, but some files are nobody's", layout_lines(_FLAT_LAYOUTS))
+            doubt = Doubt("nothing has this name, but some files are nobody's", advice)
             students = [
                 each if each.attempts or each.unused else each._replace(doubt=doubt) for each in students
             ]

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
 from math import ceil
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from judge.files.names import natural_key
+from judge.finding.doubts import doubt_about
 from judge.model.errors import JudgeError, some, suggestion
 from judge.model.marks import Assignment, Doubt, Mark, format_score
 from judge.model.plan import PlanRow, ProblemSet
@@ -88,7 +89,7 @@ def mark_alone(result: SolutionResult) -> Mark:
 def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> dict[str, T]:
     """Turns the keys, which are names or ids as the teacher typed them, into students' names.
 
-    A team's name stands for each of its members who is not named.
+    A team's name stands for each of its members, except in what is said of that member.
     """
     if not values or not students:
         return {}
@@ -119,6 +120,10 @@ def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> d
         if name in found:
             raise JudgeError(f"the assignment names {name} twice, the second time as '{key}'; keep one")
         found[name] = value
+    for name, own in found.items():
+        if isinstance(own, dict) and isinstance(shared := of_members.get(name), dict):
+            # The key of a total is empty. The team's would hide the member's own points.
+            found[name] = cast(T, {problem: shared[problem] for problem in shared if problem} | own)
     return of_members | found
 
 
@@ -143,11 +148,14 @@ def _with_lateness(attempt: Attempt, rules: Assignment, days: int | None) -> Att
 
 
 def _doubt_on_lack(mark: Mark, files: Sequence[PlanRow], problems: ProblemSet) -> Doubt | None:
-    """A problem is not missing while some file of the student's may be its answer."""
-    if mark.state == "missing" or mark.state == "not graded":
-        for row in sorted(files, key=lambda row: row.problem != mark.problem):
-            if row.role == "unclear" and row.problem in ("", mark.problem):
-                return Doubt(row.reason, row.advice.replace("{PROBLEM:", f"{{{mark.problem}:"))
+    """An attempt does not lack a problem while some file in it may be the answer."""
+    answered = {row.order for row in files if row.role == "entry" and row.problem == mark.problem}
+    for row in sorted(files, key=lambda row: row.problem != mark.problem):
+        if row.role == "unclear" and row.problem in ("", mark.problem):
+            # In a class, each program is tried on the only problem. `merge` may have results that were not.
+            is_untried = row.order not in answered or (not row.problem and len(problems.highest) == 1)
+            if mark.state in ("missing", "not graded") or (is_untried and _may_count(row, mark, answered)):
+                return doubt_about(row, mark.problem)
     for row in files if mark.state == "missing" else ():
         if row.role == "entry" and (row.problem == mark.problem or row.problem not in problems.highest):
             advice = "Run 'judge grade' again, with the options that 'judge merge' was given."
@@ -164,6 +172,14 @@ def _share(name: str, most: Fraction, given: Mapping[str, Fraction], has_work: b
         return mark
     advice = f"Add the points to the assignment, as in 'marks: {{NAME: {{{name}: {format_score(most)}}}}}'"
     return mark._replace(state="not graded", reason=f"{name} is yet to be marked by hand", advice=advice)
+
+
+def _may_count(row: PlanRow, mark: Mark, answered: set[str]) -> bool:
+    """Tells whether the file, if it is an answer, could take the place of the attempt that counted."""
+    if mark.rule == "best" or answered == {row.order}:
+        return mark.points != mark.out_of
+    orders = sorted({*answered, row.order}, key=natural_key)
+    return row.order == orders[-1 if mark.rule == "last" else 0]
 
 
 def _set_by_hand(mark: Mark, points: Fraction) -> Mark:

@@ -50,13 +50,8 @@ def candidates_among(problem: Problem, names: Iterable[str], paths: Paths, langu
 
     def order(name: str) -> tuple[object, ...]:
         is_named, is_main = is_named_for(problem, name, paths[name]), is_entry(name, languages)
-        return (
-            not is_named,
-            not own_name.in_path(name.split("/")),
-            not is_main,
-            name.count("/"),
-            natural_key(name),
-        )
+        is_in_its_folder = own_name.in_path(name.split("/"))
+        return not is_named, not is_in_its_folder, not is_main, name.count("/"), natural_key(name)
 
     return sorted(chosen, key=order) if len(chosen) > 1 else chosen
 

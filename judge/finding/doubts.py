@@ -13,19 +13,26 @@ from judge.model.plan import PlanRow
 from judge.model.students import Account
 from judge.sites.site import layout_lines
 
+_WHOSE = "{STUDENT: {PROBLEM: "
+
 
 def unclear_program(hand_in: HandIn, name: str, reason: str, problem: str = "") -> PlanRow:
     """Gives the row of a source that may answer a problem, if the teacher says so."""
-    line = f"files: {{{_student(hand_in)}: {{{problem or 'PROBLEM'}: {_quoted(name)}}}}}"
+    line = "files: " + _WHOSE + _quoted(name) + "}}"
     advice = f"If {name} is the answer, add '{line}' to the assignment. Or give a mark under 'marks'."
     return hand_in.row(name, "unclear", reason, problem)._replace(advice=advice)
 
 
 def unclear_file(hand_in: HandIn, name: str, reason: str, problem: str = "") -> PlanRow:
     """Gives the row of what may be work, but cannot be judged."""
-    line = f"marks: {{{_student(hand_in)}: {{{problem or 'PROBLEM'}: POINTS}}}}"
-    advice = f"Look at it, and add '{line}' to the assignment."
+    advice = "Look at it, and add 'marks: " + _WHOSE + "POINTS}}' to the assignment."
     return hand_in.row(name, "unclear", reason, problem)._replace(advice=advice)
+
+
+def doubt_about(row: PlanRow, problem: str) -> Doubt:
+    """Only after enrolment does an unclear row have a name for its student that nobody else has."""
+    whose = "{" + _quoted(row.student) + ": {" + _quoted(problem) + ": "
+    return Doubt(row.reason, row.advice.replace(_WHOSE, whose))
 
 
 def no_source(name: str, endings: Sequence[str]) -> str:
@@ -70,10 +77,6 @@ def _may_be_two_people(programs: Sequence[PlanRow], problems: ProblemNames) -> D
         readings["/".join([*blanks[:differs], "{student}"])] = "the names inside it are students'"
     reason = "the folder has several programs for one problem, which may be several people's"
     return Doubt(reason, layout_lines(readings))
-
-
-def _student(hand_in: HandIn) -> str:
-    return _quoted(hand_in.accounts[0].name) if hand_in.accounts else "STUDENT"
 
 
 def _quoted(text: str) -> str:

@@ -5,7 +5,7 @@ A site's name is read only at the student's level, so nothing inside a hand-in c
 
 import os
 from collections import defaultdict
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -42,7 +42,7 @@ class HandIn:
     """What a layout's `{problem}` says of each file, which may be no problem's name."""
     title: str = ""
     """What the site calls the assignment, which may be a problem's name."""
-    round_students: Container[str] = ()
+    class_folders: Container[str] = ()
     """The folders that hold students' work. A stray `main.py` must not go by the name of one."""
 
     @property
@@ -52,10 +52,8 @@ class HandIn:
     def find(self, typed: str) -> list[str]:
         """Gives the files whose name, or path, ends in what the teacher typed."""
         end = "/" + fold(typed.replace("\\", "/"))
-        labels = {name: self.files[name].label for name in self.paths}
-        return [
-            name for name in labels if any(fold(f"/{each}").endswith(end) for each in (name, labels[name]))
-        ]
+        spellings = {name: (f"/{name}", f"/{self.files[name].label}") for name in self.paths}
+        return [name for name, own in spellings.items() if any(fold(each).endswith(end) for each in own)]
 
     def label_of(self, entry: str, languages: Languages) -> str:
         """A result goes by its entry's path. That of a folder's only `main.*` goes by the folder."""
@@ -65,23 +63,25 @@ class HandIn:
         beside = [other.parts[-1] for other in self.files.values() if other.parts[:-1] == item.parts[:-1]]
         is_only = sum(is_entry(name, languages) for name in beside) == 1
         folder = item.label_at(len(item.parts) - 1)
-        return folder if is_only and folder not in self.round_students else item.label
+        return folder if is_only and folder not in self.class_folders else item.label
 
     def entry_row(self, name: str, label: str, reason: str, problem: str) -> PlanRow:
-        return self.row(name, "entry", reason, problem)._replace(
-            attempt=self.attempt._replace(solution=label)
-        )
+        attempt = self.attempt._replace(solution=label)
+        return self.row(name, "entry", reason, problem)._replace(attempt=attempt)
 
     def row(self, name: str, role: Role, reason: str, problem: str = "") -> PlanRow:
         item = self.files[name]
         path = f"{item.label}/" if item.kind == "empty folder" else item.label
         student = self.accounts[0].name if self.accounts else ""
-        return PlanRow(path, student, problem, role, reason, item.root, name, self.accounts, doubt=self.doubt)
+        row = PlanRow(path, student, problem, role, reason, item.root, name, self.accounts)
+        return row._replace(doubt=self.doubt, order=self.attempt.order)
 
 
-def sort_files(items: Sequence[Item], layouts: Sequence[str], problems: ProblemNames) -> list[HandIn]:
+def sort_files(
+    items: Sequence[Item], layouts: Sequence[str], problems: ProblemNames, is_source: Callable[[Item], bool]
+) -> list[HandIn]:
     sorter = _Sorter(items, problems)
-    matches = _match_layouts(items, [Layout(text, problems) for text in layouts], sorter)
+    matches = _match_layouts(items, [Layout(text, problems) for text in layouts], sorter, is_source)
     for item in items:
         if match := matches.get(item):
             sorter.add_by_layout(item, match)
@@ -90,12 +90,12 @@ def sort_files(items: Sequence[Item], layouts: Sequence[str], problems: ProblemN
     if layouts and items and not any(hand_in.accounts for hand_in in sorter.hand_ins.values()):
         example = "/".join(items[-1].parts)
         raise JudgeError(f"the layout '{layouts[0]}' matches no path below PATH, such as {example}")
-    hand_ins, round_students = list(sorter.hand_ins.values()), set[str]()
+    hand_ins, class_folders = list(sorter.hand_ins.values()), set[str]()
     for hand_in in hand_ins:
-        hand_in.round_students = () if hand_in.accounts else round_students
+        hand_in.class_folders = () if hand_in.accounts else class_folders
         for item in hand_in.files.values() if hand_in.accounts else ():
             if hand_in.is_declared or problems.in_name(item.parts[-1]) or is_main(item.parts[-1]):
-                round_students.update(map(item.label_at, range(len(item.parts))))
+                class_folders.update(map(item.label_at, range(len(item.parts))))
     return hand_ins
 
 
@@ -179,14 +179,16 @@ class _Sorter:
 
 
 def _match_layouts(
-    items: Sequence[Item], layouts: Sequence[Layout], sorter: _Sorter
+    items: Sequence[Item], layouts: Sequence[Layout], sorter: _Sorter, is_source: Callable[[Item], bool]
 ) -> dict[Item, LayoutMatch]:
-    matches = {}
+    matches, names = {}, sorter.problems
     with_folders = set()
     loose = {}
     for item in items:
         for layout in layouts if item.reason != IGNORED else ():
             if match := layout.match(item.parts, is_file=item.kind != "empty folder"):
+                if match.problem and not names.in_name(match.problem) and names.exactly(match.student):
+                    continue  # This path has the two the other way round, so a later layout may fit it.
                 if match.student_depth < len(item.folders):
                     matches[item] = match
                     with_folders.add(layout)
@@ -195,9 +197,11 @@ def _match_layouts(
                     if match.student == os.path.splitext(item.parts[-1])[0]:
                         loose[item] = layout
                 break
-    # Where students are folders, a README beside them is no student.
+    # Where students are folders, a README beside them is no student. A source may well be.
     for item, layout in loose.items():
-        is_no_student = layout in with_folders or sorter.problems.exactly(matches[item].student)
-        if is_no_student and not sorter.upload(item, len(item.parts) - 1):
+        is_document = layout in with_folders and not is_source(item)
+        if (is_document or names.exactly(matches[item].student)) and not sorter.upload(
+            item, len(item.parts) - 1
+        ):
             del matches[item]
     return matches

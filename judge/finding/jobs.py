@@ -74,8 +74,7 @@ class Work:
                 notes.append(f"{name}: {FIGURE_NOTE}.")
             if problem.groups and (cases := problem.groups.ungrouped_cases()):
                 notes.append(f"{name} has cases that are in no group, so earn no points: {some(cases)}.")
-        for name, drivers in {own[0].problem.name: own[0].problem.drivers for own in self.candidates}.items():
-            for language in drivers:
+            for language in problem.drivers:
                 verdicts = [
                     each.verdict for each in results if (each.problem, each.language) == (name, language)
                 ]

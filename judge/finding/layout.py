@@ -53,6 +53,8 @@ class Layout:
                 raise JudgeError(f"the layout '{self.text}' has '{token}'. {suggestion(token, _FIELDS)}")
             else:
                 pieces.append(".*?" if token == "*" else re.escape(token))
+        if tokens[-1] == "*" and "".join(tokens).endswith(".*"):
+            pieces[-1] = r"(?:tar\.)?[^.]*"  # It is the ending alone, since a name may have dots.
         return re.compile("".join(f"({piece})" for piece in pieces), re.IGNORECASE | re.DOTALL)
 
     def match(self, parts: Sequence[str], is_file: bool) -> LayoutMatch | None:

@@ -16,20 +16,21 @@ from judge.finding.walking import IGNORED, Item, walk
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import Doubt
 from judge.model.plan import PlanRow
-from judge.model.students import Account
-from judge.sites.names import alias_key
+from judge.model.students import Account, Student
 from judge.toolchain.entries import imported_by
 from judge.toolchain.languages import Languages
 
 MOST_SUBMISSIONS = 100_000
+Answers = list[tuple[Student, Mapping[str, str]]]
+"""Some students, each with the file that answers a problem, by the problem."""
 
 
 class Declared(NamedTuple):
     """What the teacher has said about a class."""
 
     layouts: Sequence[str] = ()
-    files: Mapping[str, Mapping[str, str]] | None = None
-    """The file that answers a problem, by a student's name or id and then by the problem."""
+    files: Callable[[list[tuple[Account, ...]]], Answers] = lambda accounts: []
+    """Given the accounts of each hand-in, it finds the students whom the assignment's `files` names."""
     is_enrolled: Callable[[str], bool] = lambda name: False
     """Tells whether a roster has a student of this name."""
     is_one_student: bool = False
@@ -59,22 +60,21 @@ def make_plan(
     """The batch is a class if anything is `declared`, or if it has a site's names."""
     items = walk(paths, problems.folders.values(), ignore)
     said = declared or Declared()
-    hand_ins = sort_files(items, said.layouts, problems.counting if declared else problems.names)
+    names = problems.counting if declared else problems.names
+    hand_ins = sort_files(items, said.layouts, names, lambda item: bool(languages.of_file(item.parts[-1])))
     if said.is_one_student:
         hand_ins = _of_one_student(paths[0].name, hand_ins, problems)
     is_class = bool(declared) or any(hand_in.is_declared for hand_in in hand_ins)
-    files = _declared_files(said.files or {}, hand_ins)
+    files = _declared_files(said.files([each.accounts for each in hand_ins if each.accounts]), hand_ins)
     for hand_in in hand_ins:
-        hand_in.is_declared |= hand_in in files or any(
-            said.is_enrolled(each.name) for each in hand_in.accounts
-        )
+        is_enrolled = any(said.is_enrolled(each.name) for each in hand_in.accounts)
+        hand_in.is_declared |= is_enrolled or hand_in in files
     planned = {}
     for hand_in in hand_ins:
         if is_class and hand_in.accounts and not hand_in.doubt:
             planned[hand_in] = StudentsWork(hand_in, problems, languages, files.get(hand_in, {})).plan()
-    doubts = _doubts(
-        {each: rows for each, (rows, _) in planned.items() if not each.is_declared}, problems, languages
-    )
+    of_folders = {each: rows for each, (rows, _) in planned.items() if not each.is_declared}
+    doubts = _doubts(of_folders, problems, languages)
     alone = defaultdict(list)
     for hand_in in hand_ins:
         hand_in.doubt = hand_in.doubt or doubts.get(hand_in.accounts)
@@ -97,11 +97,8 @@ def _of_one_student(name: str, hand_ins: list[HandIn], problems: Problems) -> li
     answers = [
         {problems.counting.in_name(item.parts[-1]) for item in each.files.values()} for each in hand_ins
     ]
-    if (
-        not students
-        and all(each.accounts for each in hand_ins)
-        and any(set.intersection(*answers) if answers else ())
-    ):
+    are_folders = bool(hand_ins) and all(each.accounts for each in hand_ins)
+    if not students and are_folders and any(set.intersection(*answers)):
         students = {each.accounts[0].name for each in hand_ins}
     if len(students) > 1:
         raise JudgeError(f"--gradescope is for the hand-in of one student, and here are {len(students):,}")
@@ -111,27 +108,17 @@ def _of_one_student(name: str, hand_ins: list[HandIn], problems: Problems) -> li
     return [HandIn((Account(name, name),), is_declared=True, files=files)]
 
 
-def _declared_files(
-    files: Mapping[str, Mapping[str, str]], hand_ins: Sequence[HandIn]
-) -> dict[HandIn, Mapping[str, str]]:
-    by_key = defaultdict(list)
-    for hand_in in hand_ins if files else ():
-        for text in {text for account in hand_in.accounts for text in (account.name, account.id) if text}:
-            by_key[alias_key(text)].append(hand_in)
-    found: dict[HandIn, Mapping[str, str]] = {}
-    for student, answers in files.items():
-        if not (own := by_key[alias_key(student)]):
-            hint = suggestion(student, [each.accounts[0].name for each in hand_ins if each.accounts])
-            raise JudgeError(f"the assignment's 'files' names '{student}', who handed in nothing. {hint}")
-        if len({(each.accounts[0].export, each.accounts[0].id) for each in own}) > len(
-            {each.accounts[0].export for each in own}
-        ):
-            raise JudgeError(f"the assignment's '{student}' may be several students; write the id")
-        for file in answers.values():
+def _declared_files(answers: Answers, hand_ins: Sequence[HandIn]) -> dict[HandIn, dict[str, str]]:
+    found: dict[HandIn, dict[str, str]] = {}
+    for student, files in answers:
+        own = [each for each in hand_ins if each.accounts and each.accounts[0] in student.accounts]
+        for file in files.values():
             if not any(each.find(file) for each in own):
                 hint = suggestion(file, [name for each in own for name in each.paths])
-                raise JudgeError(f"the assignment's 'files' names '{file}', which {student} lacks. {hint}")
-        found |= dict.fromkeys(own, answers)
+                fault = f"the assignment's 'files' names '{file}', which {student.name} lacks"
+                raise JudgeError(f"{fault}. {hint}")
+        for hand_in in own:
+            found.setdefault(hand_in, {}).update(files)
     return found
 
 

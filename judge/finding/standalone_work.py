@@ -55,7 +55,7 @@ class StandaloneWork:
                     if item.is_named or languages.is_code(place):
                         self._problem[place] = problems.of_solution(Path(item.path), item.label)
         self._paths = self._below[""]
-        self._shared: dict[str, list[str]] = defaultdict(list)
+        self._shared: dict[str, dict[str, None]] = defaultdict(dict)
         self._offers: dict[tuple[HandIn, str, bool], tuple[tuple[str, Path], ...]] = {}
 
     def plan(self) -> tuple[list[PlanRow], list[Job]]:
@@ -138,7 +138,7 @@ class StandaloneWork:
         with_programs = {"", *(folder for place in programs for folder in _folders_of(place))}
         for place in self._paths:
             if place not in programs:
-                self._shared[next(each for each in _folders_of(place) if each in with_programs)].append(place)
+                self._shared[next(each for each in _folders_of(place) if each in with_programs)][place] = None
 
     def _source(self, entry: str) -> Source:
         hand_in, path = self._homes[entry][0], self._paths[entry]
@@ -155,7 +155,11 @@ class StandaloneWork:
                         paths[place] = self._paths[place]
             self._offers[hand_in, folder, is_main] = offered(paths)
         files = self._offers[hand_in, folder, is_main]
-        return source_of(entry, path, files if owns_folder else (*files, (entry, Path(path))))
+        # Any program may name a library's file by its path, as in `../lib/a.h`.
+        used = imported_by(entry, self._paths, self._languages)
+        named = [place for above in _folders_of(entry) for place in used & self._shared[above].keys()]
+        more = offered({place: self._paths[place] for place in (entry, *sorted(named))})
+        return source_of(entry, path, files if owns_folder and not named else (*files, *more))
 
     def _row_of_other(self, place: str, answered: set[str], is_part: bool) -> PlanRow:
         """What is no program is reported where it may be all that there is for its problem."""

@@ -23,9 +23,8 @@ def with_plan(batch: BatchResult) -> BatchResult:
     highest = {mark.problem: mark.out_of for student in batch.students for mark in student.marks}
     highest |= {result.problem: result.max_score for result in batch.results}
     names = ProblemNames(highest)
-    plan = with_doubts_on_folders(
-        with_owners(batch.plan or list(map(_row_of, batch.results)), (), names), names
-    )
+    rows = batch.plan or [_row_of(result) for result in batch.results]
+    plan = with_doubts_on_folders(with_owners(rows, (), names), names)
     is_stated = bool(batch.assignment) or len(highest) == 1
     return batch._replace(plan=tuple(plan), problems=ProblemSet(highest, is_stated))
 
@@ -45,7 +44,8 @@ def with_owners(
             item = item._replace(kind="unreadable")
         old[item.label] = item, row
     rows = []
-    for hand_in in sort_files([item for item, _ in old.values()], layouts, problems):
+    is_source = {item: row.role in ("entry", "unclear") for item, row in old.values()}
+    for hand_in in sort_files(list(is_source), layouts, problems, is_source.__getitem__):
         for name, item in hand_in.files.items():
             _, row = old[item.label]
             if row.attempt:

@@ -76,7 +76,9 @@ class StudentsWork:
         if named := counting.in_comment(item.path) or counting.in_name(posixpath.basename(name)):
             return named
         loaded = filter(None, map(problems.sound, counting))
-        declaring = [problem.name for problem in loaded if is_declared_entry(problem, name)]
+        # An editor may have added an ending, as in leap.py.txt.
+        forms = name, posixpath.splitext(name)[0]
+        declaring = [each.name for each in loaded if any(is_declared_entry(each, form) for form in forms)]
         above = os.path.basename(os.path.abspath(item.root))
         folders = [above, self._hand_in.title, *item.parts[:-1], *name.split("/")[:-1]]
         return declaring[0] if len(declaring) == 1 else counting.in_path(folders) or ""
@@ -102,21 +104,27 @@ class StudentsWork:
         problems = map(self._problems.sound, self._problems.counting)
         return any(can_start(problem, name, self._paths[name], self._languages) for problem in problems)
 
+    def _right_name(self, problem: str, ending: str) -> str:
+        loaded = self._problems.sound(problem)
+        return " or ".join(loaded.entries if loaded else ()) or fold(problem) + ending
+
     def _row_of_other(self, name: str, answered: set[str], is_imported: bool) -> PlanRow:
         hand_in, item = self._hand_in, self._hand_in.files[name]
         if item.kind in ("left out", "empty folder"):
             return hand_in.row(name, "left out", item.reason or "it is empty")
         problem, is_source = self._named_problem(name), self._languages.of_file(name)
+        counting = self._problems.counting
         if item.kind == "unreadable":
             return unclear_file(hand_in, name, item.reason, problem)
         if problem and problem not in answered:
             loaded = self._problems.sound(problem)
             if is_source and loaded and loaded.entries:
                 return unclear_program(hand_in, name, f"there is no {' or '.join(loaded.entries)}", problem)
-            if not is_source and self._problems.counting.in_name(posixpath.basename(name)):
+            is_chosen = len(list(counting)) > 1 and not self._problems.forced
+            if not is_source and (is_chosen or counting.in_name(posixpath.basename(name))):
                 return unclear_file(hand_in, name, no_source(name, self._languages.usual_endings), problem)
         if not problem and not is_imported and self._may_be_program(name):
-            names = some([fold(each) + posixpath.splitext(name)[1] for each in self._problems.counting])
+            names = some([self._right_name(each, posixpath.splitext(name)[1]) for each in counting])
             return unclear_program(hand_in, name, f"{name} is named for no problem; the names are {names}")
         if answered:
             return hand_in.row(name, "part", "a program may use it", problem)

@@ -29,9 +29,11 @@ class PlanRow(NamedTuple):
     attempt: Attempt | None = None
     """An entry has one, which names its result."""
     advice: str = ""
-    """How to settle what an unclear file is."""
+    """How to settle what an unclear file is. Marking fills in its STUDENT and PROBLEM."""
     doubt: Doubt | None = None
     """What leaves open whose it is."""
+    order: str = ""
+    """The `order` of the attempt that it came with."""
 
     @property
     def solution(self) -> str:

@@ -110,7 +110,7 @@ def test_a_misnamed_file_is_a_doubt_until_the_assignment_places_it(cli, course):
     line = re.search(r"'(files: .*)' to", document["students"][0]["advice"])[1]
     cli.write({"a.yaml": f"problems: [hw1, hw2]\n{line}"})
     assert course.totals("c", "--assignment", "a.yaml", status=0)["s01"] == "200"
-    for wrong, message in (("s9: {hw2: a.py}", "handed in nothing"), ("s01: {hw2: a.py}", "which s01 lacks")):
+    for wrong, message in (("s9: {hw2: a.py}", "not among the"), ("s01: {hw2: a.py}", "which s01 lacks")):
         cli.write({"a.yaml": f"problems: [hw1, hw2]\nfiles: {{{wrong}}}"})
         assert message in cli("grade", "c", "--assignment", "a.yaml", status=2).stderr
 
