@@ -21,7 +21,7 @@ from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 from judge.toolchain.tools import MissingTool
 
-_QUICK_S, _QUICK_IF_COMPILED_S = 0.03, 0.3
+_QUICK_S, _BEFORE_A_BUILD_S = 0.03, 0.3
 """Once a mutant has used so much CPU time, the rest of the cases are put off. A defeat may save a build."""
 
 
@@ -110,23 +110,21 @@ class Screening:
 
     def _screen_mutant(self, worker: Worker, suspect: Suspect, family: Family) -> None:
         cases = sorted(self._cases, key=lambda case: (-self._defeats[case], not case.sample))
-        quick_s = _QUICK_IF_COMPILED_S if family.is_compiled else _QUICK_S
+        quick_s = _BEFORE_A_BUILD_S if suspect.is_put_off else _QUICK_S
+        if family.unchanged and suspect.number in family.schema.held:
+            suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
+            self._run_cases(worker, suspect, family.unchanged, cases, quick_s)
+            if suspect.state is State.DEFEATED:
+                return
         if family.is_compiled and not suspect.is_put_off:
-            if family.unchanged and suspect.number in family.schema.held:
-                suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
-                self._run_cases(worker, suspect, family.unchanged, cases, quick_s)
-                suspect.has_passed_in_schema = suspect.state is State.STANDING
-            if suspect.state is not State.DEFEATED:
-                suspect.state, suspect.is_put_off = State.WAITING, True
+            suspect.state, suspect.is_put_off = State.WAITING, True
             return
         try:
             suspect.program = worker.build(self._problem, family.mutants[suspect.number].bundle())
         except BuildFailure as failure:
             suspect.state = State.VOID if failure.repeatable else State.UNJUDGED
             return
-        if suspect.has_passed_in_schema:
-            suspect.state = State.STANDING
-        else:
+        if suspect.state is not State.STANDING:
             self._run_cases(worker, suspect, family.original, cases, quick_s)
 
     def _run_cases(

@@ -48,7 +48,6 @@ class Suspect:
     """These cases of the problem were put off, since they are slow and may not matter."""
     is_put_off: bool = False
     """It waits for a build of its own, which costs as much as trying many others."""
-    has_passed_in_schema: bool = False
     is_rechecked: bool = False
     passed: int = 0
     """It has got past so many of the probes, which it takes in order."""
