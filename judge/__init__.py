@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from judge.api.problems import list_problems, show
     from judge.api.reporting import render, write_feedback
     from judge.api.solving import run
+    from judge.api.timing import time
     from judge.api.trying import try_input
     from judge.model.errors import JudgeError
     from judge.model.progress import Progress
@@ -35,6 +36,7 @@ _NAMES_BY_MODULE = {
     "api.problems": ["list_problems", "show"],
     "api.reporting": ["render", "write_feedback"],
     "api.solving": ["run"],
+    "api.timing": ["time"],
     "api.trying": ["try_input"],
     "model.errors": ["JudgeError"],
     "model.progress": ["Progress"],
@@ -43,7 +45,7 @@ _NAMES_BY_MODULE = {
     "model.version": ["__version__"],
 }
 __all__ = ["BatchResult", "CaseResult", "Judge", "JudgeError", "Progress", "SolutionResult", "Verdict"]
-__all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show", "try_input"]
+__all__ += ["doctor", "grade", "list_problems", "listen", "merge", "run", "show", "time", "try_input"]
 __all__ += ["add", "export", "generate", "harden", "new", "render", "stress", "verify", "write_feedback"]
 
 

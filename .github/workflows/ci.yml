@@ -10,9 +10,14 @@ jobs:
       options: --init
     timeout-minutes: 90
     steps:
+      # Without git, the checkout would have no history.
+      - run: apt-get update -q && apt-get install -qy git && git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v5
+        with: {fetch-depth: 0}
       - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
+        env:
+          SINCE: ${{ github.event.pull_request.base.sha || 'HEAD~1' }}
   macos:
     runs-on: macos-latest
     timeout-minutes: 30

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from judge.api.arguments import PathName, PathNames, Settings, listed, parsed, paths_of, working
+from judge.api.since import DEFAULT_SLOWDOWN, Request, Since, parse_slowdown
 from judge.classroom.assignment import read_assignment
 from judge.classroom.collecting import check_collection, write_collection
 from judge.classroom.gradebook import Gradebook, foreseen, hand_ins_of
@@ -34,6 +35,8 @@ def grade(
     one_student: bool = False,
     baseline: PathName | None = None,
     update_baseline: bool = False,
+    since: str | None = None,
+    max_slowdown: str | None = None,
     every_case: bool = False,
     explain: bool = False,
     config: PathName | None = None,
@@ -53,6 +56,11 @@ def grade(
     part = parsed(parse_shard, shard)
     if part and (marks or collect):
         raise JudgeError("a shard holds only part of the work, so it takes neither --marks nor --collect")
+    if since and (baseline or update_baseline or assignment or roster or one_student):
+        raise JudgeError("--since takes no baseline file, and no --assignment, --roster or --gradescope")
+    if max_slowdown is not None and not since:
+        raise JudgeError("--max-slowdown needs --since, which names the commit to compare with")
+    allowed = parsed(parse_slowdown, max_slowdown) or parse_slowdown(DEFAULT_SLOWDOWN)
     with working(given, config, **settings) as (pool, progress):
         rules, assigned = read_assignment(Path(assignment), (), not marks) if assignment else (None, {})
         book = Gradebook(paths_of(roster), rules, Path(marks) if marks else None, column)
@@ -66,6 +74,12 @@ def grade(
         declared = None
         if layout or roster or assignment or collect or needs_students or for_students or one_student:
             declared = Declared(listed(layout), book.declared_files, book.is_enrolled, one_student)
+        earlier = None
+        if since:
+            layouts = declared.layouts if declared else None
+            earlier = Since(
+                since, allowed, Request(given, problem, config, listed(ignore), layouts, cache, settings)
+            )
 
         planned = make_plan(given, problems, pool.builder.languages, listed(ignore), declared)
         batch = preview = batch._replace(plan=planned.rows, unmatched=planned.unmatched)
@@ -78,7 +92,8 @@ def grade(
         own_jobs, other_jobs = split(planned.jobs, part)
         work = Work(pool, own_jobs, problems, refresh=not cache)
         # A baseline must know every case.
-        results = work.judge(scheduler, progress, stops_timing=not (every_case or known), explain=explain)
+        stops_timing = not (every_case or known or earlier)
+        results = work.judge(scheduler, progress, stops_timing=stops_timing, explain=explain)
         batch = batch._replace(results=results, notes=work.notes(results)).with_authors()
 
         if planned.is_class:
@@ -88,4 +103,7 @@ def grade(
         # A candidate that counted before has not gone just because another one has full marks.
         solved = {result.solution for result in results if result.has_full_marks}
         other_jobs += [job for job in own_jobs if any(each.label in solved for each in job.candidates)]
-        return known.apply(batch, given, digests_of(pool, other_jobs, problems)) if known else batch
+        others = digests_of(pool, other_jobs, problems)
+        if earlier:
+            return earlier.apply(batch, pool, work, others, progress)
+        return known.apply(batch, given, others) if known else batch

@@ -60,9 +60,7 @@ def run(
         pool.builder.hides_sizes = False  # This shows the answers anyway, and gives no mark.
         loaded = overrides.apply(problem_of(solution, problem))
         # A batch would carry on past a missing file, language or compiler. Here they are errors.
-        first, *others = _candidates(
-            loaded, Source(find_solution(solution), language), pool.builder.languages
-        )
+        first, *others = candidates(loaded, Source(find_solution(solution), language), pool.builder.languages)
         bundle = pool.builder.bundle(loaded, first)
         pool.builder.tools(bundle.language)
         loaded = list_tests(pool, loaded)
@@ -103,7 +101,7 @@ def run(
         return result
 
 
-def _candidates(problem: Problem, solution: Source, languages: Languages) -> list[Source]:
+def candidates(problem: Problem, solution: Source, languages: Languages) -> list[Source]:
     """A folder is read as `grade` reads a student's, unless it is one of the problem's own programs."""
     if not solution.path.is_dir() or problem.declared(solution.path):
         return [solution]

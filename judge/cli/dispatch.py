@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "judge a solution on a problem",
     "try": "run a solution on typed or piped input",
     "grade": "judge many submissions, and compare with a baseline",
+    "time": "compare solutions' speed, and measure how it grows",
     "merge": "join the JSON results of shards into one report",
     "list": "list the problems in reach",
     "show": "show a problem, or one of its cases",

@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from judge.api.grading import grade
+from judge.api.since import parse_slowdown
 from judge.cli.batches import add_baseline, add_marking, for_reports, open_outputs, report
 from judge.cli.options import add_problem, add_settings, add_value, filled, keywords, valid
 from judge.cli.outputs import add_outputs
@@ -28,6 +29,8 @@ def configure(parser: ArgumentParser) -> None:
     add_settings(parser)
     add_value(parser, "--config FILE", "read this in place of judge.yaml")
     add_baseline(parser)
+    add_value(parser, "--since REF", "fail only on what got worse, or slower, since this git commit")
+    add("--max-slowdown", type=valid(parse_slowdown), metavar="20%", help="what --since allows")
     add("--no-cache", action="store_true", help="run every case, even if its result is known")
     add("--shard", type=valid(parse_shard), metavar="I/N", help="only the I-th of N parts")
     add_value(parser, "--scheduler ADDRESS", "run on the workers of a Dask scheduler")

@@ -36,6 +36,10 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", help="as JSON (default: to stdout)", **_TARGET)
 
 
+def add_html(parser: ArgumentParser) -> None:
+    parser.add_argument("--html", help=WRITERS["html"].purpose, **_TARGET)
+
+
 class Outputs:
     def __init__(self, options: Namespace, inputs: Sequence[str] = ()) -> None:
         """Refuses a bad target before any work is done."""
@@ -66,6 +70,9 @@ class Outputs:
         is_unconfined = "no_sandbox" in options and not sandbox_wanted(not options.no_sandbox)
         self._may_leak = is_for_students and is_unconfined
         self.screen = Screen(sys.stderr if "-" in places else sys.stdout)
+
+    def write(self, name: str, data: bytes) -> None:
+        _write(self._targets[name], data)
 
     def write_json(self, command: str, result: object) -> None:
         """Writes a named tuple or a mapping, if `--json` was given."""

@@ -12,6 +12,7 @@ from judge.diagnosis.investigation import Fault, Investigation
 from judge.diagnosis.outputs import fault_in_output
 from judge.diagnosis.sampling import Sampling, only_waited
 from judge.diagnosis.sanitizer_reports import read_fault
+from judge.diagnosis.timeouts import with_growth
 from judge.judging.batch import Entry
 from judge.judging.case import UNDER_VALGRIND, Replay
 from judge.model.cause import Explanation
@@ -91,7 +92,7 @@ def explain_case(
     investigation, replay, fault = Investigation(workers, problem, bundle, case, result), None, None
     try:
         replay = _replay(investigation)
-        fault = _find_fault(investigation, replay, is_first)
+        fault = with_growth(investigation, _find_fault(investigation, replay, is_first))
     except (JudgeError, OSError) as error:
         investigation.notes.append(f"The search for the cause stopped: {error}")
     cause = investigation.cause(fault) if fault else None

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from judge.judging.case import Replay, replay_case
 from judge.model.cause import Cause
 from judge.model.errors import BuildFailure, JudgeError
+from judge.model.growth import Growth
 from judge.model.limits import KIB, MIB, Limits
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
@@ -44,6 +45,7 @@ class Fault(NamedTuple):
     message: str
     lacks_terminator: bool = False
     """Whether a text was read past its array."""
+    growth: Growth | None = None
 
 
 class Edit(NamedTuple):
@@ -188,9 +190,9 @@ class Investigation:
     def cause(self, fault: Fault) -> Cause:
         kind, place, message = fault.kind, fault.place, fault.message[:_LONGEST_MESSAGE]
         if not place:
-            return Cause(kind, self.case.name, None, None, message)
+            return Cause(kind, self.case.name, None, None, message, growth=fault.growth)
         source_line = self.source_line(place).strip()[:_LONGEST_SOURCE_LINE]
-        return Cause(kind, self.case.name, place.file, place.line, message, source_line)
+        return Cause(kind, self.case.name, place.file, place.line, message, source_line, fault.growth)
 
 
 def _shortened(line: str) -> str:

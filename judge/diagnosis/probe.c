@@ -6,6 +6,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -69,7 +70,14 @@ int checked_scanf(const char *format, ...) {
 #ifdef __GLIBC__
 enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2, TICK_US = 4000 };
 static __thread unsigned long stack_top; /* Only the first thread has one. */
-static long input_bytes;
+static long input_bytes, first_kib;
+static int statm;
+
+/* The size of the address space grows when memory is asked for, and not only when it is used. */
+static long mapped_kib(void) {
+    char text[32] = "";
+    return pread(statm, text, sizeof text - 1, 0) > 0 ? atol(text) * (getpagesize() / 1024) : 0;
+}
 
 static unsigned long stack_pointer(void *context) {
 #if defined(__x86_64__)
@@ -89,7 +97,7 @@ static void report(int number, siginfo_t *signal_info, void *context) {
     unsigned long reach = stack_pointer(context);
     (void)signal_info;
     getrusage(RUSAGE_SELF, &usage);
-    length = sprintf(text, "\n@sample %ld %lu %d", usage.ru_maxrss,
+    length = sprintf(text, "\n@sample %ld %ld %lu %d", usage.ru_maxrss, mapped_kib() - first_kib,
                      reach < stack_top ? stack_top - reach : 0, lseek(0, 0, SEEK_CUR) == input_bytes);
     /* An outer frame holds the address after its call. */
     for (i = HANDLER_FRAMES; i < count; i++)
@@ -131,6 +139,8 @@ __attribute__((constructor(101))) static void start_probe(void) {
     input_bytes = lseek(0, 0, SEEK_END);
     lseek(0, 0, SEEK_SET);
     prepare_unwinder();
+    statm = open("/proc/self/statm", O_RDONLY);
+    first_kib = mapped_kib();
     action.sa_sigaction = report;
     action.sa_flags = SA_SIGINFO | SA_RESTART;
     sigfillset(&action.sa_mask);

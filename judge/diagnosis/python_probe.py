@@ -1,7 +1,8 @@
 """This starts a Python solution, and reports its stack as probe.c does that of a C program.
 
 Its text is run by the solution's own interpreter. A handler written in Python runs only some lines after
-its signal, so the stacks come from faulthandler, which writes them at once.
+its signal, so the stacks come from faulthandler, which writes them at once. PyPy's faulthandler
+knows no lines, so there the handler writes them, and a loop's time falls on its first line.
 """
 
 import faulthandler
@@ -12,9 +13,11 @@ import runpy
 import signal
 import sys
 import threading
+from types import FrameType
 
 _TICK_S = 0.005
 _MOST_EMPTY_READS = 1000
+_MOST_FRAMES = 100
 
 
 class _Input(io.RawIOBase):
@@ -34,10 +37,23 @@ class _Input(io.RawIOBase):
         self.empty_reads += not data
         if self.empty_reads > _MOST_EMPTY_READS:
             signal.setitimer(signal.ITIMER_PROF, 0)
-            faulthandler.dump_traceback(2, all_threads=False)
+            _report_stack(sys._getframe())
             os.write(2, b"\n@ended\n")
             os._exit(1)
         return len(data)
+
+
+def _report_stack(frame: "FrameType | None") -> None:
+    rows = ["\nStack (most recent call first):\n"]
+    while frame and len(rows) <= _MOST_FRAMES:
+        rows.append(f'  File "{frame.f_code.co_filename}", line {frame.f_lineno}\n')
+        frame = frame.f_back
+    os.write(2, os.fsencode("".join(rows)))
+
+
+def _report_tick(_: int, frame: "FrameType | None") -> None:
+    _report_stack(frame)
+    _report_memory()
 
 
 def _report_memory(*_: object) -> None:
@@ -63,7 +79,7 @@ def _report_exception(error: object) -> None:
 
 
 def _report_wait(*_: object) -> None:
-    faulthandler.dump_traceback(2, all_threads=False)
+    _report_stack(sys._getframe())
     os.write(2, b"\n@unflushed\n")
     os.dup2(2, 1)
     try:
@@ -76,8 +92,11 @@ if __name__ == "__main__":
     mode = os.environ.pop("JUDGE_PROBE")
     if mode == "cpu":
         sys.stdin = io.TextIOWrapper(io.BufferedReader(_Input()), newline="\n")
-        signal.signal(signal.SIGPROF, _report_memory)
-        faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
+        if sys.implementation.name == "cpython":
+            signal.signal(signal.SIGPROF, _report_memory)
+            faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
+        else:
+            signal.signal(signal.SIGPROF, _report_tick)
         signal.setitimer(signal.ITIMER_PROF, _TICK_S, _TICK_S)
     elif mode == "exception":
         threading.excepthook = lambda ending: _report_exception(ending.exc_value)

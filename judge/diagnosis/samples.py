@@ -1,4 +1,4 @@
-"""Reading the stacks that probe.c and python_probe.py report."""
+"""Reading the stacks that probe.c, python_probe.py and JudgeProbe.java report."""
 
 import re
 import shutil
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.diagnosis.investigation import Investigation, Place
 from judge.files.streams import read_all
 from judge.model.limits import GIB, KIB, Limits
+from judge.model.source import Source
 from judge.running.runs import Invocation
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
@@ -15,7 +16,7 @@ from judge.toolchain.program import Program
 
 READS_INPUT = re.compile(r"\b(cin|scanf|getchar\w*|gets|stdin|input|readline)\b")
 
-_NATIVE = re.compile(r"^@sample (\d{1,15}) (\d{1,15}) ([01])((?: [0-9a-f]+)*)$", re.MULTILINE)
+_NATIVE = re.compile(r"^@sample (\d{1,15}) (\d{1,15}) (\d{1,15}) ([01])((?: [0-9a-f]+)*)$", re.MULTILINE)
 _PYTHON = re.compile(
     r"^@memory (\d{1,15}) (\d{1,15})$|Stack \(most recent call first\):\n((?:  .*\n)*)", re.MULTILINE
 )
@@ -35,12 +36,26 @@ class Sample(NamedTuple):
     reads_in_vain: bool = False
     """Whether it was reading, though all of the input had been taken."""
     addresses: str = ""
+    asked_bytes: int = 0
+    """The memory that it has asked for, whether or not it has used it yet."""
 
 
 def with_python_probe(command: Command) -> Command:
     *python, script = command.argv
     probe = Path(__file__).with_name("python_probe.py").read_text()
     return command._replace(argv=(*python, "-c", probe, script), warm=False, preload=())
+
+
+def with_jvm_probe(investigation: Investigation, command: Command) -> Command:
+    """The JVM shows a stack only at a safepoint, and by default a counted loop has none."""
+    source = Source(Path(__file__).with_name("JudgeProbe.java"))
+    folder = str(investigation.worker.helper(investigation.problem, source).folder)
+    *java, class_path, main_class = command.argv
+    if java[-1] != "-cp":
+        return command  # The user's own languages.yaml starts it in another way.
+    safepoints = ("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000")
+    argv = (*java, f"{class_path}:{folder}", *safepoints, "JudgeProbe", main_class)
+    return command._replace(argv=argv, reads=(*command.reads, folder))
 
 
 def python_samples(investigation: Investigation, stderr: str) -> list[Sample]:
@@ -74,11 +89,13 @@ def native_samples(
         if _READING_FUNCTION.search(" ".join(rows[::2])):
             readers.add(address)
     samples = []
-    for memory_kib, stack_bytes, at_end, words in reports:
+    for memory_kib, asked_kib, stack_bytes, at_end, words in reports:
         stack = [place for address in words.split() for place in places.get(address, [])]
         on_read = bool(stack and READS_INPUT.search(investigation.source_line(stack[0])))
         in_vain = at_end == "1" and on_read and not readers.isdisjoint(words.split())
-        samples.append(Sample(stack, int(memory_kib) * KIB, int(stack_bytes), in_vain, words))
+        samples.append(
+            Sample(stack, int(memory_kib) * KIB, int(stack_bytes), in_vain, words, int(asked_kib) * KIB)
+        )
     return samples
 
 

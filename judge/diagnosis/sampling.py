@@ -4,7 +4,14 @@ import signal
 from collections import Counter
 
 from judge.diagnosis.investigation import Fault, Investigation, Place
-from judge.diagnosis.samples import READS_INPUT, Sample, native_samples, python_samples, with_python_probe
+from judge.diagnosis.samples import (
+    READS_INPUT,
+    Sample,
+    native_samples,
+    python_samples,
+    with_jvm_probe,
+    with_python_probe,
+)
 from judge.judging.case import Replay
 from judge.model.execution import OVERRUN
 from judge.model.limits import GIB, MIB, Limits, format_size, format_time
@@ -13,7 +20,11 @@ from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
 
-_SHORTEST_S, _LONGEST_S = 0.5, 3.0
+ADVICE_ON_LOOPS = "look for a loop here that never ends, or that does too much"
+_SHORTEST_S, _LONGEST_S, _LONGEST_TIMEOUT_S = 0.5, 3.0, 5.0
+_LAST_SHARE = 0.3
+"""A timeout is put down to so much of the end of its run, since what came before has finished."""
+_FILLING_BYTES = 16 * MIB
 _FEWEST_SAMPLES = 10
 _LARGE_SHARE, _SHARE_WORTH_NAMING = 0.3, 0.1
 _DEEP_RECURSION_FRAMES = 10
@@ -30,6 +41,8 @@ class Sampling:
         self._investigation = investigation
         self._result = investigation.result
         self._probe = investigation.settings.get("probe", "")
+        if self._probe == "jvm" and (self._result.verdict is not Verdict.TLE or only_waited(self._result)):
+            self._probe = ""  # It sees neither memory nor unflushed output.
         self._variant = ["sampled"] if self._probe == "c" else []
         self._replay: Replay | None = None
         self._samples: list[Sample] = []
@@ -48,6 +61,8 @@ class Sampling:
 
     def _probed(self, command: Command) -> Command:
         command = command._replace(stderr_kept_bytes=_REPORT_BYTES)
+        if self._probe == "jvm":
+            return with_jvm_probe(self._investigation, command)
         return with_python_probe(command) if self._probe == "python" else command
 
     def fault(self) -> Fault | None:
@@ -70,7 +85,7 @@ class Sampling:
         if result.verdict is Verdict.MLE:
             return fault or self._memory(replay)
         if is_slow:
-            return fault or self._reading_in_vain(replay) or self._slow_lines(replay)
+            return fault or self._reading_in_vain(replay) or self._allocation(replay) or self._slow_lines()
         return fault
 
     def _wait_s(self) -> int:
@@ -81,7 +96,7 @@ class Sampling:
         if only_waited(self._result):
             return limits._replace(time_s=self._wait_s() + 1)
         if self._result.verdict is Verdict.TLE:
-            return limits._replace(time_s=min(max(limits.time_s / 3, _SHORTEST_S), _LONGEST_S) / OVERRUN)
+            return limits._replace(time_s=min(max(limits.time_s, _SHORTEST_S), _LONGEST_TIMEOUT_S) / OVERRUN)
         if self._result.verdict is Verdict.MLE:
             # With more room, the program shows how much it wants.
             memory_bytes = min(4 * limits.memory_bytes, limits.memory_bytes + GIB)
@@ -168,18 +183,39 @@ class Sampling:
         message = "It keeps trying to read here, but the input has ended or does not hold what it asks for."
         return Fault("waiting", place, message)
 
-    def _slow_lines(self, replay: Replay) -> Fault | None:
-        ticks = Counter(sample.stack[0] for sample in self._samples if sample.stack)
+    def _last_samples(self) -> list[Sample]:
+        return self._samples[-max(_FEWEST_SAMPLES, round(_LAST_SHARE * len(self._samples))) :]
+
+    def _allocation(self, replay: Replay) -> Fault | None:
+        """Finds a program that was stopped while it filled one huge block of memory."""
+        last, limit = self._last_samples(), self._result.limits.memory_bytes
+        places = {place for sample in last for place in sample.stack[:1]}
+        if len(places) != 1:
+            return None
+        filled, asked = replay.execution.memory_bytes, last[0].asked_bytes
+        if asked > limit and filled - last[0].memory_bytes > _FILLING_BYTES:
+            size = f"{format_size(asked)}, {asked / limit:.1f} times the memory limit of {format_size(limit)}"
+            return Fault("memory", places.pop(), f"This line asks for {size}; the time goes into filling it.")
+        # Python reports its memory only between operations, so these samples all fell within one.
+        before = max(sample.memory_bytes for sample in self._samples)
+        is_one_step = self._probe == "python" and not any(each.memory_bytes for each in last)
+        if is_one_step and filled > 2 * before + 4 * _FILLING_BYTES:
+            size = f"it has filled {format_size(filled)}, and the memory limit is {format_size(limit)}"
+            return Fault("memory", places.pop(), f"The time goes into one huge allocation here: {size}.")
+        return None
+
+    def _slow_lines(self) -> Fault | None:
+        last = self._last_samples()
+        ticks = Counter(sample.stack[0] for sample in last if sample.stack)
         if ticks.total() < _FEWEST_SAMPLES:
             return None
         (place, most), *others = ticks.most_common(3)
-        span = format_time(round(replay.execution.cpu_s, 1))
-        share = most / len(self._samples)
-        message = f"In its first {span}, the program spends {share:.0%} of its time on this line"
+        when = "Just before the limit"
+        if self._result.limits.time_s > _LONGEST_TIMEOUT_S:
+            when = f"After {format_time(_LONGEST_TIMEOUT_S)}"
+        message = f"{when}, the program spends {most / len(last):.0%} of its time on this line"
         for other, count in others:
-            if count >= _SHARE_WORTH_NAMING * len(self._samples):
+            if count >= _SHARE_WORTH_NAMING * len(last):
                 where = f"line {other.line}" if other.file == place.file else f"{other.file}:{other.line}"
-                message += f", {count / len(self._samples):.0%} on {where}"
-        return Fault(
-            "slow", place, f"{message}; look for a loop here that never ends, or that does too much."
-        )
+                message += f", {count / len(last):.0%} on {where}"
+        return Fault("slow", place, f"{message}; {ADVICE_ON_LOOPS}.")

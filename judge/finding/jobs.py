@@ -63,7 +63,7 @@ class Work:
             ]
         results = list(best.values())
         if explain:
-            entries = [self._entries[result.problem, result.solution] for result in results]
+            entries = [self.entry_of(result) for result in results]
             results = explain_batch(self._pool, entries, results, progress)
         return tuple(sorted(results + self.refused, key=lambda result: natural_key(result.solution)))
 
@@ -84,9 +84,12 @@ class Work:
                     )
         return tuple(dict.fromkeys([*notes, *(note for result in results for note in result.notes)]))
 
+    def entry_of(self, result: SolutionResult) -> Entry:
+        return self._entries[result.problem, result.solution]
+
     def files_of(self, result: SolutionResult) -> dict[str, str]:
         """Gives the path of each file that was judged, by its name."""
-        paths = self._entries[result.problem, result.solution].bundle(self._pool.worker).paths
+        paths = self.entry_of(result).bundle(self._pool.worker).paths
         return {name: paths[name] for name in result.files if name in paths}
 
     def _prepare(self, problems: Problems, name: str) -> Problem | str:

@@ -57,6 +57,15 @@ def run_helper(
     return HelperRun(run.execution, output, stderr, error.strip())
 
 
+def run_unchecked(
+    worker: Worker, problem: Problem, program: Program, limits: Limits, stdin: bytes
+) -> Execution:
+    """Times a solution on an input that has no answer."""
+    files = _files(problem, program) | ({problem.files.input: stdin} if problem.files.input else {})
+    with worker.run(Invocation(program.command(limits, timed=True), files=files), stdin) as run:
+        return run.execution
+
+
 def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
     if recipe.generator:
         size = {"JUDGE_SIZE": str(recipe.size)}

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from judge.model.growth import Growth
+
 KINDS = {
     "index": "An index out of range",
     "freed": "Memory used after it was freed",
@@ -38,6 +40,8 @@ class Cause(NamedTuple):
     message: str
     """This is one plain sentence, with the values where they are known."""
     source_line: str = ""
+    growth: Growth | None = None
+    """For a timeout, how the time grows with the input, where that could be measured."""
 
 
 class Turn(NamedTuple):

@@ -217,6 +217,7 @@ java: &java
     report: '^Exception in thread "[^"]*"(?: .*\n(?:\t.*\n)*Caused by:)* (.+)'
     status: 1
     frame: '^\tat [\w$.<>]+\((\S+):(\d+)\)'
+    probe: jvm
   sample: |
     public class Sum {
         public static void main(String[] args) {

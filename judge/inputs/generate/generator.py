@@ -27,7 +27,7 @@ _MOST_WORK = 3 * MOST_VALUES
 _HABITS = list(Habit)
 
 
-class _TooLarge(Exception):
+class TooLarge(Exception):
     pass
 
 
@@ -45,7 +45,7 @@ def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
             return write(generator.block(items, new_scope(), plan.goals, MOST_VALUES))
         except DeadEnd as dead_end:
             reason = str(dead_end)
-        except _TooLarge:
+        except TooLarge:
             reason = reason or f"it takes more than {MOST_VALUES:,} values, which is the limit"
         work += generator.work
         if work > _MOST_WORK:
@@ -130,7 +130,7 @@ class Generator:
         `n <= 4`, and the last has all that is left.
         """
         if times * _ITEM_COST * len(repeat.inner) > MOST_VALUES:
-            raise _TooLarge
+            raise TooLarge
         budgets = [Budget(total, repeat, scope) for total in self.shared_totals(repeat, scope)]
         for_each = self._goals_for_each(repeat.names, scope)
         goals = goals_of(repeat.inner, for_each + [budget.goal(is_last=False) for budget in budgets])
@@ -198,7 +198,7 @@ class Generator:
     def spend(self, values: int) -> None:
         """An item calls this before it makes so many values."""
         if self._kept + values > MOST_VALUES or self.work > _MOST_WORK:
-            raise _TooLarge
+            raise TooLarge
         self._kept += values
         self.work += values
 
