@@ -25,7 +25,7 @@ def _collected_in(folder: Path) -> set[Path]:
 def write_collection(
     folder: Path, batch: BatchResult, files_of: Callable[[SolutionResult], Mapping[str, str]]
 ) -> None:
-    """Only the attempts that counted are taken, so that nobody is found to copy from themselves."""
+    """Only the attempts that counted are taken, and a team's once, so that nobody copies from themselves."""
     taken: set[str] = set()
     built = {(result.problem, result.solution): result for result in batch.results if result.language}
     written = []
@@ -34,7 +34,7 @@ def write_collection(
         for student in batch.students:
             own = draft / free_name(safe_file_name(student.name), taken)
             for mark in student.marks:
-                result = built.get((mark.problem, mark.solution))
+                result = built.pop((mark.problem, mark.solution), None)
                 for name, path in files_of(result).items() if result else ():
                     copy = own / (mark.problem if len(student.marks) - len(shares) > 1 else "") / name
                     copy.parent.mkdir(parents=True, exist_ok=True)

@@ -141,6 +141,15 @@ class _Sorter:
                 accounts += (upload.account._replace(attachment=""),)
                 attempt = attempt if match.attempt and not upload.attempt.time else upload.attempt
                 parts = (upload.name,) if match.rest else parts
+        elif (
+            match.student_depth == 0
+            and self._is_wrapper(item, 0)
+            and len(self._listings[item.label_at(1)]) > 1
+        ):
+            raise JudgeError(
+                f"the layout takes {item.parts[0]}, which wraps {item.root}, for the only student. "
+                "Put '*/' before the layout, or unpack the archive if that is right."
+            )
         above = item.parts[:-1] if match.rest else item.parts[: match.depth]
         key = item.root, above, match.student, attempt.order
         self._add(key, HandIn(accounts, attempt, is_declared=True), item, parts, match.problem)
@@ -167,9 +176,11 @@ class _Sorter:
             hand_in.problems[name] = problem
 
     def _names_nobody(self, item: Item, depth: int) -> bool:
+        return self._is_wrapper(item, depth) or bool(self.problems.exactly(without_ending(item.parts[depth])))
+
+    def _is_wrapper(self, item: Item, depth: int) -> bool:
         above = item.label_at(depth)
-        is_wrapper = archive_stem(os.path.basename(above)) and len(self._listings[above]) == 1
-        return bool(is_wrapper or self.problems.exactly(without_ending(item.parts[depth])))
+        return bool(archive_stem(os.path.basename(above))) and len(self._listings[above]) == 1
 
     def upload(self, item: Item, depth: int) -> Upload | None:
         return self._uploads(item.label_at(depth)).get(item.parts[depth])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from judge.files.names import natural_key
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt, Student
-from judge.sites.names import free_name, safe_file_name
+from judge.sites.names import alias_key, free_name, safe_file_name
 from judge.sites.registry import site_of
 from judge.sites.roster import AccountFinder, Roster, scope_of
 from judge.sites.sheet import Person, Sheet
@@ -176,7 +176,23 @@ def _with_twins(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> lis
             fault = f"{name} is in {' and in '.join(sorted(places))}. If they are two, grade the two apart"
             advice = f"{fault}. {layout_lines({'{student}': 'they are one student'})}"
             doubts[name] = Doubt("two folders of this name answer one problem", advice)
+    doubts |= _doubts_on_spellings(hand_ins, problems)
     return [each._replace(doubt=each.doubt or doubts.get(each.accounts[0].name)) for each in hand_ins]
+
+
+def _doubts_on_spellings(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> dict[str, Doubt]:
+    """`hw1/s02` and `hw2/S02` may be one student, who would otherwise lack a problem twice."""
+    answered: dict[str, dict[str, set[str | None]]] = defaultdict(lambda: defaultdict(set))
+    for student in hand_ins:
+        if len(student.accounts) == 1 and not student.accounts[0].site:
+            own = answered[alias_key(student.name)][student.accounts[0].name]
+            own.update(problems.get(attempt.solution) for attempt in student.attempts)
+    doubts = {}
+    for spellings in answered.values():
+        if len(spellings) > 1 and not set.intersection(*spellings.values()):
+            advice = f"Rename {' and '.join(sorted(spellings))} so that they are the same, or differ more"
+            doubts |= dict.fromkeys(spellings, Doubt("this name is also written in another way", advice))
+    return doubts
 
 
 def _with_namesakes(people: list[Enrolled]) -> list[Enrolled]:
