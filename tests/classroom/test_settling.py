@@ -123,19 +123,19 @@ def test_harden_tries_every_candidate_in_a_sites_export(cli):
 
 
 def test_one_name_in_two_spellings_is_a_doubt(cli, course):
-    cli.write({"hw1/s02/a.py": ADD, "hw2/S02/a.py": ADD, "hw1/s03/a.py": ADD}, "c")
+    cli.write({"hw1/s02/a.py": RIGHT, "hw2/S02/a.py": RIGHT, "hw1/s03/a.py": RIGHT}, "c")
     for layout in ([], ["--layout", "{problem}/{student}"]):
         assert course.totals("c", *layout, status=1) == {"S02": "", "s02": "", "s03": "100"}
 
 
 def test_a_layout_does_not_take_a_zip_s_wrapper_for_the_only_student(cli, course):
-    course.export("c.zip", {"week/s01/hw1.py": ADD, "week/s02/hw1.py": ""})
+    course.export("c.zip", {"week/s01/hw1.py": RIGHT, "week/s02/hw1.py": ""})
     assert "'*/'" in cli("grade", "c.zip", "--layout", "{student}", status=2).stderr
     assert course.totals("c.zip", "--layout", "*/{student}") == {"s01": "100", "s02": "0"}
 
 
 def test_a_team_s_files_are_collected_once(cli, course):
     sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,s01,A,,9\nParticipant 2,s02,A,,9\n"
-    cli.write({"c/A_7_assignsubmission_file/hw1.py": ADD, "sheet.csv": sheet})
+    cli.write({"c/A_7_assignsubmission_file/hw1.py": RIGHT, "sheet.csv": sheet})
     cli("grade", "c", "--problem", "hw1", "--roster", "sheet.csv", "--collect", "out")
     assert [path.parent.name for path in cli.folder.glob("out/*/hw1.py")] == ["s01"]
