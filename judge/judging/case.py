@@ -294,6 +294,8 @@ class _Trial:
                 files = tuple((name, _start(data)) for name, data in self._data.given.items())
                 command = shlex.join([self._program.entry, *case.args])
                 evidence = evidence._replace(command=command, files=files)
+            if not evidence.input and (case.test or evidence.command):
+                evidence = evidence._replace(has_input=False)
         result = CaseResult(
             name=case.name,
             verdict=ruling.verdict,

@@ -51,6 +51,8 @@ class Evidence(NamedTuple):
     """The command line, where the case is more than stdin and stdout."""
     files: tuple[tuple[str, str], ...] = ()
     """The name and the start of each file that the case gave it."""
+    has_input: bool = True
+    """It is false of a unit test, and of a command that is given no stdin."""
 
 
 class CaseResult(NamedTuple):

@@ -56,7 +56,7 @@ def explain(
             shown = whole_lines(evidence.input)
         else:
             shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES, evidence.truncated)
-        if evidence.input or not evidence.command:
+        if evidence.has_input:
             lines += section("input", beside(shown, pictures, width, _PICTURE_LINES))
         if evidence.diff:
             lines += [[], *side_by_side(evidence.diff, width)]

@@ -113,6 +113,7 @@ class PageData:
             "output": printable(evidence.output),
             "stderr": printable(evidence.stderr),
             "command": printable(evidence.command),
+            "has_input": evidence.has_input,
             "files": [(escape_controls(name), printable(text)) for name, text in evidence.files],
         }
 

@@ -61,7 +61,7 @@ class Program:
         self._modules = tuple(bundle.installed_modules())
         self._commands: dict[tuple[Limits, bool, bool], Command] = {}
         self.jars = bundle.jars
-        self.made: dict[str, Any] = {}
+        self.made: dict[object, Any] = {}
         """What unit tests have built or read for it, so that each test need not."""
         self._main_class = ""
         if "{main_class}" in self.language.run:

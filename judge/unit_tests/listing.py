@@ -1,6 +1,7 @@
 """Making a case of each unit test. The list of a file's tests is kept in the cache."""
 
 import json
+import marshal
 import re
 import sys
 from collections.abc import Iterator
@@ -24,12 +25,7 @@ from judge.toolchain.tested import TestFile, library_files, modules_under_test
 from judge.unit_tests import programs
 from judge.unit_tests.running import python_files
 
-_FRAMEWORKS = {
-    "unittest": (),
-    "doctest": ("doctest",),
-    "call": ("pytest",),
-    "pytest": ("pytest", "pdb", "_pytest.skipping", "_pytest.unittest"),
-}
+_FRAMEWORKS = {"doctest": "doctest", "call": "pytest", "pytest": "judge.unit_tests.harness.python_pytest"}
 
 
 def with_tests_listed(worker: Worker, problem: Problem) -> Problem:
@@ -68,8 +64,8 @@ def _cases_of(worker: Worker, problem: Problem, file: TestFile) -> Iterator[Case
     tests = json.loads((folder / "list.json").read_bytes())
     if not tests:
         raise JudgeError("it has no test that is switched on")
-    frameworks = {name for _, _, selector in tests for name in _FRAMEWORKS.get(selector[0], ())}
-    preload = tuple(sorted({"unittest", "traceback", "typing", *frameworks, *installed}))
+    frameworks = {_FRAMEWORKS.get(selector[0], "unittest") for _, _, selector in tests}
+    preload = (programs.PYTHON_RUNNER, *sorted(frameworks), *installed)
     for name, description, selector in tests:
         first_paragraph = " ".join(re.split(r"\n\s*\n|\n *@", description.strip())[0].split())
         test = UnitTest(file.name, tuple(selector), preload, versions)
@@ -92,11 +88,11 @@ def _list_python(
         )
     own, home = python_files(reference) if reference else (libraries, ".")
     absent = {name.rsplit(".", depth)[0] for name in wanted for depth in range(name.count(".") + 1)}
-    request = {"file": file.name, "home": home, "absent": () if reference else absent}
-    command = programs.python_harness(worker, problem).command(problem.helper_limits, timed=True)
-    stdin = programs.python_request("python_list", command, has_doctests=file.has_doctests, **request)
-    files = own | {f"{home}/{file.name}": file.source}
-    report, code = _run(worker, Invocation(command, (), programs.PYTEST_ENVIRONMENT, files), stdin)
+    request = {"file": file.name, "home": home, "has_doctests": file.has_doctests}
+    lister = "judge.unit_tests.harness.python_list"
+    command = programs.python_harness(worker, problem, problem.helper_limits, (lister,))
+    stdin = marshal.dumps((lister, request | {"absent": () if reference else absent}))
+    report, code = _run(worker, Invocation(command, files=own | {f"{home}/{file.name}": file.source}), stdin)
     # A file of doctests may be a whole solution, so a run gets only its own examples.
     given = {f"given/{file.name}": file.source, f"given/{programs.COMPILED_TEST}": code}
     write_files(target, {"list.json": report} | ({} if file.has_doctests else given))
@@ -113,11 +109,11 @@ def _list_java(
     sources = {file.name: file.source} | {
         name: libraries[name] for name in libraries if name.endswith(".java")
     }
-    command = programs.java_harness(worker, problem, ["Lister.java"], {}).command(problem.helper_limits)
+    jars = {name: libraries[name] for name in libraries if name.endswith(".jar")}
+    programs.junit_runner(worker, problem, file.source, jars)
+    command = programs.java_harness(worker, problem, ["Lister.java"], jars).command(problem.helper_limits)
     report, _ = _run(worker, Invocation(command, list(sources), files=sources), b"")
     if reference:
-        jars = {name: libraries[name] for name in reference.jars if name in libraries}
-        programs.junit_runner(worker, problem, file.source, jars)
         try:
             programs.java_test(worker, problem, reference, file.name, file.source)
         except BuildFailure as failure:

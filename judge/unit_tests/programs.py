@@ -1,14 +1,12 @@
 """Building the harness, and a Java test file against a solution."""
 
-import marshal
 import sys
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
-from types import CodeType
 
 from judge.files.names import files_in
 from judge.model.errors import BuildFailure, JudgeError
+from judge.model.limits import Limits
 from judge.model.problem import Problem
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
@@ -18,42 +16,27 @@ from judge.toolchain.program import Program
 from judge.toolchain.tested import java_place, quoted_classes
 
 REPORT = ".judge-report"
-_PYTEST_OPTIONS = ["-qqs", "-c/dev/null", "--rootdir=.", "--confcutdir=."]
-# These plugins only warn or report, and each test would pay for them.
-_UNNEEDED = (
-    "cacheprovider",
-    "faulthandler",
-    "junitxml",
-    "pastebin",
-    "threadexception",
-    "unraisableexception",
-)
-_PYTEST_OPTIONS += [f"-pno:{name}" for name in _UNNEEDED]
-PYTEST_ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 COMPILED_TEST = f".judge-code.{sys.implementation.cache_tag}"
-_PYTHON_START = b"""import marshal, sys
-def start(code, request):
-    exec(code, names := {})
-    names["main"](request)
+PYTHON_RUNNER = "judge.unit_tests.harness.python_run"
+_PYTHON_START = b"""import importlib, marshal, sys
+def start(module, request):
+    importlib.import_module(module).main(request)
 start(*marshal.loads(sys.stdin.buffer.read()))
 """
 _HARNESS = Path(__file__).with_name("harness")
 
 
-def python_harness(worker: Worker, problem: Problem) -> Program:
+def python_harness(worker: Worker, problem: Problem, limits: Limits, preload: tuple[str, ...]) -> Command:
+    """Its stdin names a module of the harness, and holds a request for its `main`."""
+    top = _HARNESS.parents[2]
+    paths = [*_HARNESS.glob("*.py"), top / "judge/toolchain/python_loader.py"]
+    files = {"start.py": _PYTHON_START, "judge/__init__.py": b""}
+    files |= {str(path.relative_to(top)): path.read_bytes() for path in sorted(paths)}
     python = worker.builder.languages.named("python")
-    return worker.build(problem, Bundle(python, "start.py", {"start.py": _PYTHON_START}, ("start.py",)))
-
-
-def python_request(module: str, command: Command, **request: object) -> bytes:
-    """The code goes through stdin, since each file that a run opens costs it a call to the launcher."""
-    return marshal.dumps((_code_of(module, command.warm), request | {"options": _PYTEST_OPTIONS}))
-
-
-@cache
-def _code_of(module: str, is_for_our_python: bool) -> CodeType | bytes:
-    source = (_HARNESS / f"{module}.py").read_bytes()
-    return compile(source, "<judge>", "exec") if is_for_our_python else source
+    program = worker.build(problem, Bundle(python, "start.py", files, tuple(files)))
+    command = program.command(limits)
+    settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "JUDGE_HARNESS": str(program.folder)}
+    return command._replace(environment=(*command.environment, *settings.items()), preload=preload)
 
 
 def java_harness(worker: Worker, problem: Problem, names: list[str], jars: Mapping[str, bytes]) -> Program:

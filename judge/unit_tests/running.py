@@ -1,5 +1,6 @@
 """Running one unit test."""
 
+import marshal
 import os
 import re
 from collections.abc import Mapping
@@ -82,17 +83,20 @@ def _python_run(
     password: str,
 ) -> tuple[Invocation, bytes]:
     """The solution is copied into the working folder, so that one warm interpreter serves every hand-in."""
-    if "harness" not in solution.made:
-        solution.made["harness"] = programs.python_harness(worker, problem)
-    command = solution.made["harness"].command(limits)._replace(preload=test.preload)
+    if (limits, test.preload) not in solution.made:
+        solution.made[limits, test.preload] = programs.python_harness(worker, problem, limits, test.preload)
+    command = solution.made[limits, test.preload]
     own, home = python_files(solution)
     given = {name: data for name, data in files.items() if not name.startswith(".judge-code")}
     placed = own | {os.path.normpath(f"{home}/{name}"): data for name, data in given.items()}
     compiled = files.get(programs.COMPILED_TEST) if command.warm else None  # Another Python cannot load it.
-    modules = [os.path.relpath(name, home).split("/")[0].removesuffix(".py") for name in own]
-    request = {"file": test.file, "selector": test.selector, "compiled": compiled, "modules": modules}
-    stdin = programs.python_request("python_run", command, home=home, password=password, **request)
-    return Invocation(command, environment=programs.PYTEST_ENVIRONMENT, files=placed), stdin
+    sources = [os.path.relpath(name, home) for name in own if name.endswith(".py")]
+    tops = {path: re.split("[./]", path)[0] for path in sources}
+    libraries = {path.stem for path in problem.libraries}
+    written = tuple(path for path in sources if tops[path] not in libraries)
+    request = {"file": test.file, "selector": test.selector, "compiled": compiled, "password": password}
+    request |= {"home": home, "modules": tuple(tops.values()), "own": written}
+    return Invocation(command, files=placed), marshal.dumps((programs.PYTHON_RUNNER, request))
 
 
 def _java_programs(

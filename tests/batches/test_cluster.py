@@ -112,6 +112,16 @@ def test_whole_runs_reach_the_workers(cli, cluster):
     assert [result["score"] for result in json.loads(done.stdout)["results"]] == [40, 100]
 
 
+def test_unit_tests_reach_the_workers(cli, cluster):
+    tests = "from calc import add\ndef test_plain(): assert add(1, 0) == 1\ndef test_two(two): assert add(two, two) == 4"
+    conftest = "import pytest\n@pytest.fixture\ndef two(): return 2"
+    spec = "tests: test_calc.py\nlibraries: conftest.py\nscoring: each"
+    cli.write({"problem.yaml": spec, "test_calc.py": tests, "conftest.py": conftest}, "p")
+    cli.write({"c/s01/a.py": "def add(a, b): return a + b", "c/s02/a.py": "def add(a, b): return a - b"})
+    done = cli("grade", "c", "--problem", "p", "--scheduler", cluster[0], "--json", "-", status=1)
+    assert [each[2:] for each in verdicts(done.stdout)] == [(100, ["AC", "AC"]), (50, ["AC", "WA"])]
+
+
 def test_a_server_that_is_no_such_scheduler_is_a_clear_error(cli):
     cli.write(SUM_CASES, "problems/sum")
     cli.write({"c/sum.py": ADD})

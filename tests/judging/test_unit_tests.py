@@ -120,7 +120,73 @@ def test_students_see_nothing_of_a_secret_test(course):
     course("grade", "c", "--problem", "p", "--feedback", "pages", status=1)
     pages = "".join(path.read_text() for path in (course.folder / "pages").glob("s0*.html"))
     assert "one and two make three" in pages and "ValueError" in pages
-    assert not any(str(number) in pages for number in range(7000, 7009))
+    assert "(empty)" not in pages
+    alone = ["--problem", "p", "--layout", "{student}", "--gradescope", "g.json"]
+    course.write({"one/s01/calc.py": WRONG})
+    course("grade", "one", *alone, status=1)
+    gradescope = (course.folder / "g.json").read_text()
+    assert "one and two make three" in gradescope and "(empty)" not in gradescope
+    assert not any(str(number) in pages + gradescope for number in range(7000, 7009))
+
+
+@pytest.mark.parametrize("name", ["my work.py", pytest.param("calc.py", marks=slow)])
+def test_trial_code_does_not_fail_a_right_function(course, name):
+    course.write({name: f"n = int(input('n? '))\n{RIGHT}print(add(n, 1))\nassert add(1, 1) == 3\nexit()\n"})
+    assert verdicts(course.result("p", name)) == ["AC"] * 5
+
+
+@slow
+def test_an_import_that_is_tested_and_a_library_are_not_forgiven(cli):
+    inside = "def test_prints(capsys):\n    import calc\n    assert capsys.readouterr().out == 'hi\\n'\n"
+    spec = "tests: [test_in.py, test_rule.py]\nlibraries: rule.py\nreference: right.py"
+    rule = "import calc\nassert not hasattr(calc, 'banned')\n"
+    files = {"problem.yaml": spec, "test_in.py": inside, "rule.py": rule, "right.py": "print('hi')"}
+    cli.write(files | {"test_rule.py": "import rule\ndef test_it(): pass\n"}, "p")
+    cli.write({"a.py": "print('hi')\nbanned = 1\ninput()\n"})
+    assert verdicts(cli.result("p", "p/right.py")) == ["AC", "AC"]
+    assert verdicts(cli.result("p", "a.py")) == ["RE", "WA"]
+
+
+@slow
+def test_a_started_pytest_has_the_hooks_and_fixtures_of_a_new_one(cli):
+    conftest = """
+        import pytest
+        heard = []
+        def pytest_addoption(parser): parser.addoption("--level", default=3)
+        def pytest_configure(): heard.append("configure")
+        def pytest_sessionstart(): heard.append("start")
+        @pytest.fixture(params=[1, 2])
+        def n(request):
+            assert heard == ["configure", "start"] and request.config.getoption("--level") == 3
+            assert (request.config.rootpath / "conftest.py").exists()
+            return request.param
+    """
+    tests = """
+        import pytest, unittest
+        from calc import add
+        class TestSums:
+            def test_prints(self, n, capfd, tmp_path):
+                (tmp_path / "a").touch(exist_ok=False)
+                print(add(n, 1))
+                assert capfd.readouterr().out == f"{n + 1}\\n"
+        class Rows(unittest.TestCase):
+            def test_each(self):
+                for n in range(3):
+                    with self.subTest(n):
+                        self.assertEqual(add(n, 1), n + 1)
+        @pytest.fixture
+        def afterwards():
+            yield
+            assert add(2, 2) == 4
+        def test_teardown(afterwards): pass
+    """
+    spec = "tests: test_it.py\nlibraries: conftest.py"
+    cli.write({"problem.yaml": spec, "test_it.py": tests, "conftest.py": conftest}, "p")
+    cli.write({"right.py": RIGHT, "wrong.py": RIGHT.replace("a + b", "a + b + (a == 2)")})
+    assert verdicts(cli.result("p", "right.py")) == ["AC"] * 4
+    wrong = cli.result("p", "wrong.py")
+    assert verdicts(wrong) == ["AC", "WA", "WA", "WA"]
+    assert not any(case["evidence"].get("output") for case in wrong["cases"][1:])
 
 
 def test_the_cache_follows_an_edited_test(course):
@@ -238,3 +304,33 @@ def test_junit(cli, version):
     assert verdicts(result) == ["AC", "WA", "RE", "WA", "RE", "WA"]
     messages = [case["message"] for case in result["cases"]]
     assert "<-1>" in messages[1] and "half(int)" in messages[5] and "7001" not in messages[5]
+
+
+@slow
+@needs_junit
+def test_junit_tests_from_a_jar_or_with_an_annotation_of_the_course_are_listed(cli):
+    junit, head = JARS / "junit-platform-console-standalone.jar", "import org.junit.jupiter.api.*;\n"
+    kept = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)"
+    cli.write(
+        {
+            "Base.java": f"""{head}public abstract class Base {{ abstract int one();
+                @Test @DisplayName("It is one") void inherited() {{ Assertions.assertEquals(1, one()); }} }}""",
+            "Graded.java": f"{head}{kept} @Test public @interface Graded {{ Class<?> value(); }}",
+            "Outer.java": f"{head}public class Outer {{ @Nested class Inner {{ @Test void deep() {{}} }} }}",
+            "p/problem.yaml": f"tests: CalcTest.java\nlibraries: [course.jar, {junit}]",
+            "p/CalcTest.java": f"""{head}class CalcTest extends Base {{ int one() {{ return Calc.one(); }}
+                /** Is marked. */ @Graded(Calc.class) void marked() {{ Calc.one(); }}
+                @RepeatedTest(2) void twice() {{}} Calc helper(Calc other) {{ return other; }} }}""",
+            "Calc.java": "class Calc { static int one() { return 2; } }",
+        }
+    )
+    for command in (f"javac -cp {junit} -d o Base.java Graded.java Outer.java", "jar cf p/course.jar -C o ."):
+        subprocess.run(command.split(), cwd=cli.folder, check=True)
+    cases = cli.result("p", "Calc.java", "--time-limit", "20s")["cases"]
+    assert [(case["name"], case["verdict"], case.get("description", "")) for case in cases] == [
+        ("CalcTest/marked", "AC", "Is marked."),
+        ("CalcTest/twice", "AC", ""),
+        ("CalcTest/inherited", "WA", "It is one"),
+    ]
+    cli.write({"p/CalcTest.java": f"{head}class CalcTest extends Outer {{ @Test void own() {{}} }}"})
+    assert "inherits the @Nested class" in cli.result("p", "Calc.java")["cases"][0]["message"]

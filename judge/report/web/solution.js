@@ -143,7 +143,7 @@ function explanation({ verdict, message, excerpts, labels: [description, hint] =
     parts.push(
       excerpts.command && titled("h4", "Command", html("pre", {}, excerpts.command)),
       ...excerpts.files.map(([name, text]) => titled("h4", `The file ${name}`, html("pre", {}, text))),
-      titled("h4", excerpts.size ? `Start of the input (${excerpts.size} in all)` : "Input", shown),
+      excerpts.has_input && titled("h4", excerpts.size ? `Start of the input (${excerpts.size} in all)` : "Input", shown),
       excerpts.diff.length > 0 && diffTable(excerpts.diff),
       excerpts.dialogue.length > 0 && titled("h4", "Dialogue", dialogueTable(excerpts.dialogue)),
       excerpts.output && titled("h4", ["AC", "WA", "JE"].includes(verdict) ? "Output" : "Output until then", html("pre", {}, excerpts.output)),

@@ -155,6 +155,8 @@ def _serve() -> None:
 
     for name in set(sys.modules) - _modules_at_start:
         del sys.modules[name]
+    if harness := os.environ.pop("JUDGE_HARNESS", ""):
+        sys.path.insert(0, harness)
     for name in preload:
         try:  # noqa: SIM105
             __import__(name)
@@ -162,7 +164,7 @@ def _serve() -> None:
             pass  # The program meets it again, at its own import.
     channel = Channel(int(descriptor))
     if not _IS_PYPY:
-        if preload:
+        if preload and not harness:  # A unit test could tell that this raises a subclass.
             sys.exit = _exit
         if "gc" in preload:
             # Its imports are frozen already, and freezing the rest would only force a slow shutdown.

@@ -5,74 +5,79 @@ import com.sun.source.util.*;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
+import javax.lang.model.element.*;
+import javax.lang.model.util.ElementFilter;
 import javax.tools.*;
 
-/** Lists the test methods of the first file that it is given. It only parses, so it needs no solution. */
+/** Lists the test methods of the first file that it is given. It reads only declarations, so it needs no solution. */
 public class Lister {
-    static final Set<String> TESTS =
-        Set.of("Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory");
-    static final Map<String, TreePath> classes = new HashMap<>();
     static final StringBuilder report = new StringBuilder();
-    static Trees trees;
+    static JavacTask task;
 
     public static void main(String[] names) throws Exception {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         var files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8).getJavaFileObjects(names);
         var faults = new DiagnosticCollector<JavaFileObject>();
-        JavacTask task = (JavacTask) compiler.getTask(null, null, faults, null, null, files);
-        trees = Trees.instance(task);
-        List<TreePath> units = new ArrayList<>();
-        for (CompilationUnitTree unit : task.parse()) units.add(new TreePath(unit));
+        task = (JavacTask) compiler.getTask(null, null, faults, List.of("-proc:none"), null, files);
+        CompilationUnitTree unit = task.parse().iterator().next();
         for (var fault : faults.getDiagnostics())
-            if (fault.getKind() == Diagnostic.Kind.ERROR) throw new IllegalArgumentException(fault.toString());
-        for (TreePath unit : units)
-            for (Tree type : unit.getCompilationUnit().getTypeDecls())
-                if (type instanceof ClassTree)
-                    classes.putIfAbsent(((ClassTree) type).getSimpleName().toString(), new TreePath(unit, type));
-        CompilationUnitTree unit = units.get(0).getCompilationUnit();
-        String prefix = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
-        for (Tree type : unit.getTypeDecls()) list(new TreePath(units.get(0), type), prefix);
+            if (fault.getKind() == Diagnostic.Kind.ERROR) refuse(fault.toString());
+        task.analyze(); // It misses the solution's classes, and resolves the rest.
+        for (Tree type : unit.getTypeDecls())
+            if (Trees.instance(task).getElement(TreePath.getPath(unit, type)) instanceof TypeElement found) list(found);
         Files.writeString(Path.of(".judge-report"), report);
     }
 
-    static void list(TreePath path, String prefix) {
-        if (!(path.getLeaf() instanceof ClassTree)) return;
-        ClassTree type = (ClassTree) path.getLeaf();
-        if (type.getKind() != Tree.Kind.CLASS || isOff(type.getModifiers())) return;
-        if (!type.getModifiers().getFlags().contains(javax.lang.model.element.Modifier.ABSTRACT))
-            listMethods(path, prefix + type.getSimpleName(), new HashSet<>());
-        for (Tree member : type.getMembers()) list(new TreePath(path, member), prefix + type.getSimpleName() + "$");
+    static void list(TypeElement type) {
+        if (type.getKind() != ElementKind.CLASS || isOff(type)) return;
+        if (!type.getModifiers().contains(Modifier.ABSTRACT)) listMethods(type, type, new HashSet<>());
+        for (TypeElement member : ElementFilter.typesIn(type.getEnclosedElements())) list(member);
     }
 
     /** A class also has the tests that it inherits and does not override. */
-    static void listMethods(TreePath path, String owner, Set<String> seen) {
-        ClassTree type = (ClassTree) path.getLeaf();
-        boolean isJUnit3 = lastWord(type.getExtendsClause()).equals("TestCase");
-        for (Tree member : type.getMembers()) {
-            if (!(member instanceof MethodTree)) continue;
-            MethodTree method = (MethodTree) member;
-            String name = method.getName().toString(), description = trees.getDocComment(new TreePath(path, member));
-            boolean isTest = isJUnit3 && name.startsWith("test") && method.getParameters().isEmpty();
-            for (AnnotationTree each : method.getModifiers().getAnnotations()) {
-                isTest |= TESTS.contains(lastWord(each.getAnnotationType()));
-                if (lastWord(each.getAnnotationType()).equals("DisplayName") && each.getArguments().get(0) instanceof LiteralTree)
-                    description = ((LiteralTree) each.getArguments().get(0)).getValue().toString();
-            }
-            if (isTest && seen.add(name) && !isOff(method.getModifiers()))
-                report.append(owner + " " + name + " " + Objects.toString(description, "") + "\0");
+    static void listMethods(TypeElement type, TypeElement owner, Set<Name> seen) {
+        for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
+            Name name = method.getSimpleName();
+            boolean isTest = isJUnit3(owner) && name.toString().startsWith("test") && method.getParameters().isEmpty();
+            isTest |= annotation(method, "Test|TestFactory|TestTemplate|Theory", new HashSet<>()) != null;
+            if (isTest && seen.add(name) && !isOff(method))
+                report.append(task.getElements().getBinaryName(owner) + " " + name + " " + description(method) + "\0");
         }
-        List<Tree> parents = new ArrayList<>(type.getImplementsClause());
-        parents.add(type.getExtendsClause());
-        for (Tree parent : parents)
-            if (classes.containsKey(lastWord(parent)) && seen.add("class " + parent))
-                listMethods(classes.get(lastWord(parent)), owner, seen);
+        for (TypeElement member : ElementFilter.typesIn(type.getEnclosedElements()))
+            if (type != owner && annotation(member, "Nested", new HashSet<>()) != null)
+                refuse(owner + " inherits the @Nested class " + member + "; move that class into " + owner);
+        for (var parent : task.getTypes().directSupertypes(type.asType()))
+            if (task.getTypes().asElement(parent) instanceof TypeElement found) listMethods(found, owner, seen);
     }
 
-    static boolean isOff(ModifiersTree modifiers) {
-        return modifiers.getAnnotations().stream().anyMatch(each -> lastWord(each.getAnnotationType()).matches("Ignore|Disabled"));
+    /** An annotation of the course's own stands for those that it bears. */
+    static AnnotationMirror annotation(Element element, String pattern, Set<Element> seen) {
+        for (AnnotationMirror each : element.getAnnotationMirrors()) {
+            Element type = each.getAnnotationType().asElement();
+            if (type.getSimpleName().toString().matches(pattern)) return each;
+            AnnotationMirror borne = seen.add(type) ? annotation(type, pattern, seen) : null;
+            if (borne != null) return borne;
+        }
+        return null;
     }
 
-    static String lastWord(Tree name) {
-        return String.valueOf(name).replaceAll("<.*", "").replaceAll(".*\\.", "");
+    static boolean isJUnit3(TypeElement type) {
+        if (type.toString().equals("junit.framework.TestCase")) return true;
+        return task.getTypes().asElement(type.getSuperclass()) instanceof TypeElement parent && isJUnit3(parent);
+    }
+
+    static boolean isOff(Element element) {
+        return annotation(element, "Ignore|Disabled", new HashSet<>()) != null;
+    }
+
+    static Object description(Element method) {
+        AnnotationMirror name = annotation(method, "DisplayName", new HashSet<>());
+        if (name != null) return name.getElementValues().values().iterator().next().getValue();
+        return Objects.toString(task.getElements().getDocComment(method), "");
+    }
+
+    static void refuse(String reason) {
+        System.err.println(reason);
+        System.exit(1);
     }
 }

@@ -1,7 +1,6 @@
 """Lists the tests of one Python file, and leaves its compiled code for the runs.
 
-pytest takes ten times as long to start as a short test takes, so a test that needs nothing of it is marked
-to be called directly.
+A test that needs nothing of pytest is marked to be called directly, which takes a fraction of the time.
 """
 
 import ast
@@ -20,6 +19,8 @@ from unittest.mock import MagicMock
 import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
+
+from judge.unit_tests.harness import PYTEST_OPTIONS
 
 Listed = tuple[str, str, list[str]]
 """A test's name, its description, and its selector."""
@@ -50,7 +51,7 @@ def _is_switched_off(item: Any) -> bool:
 def _way_to_run(item: Any) -> str:
     marks = list(item.iter_markers())
     fixtures = {name for name in item.fixturenames if not name.startswith("_unittest_")}
-    if any(Path(folder, "conftest.py").exists() for folder in sys.path[:2]):
+    if Path("conftest.py").exists():
         return "pytest"
     if type(item).__name__ == "TestCaseFunction":
         return "pytest" if marks or fixtures - {"request"} else "unittest"
@@ -87,10 +88,10 @@ def main(request: dict[str, Any]) -> None:
         tests = list(_doctests(file, file.stem if file.suffix == ".py" else ""))
     else:
         collected = _Collected()
-        if pytest.main([*request["options"], "--collect-only", "--tb=short", str(file)], [collected]):
+        if pytest.main([*PYTEST_OPTIONS, "--collect-only", "--tb=short", str(file)], [collected]):
             sys.exit(1)
         tests, tree = collected.tests, ast.parse(file.read_bytes())
-        if any(selector[0] == "call" for _, _, selector in tests):
+        if any(selector[0] != "unittest" for _, _, selector in tests):
             rewrite_asserts(tree, file.read_bytes())
         (top / ".judge-code").write_bytes(marshal.dumps(compile(tree, file.name, "exec")))
     (top / ".judge-report").write_text(json.dumps(tests))

@@ -5,7 +5,36 @@ import os
 import sys
 import traceback
 import unittest
-from typing import Any, NoReturn
+from importlib import import_module, util
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, ClassVar
+
+from judge.toolchain import python_loader
+
+
+class _SolutionImporter(SourceFileLoader):
+    """Imports the solution's own modules. It searches no folder, since that is slow in the sandbox."""
+
+    paths: ClassVar[dict[str, str]] = {}
+    forgives_trial_code = True  # Once the test has begun, an import may be what it tests.
+
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        file = cls.paths.get(name)
+        return util.spec_from_file_location(name, file, loader=cls(name, file)) if file else None
+
+    def get_code(self, fullname: str | None) -> CodeType:
+        return compile(self.get_data(os.path.relpath(self.path)), self.path, "exec")
+
+    def exec_module(self, module: ModuleType) -> None:
+        try:
+            super().exec_module(module)
+        except BaseException:
+            if not self.forgives_trial_code:
+                raise
+            python_loader.load(vars(module), str(module.__file__))
 
 
 def _test_module(request: dict[str, Any]) -> Any:
@@ -13,11 +42,9 @@ def _test_module(request: dict[str, Any]) -> Any:
     module: Any = type(sys)(file.removesuffix(".py"))
     module.__file__ = os.path.abspath(file)
     sys.modules[module.__name__] = module
-    if request["compiled"]:
-        exec(marshal.loads(request["compiled"]), vars(module))
-    else:
-        with open(file, "rb") as source:
-            exec(compile(source.read(), file, "exec"), vars(module))
+    code = marshal.loads(request["compiled"]) if request["compiled"] else None
+    exec(code or compile(Path(file).read_bytes(), file, "exec"), vars(module))
+    _SolutionImporter.forgives_trial_code = False
     return module
 
 
@@ -35,61 +62,36 @@ def _call(request: dict[str, Any], name: str, position: str) -> None:
 
 
 class _Outcome(unittest.TestResult):
-    """Hears from unittest, or as a plugin from pytest. Only a test that ran to its end has passed."""
+    """Only a test that ran to its end has passed."""
 
-    def __init__(self, position: int) -> None:
-        super().__init__()
-        self.position, self.has_passed = position, False
-        self.faults: list[BaseException] = []
+    has_passed = False
+    faults: tuple[BaseException, ...] = ()
 
     def addSuccess(self, test: object) -> None:
         self.has_passed = True
 
-    def addError(self, test: object, err: Any) -> None:
-        self.faults.append(err[1])
+    def addError(self, *details: Any) -> None:
+        error = details[-1]  # It is None for a subtest that passed.
+        self.faults += (error[1],) if error else ()
 
-    addFailure = addError
-
-    def addSubTest(self, test: object, subtest: object, err: Any) -> None:
-        self.faults += [err[1]] if err else []
-
-    def pytest_collection_modifyitems(self, items: list[object]) -> None:
-        items[:] = items[self.position : self.position + 1]
-
-    def pytest_exception_interact(self, call: Any, report: Any) -> None:
-        error = call.excinfo.value
-        self.faults.append(error.__cause__ or error if report.when == "collect" else error)
-
-    def pytest_runtest_logreport(self, report: Any) -> None:
-        self.has_passed |= report.when == "call" and type(report).__name__ == "TestReport" and report.passed
-        if report.skipped:
-            self.faults.append(unittest.SkipTest(""))
-
-    def pytest_report_teststatus(self) -> tuple[str, str, str]:
-        return "", "", ""
-
-    def check(self) -> None:
-        if self.faults or not self.has_passed:
-            raise self.faults[0] if self.faults else unittest.SkipTest("")
+    addFailure = addSubTest = addError  # type: ignore[assignment]
 
 
 def _unittest(request: dict[str, Any], place: str, position: str) -> None:
     owner, name = place.split("::")
-    outcome = _Outcome(0)
+    outcome = _Outcome()
     unittest.TestSuite([getattr(_test_module(request), owner)(name)]).run(outcome)
-    outcome.check()
+    if outcome.faults or not outcome.has_passed:
+        raise outcome.faults[0] if outcome.faults else unittest.SkipTest("")
 
 
 def _pytest(request: dict[str, Any], place: str, position: str) -> None:
-    outcome = _Outcome(int(position))
-    arguments = [*request["options"], "--no-summary", f"{request['file']}::{place}"]
-    if sys.modules["pytest"].main(arguments, [outcome]):
-        outcome.has_passed = False
-    outcome.check()
+    started = import_module(".python_pytest", __package__)
+    started.run(lambda: _test_module(request), request["file"], place, int(position))
 
 
 def _doctest(request: dict[str, Any], module: str, text: str) -> None:
-    doctest = sys.modules["doctest"]
+    doctest = import_module("doctest")
     names = dict(vars(__import__(module))) if module else {"__name__": "__main__"}
     try:
         doctest.DebugRunner(verbose=False).run(doctest.DocTestParser().get_doctest(text, names, "", None, 0))
@@ -117,27 +119,24 @@ def _report_on(error: BaseException, top: str, file: str) -> str:
     return f"RE\n{words}"
 
 
-def _exit(status: object = None) -> NoReturn:
-    raise SystemExit(status)
-
-
 def main(request: dict[str, Any]) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Or the solution could read the password again.
     top, (way, *selector) = f"{os.getcwd()}/", request["selector"]
     os.chdir(request["home"])
-    sys.path[:1] = [os.getcwd(), top]
-    sys.exit = _exit  # A warm interpreter's raises a subclass, which a test could tell.
+    sys.path[:] = [os.getcwd(), top, *(each for each in sys.path if each != sys.path[0])]
+    _SolutionImporter.paths = {name[:-3].replace("/", "."): os.path.abspath(name) for name in request["own"]}
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _SolutionImporter)
     for name in request["modules"]:
         sys.modules.pop(name, None)  # The solution may have a queue.py of its own.
+    run = {"call": _call, "unittest": _unittest, "pytest": _pytest, "doctest": _doctest}[way]
     try:
-        {"call": _call, "unittest": _unittest, "pytest": _pytest, "doctest": _doctest}[way](
-            request, *selector
-        )
+        run(request, *selector)
         report = request["password"]
     except BaseException as error:
         report = _report_on(error, top, request["file"])
     try:
-        os.write(os.open(f"{top}.judge-report", os.O_WRONLY | os.O_CREAT), report.encode(errors="replace"))
+        os.chdir(top)
+        os.write(os.open(".judge-report", os.O_WRONLY | os.O_CREAT), report.encode(errors="replace"))
         sys.stdout.flush()
     finally:
         os._exit(0)
