@@ -15,6 +15,8 @@ def own_environment(tmp_path_factory):
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("JUDGE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        # Only the tests of the search for a change and a small input wait for it.
+        patch.setenv("JUDGE_SEARCH_TIME", "0")
         yield
 
 

@@ -90,14 +90,14 @@ def run(
             result = result._replace(cases=tuple(_trimmed(case, shows_stderr) for case in result.cases))
         if result.failures and (explain or shrink):
             progress.judged(result)
-        if result.failures and explain:
+            from judge.authoring.stress.after_failure import searched, with_shrunk_failure
             from judge.diagnosis.explaining import explain_solution
 
-            result = explain_solution(pool, entry, result)
-        if result.failures and shrink:
-            from judge.api.shrinking import with_shrunk_failure
-
-            result = with_shrunk_failure(pool, entry, result)
+            if explain:
+                result = explain_solution(pool, entry, result)
+                result = searched(pool, entry, result, wants_input=not shrink)
+            if shrink:
+                result = with_shrunk_failure(pool, entry, result)
         return result
 
 

@@ -1,12 +1,13 @@
 """Random inputs, from the description and the generator in turn."""
 
+import re
 import shlex
 from collections.abc import Container
 from hashlib import sha256
 from secrets import randbelow
 
 from judge.authoring.validity import run_validators, tidied
-from judge.judging.helpers import make_input
+from judge.judging.helpers import make_input, run_helper
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.problem import Problem, Recipe
@@ -14,6 +15,7 @@ from judge.running.worker import Worker
 
 LARGEST_SEED = 10**9
 """With the rounds added, a seed still fits a generator's 32-bit integer."""
+_NUMBER = r"(?<![\w.])[0-9]{1,19}$"
 _MOST_DRAWS = 200
 SEEDS_APART = 10**19 + 1
 """The last digit of a seed picks the theme of its input, so another draw must change that too."""
@@ -39,6 +41,12 @@ def check_has_random_inputs(problem: Problem, way_out: str = "") -> None:
 def random_recipe(problem: Problem, seed: int, size: int) -> Recipe:
     if problem.generator and (seed % 2 or not problem.description):
         return Recipe("", problem.generator, (str(seed),), seed, size)
+    if calls := problem.generator_calls:
+        call = calls[seed % len(calls)]
+        # Numbers are mostly sizes and bounds. Only a validator can tell that smaller ones give a valid input.
+        power = size / 100 if problem.validators and size < 100 else 1
+        args = [re.sub(_NUMBER, lambda found: str(round(int(found[0]) ** power)), arg) for arg in call.args]
+        return Recipe("", call.generator, (*args, str(seed)), seed, size)
     return Recipe("", seed=seed, size=size)
 
 
@@ -53,6 +61,12 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[by
 
     Inputs whose digests are in `drawn` have been tried, and raise AlreadyDrawn without a validator being run.
     """
+    if any(recipe.generator == call.generator for call in problem.generator_calls) and recipe.generator:
+        # A package's generator was never meant for these arguments, so it may fail on them.
+        run = run_helper(worker, problem, recipe.generator, b"", recipe.args)
+        if run.error:
+            raise InvalidInput(run.error)
+        return tidied(worker, problem, run.output)
     try:
         if recipe.generator or not problem.description:
             return tidied(worker, problem, make_input(worker, problem, recipe))

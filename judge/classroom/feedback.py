@@ -90,8 +90,10 @@ def _visible_result(result: SolutionResult) -> SolutionResult:
     failing_samples = {
         case.name for case in cases if case.sample and case.verdict not in (Verdict.AC, Verdict.JE)
     }
+    # A change would do the student's work, and it was chosen by the secret cases.
+    cause = result.observed_cause
     # Which warnings bear on a failure may depend on its cause, so they too must be about a sample.
-    is_about_a_sample = result.cause.case in failing_samples if result.cause else bool(failing_samples)
+    is_about_a_sample = cause.case in failing_samples if cause else bool(failing_samples)
     return _only(
         result,
         _OF_A_RESULT,
@@ -100,7 +102,7 @@ def _visible_result(result: SolutionResult) -> SolutionResult:
         # The compiler sees no case. The words of a judge error may quote one, or the problem's programs.
         message=result.message if result.verdict is Verdict.CE else "",
         groups=tuple(_only(group, _OF_A_GROUP) for group in result.groups),
-        cause=result.cause if is_about_a_sample else None,
+        cause=cause if is_about_a_sample else None,
         warnings=result.warnings if is_about_a_sample else (),
     )
 

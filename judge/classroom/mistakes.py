@@ -98,8 +98,8 @@ def _mistakes(failing: Sequence[SolutionResult]) -> list[Mistake]:
 def _shared_reason(result: SolutionResult) -> str:
     """Leaves out what differs between two students' programs: places and names."""
     # The case's message tells one exception from another, which the kind of cause does not.
-    if result.cause and result.cause.kind != "exception":
-        return result.cause.kind
+    if (cause := result.observed_cause) and cause.kind != "exception":
+        return cause.kind
     if case := result.explained_failure:
         return reason_of(case)
     return re.sub(r"^.*?error:|['‘]\w+['’]", "", reason_of(result), flags=re.IGNORECASE)

@@ -111,7 +111,7 @@ class CheckedRuns:
             return
         self._warnings = read_warnings(investigation, program.compiler_said)
         self._suspects = [each for each in self._warnings if each.variable]
-        investigation.warnings += list(dict.fromkeys(map(str, self._warnings)))[:_MOST_WARNINGS]
+        investigation.warnings = list(dict.fromkeys(map(str, self._warnings)))[:_MOST_WARNINGS]
         # What is likely to be wanted next need not wait for the other build.
         if self._suspects:
             self._run_repaired(self._suspects[0].repair, worker)

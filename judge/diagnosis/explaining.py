@@ -10,6 +10,7 @@ from judge.diagnosis.checks import CheckedRuns
 from judge.diagnosis.exceptions import uncaught_exception
 from judge.diagnosis.investigation import Fault, Investigation
 from judge.diagnosis.outputs import fault_in_output
+from judge.diagnosis.rewriting import narrow_int, unless_harmless, with_readers
 from judge.diagnosis.sampling import Sampling, only_waited
 from judge.diagnosis.sanitizer_reports import read_fault
 from judge.diagnosis.timeouts import with_growth
@@ -28,7 +29,7 @@ from judge.toolchain.bundle import Bundle
 _MOST_CASES = 3
 _SHORT_LIMIT_S = 0.3
 # These say all that is wrong. Other mistakes in an output may follow from a fault that has a line.
-_WHOLE_CAUSES = ("prompt", "decimals")
+_WHOLE_CAUSES = ("prompt", "decimals", "printed")
 
 
 def explain_batch(
@@ -130,7 +131,9 @@ def _find_fault(investigation: Investigation, replay: Replay | None, is_first: b
         return sampling.fault()
     if "checked" not in investigation.settings:
         exception = uncaught_exception(investigation, replay) if replay and verdict is Verdict.RE else None
-        return exception or in_output or sampling.fault()
+        return with_readers(investigation, exception) if exception else in_output or sampling.fault()
     runs = CheckedRuns(investigation, replay, with_valgrind=is_first)
     fault = runs.fault(sampling.run if verdict in (Verdict.TLE, Verdict.MLE) else None)
+    if replay:
+        fault = (fault and unless_harmless(investigation, fault, replay)) or narrow_int(investigation)
     return fault or in_output or sampling.fault()

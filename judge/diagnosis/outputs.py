@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from judge.checkers.prompts import without_prompts
 from judge.checkers.streams import first_difference
 from judge.diagnosis.investigation import Fault, Investigation, Place
 from judge.diagnosis.samples import READS_INPUT
 from judge.files.cleaning import read_clean
-from judge.files.streams import read_all
+from judge.files.streams import read_all, scratch_file
 from judge.judging.case import KEPT_OUTPUT_BYTES, Replay
 from judge.judging.checking import check_output
 from judge.model.limits import KIB
+from judge.model.problem import Comparison
 from judge.model.verdict import Verdict
 from judge.running.runs import Invocation
 
@@ -60,10 +62,33 @@ def fault_in_output(investigation: Investigation, replay: Replay) -> Fault | Non
     if problem.rules.is_writable and investigation.result.message.endswith("differs only in letter case"):
         investigation.notes.append(_HOW_TO_ALLOW_ANY_CASE)
     answer = read_clean(case.answer)
+    if problem.rules.is_writable and b"." in answer and not problem.referees:
+        tolerant = problem._replace(checkers=(Comparison("float", 1e-6),))
+        if check_output(investigation.worker, tolerant, case, output).verdict is Verdict.AC:
+            investigation.notes.append("If numbers need only be close, give --checker float:1e-6.")
+    if problem.drivers and (fault := _printed_not_returned(investigation, answer, replay)):
+        return fault
     for find in (_extra_text, _wrong_numbers, _unanswered_tests):
         if fault := find(investigation, answer, output):
             return fault
     return None
+
+
+def _printed_not_returned(investigation: Investigation, answer: bytes, replay: Replay) -> Fault | None:
+    """The driver got None, and the function printed the answer. A driver may send that to stderr."""
+    printed, _, last = (replay.stderr.encode() + replay.output).strip().rpartition(b"\n")
+    if last != b"None" or printed.strip() not in (answer.strip(), answer.strip().strip(b"'")):
+        return None
+    called, function, found = read_clean(investigation.case.input), "", []
+    for place, line in investigation.own_lines():
+        if re.match(rb"[^\s#]", line):
+            function = "".join(re.findall(r"^def (\w+)", investigation.source_line(place)))
+        if function and re.match(rb"[^#]*\bprint *\(", line):
+            found.append((function.encode() in called, place, function))
+    if not found:
+        return None
+    _, place, function = max(found)
+    return Fault("printed", place, f"{function}() prints the answer, and should return it.")
 
 
 def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> Fault | None:
@@ -83,6 +108,10 @@ def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> F
             break
     else:
         return None
+    if problem.allows_prompts:  # What the problem allows is not to blame.
+        with scratch_file(output) as got, scratch_file(answer) as want, without_prompts(got, want) as file:
+            left = read_all(file)
+        remarks = [remark for remark in remarks if remark.text in left] or ([] if dumps else remarks)
     if remarks:
         first = min(remarks, key=lambda remark: (output.find(remark.text), -len(remark.text)))
         text, place = first.text, first.place

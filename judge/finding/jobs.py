@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
+from judge.authoring.stress.after_failure import searched
 from judge.diagnosis.explaining import explain_batch
 from judge.files.names import natural_key
 from judge.finding.candidates import Job
@@ -65,6 +66,7 @@ class Work:
         if explain:
             entries = [self.entry_of(result) for result in results]
             results = explain_batch(self._pool, entries, results, progress)
+            results = [searched(self._pool, *each) for each in zip(entries, results, strict=True)]
         return tuple(sorted(results + self.refused, key=lambda result: natural_key(result.solution)))
 
     def notes(self, results: Sequence[SolutionResult]) -> tuple[str, ...]:

@@ -59,6 +59,7 @@ def load(folder: ProblemFolder) -> Problem:
         checkers=(ProtocolProgram(checker, "library checker"),),
         drivers={"cpp": programs.source(_GRADER, info)} if has_grader else {},
         reference=programs.source("sol/correct.cpp", info),
+        generator_calls=tuple({Recipe("", case.recipe.generator): 0 for case in cases if case.recipe}),
         validators=(Validator(verifier, frozenset({0})),),
         known_solutions=tuple(_known_solution(entry, programs) for entry in keys["solutions"].items()),
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
@@ -21,6 +22,7 @@ from judge.formats.common import (
     sum_of_groups,
 )
 from judge.formats.folder import ProblemFolder
+from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.limits import MIB, Limits, parse_size, parse_time
 from judge.model.problem import (
@@ -96,6 +98,7 @@ class _Package:
             groups=groups,
             reference=reference,
             validators=self._validators(),
+            generator_calls=tuple(self._generator_calls(tests)),
             known_solutions=known,
         )
         if (holder := self._root.find("assets/interactor")) is not None:
@@ -160,6 +163,11 @@ class _Package:
                 recipe=None if given.is_file() else self._recipe(name, inputs % number, test),
                 sample=test.get("sample") == "true",
             )
+
+    def _generator_calls(self, tests: dict[str, Element]) -> Iterator[Recipe]:
+        for name, test in tests.items():
+            with suppress(JudgeError):  # It was typed, or a full package does without its generator.
+                yield self._recipe(name, "", test)
 
     def _recipe(self, name: str, missing: str, test: Element) -> Recipe:
         if test.get("from-file"):

@@ -196,7 +196,7 @@ class _Trial:
         # A file that is to be written into a folder finds that folder there.
         folders = {os.path.dirname(name): None for name in self._data.written if "/" in name}
         files = {**folders, **self._program.own_files, **self._data.extra_files, **named_input}
-        return Invocation(self._command, self._data.case.args, files=files)
+        return Invocation(self._command, self._data.case.args, self._program.variables, files)
 
     def _batch_pass(self) -> Ruling:
         names, given = self._problem.files, self._checking.input(for_solution=True)

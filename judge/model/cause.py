@@ -25,6 +25,9 @@ KINDS = {
     "wrapped": "An answer that wrapped round",
     "decimals": "Too few decimals",
     "unanswered": "Tests left unanswered",
+    "printed": "An answer printed, not returned",
+    "readers": "Several readers of the input",
+    "change": "One change mends it",
 }
 """The title of each kind of cause."""
 
@@ -42,6 +45,9 @@ class Cause(NamedTuple):
     source_line: str = ""
     growth: Growth | None = None
     """For a timeout, how the time grows with the input, where that could be measured."""
+    before: str | None = None
+    after: str | None = None
+    """A change has its whole line as it is, and as it would be."""
 
 
 class Turn(NamedTuple):

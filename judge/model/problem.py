@@ -281,6 +281,8 @@ class Problem(NamedTuple):
     validators: tuple[Validator, ...] = ()
     description: InputDescription | None = None
     recipes: tuple[Recipe, ...] = ()
+    generator_calls: tuple[Recipe, ...] = ()
+    """How another judge's package calls its generators. A seed may follow the arguments."""
     known_solutions: tuple[KnownSolution, ...] = ()
     includes: tuple[Path, ...] = ()
     """What the problem's own programs share. A submitted program never gets it."""
@@ -301,6 +303,10 @@ class Problem(NamedTuple):
     @property
     def source_checks(self) -> list[Source]:
         return list(dict.fromkeys(case.source_check for case in self.cases if case.source_check))
+
+    @property
+    def makes_inputs(self) -> bool:
+        return bool(self.description or self.generator or self.generator_calls)
 
     @property
     def plain_cases(self) -> list[Case]:

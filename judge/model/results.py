@@ -126,11 +126,18 @@ class SolutionResult(NamedTuple):
     shrunk: CaseResult | None = None
     """How it fails on the smallest input that was found, which is whole in the evidence."""
     notes: tuple[str, ...] = ()
-    """What kept the judge from looking further, such as a missing sanitizer library."""
+    """What kept the judge from looking further, such as a missing sanitizer library, and what else it saw."""
+    symptom: Cause | None = None
+    """The cause that was found first, such as an exception, where a change has taken its place."""
 
     @property
     def passed(self) -> bool:
         return self.verdict is Verdict.AC and not self.failures
+
+    @property
+    def observed_cause(self) -> Cause | None:
+        """What the program was seen to do wrong, as against a change that mends it."""
+        return self.symptom if self.cause and self.cause.kind == "change" else self.cause
 
     @property
     def is_no_program(self) -> bool:

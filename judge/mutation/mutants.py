@@ -24,11 +24,11 @@ class Mutant(NamedTuple):
         changed = self.edit.apply(self.source.text).encode("latin-1")
         return self.original._replace(files=self.original.files | {self.file: changed})
 
-    def mutation(self, program: str) -> Mutation:
+    def mutation(self, program: str, is_verbatim: bool = False) -> Mutation:
         text = self.source.text
         start = text.rfind("\n", 0, self.edit.start) + 1
         lines = text[start : self.edit.end] + text[self.edit.end :].partition("\n")[0]
-        before, after = _shown(lines), _shown(self.edit.apply(lines, start))
+        before, after = _shown(lines, is_verbatim), _shown(self.edit.apply(lines, start), is_verbatim)
         return Mutation(program, self.file, text.count("\n", 0, start) + 1, before, after)
 
 
@@ -51,5 +51,6 @@ def mutants_of(bundle: Bundle, files: Sequence[str]) -> list[Mutant]:
     return mutants
 
 
-def _shown(lines: str) -> str:
-    return b" ".join(lines.encode("latin-1").split()).decode(errors="replace")
+def _shown(lines: str, is_verbatim: bool) -> str:
+    data = lines.encode("latin-1")
+    return (data if is_verbatim else b" ".join(data.split())).decode("utf-8-sig", errors="replace")

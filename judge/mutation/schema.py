@@ -7,39 +7,45 @@ Each mutant has a line of its own. A compiler quotes the lines that it refuses, 
 """
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 
+from judge.model.errors import BuildFailure
 from judge.mutation.braces import Outline
 from judge.mutation.edits import Edit, Span
 from judge.mutation.mutants import Mutant
 from judge.toolchain.bundle import Bundle
+from judge.toolchain.program import Program
 
-_VARIABLE = "JUDGE_MUTANT"
+VARIABLE = "JUDGE_MUTANT"
 _IN_C = f"""\
-#ifndef {_VARIABLE}
-#define {_VARIABLE}
+#ifndef {VARIABLE}
+#define {VARIABLE}
 #include <stdlib.h>
-static int judge_mutant(int number) {{
-    static int chosen = -1;
-    if (chosen < 0) chosen = atoi(getenv("{_VARIABLE}"));
-    return chosen == number;
-}}
+static int judge_chosen;
+__attribute__((constructor(101)))
+static void judge_choose(void) {{ judge_chosen = atoi(getenv("{VARIABLE}")); }}
+#define judge_mutant(number) (judge_chosen == number)
 #endif
 """
+# What is put after these lines leaves the precompiled header in use.
+_INCLUDES = re.compile(r"^(?:\xef\xbb\xbf)?(?:\s*(?:#\s*include *<.*>|#\s*pragma[^/\n]*|//.*)[ \t]*\n)*")
 _IN_JAVA = f"""
 class JudgeMutant {{
-    static final int CHOSEN = Integer.parseInt(System.getenv("{_VARIABLE}"));
+    static final int CHOSEN = Integer.parseInt(System.getenv("{VARIABLE}"));
     static boolean judge_mutant(int number) {{ return CHOSEN == number; }}
 }}
 """
-NO_MUTANT = 10**9
+_NO_MUTANT, _MOST_BUILDS = 10**9, 4
 _TESTS = {"c": "judge_mutant", "cpp": "judge_mutant", "java": "JudgeMutant.judge_mutant"}
 
 
 class Schema:
-    def __init__(self, original: Bundle, mutants: Sequence[Mutant]) -> None:
+    def __init__(self, original: Bundle, mutants: Sequence[Mutant], is_optimised: bool = True) -> None:
+        self._prelude = _IN_C if is_optimised else f'{_IN_C}#pragma GCC optimize("O0")\n'
         self._original = original
+        if original.language.name in ("c", "cpp"):
+            self._original = original._replace(flags=(*original.flags, "-w"))  # They may count as errors.
         self._mutants = mutants
         self.held: dict[int, list[Edit]] = {}
         """Each mutant that it holds has its insertions here. A changed type, for one, cannot be held."""
@@ -48,23 +54,33 @@ class Schema:
             for number, mutant in enumerate(mutants):
                 if edits := _insertions(mutant, outline_of(mutant.source), f"{test}({number})"):
                     self.held[number] = edits
-        self._files = self._with_insertions()
 
     def choosing(self, number: int) -> Bundle:
         """The files are the same for each mutant, and so is their build."""
         language = self._original.language
-        language = language._replace(environment={**language.environment, _VARIABLE: str(number)})
+        language = language._replace(environment={**language.environment, VARIABLE: str(number)})
         return self._original._replace(files=self._files, language=language)
 
-    def drop_refused(self, compiler_words: str) -> None:
+    def built(self, build: Callable[[Bundle], Program], is_late: Callable[[], bool]) -> Program | None:
+        """Build it with no mutant chosen, and without those that the compiler refuses."""
+        for _ in range(_MOST_BUILDS):
+            if self.held and not is_late():
+                try:
+                    return build(self.choosing(_NO_MUTANT))
+                except BuildFailure as failure:
+                    self._drop_refused(str(failure))
+        return None
+
+    def _drop_refused(self, compiler_words: str) -> None:
         """Java blames the use of a variable for a dropped assignment, so those go if no mutant is named."""
         refused = {int(number) for number in re.findall(r"judge_mutant\((\d+)\)", compiler_words)}
         if not refused:
-            refused = {number for number in self.held if self._mutants[number].edit.replacement == ";"}
+            refused = {number for number in self.held if self._mutants[number].edit.replacement in ("", ";")}
         self.held = {number: edits for number, edits in self.held.items() if number not in refused}
-        self._files = self._with_insertions()
+        del self._files
 
-    def _with_insertions(self) -> dict[str, bytes]:
+    @cached_property
+    def _files(self) -> dict[str, bytes]:
         is_java = self._original.language.name == "java"
         texts: dict[str, str] = {}
         insertions = [(edit, number) for number, edits in self.held.items() for edit in edits]
@@ -73,7 +89,9 @@ class Schema:
             texts[mutant.file] = edit.apply(texts.get(mutant.file, mutant.source.text))
         files = dict(self._original.files)
         for name, text in texts.items():
-            files[name] = (text if is_java else _IN_C + text).encode("latin-1")
+            files[name] = (text if is_java else _INCLUDES.sub(rf"\g<0>{self._prelude}", text)).encode(
+                "latin-1"
+            )
         if is_java:
             files[self._original.entry] += _IN_JAVA.encode()
         return files

@@ -16,10 +16,13 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
         title: Line = [("Cause: ", "bold"), (KINDS.get(cause.kind, cause.kind), "bold yellow")]
         if cause.file:
             title += [(" · ", ""), (escape_controls(f"{cause.file}:{cause.line}"), "cyan")]
-        if shown_case and cause.case != shown_case:
+        if shown_case and cause.case != shown_case and cause.after is None:
             title.append((f" · found on {escape_controls(cause.case)}", ""))
         lines += [[], title, *indented(cause.message, width)]
-        if cause.source_line:
+        if cause.before is not None and cause.after is not None:
+            for sign, text, style in (("-", cause.before, "red"), ("+", cause.after, "green")):
+                lines.append([(f"  {cause.line} {sign} {escape_controls(text.expandtabs(4))}", style)])
+        elif cause.source_line:
             gutter = f"  {cause.line} │ "
             source = escape_controls(cause.source_line.expandtabs(4))
             lines.append([(gutter, "dim"), (cut(source, 2 * width - len(gutter)), "bold")])
@@ -33,6 +36,7 @@ def findings(problem: Problem, result: SolutionResult, width: int, is_whole: boo
     failure, lines = result.explained_failure, []
     if failure and failure.evidence:
         lines += dialogue_lines(failure.evidence.dialogue, width, is_whole)
+    lines += cause_lines(result.symptom, (), width, failure.name if failure else "")
     lines += cause_lines(result.cause, result.warnings, width, failure.name if failure else "")
     if result.shrunk:
         shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")

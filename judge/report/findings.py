@@ -95,7 +95,8 @@ def one_line(text: str) -> str:
 def headline(result: SolutionResult) -> str:
     """Says in one line why the solution failed."""
     if case := result.explained_failure:
-        reason = result.cause.message if result.cause and result.cause.case == case.name else reason_of(case)
+        cause = result.observed_cause
+        reason = cause.message if cause and cause.case == case.name else reason_of(case)
         return one_line(f"{case.verdict} on {case.name}: {reason}".removesuffix(": "))
     word = "not graded" if result.is_no_program else result.verdict
     return one_line(f"{word}: {reason_of(result) or result.verdict.meaning}")

@@ -31,8 +31,8 @@ def verdicts_of(mistake: Mistake) -> str:
 
 def what_is_wrong(result: SolutionResult) -> str:
     """Gives one line, escaped."""
-    if result.cause:
-        return one_line(result.cause.message)
+    if cause := result.observed_cause:
+        return one_line(cause.message)
     reason = reason_of(result.explained_failure or result)
     if result.verdict is Verdict.CE:
         reason = reason.partition(" error: ")[2] or reason

@@ -49,6 +49,9 @@ _FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$|-Map=)|Xlinker|flto|fuse-ld|T|s
 _LACKS_INTEGERS = rb"(?i)error: .*\bu?int\w*(?:\d|max|ptr)_(?:t|max|min)\b"
 # A command is not installed, a line cannot be read, or the target is unknown.
 _FAULT_OF_MAKEFILE = r"Error 127$|^\S+:\d+: \*\*\* |No rule to make target [^,]+$"
+_TAKEN_NAME = (
+    r"error: .*?(\w+)(?: ?\[\w*\])*['’] (?:redeclared )?as different kind.*(?:\n[ I].*)*\n/usr/.* note: "
+)
 _OBJECT, _ARCHIVE, _LINK_MAP = "judge-object.o", "judge-spare.a", "judge-link.map"
 
 RunCompiler = Callable[[Invocation], Run]
@@ -348,6 +351,8 @@ def _failure(bundle: Bundle, compiled: Run, record: str) -> BuildFailure:
     _check_machine(words)
     words = words or f"The compiler ended with status {execution.status}."
     words = "\n".join([*_notes_on_encoding(bundle, words), words, *notes_on(bundle.withheld, words)])
+    if taken := re.search(_TAKEN_NAME, words):
+        words = f"This system's headers already declare '{taken[1]}'; rename yours.\n{words}"
     # A compiler that stops at a missing header lists nothing, and the header may yet appear.
     knows_its_files = bool(record) or not bundle.language.dependency_variable
     return BuildFailure(words, knows_its_files and execution.status > 0, record)

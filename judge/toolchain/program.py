@@ -5,6 +5,7 @@ import re
 import site
 import sys
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,8 @@ class Program:
         self.jars = bundle.jars
         self.made: dict[object, Any] = {}
         """What unit tests have built or read for it, so that each test need not."""
+        self.variables: Mapping[str, str] = {}
+        """These are added to the environment of each run, which needs no new spawner for them."""
         self._main_class = ""
         if "{main_class}" in self.language.run:
             self._main_class = jvm.main_class(folder, bundle.entry, self.jars)
@@ -80,6 +83,11 @@ class Program:
         """The warnings of a build that succeeded."""
         path = self.folder / COMPILER_SAID
         return path.read_text(errors="replace") if path.exists() else ""
+
+    def with_variables(self, variables: Mapping[str, str]) -> "Program":
+        other = copy(self)
+        other.variables = variables
+        return other
 
     def command(self, limits: Limits, *, piped: bool = False, timed: bool = False) -> Command:
         """A program that is not `timed` has its imports done once, ahead of its runs."""

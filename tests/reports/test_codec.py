@@ -27,13 +27,14 @@ from judge.report.json_results import read_json, render_json
 THIRD = Fraction(1, 3)
 ROW = DiffRow(1, "a", None, True, (2, 3))
 EVIDENCE = Evidence("1 2", 99, (ROW,), "oops", True, "3", (Turn("solution", "? 1"),), "a.c x", (("x", "1"),))
+EVIDENCE = EVIDENCE._replace(has_input=False)
 CASE = CaseResult("1", Verdict.RE, 0.5, 0.75, 9, "m", Limits(7), THIRD, THIRD, EVIDENCE, True, True, "d", -9)
 CASE = CASE._replace(earned=THIRD, worth=THIRD, description="d", hint="h", without_newline=True)
 CAUSE = Cause("index", "1", "a.c", 3, "m", "a[9]")
 GROUP = GroupResult("g", None, None, THIRD, ("f",))
 RESULT = SolutionResult(
     "p", "s", Verdict.RE, THIRD, None, (CASE,), "c", Limits(3), "m", (GROUP,), 1, "a", "d", ("2",)
-)._replace(files=("a.c",), cause=CAUSE, warnings=("w",), shrunk=CASE, notes=("n",))
+)._replace(files=("a.c",), cause=CAUSE, warnings=("w",), shrunk=CASE, notes=("n",), symptom=CAUSE)
 BATCH = BatchResult((RESULT,), ("x",), (Change("worse", "p", "s", None, "m"),), (1, 2), ("n",), True)
 BATCH = BATCH._replace(
     problems=ProblemSet({"p": THIRD}, True),

@@ -1,5 +1,6 @@
 """A family is one right program with all its mutants."""
 
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -11,14 +12,13 @@ from judge.model.expectation import KnownSolution
 from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
 from judge.mutation.mutants import mutants_of
-from judge.mutation.schema import NO_MUTANT, Schema
+from judge.mutation.schema import Schema
 from judge.running.worker import Worker
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.collector import has_ending
 from judge.toolchain.program import Program
 
 _MOST_MUTANTS = 2000
-_SCHEMA_BUILDS = 4
 
 
 class Original:
@@ -52,14 +52,9 @@ class Family:
         Random(seed).shuffle(mutants)
         self.mutants = mutants[:_MOST_MUTANTS]
         self.schema = Schema(bundle, self.mutants)
-        self.unchanged: Original | None = None
+        program = self.schema.built(partial(worker.build, problem), worker.is_stopped)
+        self.unchanged = Original(problem, program) if program else None
         """This is the schema with no mutant chosen, if it builds. It is slower than the original."""
-        for _ in range(_SCHEMA_BUILDS):
-            if self.schema.held and not self.unchanged:
-                try:
-                    self.unchanged = Original(problem, worker.build(problem, self.schema.choosing(NO_MUTANT)))
-                except BuildFailure as failure:
-                    self.schema.drop_refused(str(failure))
 
     def code_of(self, program: Program) -> str | None:
         """Name what the compiler made, if it makes anything that can be compared."""

@@ -29,7 +29,7 @@ def stress_solution(
     check_has_plain_cases(problem, "stress")
     if save:
         check_writable(problem)
-    if not plan.generator:
+    if not plan.generator and not problem.makes_inputs:
         check_has_random_inputs(problem, ", or give --generator")
     oracle = oracle or default_oracle(problem, solution)
     result = StressResult(problem.name, str(solution), plan.seed, oracle.path.name if oracle else None)
