@@ -123,7 +123,8 @@ class ChangeSearch:
                     self._found[first + number] = cause
 
     def _passes(self, worker: Worker, program: Program, case: Case, limits: Limits | None = None) -> bool:
-        if monotonic() > self.deadline:
+        # Only a proof runs under the real limits, and it may take half as long again to finish.
+        if monotonic() > self.deadline + (0 if limits else self.budget_s / 2):
             return False
         return judge_case(worker, self.problem, program, case, limits, timed=not limits).verdict is Verdict.AC
 
