@@ -187,7 +187,7 @@ def _doubts_on_spellings(hand_ins: Sequence[Student], problems: Mapping[str, str
         if len(student.accounts) == 1 and not student.accounts[0].site:
             own = answered[alias_key(student.name)][student.accounts[0].name]
             own.update(problems.get(attempt.solution) for attempt in student.attempts)
-    doubts = {}
+    doubts: dict[str, Doubt] = {}
     for spellings in answered.values():
         if len(spellings) > 1 and not set.intersection(*spellings.values()):
             advice = f"Rename {' and '.join(sorted(spellings))} so that they are the same, or differ more"
