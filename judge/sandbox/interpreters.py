@@ -54,15 +54,15 @@ class Interpreters:
         return spawner
 
     def start_run(self, spawner: SpawnerHandle, request: "Request", streams: list[int]) -> None:
-        """The order goes in a nameless file, so that none of it passes through the spawner's memory."""
+        """The order goes in a file, so that none of it passes through the spawner's memory."""
         setup, script = request["setup"], request["argv"][1]
         if os.path.isabs(script) and script != self._linked:
             os.symlink(script, f"{self._link}.new")
             os.replace(f"{self._link}.new", self._link)
             self._linked = script
         if self._order is None:
+            # It keeps its name, or it would count as a file that the run had written and removed.
             self._order = os.open(f"{self._scratch}/order", os.O_RDWR | os.O_CREAT, 0o600)
-            os.unlink(f"{self._scratch}/order")
         environment = program_environment(setup["folder"]) | request["environment"]
         file_bytes = rlimits.allowed(resource.RLIMIT_FSIZE, setup["output_bytes"] + 1)
         order = marshal.dumps((request["argv"], environment, setup["folder"], file_bytes))
