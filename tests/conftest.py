@@ -1,7 +1,32 @@
 import os
+from collections import defaultdict
 
 import pytest
 from harness import Judge
+
+# These test verdicts, marks, the cache, baselines and the sandbox.
+ALWAYS_TRIED = (
+    "judging/",
+    "sandbox/",
+    "classroom/",
+    "sites/",
+    "batches/",
+    "building/test_driver_fairness.py",
+)
+NEEDS_DASK = "batches/test_cluster.py"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """However slow such a test is, the quick run keeps one case of it."""
+    by_function = defaultdict(list)
+    for item in items:
+        path = item.nodeid.partition("::")[0].removeprefix("tests/")
+        if path.startswith(ALWAYS_TRIED) and path != NEEDS_DASK:
+            by_function[path, item.originalname].append(item)
+    for cases in by_function.values():
+        if all(case.get_closest_marker("slow") for case in cases):
+            cases[0].own_markers[:] = [mark for mark in cases[0].own_markers if mark.name != "slow"]
 
 
 @pytest.fixture(scope="session", autouse=True)
