@@ -21,7 +21,7 @@ SLOW_START_S = 0.02
 """A runtime that takes longer than this to start is taken to compile as it goes."""
 _WARM_UP_POWER = 0.45
 """That costs about this power of the size, as measured on Java programs that do nothing but read."""
-_MOST_WARM_UP, _LEAST_NOISE = 0.6, 0.01
+_MOST_WARM_UP, _LEAST_POWER, _LEAST_NOISE = 0.6, 0.85, 0.01
 _LEAST_MARGIN = 0.1
 _STEEPEST_POWER = 5.5
 _CLASSES = {0.5: "√{0}", 1.05: "{0} or {0} log {0}", 1.5: "{0}√{0}", 2: "{0}²", 3: "{0}³", 4: "{0}⁴"}
@@ -84,7 +84,7 @@ def _power_law(points: Sequence[tuple[int, float]], largest: int) -> _Fit:
 
 
 def _with_warm_up(points: Sequence[tuple[int, float]], start: float, largest: int) -> _Fit | None:
-    """Fits the sum of the warm-up and a power. Gives None if the warm-up is most of the longest run."""
+    """Fits the sum of the warm-up and a power. Gives None if the two cannot be told apart."""
     last_size, last_s = points[-1]
     fits = []
     for power in (step / 20 for step in range(16, round(20 * _STEEPEST_POWER))):
@@ -96,9 +96,9 @@ def _with_warm_up(points: Sequence[tuple[int, float]], start: float, largest: in
                 misses.append(log((start + model_s) / (start + own_s)))
             fits.append((hypot(*misses) / sqrt(len(misses)), power, share))
     least_miss, power, share = min(fits)
-    if share > _MOST_WARM_UP:
-        return None
     spread = max(abs(other - power) for miss, other, _ in fits if miss < least_miss + _LEAST_NOISE)
+    if share > _MOST_WARM_UP or power < _LEAST_POWER or spread > 1:
+        return None
     rise = min(power * log(largest / last_size), log(LONGEST_PREDICTION_S))
     return _Fit(
         power, _LEAST_MARGIN + max(spread, share / 2), start + last_s * (share + (1 - share) * exp(rise))

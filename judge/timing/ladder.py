@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import pairwise
 from math import inf, log, sqrt
 from time import monotonic, thread_time
 from typing import NamedTuple
@@ -18,7 +19,8 @@ from judge.toolchain.program import Program
 _HABITS = (Habit.UNIFORM, Habit.ASCENDING, Habit.DESCENDING, Habit.HIGHEST)
 _LONGEST_SHARE = 0.3
 """One run may take so much of the budget."""
-_STEP_IN_TIME, _WIDEST_STEP, _NARROWEST_STEP = 2.2, 4.0, 1.05
+_STEP_IN_TIME, _WIDE_GAP = 2.2, 2.8
+_NARROWEST_STEP, _SMALL_STEP, _USUAL_STEP, _WIDEST_STEP = 1.05, 1.3, 2.2, 4.0
 _SMALL_SIZE = 32
 """Below this size the steps are short where that is cheap, since the time may grow exponentially."""
 _REPEATS, _REPEATED_POINTS = 4, 6
@@ -68,6 +70,7 @@ class Ladder:
         points = self._climb(scale)
         if len({point.size for point in points.values()}) < 2:
             return None
+        self._fill_gaps(scale, points)
         # Noise only adds time, so the least of several runs is kept. The first stands for the start.
         for step in [min(points), *sorted(points)[-_REPEATED_POINTS:]] * _REPEATS:
             if self._affords(points[step].time_s) and (again := self._measure(scale, step)):
@@ -100,6 +103,19 @@ class Ladder:
                 break
         return points
 
+    def _fill_gaps(self, scale: Scale, points: dict[int, Point]) -> None:
+        """A step that went further than was meant leaves too few points to fit."""
+        gaps = list(pairwise(sorted(points)))[-2:]
+        while gaps:
+            low, high = gaps.pop()
+            middle = round(sqrt(low * high))
+            is_wide = (
+                points[high].time_s > _WIDE_GAP * max(points[low].time_s, LEAST_S) and low < middle < high
+            )
+            if is_wide and self._affords(0) and (point := self._measure(scale, middle)):
+                points[middle] = point
+                gaps += [(low, middle), (middle, high)]
+
     def _allow_for(self, start_s: float) -> None:
         """A runtime that is slow to start needs longer runs to show anything."""
         extra_s = min(_STARTS_ALLOWED * start_s, _MOST_EXTRA_S)
@@ -123,10 +139,10 @@ def _next_step(points: dict[int, Point], top: int) -> tuple[float, float]:
     """Gives the factor for the next size, and the time that is expected there."""
     steps, start = sorted(points), min(point.time_s for point in points.values())
     own = [points[step].time_s - start for step in steps[-2:]]
-    factor = (
-        1.3 if steps[-1] < _SMALL_SIZE and (top < _SMALL_SIZE**2 or start < SLOW_START_S) else _WIDEST_STEP
-    )
-    if own[-1] > max(LEAST_S, start / 2):
+    factor = _WIDEST_STEP
+    if top < _SMALL_SIZE**2 or start < SLOW_START_S:
+        factor = _SMALL_STEP if steps[-1] < _SMALL_SIZE else _USUAL_STEP
+    if own[-1] > max(LEAST_S, start):
         power = log(own[-1] / max(own[0], LEAST_S / 10)) / log(steps[-1] / steps[-2])
-        factor = min(_STEP_IN_TIME ** (1 / max(power, 0.7)), factor)
+        factor = min(_STEP_IN_TIME ** (1 / max(power, 1)), factor)
     return max(factor, _NARROWEST_STEP), start + own[-1] * _STEP_IN_TIME

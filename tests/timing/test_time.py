@@ -147,3 +147,14 @@ def test_a_huge_allocation_is_named(cli):
     cause = cause_of(cli, "a.cpp", source, "1000000000\n", "--time-limit", "100ms", "--memory-limit", "2GiB")
     assert (cause["kind"], cause["line"]) == ("memory", 6)
     assert "asks for 7.5 GiB, 3.7 times the memory limit" in cause["message"]
+
+
+@pytest.mark.slow
+@needs("node")
+def test_a_language_without_hot_lines_gets_growth(cli):
+    source = """const n = Number(require("fs").readFileSync(0, "utf8"));
+    const used = () => process.cpuUsage().user + process.cpuUsage().system;
+    for (const end = used() + n * n * 0.004; used() < end; );
+    """
+    cause = cause_of(cli, "a.js", source, "100000\n", spec=SPEC)
+    assert (cause["kind"], cause["line"]) == ("slow", None) and cause["growth"]["predicted_s"] > 2
