@@ -248,3 +248,10 @@ def test_the_manuals_recipe_runs_only_the_programs_that_use_an_edited_header(cli
     assert in_ci({}, status=0) == {}
     assert in_ci({"lib/plus.hpp": "#define PLUS - -\n"}, status=0) == {"verify/math/plus.test.cpp": "AC"}
     assert in_ci({"lib/base.hpp": "using Number = int;\n"}, status=1) == {"verify/math/add.test.cpp": "WA"}
+
+
+@pytest.mark.slow
+def test_stress_calls_the_problems_own_generators_with_new_seeds(cli):
+    cli.write({"near.py": "a, b = map(int, input().split())\nprint(a + b + (b > 7))\n"})
+    done = cli("stress", SUM, "near.py", "--seed", 1, "--json", "-", status=1)
+    assert "large.cpp" in json.loads(done.stdout)["found_by"]
