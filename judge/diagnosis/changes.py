@@ -33,7 +33,7 @@ from judge.toolchain.program import Program
 FEWEST_CASES = 5
 # These causes say where a mistake shows, which is seldom where it was made.
 _SYMPTOMS = ("exception", "assertion", "recursion", "slow", "waiting", "wrapped", "unanswered")
-_AT_A_TIME = {"c": 250, "cpp": 400, "java": 60, "python": 10, "pypy": 10}
+_AT_A_TIME = {"c": 250, "cpp": 80, "java": 60, "python": 10, "pypy": 10}
 _LARGEST_FILE = 16 * KIB
 _SLOWER, _CHEAP_S = 3, 0.25
 _SHORT_RUNS = 600
