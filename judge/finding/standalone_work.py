@@ -155,8 +155,8 @@ class StandaloneWork:
                         paths[place] = self._paths[place]
             self._offers[hand_in, folder, is_main] = offered(paths)
         files = self._offers[hand_in, folder, is_main]
-        # Any program may name a library's file by its path, as in `../lib/a.h`.
-        used = imported_by(entry, self._paths, self._languages)
+        # A repository is one person's, so a program may name a library's file there, as in `../lib/a.h`.
+        used = imported_by(entry, self._paths, self._languages) if ".git" in self._homes else set()
         named = [place for above in _folders_of(entry) for place in used & self._shared[above].keys()]
         more = offered({place: self._paths[place] for place in (entry, *sorted(named))})
         return source_of(entry, path, files if owns_folder and not named else (*files, *more))

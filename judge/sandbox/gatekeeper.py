@@ -94,8 +94,8 @@ class Gatekeeper:
 
     def _dispatch(self, call: Call) -> None:
         match call.name:
-            case "open" | "openat" if call.thread == self._spawner.pid and not self._spawner.setup["preload"]:
-                call.proceed()  # A bare interpreter needs nothing as it starts that Landlock does not allow.
+            case "open" | "openat" if self._is_left_to_landlock(call):
+                call.proceed()
             case "open" | "openat":
                 self._files.open(call)
             case name if name in FILE_FACTS and call.thread == self._spawner.pid:
@@ -164,6 +164,12 @@ class Gatekeeper:
         except OSError:
             pass  # The host forbids it, and only such a program can tell.
         call.proceed()
+
+    def _is_left_to_landlock(self, call: Call) -> bool:
+        """A bare interpreter needs nothing else as it starts, but Python 3.14 finds its stack in /proc."""
+        if call.thread != self._spawner.pid or self._spawner.setup["preload"]:
+            return False
+        return not call.path(1 if call.name == "openat" else 0).startswith("/proc/")
 
     def _signal(self, call: Call) -> None:
         self.signals_sent.add(call.integer(2 if "tg" in call.name else 1))

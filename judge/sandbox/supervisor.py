@@ -130,6 +130,8 @@ class Supervisor:
             )
         signal = -ending["status"]
         is_own = self._stopping or (gatekeeper and signal in gatekeeper.signals_sent)
+        may_be_killed = signal in (_SIGHUP, _SIGKILL, _SIGTERM) and not is_own and not meter.exceeded
+        missed_a_call = gatekeeper and gatekeeper.missed_a_call and not self._stopping
         # The file may have had no name. The signal is proof only where the program cannot have sent it.
         if signal == _SIGXFSZ and gatekeeper and signal not in gatekeeper.signals_sent:
             meter.exceed("files")
@@ -140,11 +142,12 @@ class Supervisor:
             "memory_bytes": meter.peak_bytes,
             "exceeded": meter.exceeded,
             "starved": self._starved,
-            "killed": signal in (_SIGHUP, _SIGKILL, _SIGTERM) and not is_own and not meter.exceeded,
+            # Only the sandbox can tell that a program did not kill itself. No compiler does.
+            "killed": may_be_killed and bool(gatekeeper or self._setup["builds"]),
             "stderr": stderr,
             "stderr_bytes": self._stderr.total_bytes,
             "refused": gatekeeper.refusal(stderr) if gatekeeper else None,
-            "interrupted": bool(gatekeeper and gatekeeper.missed_a_call and not self._stopping),
+            "interrupted": bool(missed_a_call or (may_be_killed and not gatekeeper)),
         }
 
     def _sample(self) -> None:

@@ -100,10 +100,12 @@ def test_a_baseline_takes_another_best_candidate_for_no_loss(cli, course):
     cli(*args, status=1)
 
 
-def test_a_solution_takes_from_a_folder_beside_its_own_only_what_it_names_by_path(cli, course):
+def test_only_in_a_repository_does_a_solution_take_what_it_names_in_another_folder(cli, course):
     program = '#include <stdio.h>\n#include "{}"\nint main() {{ printf("%d", SUM); }}'
     cli.write({"lib/add.h": "#define SUM 3\n"})
     cli.write({"s01/hw1.c": program.format("../lib/add.h"), "s02/hw1.c": program.format("add.h")})
+    assert [each["verdict"] for each in course.json(".", status=1)["results"]] == ["CE", "CE"]
+    cli.write({".git/HEAD": ""})
     assert [each["verdict"] for each in course.json(".", status=1)["results"]] == ["AC", "CE"]
 
 
