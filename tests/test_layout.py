@@ -5,7 +5,7 @@ from pathlib import Path
 
 import judge
 
-MOST_LATE_IMPORTS = 62
+MOST_LATE_IMPORTS = 68
 
 
 def test_few_imports_stand_inside_functions():

@@ -7,11 +7,9 @@ from typing import Unpack
 
 from judge.api.arguments import PathName, Settings, listed, parsed, working
 from judge.finding.problem_names import unknown_address
-from judge.finding.problems import Problems
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, find_solution, is_problem
 from judge.formats.native_programs import parse_checker
-from judge.formats.own_cases import ProblemsBeside
 from judge.judging.batch import Entry, judge_entries
 from judge.judging.overrides import Overrides
 from judge.judging.prepare import list_tests, prepare
@@ -122,9 +120,14 @@ def _trimmed(case: CaseResult, keeps_stderr: bool) -> CaseResult:
 def problem_of(solution: PathName, problem: PathName | None = None) -> Problem:
     """Loads the problem that is named, or else finds the solution's own."""
     path = Path(solution)
+    if problem is not None and os.path.realpath(find_problem(problem)) != os.path.realpath(path.parent):
+        return load_problem(problem)
+    # Most runs name a problem that lies elsewhere, and save a millisecond without these.
+    from judge.finding.problems import Problems
+    from judge.formats.own_cases import ProblemsBeside
+
     if problem is not None:
-        is_its_folder = os.path.realpath(find_problem(problem)) == os.path.realpath(path.parent)
-        return (ProblemsBeside().of(path) if is_its_folder else None) or load_problem(problem)
+        return ProblemsBeside().of(path) or load_problem(problem)
     problems = Problems()
     if not find_solution(path).exists():
         if os.fspath(solution) in problems.folders:

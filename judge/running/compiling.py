@@ -10,7 +10,6 @@ from its source path. Beyond that, one is added when the compiler lacks a name t
 
 import os
 import re
-import shutil
 import stat
 import time
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -131,7 +130,7 @@ class Compiler:
                     raise _failure(bundle, compiled, record)
 
     def _make(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
-        if not (make := shutil.which("make", path=self.tools.search_path)):
+        if not (make := self.tools.find("make")):
             raise JudgeError("this problem is built by its Makefile; install the package make")
         with run(self._invocation([make, *bundle.make], bundle.files)) as made:
             program = made.output(os.path.join(os.path.dirname(bundle.entry), bundle.make[-1]))
@@ -176,7 +175,7 @@ class Compiler:
             except BuildFailure as fault:
                 faults.append(fault)
                 records.append(fault.record)
-        archiver = shutil.which("ar", path=self.tools.search_path) or "/usr/bin/ar"
+        archiver = self.tools.find("ar") or "/usr/bin/ar"
         with run(self._invocation([archiver, "rcs", _ARCHIVE, *objects], objects)) as archived:
             if not (archive := archived.output(_ARCHIVE)):
                 raise JudgeError(f"ar could not make an archive: {_words_of(archived)}")

@@ -3,7 +3,6 @@
 It runs in the judge's own process, on strangers' text, so every pattern takes linear time.
 """
 
-import ctypes
 import os
 import re
 import sys
@@ -167,6 +166,8 @@ class C(Syntax):
             # A header may define one overload and not another. `vector<int> v(n)` is never called.
             declared = {each for each in declared - defined if calls[each] != 1}
         if name.endswith(".c"):
+            import ctypes  # Other languages save 2 ms without it.
+
             # C may call a function that nothing declares.
             called = calls.keys() - defined - _LIKE_A_CALL - found_in(r"define[ \t]+(\w+)", code)
             library = ctypes.CDLL(None)

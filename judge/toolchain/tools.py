@@ -57,6 +57,11 @@ class Tools:
         folders = [os.path.dirname(path) for path in self.paths]
         return ":".join(dict.fromkeys([*folders, "/usr/local/bin", "/usr/bin", "/bin"]))
 
+    def find(self, name: str) -> str | None:
+        """Gives the path of another program of this toolchain."""
+        paths = [f"{folder}/{name}" for folder in self.search_path.split(":")]
+        return next((path for path in paths if os.access(path, os.X_OK)), None)
+
     @cached_property
     def links_statically(self) -> bool:
         """A static program starts twice as fast, but not every system has the libraries."""
@@ -68,7 +73,7 @@ class Tools:
     @cached_property
     def has_gold(self) -> bool:
         """This linker takes half the time of the usual one over a static program."""
-        return any(os.access(f"{folder}/ld.gold", os.X_OK) for folder in self.search_path.split(":"))
+        return bool(self.find("ld.gold"))
 
     def chosen(self, words: Iterable[str]) -> tuple[str, ...]:
         """Of `-a|-b`, gives the first flag that a C compiler takes, or else the last, which may be empty."""
