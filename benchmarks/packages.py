@@ -47,7 +47,7 @@ def main() -> None:
         theirs = [options.verifyproblem, str(package), "-j", options.jobs, "-p", *PARTS]
         ours = [sys.executable, "-m", "judge", "verify", str(package), "-j", options.jobs]
 
-        names = {known.name for known in load_problem(package).known_solutions}
+        names = {known.name for known in load_problem(package).authoring.known_solutions}
         keep_only(package, names)
         unbuilt = re.findall(r"Compile error for (\S+/\S+)", timed(theirs)[1].stdout)
         names -= {f"submissions/{name}" for name in unbuilt}

@@ -78,16 +78,17 @@ def _consult(
     worker: Worker, problem: Problem, tryout: Tryout, data: bytes
 ) -> tuple[Tryout, bytes, bytes | None]:
     """Asks the problem about an input. Returns also the input as `add` would keep it, and its answer."""
-    if problem.description or problem.validators:
+    authoring = problem.authoring
+    if authoring.description or authoring.validators:
         try:
             data = tidied(worker, problem, data)
         except InvalidInput as refusal:
             return tryout._replace(valid=False, unjudged=f"The input is not valid: {refusal}"), data, None
         tryout = tryout._replace(valid=True)
     answer = None
-    if problem.reference:
+    if authoring.reference:
         try:
-            answer = make_answer(worker, problem, problem.reference, cleaned(data))
+            answer = make_answer(worker, problem, authoring.reference, cleaned(data))
         except JudgeError as error:
             return tryout._replace(unjudged=f"The reference gives no answer: {error}"), data, None
     elif not problem.interactor:

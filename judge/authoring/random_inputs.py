@@ -30,7 +30,7 @@ def seed_or_fresh(seed: int | None) -> int:
 
 
 def check_has_random_inputs(problem: Problem, way_out: str = "") -> None:
-    if problem.description or problem.generator:
+    if problem.authoring.description or problem.authoring.generator:
         return
     advice = f"Describe its 'input' in problem.yaml, or add a generator.py that takes a seed{way_out}"
     if not problem.rules.is_writable:
@@ -39,12 +39,13 @@ def check_has_random_inputs(problem: Problem, way_out: str = "") -> None:
 
 
 def random_recipe(problem: Problem, seed: int, size: int) -> Recipe:
-    if problem.generator and (seed % 2 or not problem.description):
-        return Recipe("", problem.generator, (str(seed),), seed, size)
-    if calls := problem.generator_calls:
+    authoring = problem.authoring
+    if authoring.generator and (seed % 2 or not authoring.description):
+        return Recipe("", authoring.generator, (str(seed),), seed, size)
+    if calls := authoring.generator_calls:
         call = calls[seed % len(calls)]
         # Numbers are mostly sizes and bounds. Only a validator can tell that smaller ones give a valid input.
-        power = size / 100 if problem.validators and size < 100 else 1
+        power = size / 100 if authoring.validators and size < 100 else 1
         args = [re.sub(_NUMBER, lambda found: str(round(int(found[0]) ** power)), arg) for arg in call.args]
         return Recipe("", call.generator, (*args, str(seed)), seed, size)
     return Recipe("", seed=seed, size=size)
@@ -61,17 +62,18 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[by
 
     Inputs whose digests are in `drawn` have been tried, and raise AlreadyDrawn without a validator being run.
     """
-    if any(recipe.generator == call.generator for call in problem.generator_calls) and recipe.generator:
+    authoring = problem.authoring
+    if any(recipe.generator == call.generator for call in authoring.generator_calls) and recipe.generator:
         # A package's generator was never meant for these arguments, so it may fail on them.
         run = run_helper(worker, problem, recipe.generator, b"", recipe.args)
         if run.error:
             raise InvalidInput(run.error)
         return tidied(worker, problem, run.output)
     try:
-        if recipe.generator or not problem.description:
+        if recipe.generator or not authoring.description:
             return tidied(worker, problem, make_input(worker, problem, recipe))
         # The caller has put the limits of the input's groups into the description.
-        data = problem.description.generate(recipe.seed, recipe.size)
+        data = authoring.description.generate(recipe.seed, recipe.size)
         if drawn is not None:
             if digest(data) in drawn:
                 raise AlreadyDrawn

@@ -17,8 +17,8 @@ _Lines = dict[int, bytes]
 
 def _validate(worker: Worker, problem: Problem, data: bytes) -> None:
     """Raise InvalidInput unless all agree."""
-    if problem.description:
-        problem.description.validate(data)
+    if problem.authoring.description:
+        problem.authoring.description.validate(data)
     run_validators(worker, problem, data)
 
 
@@ -34,7 +34,7 @@ def passes_validators(worker: Worker, problem: Problem, data: bytes) -> bool:
 def run_validators(worker: Worker, problem: Problem, data: bytes, case: Case | None = None) -> None:
     """Raise InvalidInput for the first that refuses. They get the arguments of the case."""
     args = (case or typical_case(problem)).validator_args or {}
-    for validator in problem.validators:
+    for validator in problem.authoring.validators:
         name = validator.source.path.name
         run = run_helper(worker, problem, validator.source, data, args.get(name, args.get("*", ())))
         if run.execution.exceeded:
@@ -58,7 +58,7 @@ def tidied(worker: Worker, problem: Problem, data: bytes) -> bytes:
             raise
     typed = dict(enumerate(data.splitlines(), 1))
     refusals: dict[bytes, InvalidInput] = {}
-    for lines in _spacings(typed, is_described=problem.description is not None):
+    for lines in _spacings(typed, is_described=problem.authoring.description is not None):
         text = b"\n".join(lines.values())
         # An empty last line is usually a slip, but it is also how an empty array or string is written.
         for reading in (text.rstrip(b"\n") + b"\n", text + b"\n", text.rstrip(b"\n") + b"\n\n"):

@@ -4,7 +4,7 @@ import re
 from typing import BinaryIO
 
 from judge.checkers.comparisons import Mismatch, find_mismatch
-from judge.checkers.positions import Place, of_line, place_of
+from judge.checkers.positions import Position, of_line, place_of
 from judge.files.streams import excerpt_text, read_at, size_of
 from judge.model.results import DiffRow
 
@@ -44,13 +44,13 @@ def rows_beside(expected: BinaryIO, got: BinaryIO, message: str) -> tuple[DiffRo
     named = re.search(_NAMED_LINE, message)
     line = int(named[1] or named[2]) if named else 0
     if 1 <= line <= place_of(got, size_of(got)).line:
-        rows = _rows(expected, Place(line), got, Place(line), _ROWS_FROM)
+        rows = _rows(expected, Position(line), got, Position(line), _ROWS_FROM)
         return tuple(row._replace(differs=row.line == line) for row in rows)
-    first = Place(min(place_of(expected, mismatch.expected_at).line, place_of(got, mismatch.got_at).line))
+    first = Position(min(place_of(expected, mismatch.expected_at).line, place_of(got, mismatch.got_at).line))
     return tuple(_rows(expected, first, got, first, _UNMARKED_ROWS))
 
 
-def _rows(expected: BinaryIO, left: Place, got: BinaryIO, right: Place, count: int) -> list[DiffRow]:
+def _rows(expected: BinaryIO, left: Position, got: BinaryIO, right: Position, count: int) -> list[DiffRow]:
     """Unmarked rows: a few before the two places, and up to `count` from them on."""
     before = min(_ROWS_BEFORE, left.line - 1, right.line - 1)
     left_start = of_line(expected, 0, left.line - 1 - before)
@@ -66,7 +66,7 @@ def _rows(expected: BinaryIO, left: Place, got: BinaryIO, right: Place, count: i
     return rows
 
 
-def _skipped(place: Place) -> int:
+def _skipped(place: Position) -> int:
     """How much of a line's start is cut to bring the place into view."""
     return place.column - _BYTES_BEFORE_DIFFERENCE if place.column > _ALWAYS_IN_VIEW else 0
 

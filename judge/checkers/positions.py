@@ -8,7 +8,7 @@ from judge.checkers.streams import WHITESPACE
 from judge.files.streams import CHUNK_BYTES, chunks, read_at
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     line: int
     """Lines count from 1, and columns from 0."""
     column: int = 0
@@ -50,7 +50,7 @@ def of_token(file: BinaryIO, start: int, number: int) -> int:
     return start
 
 
-def place_of(file: BinaryIO, offset: int) -> Place:
+def place_of(file: BinaryIO, offset: int) -> Position:
     line, line_start, position = 1, 0, 0
     for chunk in chunks(file):
         chunk = chunk[: offset - position]
@@ -60,7 +60,7 @@ def place_of(file: BinaryIO, offset: int) -> Place:
         position += len(chunk)
         if position >= offset:
             break
-    return Place(line, offset - line_start)
+    return Position(line, offset - line_start)
 
 
 def of_line(file: BinaryIO, start: int, number: int) -> int:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
-from judge.classroom.standings import Row, Standings
+from judge.classroom.standings import Standings, StudentRow
 from judge.model.marks import Mark
 from judge.model.results import BatchResult, CaseResult, SolutionResult
 from judge.model.students import Student
@@ -58,10 +58,10 @@ def class_feedback(batch: BatchResult) -> Iterator[Feedback]:
         stem = re.sub(r"[^\w.-]+", "-", name)[:50].lstrip(".")
         student, cells = standings.row_of_single(result)
         student = student._replace(name=name, feedback_name=f"{free_name(stem, taken)}.html")
-        yield _of_team([Row(student, cells)], result.max_score)
+        yield _of_team([StudentRow(student, cells)], result.max_score)
 
 
-def _of_team(rows: list[Row], out_of: Fraction | None) -> Feedback:
+def _of_team(rows: list[StudentRow], out_of: Fraction | None) -> Feedback:
     """Most teams are one student."""
     members = [row.student for row in rows]
     student = _only(members[0], _OF_A_STUDENT)._replace(name=", ".join(each.name for each in members))

@@ -27,7 +27,7 @@ class Cell(NamedTuple):
         return "" if self.mark.points is None else format_score(self.mark.points)
 
 
-class Row(NamedTuple):
+class StudentRow(NamedTuple):
     student: Student
     cells: dict[str, Cell]
 
@@ -74,19 +74,19 @@ class Standings:
     def solvers(self, problem: str) -> int:
         return sum(result.outcome == Verdict.AC for result in self.counted[problem])
 
-    def row_of_single(self, result: SolutionResult) -> Row:
+    def row_of_single(self, result: SolutionResult) -> StudentRow:
         """Serves the reports that have only rows. The row is named by the solution's path."""
         mark = mark_alone(result)
         student = Student(result.solution, marks=(mark,), total=mark.points, reason=mark.reason)
-        return Row(student, {result.problem: self._cell(mark, [result])})
+        return StudentRow(student, {result.problem: self._cell(mark, [result])})
 
-    def _row(self, student: Student, results: list[SolutionResult]) -> Row:
+    def _row(self, student: Student, results: list[SolutionResult]) -> StudentRow:
         marks = {mark.problem: mark for mark in student.marks}
         cells = {}
         for problem in self.problems:
             mark = marks.get(problem) or Mark(problem, None, None, state="missing")
             cells[problem] = self._cell(mark, [result for result in results if result.problem == problem])
-        return Row(student, cells)
+        return StudentRow(student, cells)
 
     def _cell(self, mark: Mark, attempts: list[SolutionResult]) -> Cell:
         attempts.sort(key=lambda each: each.solution != mark.solution)

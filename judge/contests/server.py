@@ -25,7 +25,7 @@ _LOOPBACK_HOST = re.compile(r"(?i)(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
 _EXTENSION_ORIGIN = re.compile(r"(chrome|moz|safari-web)-extension://[\w-]+")
 
 
-class _Refused(Exception):
+class _BadRequest(Exception):
     def __init__(self, status: HTTPStatus, reason: str) -> None:
         super().__init__(reason)
         self.status = status
@@ -72,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         try:
             task, arrival = self._take_problem()
-        except _Refused as refused:
+        except _BadRequest as refused:
             self._reply(refused.status)
             self.server.events.put(Refusal(str(refused)))
         else:
@@ -92,27 +92,29 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             task = read_task(body)
         except JudgeError as error:
-            raise _Refused(HTTPStatus.BAD_REQUEST, str(error)) from None
+            raise _BadRequest(HTTPStatus.BAD_REQUEST, str(error)) from None
         try:
             return task, self.server.save(task)
         except (JudgeError, OSError) as error:
-            raise _Refused(HTTPStatus.INTERNAL_SERVER_ERROR, describe_error(error)) from None
+            raise _BadRequest(HTTPStatus.INTERNAL_SERVER_ERROR, describe_error(error)) from None
 
     def _read_body(self) -> bytes:
         length = self.headers.get("Content-Length", "").strip()
         if not re.fullmatch(r"[0-9]{1,18}", length):
-            raise _Refused(HTTPStatus.LENGTH_REQUIRED, "the post has no valid Content-Length")
+            raise _BadRequest(HTTPStatus.LENGTH_REQUIRED, "the post has no valid Content-Length")
         if int(length) > LARGEST_POST:
             reason = f"the post is larger than {format_size(LARGEST_POST)}, which is the limit"
-            raise _Refused(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
+            raise _BadRequest(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
         return self.rfile.read(int(length))
 
     def _check_sender(self) -> None:
         for host in self.headers.get_all("Host", [""]):
             if not _LOOPBACK_HOST.fullmatch(host.strip()):
-                raise _Refused(HTTPStatus.FORBIDDEN, f"the Host '{host[:80]}' is not localhost")
+                raise _BadRequest(HTTPStatus.FORBIDDEN, f"the Host '{host[:80]}' is not localhost")
         for origin in self.headers.get_all("Origin", []):
             if not _EXTENSION_ORIGIN.fullmatch(origin.strip()):
-                raise _Refused(HTTPStatus.FORBIDDEN, f"the Origin '{origin[:80]}' is not a browser extension")
+                raise _BadRequest(
+                    HTTPStatus.FORBIDDEN, f"the Origin '{origin[:80]}' is not a browser extension"
+                )
         if self.headers.get_content_type() != "application/json":
-            raise _Refused(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "the Content-Type is not application/json")
+            raise _BadRequest(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "the Content-Type is not application/json")

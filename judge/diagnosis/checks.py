@@ -16,7 +16,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from judge.diagnosis.compiler_warnings import CompilerWarning, read_warnings, wrong_format
-from judge.diagnosis.investigation import Edit, Fault, Investigation
+from judge.diagnosis.investigation import Fault, Investigation, LineEdit
 from judge.diagnosis.sanitizer_reports import OPTIONS, float_division, read_fault, short_scanf
 from judge.diagnosis.valgrind import UNSET, first_unset_use, run_valgrind, unset_at
 from judge.judging.case import Replay
@@ -59,7 +59,7 @@ class CheckedRuns:
         if investigation.passed_a_limit:
             time_s = _SHORTEST_S / OVERRUN if is_small else _SHORTEST_S
         self._limits = investigation.limits_under_checks(time_s)
-        self._replays: dict[tuple[Variant, tuple[Edit, ...]], Replay | None] = {}
+        self._replays: dict[tuple[Variant, tuple[LineEdit, ...]], Replay | None] = {}
         self._watched: dict[float, Replay | None] = {}
         self._warnings: list[CompilerWarning] = []
         self._suspects: list[CompilerWarning] = []
@@ -118,15 +118,15 @@ class CheckedRuns:
         elif not read_fault(investigation, patterned) and self._wants_valgrind(patterned):
             self._valgrinds_fault(worker, _VALGRIND_S)
 
-    def _run_repaired(self, edits: tuple[Edit, ...], worker: Worker) -> Replay | None:
+    def _run_repaired(self, edits: tuple[LineEdit, ...], worker: Worker) -> Replay | None:
         return self._run_once(_PATTERNED, worker, edits)
 
-    def _run_once(self, variant: Variant, worker: Worker, edits: tuple[Edit, ...] = ()) -> Replay | None:
+    def _run_once(self, variant: Variant, worker: Worker, edits: tuple[LineEdit, ...] = ()) -> Replay | None:
         if (variant, edits) not in self._replays:
             self._replays[variant, edits] = self._run(variant, worker, edits)
         return self._replays[variant, edits]
 
-    def _run(self, variant: Variant, worker: Worker, edits: tuple[Edit, ...] = ()) -> Replay | None:
+    def _run(self, variant: Variant, worker: Worker, edits: tuple[LineEdit, ...] = ()) -> Replay | None:
         options = dict(OPTIONS)
         options["ASAN_OPTIONS"] += f":malloc_fill_byte={0xBE if variant == _PATTERNED else 0}"
         program = self._investigation.build(worker, variant, edits)
@@ -209,7 +209,7 @@ class CheckedRuns:
             return None
         suspects = [each for each in self._warnings if each.text.startswith("control reaches end")]
         for each in suspects[:_MOST_REPAIRS]:
-            edits = [Edit(each.place, each.column, each.column, f";return {value};") for value in (0, 1)]
+            edits = [LineEdit(each.place, each.column, each.column, f";return {value};") for value in (0, 1)]
             experiments = [partial(self._run_repaired, (edit,)) for edit in edits]
             if self._differ(*self._investigation.together(*experiments)):
                 subject = f"{each.function}()" if each.function else "This function"
@@ -224,7 +224,7 @@ class CheckedRuns:
             return None
         for place, line in investigation.own_lines():
             if match := re.match(rb"\s*(void)\s+main\b", line):
-                edit = Edit(place, match.start(1) + 1, match.end(1) + 1, "int")
+                edit = LineEdit(place, match.start(1) + 1, match.end(1) + 1, "int")
                 repaired = self._run_repaired((edit,), investigation.worker)
                 if repaired and repaired.execution.status == 0:
                     return Fault("return", place, _VOID_MAIN)

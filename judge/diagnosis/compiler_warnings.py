@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from judge.diagnosis.investigation import Edit, Fault, Investigation, Place
+from judge.diagnosis.investigation import Fault, Investigation, LineEdit, Place
 
 _WARNING = re.compile(r"(.+?):(\d+):(\d+): warning: (.*) \[-W([\w+-]+)=?\d?\]")
 _FUNCTION = re.compile(r".+: In (?:\w+ )?function '(?:.*?)([\w:~]+)(?:\(.*)?':")
@@ -27,7 +27,7 @@ class CompilerWarning(NamedTuple):
     """The option that governs it, such as `format`."""
     function: str
     variable: str = ""
-    repair: tuple[Edit, ...] = ()
+    repair: tuple[LineEdit, ...] = ()
     """The compiler's own fix or, for an uninitialised variable, an initialiser."""
 
     def __str__(self) -> str:
@@ -66,17 +66,19 @@ def _with_detail(investigation: Investigation, warning: CompilerWarning, line: s
         if not match[4]:
             return warning._replace(place=place)
         return warning._replace(
-            variable=match[4], repair=(Edit(place, int(match[3]), int(match[3]), " = {0}"),)
+            variable=match[4], repair=(LineEdit(place, int(match[3]), int(match[3]), " = {0}"),)
         )
     if match.re is _FIX:
-        return warning._replace(repair=(*warning.repair, Edit(place, int(match[3]), int(match[4]), match[5])))
+        return warning._replace(
+            repair=(*warning.repair, LineEdit(place, int(match[3]), int(match[4]), match[5]))
+        )
     source = investigation.source_bytes(place)
     declarator = re.compile(rb"\w+(\s*\[[^]]*\])*").match(source, int(match[3]) - 1)
     if not declarator:
         return warning
     end = declarator.end() + 1
     used_at = _place_of_use(investigation, match[4], place, warning.place)
-    return warning._replace(place=used_at, variable=match[4], repair=(Edit(place, end, end, " = {0}"),))
+    return warning._replace(place=used_at, variable=match[4], repair=(LineEdit(place, end, end, " = {0}"),))
 
 
 def _place_of_use(investigation: Investigation, variable: str, declared: Place, warned: Place) -> Place:
@@ -95,10 +97,10 @@ def _with_repair(investigation: Investigation, warning: CompilerWarning) -> Comp
     """
     place, column = warning.place, warning.column
     if re.match(r"format '%.*?' expects a matching", warning.text):
-        return warning._replace(repair=(Edit(place, column, column + 1, "%"),))
+        return warning._replace(repair=(LineEdit(place, column, column + 1, "%"),))
     is_address = investigation.source_bytes(place)[column - 1 : column] == b"&"
     if is_address and re.fullmatch(r"format expects .* '(.*)', but it has type '\1 \*'", warning.text):
-        return warning._replace(repair=(Edit(place, column, column + 1, " "),))
+        return warning._replace(repair=(LineEdit(place, column, column + 1, " "),))
     return warning
 
 

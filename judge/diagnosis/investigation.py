@@ -48,7 +48,7 @@ class Fault(NamedTuple):
     growth: Growth | None = None
 
 
-class Edit(NamedTuple):
+class LineEdit(NamedTuple):
     """New text for some bytes of a line. Columns count from 1, and `end` is past the last."""
 
     place: Place
@@ -74,7 +74,7 @@ class Investigation:
         self.notes: list[str] = []
         self._workers = workers
         self._is_lean = "lean" in self.settings
-        self._building: dict[tuple[str | Edit, ...], Lock] = {}
+        self._building: dict[tuple[str | LineEdit, ...], Lock] = {}
 
     def together(self, *experiments: Callable[[Worker], T]) -> list[T]:
         if isinstance(self._workers, Pool):
@@ -83,7 +83,7 @@ class Investigation:
         return [run(self.worker) for run in experiments]
 
     def build(
-        self, worker: Worker, variant: Sequence[str] = (), edits: Sequence[Edit] = ()
+        self, worker: Worker, variant: Sequence[str] = (), edits: Sequence[LineEdit] = ()
     ) -> Program | None:
         """`variant` names the settings whose flags are added. A build that fails gives None."""
         if variant and self._is_lean:
@@ -105,7 +105,7 @@ class Investigation:
         self.notes.append(f"A build that looks for causes failed: {words[:_LONGEST_MESSAGE]}")
         return None
 
-    def _altered(self, variant: Sequence[str], edits: Sequence[Edit]) -> Bundle:
+    def _altered(self, variant: Sequence[str], edits: Sequence[LineEdit]) -> Bundle:
         files = self.bundle.files | {PROBE: Path(__file__).with_name("probe.c").read_bytes()}
         for edit in sorted(edits, reverse=True):
             files[edit.place.file] = _edited(files[edit.place.file], edit)
@@ -202,7 +202,7 @@ def _shortened(line: str) -> str:
     return f"{line[: _LONGEST_STDERR_LINE // 2]}…{line[-_LONGEST_STDERR_LINE // 2 :]}"
 
 
-def _edited(source: bytes, edit: Edit) -> bytes:
+def _edited(source: bytes, edit: LineEdit) -> bytes:
     lines = source.splitlines(keepends=True)
     index = edit.place.line - 1
     if index < len(lines):

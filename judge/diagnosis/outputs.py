@@ -44,7 +44,7 @@ _HOW_TO_ALLOW_PROMPTS = (
 )
 
 
-class _Remark(NamedTuple):
+class _ExtraText(NamedTuple):
     pattern: bytes
     text: bytes
     """How it first appears in the output."""
@@ -128,7 +128,7 @@ def _extra_text(investigation: Investigation, answer: bytes, output: bytes) -> F
     return Fault("prompt", place, message)
 
 
-def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes) -> list[_Remark]:
+def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes) -> list[_ExtraText]:
     """Text that some case wants is no remark: to print it on this one is a fault of logic."""
     answers = [answer]
     # What a student is told about a sample must not depend on a secret answer.
@@ -137,11 +137,11 @@ def _printed_remarks(investigation: Investigation, answer: bytes, output: bytes)
         if case.answer and case.answer.is_file():
             with case.answer.open("rb") as file:
                 answers.append(file.read(_ANSWER_START_BYTES))
-    remarks: dict[bytes, _Remark] = {}
+    remarks: dict[bytes, _ExtraText] = {}
     for pattern, place in _remark_patterns(investigation):
         printed = re.search(pattern, output) if pattern not in remarks else None
         if printed and not any(re.search(pattern, each) for each in answers):
-            remarks[pattern] = _Remark(pattern, printed[0], place)
+            remarks[pattern] = _ExtraText(pattern, printed[0], place)
         if len(remarks) == _MOST_REMARKS:
             break
     return list(remarks.values())
@@ -176,7 +176,7 @@ def _reads_next(investigation: Investigation, place: Place) -> bool:
     return bool(READS_INPUT.search(b"\n".join(following).decode(errors="replace")))
 
 
-def _without_remarks(output: bytes, remarks: list[_Remark]) -> list[bytes]:
+def _without_remarks(output: bytes, remarks: list[_ExtraText]) -> list[bytes]:
     """Gives each way to read the remarks: as text before an answer, as lines of their own, or as both."""
     if not remarks:
         return [output]

@@ -20,7 +20,7 @@ _MOST_EMPTY_READS = 1000
 _MOST_FRAMES = 100
 
 
-class _Input(io.RawIOBase):
+class _EndingStdin(io.RawIOBase):
     """Ends a program that keeps reading after the end of its input."""
 
     empty_reads = 0
@@ -91,7 +91,7 @@ def _report_wait(*_: object) -> None:
 if __name__ == "__main__":
     mode = os.environ.pop("JUDGE_PROBE")
     if mode == "cpu":
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(_Input()), newline="\n")
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(_EndingStdin()), newline="\n")
         if sys.implementation.name == "cpython":
             signal.signal(signal.SIGPROF, _report_memory)
             faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)

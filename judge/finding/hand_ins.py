@@ -13,7 +13,7 @@ from judge.files.archive import archive_stem
 from judge.files.names import fold
 from judge.finding.layout import Layout, LayoutMatch, without_ending
 from judge.finding.problem_names import ProblemNames
-from judge.finding.walking import IGNORED, Item
+from judge.finding.walking import IGNORED, FoundFile
 from judge.model.errors import JudgeError
 from judge.model.marks import Doubt
 from judge.model.plan import PlanRow, Role
@@ -36,7 +36,7 @@ class HandIn:
     is_declared: bool = False
     """Whether a layout, a site or the teacher says that it is one student's, and not just a folder's name."""
     doubt: Doubt | None = None
-    files: dict[str, Item] = field(default_factory=dict)
+    files: dict[str, FoundFile] = field(default_factory=dict)
     """They go by the names that the student gave them, with their folders."""
     problems: dict[str, str] = field(default_factory=dict)
     """What a layout's `{problem}` says of each file, which may be no problem's name."""
@@ -78,7 +78,10 @@ class HandIn:
 
 
 def sort_files(
-    items: Sequence[Item], layouts: Sequence[str], problems: ProblemNames, is_source: Callable[[Item], bool]
+    items: Sequence[FoundFile],
+    layouts: Sequence[str],
+    problems: ProblemNames,
+    is_source: Callable[[FoundFile], bool],
 ) -> list[HandIn]:
     sorter = _Sorter(items, problems)
     matches = _match_layouts(items, [Layout(text, problems) for text in layouts], sorter, is_source)
@@ -100,7 +103,7 @@ def sort_files(
 
 
 class _Sorter:
-    def __init__(self, items: Sequence[Item], problems: ProblemNames) -> None:
+    def __init__(self, items: Sequence[FoundFile], problems: ProblemNames) -> None:
         self.hand_ins: dict[Hashable, HandIn] = {}
         self.problems = problems
         self._uploads = cache(self._read_uploads)
@@ -113,7 +116,7 @@ class _Sorter:
             if item.path:
                 self._places[item.label_at(len(item.parts) - 1)] = os.path.dirname(item.path)
 
-    def add_by_name(self, item: Item, takes_folders: bool) -> None:
+    def add_by_name(self, item: FoundFile, takes_folders: bool) -> None:
         for depth, name in enumerate(item.parts):
             if upload := self.upload(item, depth):
                 self._add_upload(item, depth, upload)
@@ -126,7 +129,7 @@ class _Sorter:
                 break
         self._add(item.root, HandIn(), item, item.parts)
 
-    def add_by_layout(self, item: Item, match: LayoutMatch) -> None:
+    def add_by_layout(self, item: FoundFile, match: LayoutMatch) -> None:
         accounts: tuple[Account, ...] = (Account(match.student, match.student),)
         attempt = Attempt("", match.attempt, time_of_attempt(match.attempt))
         parts = (match.rest,) if match.rest else item.parts[match.depth :]
@@ -154,7 +157,7 @@ class _Sorter:
         key = item.root, above, match.student, attempt.order
         self._add(key, HandIn(accounts, attempt, is_declared=True), item, parts, match.problem)
 
-    def _add_upload(self, item: Item, depth: int, upload: Upload, problem: str = "") -> None:
+    def _add_upload(self, item: FoundFile, depth: int, upload: Upload, problem: str = "") -> None:
         if not upload.is_work:
             item = item._replace(kind="left out", reason="the course site wrote it")
         key = upload.account._replace(attachment=""), upload.attempt.order
@@ -166,7 +169,9 @@ class _Sorter:
             name = upload.hint  # What looks like a copy's number is part of a problem's name.
         self._add(key, hand_in, item, (name, *item.parts[depth + 1 :]), problem)
 
-    def _add(self, key: Hashable, new: HandIn, item: Item, parts: Sequence[str], problem: str = "") -> None:
+    def _add(
+        self, key: Hashable, new: HandIn, item: FoundFile, parts: Sequence[str], problem: str = ""
+    ) -> None:
         hand_in = self.hand_ins.setdefault(key, new)
         name = "/".join(filter(None, parts)) or item.parts[-1]
         if name in hand_in.files:  # Two uploads of one name must both be graded.
@@ -175,14 +180,14 @@ class _Sorter:
         if problem:
             hand_in.problems[name] = problem
 
-    def _names_nobody(self, item: Item, depth: int) -> bool:
+    def _names_nobody(self, item: FoundFile, depth: int) -> bool:
         return self._is_wrapper(item, depth) or bool(self.problems.exactly(without_ending(item.parts[depth])))
 
-    def _is_wrapper(self, item: Item, depth: int) -> bool:
+    def _is_wrapper(self, item: FoundFile, depth: int) -> bool:
         above = item.label_at(depth)
         return bool(archive_stem(os.path.basename(above))) and len(self._listings[above]) == 1
 
-    def upload(self, item: Item, depth: int) -> Upload | None:
+    def upload(self, item: FoundFile, depth: int) -> Upload | None:
         return self._uploads(item.label_at(depth)).get(item.parts[depth])
 
     def _read_uploads(self, folder: str) -> dict[str, Upload]:
@@ -190,8 +195,11 @@ class _Sorter:
 
 
 def _match_layouts(
-    items: Sequence[Item], layouts: Sequence[Layout], sorter: _Sorter, is_source: Callable[[Item], bool]
-) -> dict[Item, LayoutMatch]:
+    items: Sequence[FoundFile],
+    layouts: Sequence[Layout],
+    sorter: _Sorter,
+    is_source: Callable[[FoundFile], bool],
+) -> dict[FoundFile, LayoutMatch]:
     matches, names = {}, sorter.problems
     with_folders = set()
     loose = {}

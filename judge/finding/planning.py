@@ -12,7 +12,7 @@ from judge.finding.hand_ins import HandIn, sort_files
 from judge.finding.problems import Problems
 from judge.finding.standalone_work import StandaloneWork
 from judge.finding.students_work import StudentsWork
-from judge.finding.walking import IGNORED, Item, walk
+from judge.finding.walking import IGNORED, FoundFile, walk
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import Doubt
 from judge.model.plan import PlanRow
@@ -139,7 +139,7 @@ def _doubts(
 
 
 def _check_amount(
-    paths: Sequence[Path], items: Sequence[Item], rows: Sequence[PlanRow], jobs: list[Job]
+    paths: Sequence[Path], items: Sequence[FoundFile], rows: Sequence[PlanRow], jobs: list[Job]
 ) -> None:
     if len(jobs) > MOST_SUBMISSIONS:
         raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")

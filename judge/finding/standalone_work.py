@@ -24,7 +24,7 @@ from judge.finding.candidates import (
 from judge.finding.doubts import no_source, unclear_file, unclear_program
 from judge.finding.hand_ins import HandIn
 from judge.finding.problems import Problems
-from judge.finding.walking import Item
+from judge.finding.walking import FoundFile
 from judge.model.plan import PlanRow
 from judge.model.source import Source
 from judge.toolchain.bundle import is_entry
@@ -179,7 +179,7 @@ class StandaloneWork:
             return hand_in.row(name, "part", "a program may use it")
         return hand_in.row(name, "unused", item.reason or "no program uses it")
 
-    def _item(self, place: str) -> Item:
+    def _item(self, place: str) -> FoundFile:
         hand_in, name = self._homes[place]
         return hand_in.files[name]
 

@@ -9,7 +9,7 @@ from judge.finding.doubts import with_doubts_on_folders
 from judge.finding.hand_ins import sort_files
 from judge.finding.layout import without_ending
 from judge.finding.problem_names import ProblemNames
-from judge.finding.walking import Item
+from judge.finding.walking import FoundFile
 from judge.model.plan import PlanRow, ProblemSet
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.students import Attempt
@@ -35,7 +35,7 @@ def with_owners(
     """Says anew whose each file is. That changes neither its problem nor its role."""
     old = {}
     for row in plan:
-        item = Item(row.root, PurePath(row.path).relative_to(row.root).parts)
+        item = FoundFile(row.root, PurePath(row.path).relative_to(row.root).parts)
         if row.path.endswith("/"):
             item = item._replace(kind="empty folder")
         elif row.role == "left out":

@@ -27,7 +27,7 @@ _IN_A_VENV = {"pyvenv.cfg", "bin", "lib64", "scripts", "share"}
 _IN_A_CONDA_ENVIRONMENT = {*_IN_A_VENV, "conda-meta", "etc", "include", "lib"}
 
 
-class Item(NamedTuple):
+class FoundFile(NamedTuple):
     """A file, or a folder that is not looked into."""
 
     root: str
@@ -57,7 +57,7 @@ class Item(NamedTuple):
         return self.parts if is_archive or self.kind == "empty folder" else self.parts[:-1]
 
 
-def walk(paths: Sequence[Path], problem_folders: Iterable[Path], ignore: Collection[str]) -> list[Item]:
+def walk(paths: Sequence[Path], problem_folders: Iterable[Path], ignore: Collection[str]) -> list[FoundFile]:
     walker = _Walker(problem_folders, ignore)
     by_folder = defaultdict(list)
     for path in paths:
@@ -71,7 +71,7 @@ def walk(paths: Sequence[Path], problem_folders: Iterable[Path], ignore: Collect
 
 class _Walker:
     def __init__(self, problem_folders: Iterable[Path], ignore: Collection[str]) -> None:
-        self.items: list[Item] = []
+        self.items: list[FoundFile] = []
         self._ignore = [pattern.removeprefix("./").strip("/") for pattern in ignore]
         self._problem_folders = set()
         for folder in problem_folders:
@@ -82,14 +82,16 @@ class _Walker:
 
     def add_path(self, path: Path, is_upload: bool) -> None:
         path.stat()
-        item = Item(str(path.parent), (path.name,), str(path), is_named=True)
+        item = FoundFile(str(path.parent), (path.name,), str(path), is_named=True)
         is_folder = path.is_dir()
         if self._is_ignored(item) or is_upload or not (is_folder or archive_stem(path.name)):
             self._add(item, archives=0)
         else:
-            self._add_content(Item(str(path), (), str(path if is_folder else unpack(path))), not is_folder)
+            self._add_content(
+                FoundFile(str(path), (), str(path if is_folder else unpack(path))), not is_folder
+            )
 
-    def _add_content(self, folder: Item, archives: int) -> None:
+    def _add_content(self, folder: FoundFile, archives: int) -> None:
         names = sorted(os.listdir(folder.path))
         if folder.parts and COLLECTED in names:
             self.items.append(folder._replace(kind="left out", reason="--collect wrote it"))
@@ -101,7 +103,7 @@ class _Walker:
             uploads = _site_names(folder.path, folder.label, names)
         of_tools = _folders_of_tools(folder.path, names)
         for name in names:
-            item = Item(folder.root, (*folder.parts, name), os.path.join(folder.path, name))
+            item = FoundFile(folder.root, (*folder.parts, name), os.path.join(folder.path, name))
             if name.lower() in of_tools or (is_clutter(name) and name not in uploads):
                 self.items.append(item._replace(kind="left out", reason="it is hidden, a backup or a tool's"))
             else:
@@ -109,7 +111,7 @@ class _Walker:
         if len(self.items) > MOST_FILES:
             raise JudgeError(f"more than {MOST_FILES:,} files, which is the limit")
 
-    def _add(self, item: Item, archives: int, may_be_export: bool = False) -> None:
+    def _add(self, item: FoundFile, archives: int, may_be_export: bool = False) -> None:
         """What cannot be searched must not stop the batch, so it stands as one item."""
         name, is_folder = item.parts[-1], os.path.isdir(item.path)
         if self._is_ignored(item):
@@ -132,16 +134,16 @@ class _Walker:
                     raise
                 self._add_unreadable(item, describe_error(error).replace(item.path, name))
 
-    def _add_unreadable(self, item: Item, reason: str) -> None:
+    def _add_unreadable(self, item: FoundFile, reason: str) -> None:
         self.items.append(item._replace(kind="unreadable", reason=reason))
 
-    def _unpack(self, item: Item, may_be_export: bool) -> str:
+    def _unpack(self, item: FoundFile, may_be_export: bool) -> str:
         largest = LARGEST_CONTENT if may_be_export else _LARGEST_INNER_ARCHIVE
         folder = unpack(Path(item.path), min(largest, self._room))
         self._room -= sum(file.lstat().st_size for file in folder.rglob("*"))
         return str(folder)
 
-    def _is_ignored(self, item: Item) -> bool:
+    def _is_ignored(self, item: FoundFile) -> bool:
         return any(fnmatchcase(f"/{item.label}/", f"*/{pattern}/*") for pattern in self._ignore)
 
 

@@ -30,7 +30,7 @@ def read_tests(spec: Keys, folder: Path) -> tuple[Path, ...]:
 
 def with_libraries(problem: Problem, spec: Keys) -> Problem:
     """A folder stands for what is in it, unless it is a Python package."""
-    secrets = [each.source.path for each in problem.solutions] + list(problem.tests)
+    secrets = [each.source.path for each in problem.authoring.solutions] + list(problem.tests)
     secrets += [answer for case in problem.cases for answer in case.answers]
     libraries: dict[str, Path] = {}
     for item in spec["libraries"].items():

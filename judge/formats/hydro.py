@@ -64,7 +64,9 @@ def load(folder: ProblemFolder) -> Problem:
         passes=max(keys.read("multi_pass", lambda node: node.integer(0, 20), 1), 1),
     )
     if "validator" in keys:
-        problem = problem._replace(validators=(Validator(_source(data, keys, "validator"), frozenset({0})),))
+        problem = problem.with_authoring(
+            validators=(Validator(_source(data, keys, "validator"), frozenset({0})),)
+        )
     if kind == "default":
         files = keys.read("filename", read_files, problem.files)
         problem = problem._replace(checkers=(_checker(folder, keys),), files=files)

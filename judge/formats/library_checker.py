@@ -20,7 +20,7 @@ from judge.formats.registry import is_library_checker_root
 from judge.model.errors import JudgeError
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.limits import GIB, LONGEST_TIME_S, Limits
-from judge.model.problem import FOREIGN_RULES, Case, Problem, ProtocolProgram, Recipe, Validator
+from judge.model.problem import FOREIGN_RULES, Authoring, Case, Problem, ProtocolProgram, Recipe, Validator
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 
@@ -38,7 +38,7 @@ def load(folder: ProblemFolder) -> Problem:
     keys = info.record("timelimit", "tests")
     hash_file = folder.entries.get("hash.json")
     hashes = _read(hash_file, json.loads).record() if hash_file else Keys()
-    programs = _Programs(folder.path, keys["params"])
+    programs = _ProgramFinder(folder.path, keys["params"])
     cases = _cases(folder.path, keys["tests"], hashes, programs)
     unhashed = [case.name for case in cases if not (case.input_sha256 and case.answer_sha256)]
     folder.note("not checked, since hash.json lacks them", unhashed)
@@ -58,10 +58,12 @@ def load(folder: ProblemFolder) -> Problem:
         helper_limits=Limits(120.0, 4 * GIB, GIB),
         checkers=(ProtocolProgram(checker, "library checker"),),
         drivers={"cpp": programs.source(_GRADER, info)} if has_grader else {},
-        reference=programs.source("sol/correct.cpp", info),
-        generator_calls=tuple({Recipe("", case.recipe.generator): 0 for case in cases if case.recipe}),
-        validators=(Validator(verifier, frozenset({0})),),
-        known_solutions=tuple(_known_solution(entry, programs) for entry in keys["solutions"].items()),
+        authoring=Authoring(
+            reference=programs.source("sol/correct.cpp", info),
+            generator_calls=tuple({Recipe("", case.recipe.generator): 0 for case in cases if case.recipe}),
+            validators=(Validator(verifier, frozenset({0})),),
+            known_solutions=tuple(_known_solution(entry, programs) for entry in keys["solutions"].items()),
+        ),
     )
 
 
@@ -69,7 +71,7 @@ def _read(path: Path, parse: Callable[[str], object]) -> Node:
     return parse_nodes(read_document(path), parse, str(path))
 
 
-class _Programs:
+class _ProgramFinder:
     def __init__(self, folder: Path, params: Node) -> None:
         self._folder = folder
         self._common = _find_common(folder)
@@ -107,7 +109,7 @@ def _literal(node: Node) -> str:
     return str(node.number(-1e308, 1e308))
 
 
-def _cases(folder: Path, tests: Node, hashes: Keys, programs: _Programs) -> tuple[Case, ...]:
+def _cases(folder: Path, tests: Node, hashes: Keys, programs: _ProgramFinder) -> tuple[Case, ...]:
     cases: dict[str, Case] = {}
     for test in tests.items():
         keys = test.record("name", "number")
@@ -131,7 +133,7 @@ def _cases(folder: Path, tests: Node, hashes: Keys, programs: _Programs) -> tupl
     return tuple(cases.values())
 
 
-def _known_solution(entry: Node, programs: _Programs) -> KnownSolution:
+def _known_solution(entry: Node, programs: _ProgramFinder) -> KnownSolution:
     keys = entry.record("name")
     name = f"sol/{keys.text('name')}"
     required = _FAILURES.get(keys.choice("expect", ("AC", *_FAILURES), "AC"), frozenset())

@@ -20,7 +20,16 @@ from judge.formats.native_programs import (
 )
 from judge.model.errors import suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
-from judge.model.problem import EXPRESSION, Case, Comparison, NamedFiles, Problem, UnitTest, Validator
+from judge.model.problem import (
+    EXPRESSION,
+    Authoring,
+    Case,
+    Comparison,
+    NamedFiles,
+    Problem,
+    UnitTest,
+    Validator,
+)
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
@@ -109,12 +118,6 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
             limits.parse("output", parse_size, Limits().output_bytes),
         ),
         allowances=limits.read("languages", _read_allowances, dict[str, Allowance]()),
-        reference=spec.read("reference", source, None),
-        brute=spec.read("brute", source, None),
-        generator=spec.read("generator", source, None),
-        validators=spec.read("validator", lambda node: (Validator(source(node)),), ()),
-        includes=tuple(source(node).path for node in spec["include"].items()),
-        known_solutions=read_known_solutions(spec["solutions"], folder.path),
         files=files,
         tests=tests,
         data=data,
@@ -124,11 +127,19 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
         allows_prompts=spec.read("prompts", Node.flag, False),
         groups=_read_scoring(spec, cases),
         withheld=spec.read("withheld", Node.integer, 0),
-        description=description,
+        authoring=Authoring(
+            reference=spec.read("reference", source, None),
+            brute=spec.read("brute", source, None),
+            generator=spec.read("generator", source, None),
+            validators=spec.read("validator", lambda node: (Validator(source(node)),), ()),
+            includes=tuple(source(node).path for node in spec["include"].items()),
+            known_solutions=read_known_solutions(spec["solutions"], folder.path),
+            description=description,
+        ),
         notes=tuple(folder.notes),
         sample_patterns=spec.read("samples", Node.texts, None),
     )
-    problem = _with_referees(problem, spec)._replace(recipes=read_recipes(spec["generate"], problem))
+    problem = _with_referees(problem, spec).with_authoring(recipes=read_recipes(spec["generate"], problem))
     if "libraries" in spec:
         problem = with_libraries(problem, spec)
     if "make" in spec:
@@ -138,7 +149,9 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
         if "require" in keys:
             if not description:
                 raise keys["require"].error("a group's limits use the names in 'input', and there is none")
-            planned = [Case(each.name, folder.path / f"{each.name}.in", None) for each in problem.recipes]
+            planned = [
+                Case(each.name, folder.path / f"{each.name}.in", None) for each in problem.authoring.recipes
+            ]
             members = _members(name, keys, CaseIndex(cases)) | _members(name, keys, CaseIndex(planned))
             description.limit_group(name, keys["require"], members)
     return problem

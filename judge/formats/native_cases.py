@@ -24,7 +24,7 @@ def declared_cases(
     folder: Path, found: Sequence[Case], inline: Node, checkers: Sequence[Checker], is_interactive: bool
 ) -> tuple[Case, ...]:
     """Returns all the cases. Those that were `found` as files have only the path of their spec so far."""
-    reader = _Reader(folder, checkers, is_interactive)
+    reader = _CaseReader(folder, checkers, is_interactive)
     cases = {case.name: reader.case(case, read_yaml(case.spec)) if case.spec else case for case in found}
     written = []
     for name, entry in inline.mapping().items():
@@ -51,7 +51,7 @@ def declared_cases(
     )
 
 
-class _Reader:
+class _CaseReader:
     def __init__(self, folder: Path, checkers: Sequence[Checker], is_interactive: bool) -> None:
         self._folder = folder
         self._checkers = checkers

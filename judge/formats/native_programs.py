@@ -156,13 +156,14 @@ def read_recipes(node: Node, problem: Problem) -> tuple[Recipe, ...]:
 
 def _read_recipe(name: str, node: Node, problem: Problem) -> Iterator[Recipe]:
     keys = Keys(run=node) if isinstance(node.value, str) else node.mapping(("run", "count", "size", "seed"))
+    authoring = problem.authoring
     if command := keys.parse("run", shlex.split, None):
         program, *args = command
         generator = read_program(node._replace(value=program), problem.folder)
-    elif problem.description:
+    elif authoring.description:
         generator, args = None, []
-    elif problem.generator:
-        generator, args = problem.generator, ["{seed}"]
+    elif authoring.generator:
+        generator, args = authoring.generator, ["{seed}"]
     else:
         raise node.error("give a command to 'run', or describe the 'input' to draw these cases from")
     count = keys.read("count", lambda node: node.integer(1, _MOST_GENERATED), 1)

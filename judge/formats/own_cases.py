@@ -33,7 +33,7 @@ class ProblemsBeside:
 
     def __init__(self) -> None:
         endings = {ending for language in Languages().all for ending in language.endings}
-        self._read = cache(lambda path: _Folder(path, endings))
+        self._read = cache(lambda path: _CasesBeside(path, endings))
 
     def of(self, solution: Path) -> Problem | None:
         folder = self._read(solution.parent)
@@ -45,7 +45,7 @@ class ProblemsBeside:
         return folder.problem_of(solution)
 
 
-class _Folder:
+class _CasesBeside:
     def __init__(self, path: Path, endings: Container[str]) -> None:
         self._path = path
         entries = list_folder(path) if os.access(path, os.R_OK) else []

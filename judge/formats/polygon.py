@@ -27,6 +27,7 @@ from judge.model.expectation import Expectation, KnownSolution
 from judge.model.limits import MIB, Limits, parse_size, parse_time
 from judge.model.problem import (
     FOREIGN_RULES,
+    Authoring,
     Case,
     Checker,
     Comparison,
@@ -96,10 +97,12 @@ class _Package:
             languages=languages,
             solution_files=graders,
             groups=groups,
-            reference=reference,
-            validators=self._validators(),
-            generator_calls=tuple(self._generator_calls(tests)),
-            known_solutions=known,
+            authoring=Authoring(
+                reference=reference,
+                validators=self._validators(),
+                generator_calls=tuple(self._generator_calls(tests)),
+                known_solutions=known,
+            ),
         )
         if (holder := self._root.find("assets/interactor")) is not None:
             return problem._replace(interactor=ProtocolProgram(self._needed(holder), protocol))

@@ -79,7 +79,7 @@ def judge_entries(
     """The results are in order. A solution that cannot be read is CE, and one that cannot be run is JE."""
     progress = progress or Progress()
     explained = max(1, _EXPLAINED_FAILURES // max(len(entries), 1))
-    tasks = [_Task(entry, progress, cache, explained) for entry in entries]
+    tasks = [_SolutionInProgress(entry, progress, cache, explained) for entry in entries]
     not_begun = iter(tasks)
     problems = {entry.problem.key: entry.problem for entry in entries}.values()
     cases = sum(max(len(entry.chosen_cases), 1) for entry in entries)
@@ -116,7 +116,7 @@ def judge_entries(
 
 def judge_entry(worker: Worker, entry: Entry, cache: "KnownResults | None" = None) -> SolutionResult:
     """Uses this one worker, for callers that spread the work themselves."""
-    task = _Task(entry, Progress(), cache, _EXPLAINED_OF_ONE_ENTRY)
+    task = _SolutionInProgress(entry, Progress(), cache, _EXPLAINED_OF_ONE_ENTRY)
     task.advance(worker, None)
     return task.finished()
 
@@ -152,7 +152,11 @@ def not_judged(entry: Entry, verdict: Verdict, message: str, language: str = "")
 
 
 def _judge_in_fork(
-    tasks: "dict[int, _Task]", worker: Worker, task_id: int, program: Program, positions: list[int]
+    tasks: "dict[int, _SolutionInProgress]",
+    worker: Worker,
+    task_id: int,
+    program: Program,
+    positions: list[int],
 ) -> list[CaseResult]:
     """Stops early where the schedule should hear of a result, or a case must have the machine alone."""
     results, deadline = [], monotonic() + _LONGEST_ROUND_S
@@ -164,7 +168,7 @@ def _judge_in_fork(
     return results
 
 
-class _Task:
+class _SolutionInProgress:
     """One solution on its way through its cases. Any number of workers may work on it at once."""
 
     def __init__(

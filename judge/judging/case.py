@@ -109,11 +109,11 @@ def _steady_result(
     worker: Worker, problem: Problem, program: Program, data: CaseData, command: Command, kept_bytes: int
 ) -> CaseResult:
     """A failure that the machine may have caused is tried again, alone."""
-    trial = _Trial(worker, problem, program, data, command, kept_bytes)
+    trial = _CaseRun(worker, problem, program, data, command, kept_bytes)
     result = trial.judge()
     if result.verdict is not Verdict.AC and deserves_another_run(trial.executions[-1], command.limits):
         command = command._replace(undisturbed=trial.executions[-1].interrupted)
-        trial = _Trial(worker, problem, program, data, command, kept_bytes)
+        trial = _CaseRun(worker, problem, program, data, command, kept_bytes)
         with worker.alone():
             result = trial.judge()
         if result.verdict is not Verdict.AC and (fault := interference(trial.executions[-1])):
@@ -134,7 +134,7 @@ def replay_case(
     with CaseData(problem, case) as data:
         if without_newline:
             data.drop_added_newlines()
-        trial = _Trial(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
+        trial = _CaseRun(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
         result = trial.judge()
     return Replay(result, trial.executions[-1], trial.output, trial.stderr(), transcript.turns())
 
@@ -146,7 +146,7 @@ def excerpt_of(given: BinaryIO, most_bytes: int = _EXCERPT_BYTES) -> Evidence:
     return Evidence(as_text(read_at(given, 0, min(size, most_bytes)), is_cut), size, truncated=is_cut)
 
 
-class _Trial:
+class _CaseRun:
     def __init__(
         self,
         worker: Worker,

@@ -48,7 +48,7 @@ def judge_on_cluster(
         positions = {}
         for position, entry in enumerate(entries):
             try:
-                task = _Task(entry, entry.bundle(pool.worker), pool.sandbox, refresh)
+                task = _RemoteSolution(entry, entry.bundle(pool.worker), pool.sandbox, refresh)
             except (JudgeError, OSError) as error:
                 verdict = Verdict.JE if isinstance(error, DriverFault) else Verdict.CE
                 results[position] = not_judged(entry, verdict, describe_error(error))
@@ -124,7 +124,7 @@ def _same(problem: PackedProblem) -> PackedProblem:
     return problem
 
 
-class _Task:
+class _RemoteSolution:
     """One solution, as it is sent to a worker. The worker builds it with its own toolchain."""
 
     def __init__(self, entry: Entry, bundle: Bundle, sandbox: bool, refresh: bool) -> None:

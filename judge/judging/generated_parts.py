@@ -28,7 +28,7 @@ def complete_cases(pool: Pool, problem: Problem, cases: tuple[Case, ...]) -> tup
     """Makes the inputs and answers that these cases lack."""
     # Neighbouring cases share their programs, so the workers would otherwise all wait for one build.
     makers = [case.recipe.generator for case in cases if case.recipe]
-    makers += [problem.reference for case in cases if _lacks_answer(problem, case)]
+    makers += [problem.authoring.reference for case in cases if _lacks_answer(problem, case)]
     sources = [source for source in dict.fromkeys(makers) if source]
     pool.map(lambda worker, source: worker.helper(problem, source), sources)
     generated = FolderCache("generated")
@@ -52,7 +52,7 @@ def _complete(worker: Worker, problem: Problem, case: Case, generated: FolderCac
     def answer_by(oracle: Source) -> bytes:
         return make_answer(worker, problem, oracle, read_clean(case.input, final_newline=False))
 
-    recipe, oracle = case.recipe, problem.reference
+    recipe, oracle = case.recipe, problem.authoring.reference
     if recipe and recipe.generator:
         make = partial(make_input, worker, problem, recipe)
         case = case._replace(input=kept(recipe.generator, recipe.args, case.input_sha256, make))
@@ -80,7 +80,7 @@ def inferred_time(pool: Pool, problem: Problem, rule: TimeInference, refresh: bo
     """Times the solutions that must be in time, unless the same ones have been timed on the same cases."""
     entries = []
     made_from: list[object] = [rule, rules_digest(pool.worker, problem)]
-    for known in problem.known_solutions:
+    for known in problem.authoring.known_solutions:
         cases = tuple(
             case for case in problem.cases if known.must_be_in_time or case.name in known.in_time_on
         )

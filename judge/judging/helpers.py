@@ -70,9 +70,9 @@ def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
     if recipe.generator:
         size = {"JUDGE_SIZE": str(recipe.size)}
         return run_helper(worker, problem, recipe.generator, b"", recipe.args, size).checked_output()
-    if not problem.description:
+    if not problem.authoring.description:
         raise JudgeError(f"{problem.name} has neither a generator nor a description of its input")
-    return problem.description.for_case(recipe.name).generate(recipe.seed, recipe.size)
+    return problem.authoring.description.for_case(recipe.name).generate(recipe.seed, recipe.size)
 
 
 def make_answer(worker: Worker, problem: Problem, oracle: Source, data: bytes) -> bytes:

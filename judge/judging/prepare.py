@@ -49,7 +49,9 @@ def build_referees(pool: Pool, problem: Problem) -> None:
 
 def _check_complete(problem: Problem) -> None:
     if not problem.cases:
-        way_out = "Run 'judge generate'." if problem.recipes else "Add pairs such as 1.in and 1.out."
+        way_out = (
+            "Run 'judge generate'." if problem.authoring.recipes else "Add pairs such as 1.in and 1.out."
+        )
         raise JudgeError(f"{problem.folder} has no cases. {' '.join([way_out, *problem.notes])}")
     is_listed = not any(case.test and case.test.fault for case in problem.cases)
     for group in problem.named_groups if is_listed else ():

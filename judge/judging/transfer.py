@@ -12,7 +12,7 @@ from typing import Any
 from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
 from judge.files.digests import digest_files
-from judge.model.problem import NO_INPUT, Problem
+from judge.model.problem import NO_INPUT, Authoring, Problem
 from judge.model.source import Source
 from judge.running.builder import Builder
 from judge.running.bundling import helper_bundle
@@ -40,18 +40,7 @@ class PackedProblem:
 def _for_judging(problem: Problem) -> Problem:
     """Leaves out what serves only to make cases, or to gather solutions, which come gathered."""
     return problem._replace(
-        statement=None,
-        reference=None,
-        brute=None,
-        generator=None,
-        validators=(),
-        description=None,
-        recipes=(),
-        known_solutions=(),
-        includes=(),
-        solution_files={},
-        drivers={},
-        libraries=(),
+        authoring=Authoring(), statement=None, solution_files={}, drivers={}, libraries=()
     )
 
 

@@ -43,7 +43,7 @@ class Tally(NamedTuple):
     """These are not among the `tried`: the time ran out, or they could not be judged."""
 
 
-class Fault(NamedTuple):
+class ReferenceFault(NamedTuple):
     """The reference failed on a valid input, or the brute force disagreed with it."""
 
     kind: Literal["reference", "brute"]
@@ -67,7 +67,7 @@ class Hardening(NamedTuple):
     """There was no room for a case that catches these."""
     survivors: tuple[Mutation, ...] = ()
     """No input is known on which these fail, so they may be right."""
-    fault: Fault | None = None
+    fault: ReferenceFault | None = None
     seconds: float = 0.0
     ran_out_of_time: bool = False
 

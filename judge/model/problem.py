@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from math import ceil
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judge.model.description import InputDescription
 from judge.model.errors import JudgeError
@@ -224,6 +224,44 @@ FOREIGN_RULES = Rules(adds_final_newline=False, is_writable=False, is_strict=Fal
 """What holds for the package of any other judge."""
 
 
+class Authoring(NamedTuple):
+    """What a setter makes and checks the cases with. Once they are made, judging needs none of it."""
+
+    reference: Source | None = None
+    brute: Source | None = None
+    generator: Source | None = None
+    validators: tuple[Validator, ...] = ()
+    description: InputDescription | None = None
+    recipes: tuple[Recipe, ...] = ()
+    generator_calls: tuple[Recipe, ...] = ()
+    """How another judge's package calls its generators. A seed may follow the arguments."""
+    known_solutions: tuple[KnownSolution, ...] = ()
+    includes: tuple[Path, ...] = ()
+    """What the problem's own programs share. A submitted program never gets it."""
+
+    @property
+    def makes_inputs(self) -> bool:
+        return bool(self.description or self.generator or self.generator_calls)
+
+    @property
+    def solutions(self) -> list[KnownSolution]:
+        """The known solutions. The reference comes first, whether or not it is listed among them."""
+        if not self.reference:
+            return list(self.known_solutions)
+        path = self.reference.path
+        listed = [known for known in self.known_solutions if known.source.path.resolve() == path.resolve()]
+        others = [known for known in self.known_solutions if known not in listed]
+        return (listed or [KnownSolution.expecting(path.name, self.reference, ACCEPTED)]) + others
+
+    @property
+    def programs(self) -> list[Source]:
+        """Its solutions come first."""
+        sources = [self.reference, self.brute, *(known.source for known in self.known_solutions)]
+        sources += [self.generator, *(recipe.generator for recipe in self.recipes)]
+        sources += [validator.source for validator in self.validators]
+        return [source for source in sources if source]
+
+
 class Problem(NamedTuple):
     name: str
     folder: Path
@@ -275,17 +313,7 @@ class Problem(NamedTuple):
     """The spec's `samples`, where it has them."""
     groups: Group | None = None
     """Without groups a solution scores 100 when it is accepted, and else 0."""
-    reference: Source | None = None
-    brute: Source | None = None
-    generator: Source | None = None
-    validators: tuple[Validator, ...] = ()
-    description: InputDescription | None = None
-    recipes: tuple[Recipe, ...] = ()
-    generator_calls: tuple[Recipe, ...] = ()
-    """How another judge's package calls its generators. A seed may follow the arguments."""
-    known_solutions: tuple[KnownSolution, ...] = ()
-    includes: tuple[Path, ...] = ()
-    """What the problem's own programs share. A submitted program never gets it."""
+    authoring: Authoring = Authoring()
     notes: tuple[str, ...] = ()
     """What the loader left aside without changing a verdict, for `show` and `verify` to say."""
     withheld: int = 0
@@ -303,10 +331,6 @@ class Problem(NamedTuple):
     @property
     def source_checks(self) -> list[Source]:
         return list(dict.fromkeys(case.source_check for case in self.cases if case.source_check))
-
-    @property
-    def makes_inputs(self) -> bool:
-        return bool(self.description or self.generator or self.generator_calls)
 
     @property
     def plain_cases(self) -> list[Case]:
@@ -334,31 +358,22 @@ class Problem(NamedTuple):
     @property
     def programs(self) -> list[Source]:
         """Every program that the problem names, its solutions first."""
-        sources = [self.reference, self.brute, *(known.source for known in self.known_solutions)]
-        sources += [self.generator, *(recipe.generator for recipe in self.recipes)]
-        sources += [case.recipe.generator for case in self.cases if case.recipe]
-        sources += [validator.source for validator in self.validators]
+        sources = [*self.authoring.programs, *(case.recipe.generator for case in self.cases if case.recipe)]
         sources += [*(referee.source for referee in self.referees), *self.source_checks]
         return [source for source in dict.fromkeys(sources) if source]
 
     @property
     def named_paths(self) -> list[Path]:
         """The programs, shared files and statement that its settings name."""
-        paths = [*(source.path for source in self.programs), self.statement, *self.includes, *self.data]
+        paths = [*(source.path for source in self.programs), self.statement, *self.data]
+        paths += self.authoring.includes
         paths += [path for path in (*self.libraries, *self.tests) if path.parent != SYSTEM_JARS]
         for driver in self.drivers.values():
             paths += [driver.path, *driver.includes]
         return [path for path in paths if path and path != EXPRESSION]
 
-    @property
-    def solutions(self) -> list[KnownSolution]:
-        """The known solutions. The reference comes first, whether or not it is listed among them."""
-        if not self.reference:
-            return list(self.known_solutions)
-        path = self.reference.path
-        listed = [known for known in self.known_solutions if known.source.path.resolve() == path.resolve()]
-        others = [known for known in self.known_solutions if known not in listed]
-        return (listed or [KnownSolution.expecting(path.name, self.reference, ACCEPTED)]) + others
+    def with_authoring(self, **fields: Any) -> "Problem":
+        return self._replace(authoring=self.authoring._replace(**fields))
 
     def supplies(self, name: str) -> bool:
         """Whether a file of this name in a hand-in is a copy of a library, which the problem's replaces."""

@@ -16,7 +16,7 @@ def python_edits(source: SourceText) -> Iterator[Edit]:
     """A source that this Python cannot parse, such as one for a later version, gives none."""
     if not (tree := parse_python(source.text.encode("latin-1"))):
         return
-    editor = _Editor(source, tree)
+    editor = _EditFinder(source, tree)
     for node in ast.walk(tree):
         if isinstance(node, ast.If | ast.IfExp):
             yield editor.replaced(node.test, "False")
@@ -32,7 +32,7 @@ def _is_call_of(node: ast.AST, *names: str) -> bool:
     return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in names
 
 
-class _Editor:
+class _EditFinder:
     def __init__(self, source: SourceText, tree: ast.Module) -> None:
         self._text = source.text
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.text))]

@@ -40,7 +40,7 @@ def created_report(problem: Problem, name: str, width: int) -> list[Line]:
     for path in sorted(problem.folder.glob("[!.]*"))[:_ROWS]:
         entries.append(f"{path.name}/" if path.is_dir() else path.name)
     steps = {"add": "to type a case in", "verify": "to check the whole problem"}
-    if problem.recipes:
+    if problem.authoring.recipes:
         steps = {"generate": "after editing problem.yaml or the reference"} | steps
     rows = [[command_line(command, [name], {}), purpose] for command, purpose in steps.items()]
     where = escape_controls(os.path.relpath(problem.folder))

@@ -108,17 +108,17 @@ def dialogue_lines(dialogue: Sequence[Turn], width: int, is_whole: bool = False)
 
 
 def pictures_of(problem: Problem, case: Case) -> list[Picture]:
-    if not problem.description:
+    if not problem.authoring.description:
         return []  # Its cases may be left to be generated, and so have no files.
     with case.input.open("rb") as file:
         return pictures_in(problem, file.read(_LARGEST_DRAWN + 1))
 
 
 def pictures_in(problem: Problem, data: bytes) -> list[Picture]:
-    if not problem.description or len(data) > _LARGEST_DRAWN:
+    if not problem.authoring.description or len(data) > _LARGEST_DRAWN:
         return []
     rows = as_text(data).rstrip().splitlines()
-    return problem.description.pictures("".join(row.rstrip() + "\n" for row in rows).encode())
+    return problem.authoring.description.pictures("".join(row.rstrip() + "\n" for row in rows).encode())
 
 
 def section(title: str, body: Iterable[Line]) -> list[Line]:

@@ -6,7 +6,7 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-from judge.classroom.standings import Cell, Row, Standings
+from judge.classroom.standings import Cell, Standings, StudentRow
 from judge.model.marks import Mark, MarkChange
 from judge.model.results import UNFINISHED, BatchResult
 from judge.model.students import Student
@@ -57,7 +57,7 @@ def changed_totals(earlier: Path, batch: BatchResult) -> tuple[MarkChange, ...]:
     return tuple(changes)
 
 
-def _total(row: Row) -> str | float:
+def _total(row: StudentRow) -> str | float:
     if row.student.total is not None:
         return _number(row.student.total)
     return next(

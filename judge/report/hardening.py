@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os.path import commonprefix
 
 from judge.model.errors import some
-from judge.model.hardening import Fault, FoundCase, Hardening, Mutation, Tally, Weakness
+from judge.model.hardening import FoundCase, Hardening, Mutation, ReferenceFault, Tally, Weakness
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
 from judge.report.case_changes import heading, ungrouped_warning, warning, whole_runs_warning
@@ -48,7 +48,7 @@ def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Li
     return [*lines, [], _conclusion(result)]
 
 
-def _fault(problem: Problem, fault: Fault, width: int) -> list[Line]:
+def _fault(problem: Problem, fault: ReferenceFault, width: int) -> list[Line]:
     example, words = fault.example, f"{fault.program} fails on a valid input"
     lines = explained_trial(problem, example.smallest_valid, fault.program, width)
     if fault.kind == "brute":

@@ -133,7 +133,7 @@ class Builder:
                     raise JudgeError(f"{fault}:\n{failure}") from None
 
     def _build_helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
-        if solves or source in (problem.reference, problem.brute):
+        if solves or source in (problem.authoring.reference, problem.authoring.brute):
             # The user's flags must not change the answers that the problem's own solutions make.
             settings = self.settings._replace(flags=()) if problem.declared(source.path) else self.settings
             bundle = solution_bundle(problem, source, self.languages, settings)

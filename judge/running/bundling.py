@@ -37,7 +37,7 @@ def solution_bundle(
         bundle = bundle._replace(originals={name: data for name, data in originals.items() if data})
     if not driver and not bundle.make:
         return bundle
-    for known in problem.solutions:
+    for known in problem.authoring.solutions:
         is_alike = known.source.path.is_dir() or has_ending(known.name, bundle.language.endings)
         if known.is_correct and is_alike and known.source != problem.declared(source.path):
             with suppress(JudgeError, OSError):
@@ -138,7 +138,7 @@ def _driver_for(problem: Problem, language: Language, languages: Languages) -> B
         return expression_bundle(Bundle(language, "", {}, ()))
     driver = Source(driver.includes[0]) if is_expression else driver
     # It gets only those of the shared files that it imports, since the submission can read them.
-    shared = tuple(path.parent for path in problem.includes)
+    shared = tuple(path.parent for path in problem.authoring.includes)
     driver = driver._replace(language=language.name, include_paths=driver.include_paths + shared)
     bundle = gather(driver, languages, DriverReach(driver, problem))
     return expression_bundle(bundle) if is_expression else bundle
@@ -156,7 +156,9 @@ def _check_language(problem: Problem, language: Language, has_driver: bool, lang
 
 
 def _as_own(problem: Problem, source: Source) -> Source:
-    return source._replace(includes=(*source.includes, *problem.includes, *_testlib_for(problem, source)))
+    return source._replace(
+        includes=(*source.includes, *problem.authoring.includes, *_testlib_for(problem, source))
+    )
 
 
 def _testlib_for(problem: Problem, source: Source) -> list[Path]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _CHANNEL_DESCRIPTOR = 3
 
 
-class _Launcher:
+class _RequestLoop:
     def __init__(self, judge: Channel, scratch: str, highest_abi: int | None) -> None:
         self._judge = judge
         self._highest_abi = highest_abi
@@ -106,7 +106,7 @@ def main(scratch: str, highest_abi: int | None) -> None:
         kernel.adopt_orphans()
     for number in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGINT):
         _signal.signal(number, lambda *_: judge.hang_up())
-    launcher = _Launcher(judge, scratch, highest_abi)
+    launcher = _RequestLoop(judge, scratch, highest_abi)
     try:
         launcher.serve()
     except (EOFError, ConnectionError):

@@ -11,7 +11,7 @@ from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
 from judge.sites.sheet import Person, Sheet
 from judge.sites.site import Site, Upload, layout_lines
-from judge.sites.table import Table
+from judge.sites.table import CsvTable
 from judge.sites.times import time_of_attempt
 
 # The first time ends the site's part, since the student chose all that follows it.
@@ -23,7 +23,7 @@ class BlackboardSheet(Sheet):
     assignment_title = r"(?i)(.+?)\s*\[Total Pts: ([\d.,]+).*"
 
     @classmethod
-    def fits(cls, table: Table) -> bool:
+    def fits(cls, table: CsvTable) -> bool:
         return any(re.fullmatch(cls.assignment_title, title) for title in table.header.cells)
 
     def is_needed(self, column: int) -> bool:

@@ -9,7 +9,7 @@ from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
 from judge.sites.sheet import Person, Sheet
 from judge.sites.site import Site, Upload, layout_lines
-from judge.sites.table import Row, Table
+from judge.sites.table import CsvTable, Row
 from judge.sites.times import time_in_any_language
 
 _NAME = r"(?s)(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*?\b20\d\d\b.*?)(?: - (?P<file>.+))?"
@@ -22,7 +22,7 @@ class BrightspaceSheet(Sheet):
     assignment_title = r"(?i)(.+?) Points Grade\s*(?:<.*?MaxPoints:([\d.,]+).*)?"
 
     @classmethod
-    def fits(cls, table: Table) -> bool:
+    def fits(cls, table: CsvTable) -> bool:
         return "end of line indicator" in table.titles
 
     def person_in(self, row: Row) -> Person:

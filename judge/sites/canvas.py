@@ -11,7 +11,7 @@ from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
 from judge.sites.sheet import Match, Person, Sheet
 from judge.sites.site import Site, Upload, layout_lines
-from judge.sites.table import Row, Table, text_at
+from judge.sites.table import CsvTable, Row, text_at
 
 _FILE = r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _NAME = r"(?s)(?P<name>[^_]*)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _FILE
@@ -24,14 +24,14 @@ class CanvasSheet(Sheet):
     assignment_title = r"(.+?)\s*[(（]\d+[)）]\s*"
 
     @classmethod
-    def fits(cls, table: Table) -> bool:
+    def fits(cls, table: CsvTable) -> bool:
         has_names = table.column("student", "lastname") is not None
         has_own_titles = any(
             re.fullmatch(r"sis .+ id|.+\(\d+\)|current score", each) for each in table.titles
         )
         return {"id", "section"} <= set(table.titles) and has_names and has_own_titles
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvTable) -> None:
         tops = [row for row in table.rows[:3] if not table.cell(row, "id")]
         self._maxima = next((row for row in tops if "points possible" in "".join(row.cells).lower()), None)
         self.is_certain = bool(self._maxima) or table.column("sis user id", "sis login id") is not None

@@ -9,7 +9,7 @@ from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
 from judge.sites.sheet import Match, Person, Sheet
 from judge.sites.site import Site, Upload
-from judge.sites.table import Row, Table
+from judge.sites.table import CsvTable, Row
 from judge.sites.times import time_in
 
 
@@ -17,10 +17,10 @@ class GitHubSheet(Sheet):
     site = "github"
 
     @classmethod
-    def fits(cls, table: Table) -> bool:
+    def fits(cls, table: CsvTable) -> bool:
         return {"github username", "student repository name"} <= set(table.titles)
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvTable) -> None:
         self.grade_column = table.needed_column("points awarded")
         super().__init__(table)
 

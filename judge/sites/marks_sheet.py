@@ -16,7 +16,7 @@ from judge.model.marks import MarkChange, format_score
 from judge.model.students import Student
 from judge.sites.enrolment import Enrolled
 from judge.sites.sheet import Person, Sheet
-from judge.sites.table import Row, Table, number_in, text_at
+from judge.sites.table import CsvTable, Row, number_in, text_at
 
 FORMULA_START = r"\s*[=+\-@＝＋－＠]"
 _FORMULA = FORMULA_START + r"(?![0-9.,]*\s*$)"
@@ -70,7 +70,7 @@ class MarksSheet:
     def _read_earlier(self) -> None:
         positions = {key: at for at, key in enumerate(_numbered(self._header))}
         try:
-            table = Table(self._path)
+            table = CsvTable(self._path)
             columns = [positions.get(key) for key in _numbered(table.header.cells)]
             marks = columns.index(self._column)
             earlier = (type(self._sheet) if self._sheet.fits(table) else Sheet)(table)

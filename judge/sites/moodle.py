@@ -11,7 +11,7 @@ from judge.model.students import Account, Attempt
 from judge.sites.names import alias_key
 from judge.sites.sheet import Match, Person, Sheet
 from judge.sites.site import Site, Upload
-from judge.sites.table import Row, Table, text_at
+from judge.sites.table import CsvTable, Row, text_at
 from judge.sites.times import time_in_any_language
 
 _NAME = r"(?s)(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
@@ -29,10 +29,10 @@ class MoodleSheet(Sheet):
     site = "moodle"
 
     @classmethod
-    def fits(cls, table: Table) -> bool:
+    def fits(cls, table: CsvTable) -> bool:
         return _is_english(table) or _grade_by_shape(table) is not None
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvTable) -> None:
         self.is_certain = _is_english(table)
         if self.is_certain:
             self._id, self.grade_column = table.needed_column("identifier"), table.needed_column("grade")
@@ -181,17 +181,17 @@ def _cleaned(name: str) -> str:
     return " ".join(name.replace("_", " ").split())
 
 
-def _is_english(table: Table) -> bool:
+def _is_english(table: CsvTable) -> bool:
     own = table.column("maximum grade", "grade can be changed", "last modified (grade)")
     return "identifier" in table.titles and own is not None
 
 
-def _are_times(table: Table, column: int) -> bool:
+def _are_times(table: CsvTable, column: int) -> bool:
     cells = [text_at(row, column) for row in table.rows]
     return all(cell in ("-", "–", "—") or re.search(_DATE, cell) for cell in cells)
 
 
-def _grade_by_shape(table: Table) -> int | None:
+def _grade_by_shape(table: CsvTable) -> int | None:
     """Each row starts with the same word and a number, and has the same maximum or scale."""
     starts = {re.sub(r"\d+$", "#", text_at(row, 0)) for row in table.rows}
     if len(starts) != 1 or not re.fullmatch(r"\D+#", starts.pop()):

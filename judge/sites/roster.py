@@ -9,7 +9,7 @@ from judge.model.students import Account
 from judge.sites.names import alias_key
 from judge.sites.registry import SITES, site_of
 from judge.sites.sheet import Match, Person, Sheet
-from judge.sites.table import Table
+from judge.sites.table import CsvTable
 
 _UNCLEAR = Doubt(
     "the roster does not settle whose this hand-in is",
@@ -19,7 +19,7 @@ _UNCLEAR = Doubt(
 
 class Roster:
     def __init__(self, path: Path) -> None:
-        table = Table(path)
+        table = CsvTable(path)
         self._likely = next((site.sheet for site in SITES if site.sheet.fits(table)), Sheet)(table)
 
     def has(self, name: str) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from judge.model.marks import Doubt
 from judge.model.students import Account, Attempt
 from judge.sites.names import alias_key
-from judge.sites.table import EXPECTED, ID_TITLES, Row, Table, number_in, text_at
+from judge.sites.table import EXPECTED, ID_TITLES, CsvTable, Row, number_in, text_at
 
 
 class Person(NamedTuple):
@@ -44,11 +44,11 @@ class Sheet:
     """In a gradebook, the pattern of the title of each assignment. Its first group is the name."""
 
     @classmethod
-    def fits(cls, table: Table) -> bool:
+    def fits(cls, table: CsvTable) -> bool:
         """Tells whether the table has the shape of the site's sheet."""
         return True
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvTable) -> None:
         self.table = table
         self.people: dict[str, Person] = {}
         self.by_alias: dict[str, list[Person]] = defaultdict(list)

@@ -26,7 +26,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Table:
+class CsvTable:
     def __init__(self, path: Path) -> None:
         self.path = path
         text, self.encoding = _read_text(path)

@@ -44,13 +44,16 @@ def scales_of(worker: Worker, problem: Problem) -> Iterator[Scale]:
     """The first has plain random values, and the others such as are often the worst case."""
     if problem.is_interactive or not problem.plain_cases or problem.tests:
         return
-    if problem.description and (scaling := Scaling(problem.description.items)).largest > 1:
+    if (
+        problem.authoring.description
+        and (scaling := Scaling(problem.authoring.description.items)).largest > 1
+    ):
         for habit in _HABITS:
             yield Scale(scaling.title, scaling.largest, cache(partial(scaling.generate, habit=habit)))
-    elif problem.generator:
+    elif problem.authoring.generator:
 
         def generate(step: int) -> tuple[int, bytes]:
-            data = make_input(worker, problem, Recipe("", problem.generator, ("1",), 1, step))
+            data = make_input(worker, problem, Recipe("", problem.authoring.generator, ("1",), 1, step))
             return max(len(data), 1), data
 
         yield Scale("bytes", 100, cache(generate), is_exact=False)

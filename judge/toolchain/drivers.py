@@ -59,7 +59,7 @@ def without_own_answers(driver: Bundle, solution: Bundle, problem: Problem) -> B
     offers = {
         name: syntax.defined(_text(driver, name)) & called for name in driver.files if name != driver.entry
     }
-    shared = [os.path.realpath(path) for path in (*problem.includes, *problem.libraries)]
+    shared = [os.path.realpath(path) for path in (*problem.authoring.includes, *problem.libraries)]
     paths = {name: os.path.realpath(driver.paths.get(name, "")) for name in offers if offers[name]}
     suspects = [name for name in paths if not any(is_under(paths[name], each) for each in shared)]
     suspects = [name for name in suspects if has_ending(name, driver.language.endings)] or suspects

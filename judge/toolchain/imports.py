@@ -37,7 +37,7 @@ _MOST_DATA = MOST_FILES - _MOST_LINKED
 _LARGEST_UNNAMED = 16 * MIB
 
 
-class _Folder(NamedTuple):
+class _SearchFolder(NamedTuple):
     place: str
     path: str
 
@@ -57,10 +57,10 @@ class Imports:
         self._own = list(collector.files)
         place, path = self._folder_of(entry)
         root = self._syntax.root(text_of(collector.files[entry]), place)
-        self._home = _Folder(root, path if root == place else join(path, relpath(root, place)))
+        self._home = _SearchFolder(root, path if root == place else join(path, relpath(root, place)))
         self._search = [self._home]
         for path in collector.reach.include_paths:
-            self._search.append(_Folder(path if self._syntax.has_headers else self._home.place, path))
+            self._search.append(_SearchFolder(path if self._syntax.has_headers else self._home.place, path))
         self._options: dict[str, str] = {}
         if language.imports == "java":
             self._options[root] = SOURCE_PATH
@@ -106,8 +106,8 @@ class Imports:
             respell_includes(collector, place, syntax)
         text = text_of(collector.files[place])
         for path in syntax.search_folders(text, collector.paths[place], self._home.path):
-            if _Folder(self._home.place, path) not in self._search:
-                self._search.append(_Folder(self._home.place, path))
+            if _SearchFolder(self._home.place, path) not in self._search:
+                self._search.append(_SearchFolder(self._home.place, path))
                 self._in_no_folder.clear()
                 self._pending += sorted(self._seen)  # What they lacked may be there.
         self._find(list(syntax.imports(text)), self._folder_of(place))
@@ -201,10 +201,10 @@ class Imports:
         places = dict.fromkeys([*(folder.place for folder in self._search), *self._options])
         return [(self._options[place], place) for place in places if place in self._options]
 
-    def _folder_of(self, place: str) -> _Folder:
-        return _Folder(dirname(place), dirname(self._collector.paths[place]))
+    def _folder_of(self, place: str) -> _SearchFolder:
+        return _SearchFolder(dirname(place), dirname(self._collector.paths[place]))
 
-    def _find(self, wanted: list[str], beside: _Folder) -> None:
+    def _find(self, wanted: list[str], beside: _SearchFolder) -> None:
         """Takes each header or module from the first folder that has it."""
         wanted = self._take_from(beside, [name for name in wanted if not name.startswith("/")], wanted)
         wanted = [name for name in wanted if name not in self._in_no_folder]
@@ -220,7 +220,7 @@ class Imports:
             for name in wanted:
                 self._find_among_own(name)
 
-    def _take_from(self, folder: _Folder, tried: list[str], wanted: list[str]) -> list[str]:
+    def _take_from(self, folder: _SearchFolder, tried: list[str], wanted: list[str]) -> list[str]:
         """Returns what is still wanted. A module has several names, and any one will do."""
         found = {self._syntax.module_of(name) for name in tried if self._take(folder, name)}
         for module in found:
@@ -255,7 +255,7 @@ class Imports:
             self._follow_later(place)
             return
 
-    def _take(self, folder: _Folder, wanted: str) -> bool:
+    def _take(self, folder: _SearchFolder, wanted: str) -> bool:
         relative = wanted.strip("/")
         place, path = normpath(f"{folder.place}/{relative}"), join(folder.path, relative)
         is_found = False

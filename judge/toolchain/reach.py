@@ -143,7 +143,7 @@ class Reach:
 
     @cached_property
     def _shared_files(self) -> list[str]:
-        return [os.path.realpath(path) for path in self._problem.includes]
+        return [os.path.realpath(path) for path in self._problem.authoring.includes]
 
     @cached_property
     def _case_files(self) -> dict[str, list[Path]]:
@@ -180,7 +180,7 @@ class DriverReach(ProblemReach):
 
     def _is_solution(self, path: str) -> bool:
         problem = self._problem
-        solutions = [problem.brute, *(known.source for known in problem.solutions)]
+        solutions = [problem.authoring.brute, *(known.source for known in problem.authoring.solutions)]
         if any(each and is_under(path, os.path.realpath(each.path)) for each in solutions):
             return True
         return Path(path).stem.lower() == "solution"

@@ -78,7 +78,7 @@ def modules_under_test(problem: Problem) -> list[str]:
     """These are the imports that nothing else gives, and the modules that `entry` or the reference name."""
     files = [TestFile.read(path) for path in problem.tests]
     entries = [name.removesuffix(".py") for name in problem.entries]
-    named = {*entries, problem.reference.path.stem if problem.reference else ""}
+    named = {*entries, problem.authoring.reference.path.stem if problem.authoring.reference else ""}
     named |= {Path(file.name).stem for file in files if file.has_doctests}
     given = {name for file in files for name in file.installed_modules} - named
     given |= {path.stem for path in problem.libraries}

@@ -49,7 +49,11 @@ def with_tests_listed(worker: Worker, problem: Problem) -> Problem:
 
 
 def _cases_of(worker: Worker, problem: Problem, file: TestFile) -> Iterator[Case]:
-    reference = worker.helper(problem, problem.reference, solves=True) if problem.reference else None
+    reference = (
+        worker.helper(problem, problem.authoring.reference, solves=True)
+        if problem.authoring.reference
+        else None
+    )
     libraries = library_files(problem)
     # These change a result, and are no part of the solution.
     installed = [name for name in file.installed_modules if name not in modules_under_test(problem)]

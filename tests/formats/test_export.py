@@ -41,7 +41,7 @@ def test_a_package_reads_back_with_its_verdicts(cli):
     assert (problem.format, problem.title, *problem.limits[:2]) == ("icpc", "Sum", 1.5, 200 << 20)
     assert [case.name for case in problem.cases] == ["sample/1-sample_1", "secret/1-big"]
     assert problem.cases[0].input.read_bytes() == b"4 4\n"
-    assert [known.name.removeprefix("submissions/") for known in problem.known_solutions] == [
+    assert [known.name.removeprefix("submissions/") for known in problem.authoring.known_solutions] == [
         *("accepted/reference", "run_time_error/crash.py", "wrong_answer/small.py")
     ]
     assert "3 of 3 got the expected verdict" in cli("verify", "out/mysum").stdout

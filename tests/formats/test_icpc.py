@@ -370,7 +370,12 @@ def test_the_parts_of_a_package_are_found_in_any_letter_case(cli):
     }
     problem = load_problem(cli.write(files))
     assert (problem.limits.time_s, [case.checker_args for case in problem.cases]) == (3, [("loose",)])
-    assert problem.referees and problem.validators and problem.solution_files and problem.reference
+    assert (
+        problem.referees
+        and problem.authoring.validators
+        and problem.solution_files
+        and problem.authoring.reference
+    )
 
 
 def test_links_may_share_cases_but_not_leave_or_loop(cli):
@@ -412,7 +417,9 @@ def test_each_version_knows_its_samples_and_which_submissions_are_right(tmp_path
     files = {f"submissions/{name}/a.py": ADD for name in ("accepted", "wrong_answer", "rejected")}
     problem = load_problem(cli.write(DATA | files | {"problem.yaml": NEW.replace("2025-09", version)}))
     assert [case.name for case in problem.cases if case.sample] == ["sample/1"]
-    assert [known.name for known in problem.solutions if known.is_correct] == ["submissions/accepted/a.py"]
+    assert [known.name for known in problem.authoring.solutions if known.is_correct] == [
+        "submissions/accepted/a.py"
+    ]
 
 
 def test_python_2_is_named_as_the_reason(cli):

@@ -68,14 +68,15 @@ def blaming(origin: str) -> Iterator[None]:
 
 
 def _check_limits_of_groups(problem: Problem, added: Sequence[AddedCase]) -> None:
-    if problem.description and problem.description.group_limits:
+    description = problem.authoring.description
+    if description and description.group_limits:
         groups = groups_by_name(problem, [each.case.name for each in added])
         for each in added:
             with blaming(f"{each.origin}, as the case {each.case.name}"):
-                problem.description.for_groups(groups[each.case.name]).validate(each.case.input.read_bytes())
+                description.for_groups(groups[each.case.name]).validate(each.case.input.read_bytes())
 
 
 def _has_unchecked_spacing(problem: Problem, data: bytes) -> bool:
-    if problem.description or problem.validators or is_binary(data):
+    if problem.authoring.description or problem.authoring.validators or is_binary(data):
         return False
     return b" \n" in data or b"\t\n" in data or data.endswith(b"\n\n")

@@ -18,7 +18,8 @@ def answered(worker: Worker, problem: Problem, draft: Case, given: bytes | None 
     """Raise JudgeError if the reference fails, or disagrees with the answer that is given."""
     if given is not None:
         given = cleaned(given)
-    if not problem.reference:
+    reference = problem.authoring.reference
+    if not reference:
         if given is None and not problem.interactor:
             raise JudgeError(
                 f"{problem.name} has no reference solution to make an answer with. "
@@ -27,11 +28,11 @@ def answered(worker: Worker, problem: Problem, draft: Case, given: bytes | None 
         return with_answer(draft, given)
     if problem.interactor:
         case = with_answer(draft, given)
-        result = judge_case(worker, problem, worker.helper(problem, problem.reference), case, timed=False)
+        result = judge_case(worker, problem, worker.helper(problem, reference), case, timed=False)
         if result.verdict is not Verdict.AC:
-            raise JudgeError(f"{problem.reference.path.name} gets {result.verdict}: {result.message}")
+            raise JudgeError(f"{reference.path.name} gets {result.verdict}: {result.message}")
         return case
-    output = make_answer(worker, problem, problem.reference, draft.input.read_bytes())
+    output = make_answer(worker, problem, reference, draft.input.read_bytes())
     case = with_answer(draft, output)
     _check(worker, problem, case, output, "the checker does not accept the reference's own output")
     if given is not None and given != cleaned(output):
@@ -63,14 +64,15 @@ class BruteForce:
     def cross_check(self, worker: Worker, case: Case) -> CrossCheck | None:
         """Raise JudgeError if it disagrees."""
         problem, size = self._problem, case.input.stat().st_size
-        if not problem.brute:
+        brute = problem.authoring.brute
+        if not brute:
             return None
         if size >= self._too_large_bytes:
             return "too large"
         limits = problem.helper_limits._replace(time_s=_BRUTE_TIME_S)
-        result = judge_case(worker, problem, worker.helper(problem, problem.brute), case, limits, timed=False)
+        result = judge_case(worker, problem, worker.helper(problem, brute), case, limits, timed=False)
         if result.verdict in (Verdict.WA, Verdict.JE):
-            raise JudgeError(f"{problem.brute.path.name} disagrees with the answer: {result.message}")
+            raise JudgeError(f"{brute.path.name} disagrees with the answer: {result.message}")
         if result.verdict in (Verdict.TLE, Verdict.MLE):
             self._too_large_bytes = min(self._too_large_bytes, size)
             return "too large"

@@ -42,7 +42,7 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
     check_writable(problem, only_check)
     folder = CaseFolder(problem)
     record = _read_record(folder.root / _RECORD)
-    if not problem.recipes and not record:
+    if not problem.authoring.recipes and not record:
         raise JudgeError(
             f"{problem.name} lists no cases to generate. "
             "In problem.yaml, add 'generate: {random: {count: 20}}'."
@@ -65,12 +65,12 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
 
 
 def _make(context: Context) -> list[Case]:
-    problem, description = context.problem, context.problem.description
+    problem, description = context.problem, context.problem.authoring.description
     build_referees(context.pool, problem)
     seen: set[bytes] = set()
 
     def draft_of(worker: Worker, recipe: Recipe) -> Case:
-        limited = problem._replace(description=description and description.for_case(recipe.name))
+        limited = problem.with_authoring(description=description and description.for_case(recipe.name))
         with blaming(recipe.name):
             return context.draft(recipe.name, valid_input(worker, limited, recipe, seen))
 
@@ -78,16 +78,16 @@ def _make(context: Context) -> list[Case]:
         with blaming(draft.name):
             return answered(worker, problem, draft)
 
-    inputs = context.map("generating", draft_of, problem.recipes)
+    inputs = context.map("generating", draft_of, problem.authoring.recipes)
     # Repeats are made again in order, so that the outcome is the same with any number of jobs.
-    for position, recipe in enumerate(problem.recipes):
+    for position, recipe in enumerate(problem.authoring.recipes):
         if not recipe.generator and digest(inputs[position].input.read_bytes()) in seen:
             inputs[position] = draft_of(context.pool.worker, recipe)
         seen.add(digest(inputs[position].input.read_bytes()))
     cases = context.map("answering", answer, inputs)
 
     def with_another_answer(worker: Worker, position: int) -> Case:
-        recipe, case = problem.recipes[position], cases[position]
+        recipe, case = problem.authoring.recipes[position], cases[position]
         for redraw in range(1, _MOST_REDRAWS + 1):
             seed = recipe.seed + redraw * (1000 * SEEDS_APART + 1)
             other = answer(worker, draft_of(worker, recipe._replace(seed=seed)))
@@ -95,7 +95,7 @@ def _make(context: Context) -> list[Case]:
                 return other
         return case
 
-    positions = _with_too_common_answer(problem.recipes, cases)
+    positions = _with_too_common_answer(problem.authoring.recipes, cases)
     others = context.map("looking for other answers", with_another_answer, positions)
     for position, case in zip(positions, others, strict=True):
         if digest(case.input.read_bytes()) not in seen:

@@ -49,7 +49,7 @@ class Places:
 
         A group that states none may still mean some, and by custom the last is the one that means the fewest.
         """
-        description = self._problem.description
+        description = self._problem.authoring.description
         limited = description.group_limits if description else {}
         others = [group for group in self.series_of if group not in limited]
         for group in [*(group for group in self.series_of if group in limited), *others[-1:]]:

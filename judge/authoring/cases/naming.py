@@ -24,9 +24,11 @@ class Names:
         self._folder = folder
         self._chosen = chosen and chosen.removesuffix(".in")
         self._count = count
-        self._taken = {recipe.name.casefold() for recipe in problem.recipes}
+        self._taken = {recipe.name.casefold() for recipe in problem.authoring.recipes}
         self._last_numbers: dict[str, str] = {}
-        for name in [recipe.name for recipe in problem.recipes] + [case.name for case in problem.cases]:
+        for name in [recipe.name for recipe in problem.authoring.recipes] + [
+            case.name for case in problem.cases
+        ]:
             self._note_number(name)
         self._only_series = _only_series(problem)
 
@@ -82,6 +84,6 @@ def _only_series(problem: Problem) -> str | None:
             return None
         if not case.sample:
             series.add(match[1])
-    if len(series) != 1 or series & _BY_ORIGIN or problem.recipes:
+    if len(series) != 1 or series & _BY_ORIGIN or problem.authoring.recipes:
         return None
     return series.pop()

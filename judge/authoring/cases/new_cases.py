@@ -41,7 +41,7 @@ def cases_by_input(problem: Problem) -> dict[bytes, Case]:
     for case in problem.plain_cases:
         data = read_clean(case.input)
         cases.setdefault(digest(data), case)
-        if problem.description:
+        if problem.authoring.description:
             trimmed = b"".join(line.rstrip() + b"\n" for line in data.rstrip().splitlines())
             cases.setdefault(digest(trimmed), case)
     return cases
@@ -51,12 +51,14 @@ def random_cases(context: Context, count: int, seed: int, name: str | None) -> l
     """They go from small to large, and all are new. There are fewer if the problem has no more to give."""
     problem = context.problem
     check_has_random_inputs(problem)
-    if problem.description:
+    if problem.authoring.description:
         first_name = name if name and count == 1 else f"{name or 'random'}-1"
         groups = groups_by_name(problem, [first_name])[first_name]
-        if problem.description.group_limits.keys() & groups:
+        if problem.authoring.description.group_limits.keys() & groups:
             # A generator cannot be told the limits of a group.
-            problem = problem._replace(description=problem.description.for_groups(groups), generator=None)
+            problem = problem.with_authoring(
+                description=problem.authoring.description.for_groups(groups), generator=None
+            )
     seen = set(cases_by_input(problem))
     cases = []
     context.progress.begin("generating", count)

@@ -65,11 +65,11 @@ def _run_reference(
     worker: Worker, problem: Problem, args: tuple[str, ...], stdin: bytes, given: list[str]
 ) -> tuple[bytes, dict[str, object], dict[str, bytes]]:
     """Returns its stdout, its stderr and status as keys of a case, and the files that it wrote."""
-    if not problem.reference or problem.interactor or any(problem.files):
+    if not problem.authoring.reference or problem.interactor or any(problem.files):
         raise JudgeError(
             "--args needs a reference, and no interactor or 'files'; write the case under 'cases'"
         )
-    program, limits = worker.helper(problem, problem.reference, solves=True), problem.helper_limits
+    program, limits = worker.helper(problem, problem.authoring.reference, solves=True), problem.helper_limits
     files = data_files(problem)
     files |= {
         os.path.normpath(file): read_clean(problem.folder / file, final_newline=False) for file in given
@@ -81,6 +81,6 @@ def _run_reference(
     if failure := program.failure(run.execution, limits):
         verdict, reason = failure
         if verdict is not Verdict.RE or status <= 0 or program.language.exception_in(stderr):
-            raise JudgeError(f"{problem.reference.path} failed: {reason}\nNothing was written.")
+            raise JudgeError(f"{problem.authoring.reference.path} failed: {reason}\nNothing was written.")
     written = {file: data for file, data in left.items() if data != files.get(file)}
     return stdout, {"stderr": stderr, "status": status}, written

@@ -15,7 +15,7 @@ from judge.model.problem import Case, Comparison, Problem
 from judge.model.scoring import Group, Slot
 
 
-class _Folder(NamedTuple):
+class _GroupFolder(NamedTuple):
     """A folder of data/secret. Its cases are all worth the same."""
 
     name: str
@@ -38,7 +38,7 @@ def write_data(problem: Problem, data: Path, notes: list[str]) -> int:
     parts = list(_folders(problem.groups))
     placed = {name for part in parts for name in part.cases}
     if rest := [case.name for case in problem.cases if not case.sample and case.name not in placed]:
-        parts.insert(0, _Folder("unscored", rest, Fraction(0), False))
+        parts.insert(0, _GroupFolder("unscored", rest, Fraction(0), False))
     _write_groups(problem, parts, data, notes)
     return len(samples) + sum(len(part.cases) for part in parts)
 
@@ -62,7 +62,7 @@ def _write_cases(problem: Problem, cases: Sequence[Case], folder: Path) -> None:
                 save(answer, folder / f"{name}.ans")
 
 
-def _folders(root: Group) -> Iterator[_Folder]:
+def _folders(root: Group) -> Iterator[_GroupFolder]:
     groups = {group.name: group for group in root.subgroups}
     loose = tuple(member for member in root.members if isinstance(member, Slot) and member.points)
     all_needs: dict[str, list[str]] = {}
@@ -78,7 +78,7 @@ def _folders(root: Group) -> Iterator[_Folder]:
             borrowed = [slot.case for need in needs for slot in groups[need].slots()]
             cases = list(dict.fromkeys(borrowed + [slot.case for slot in slots]))
             points = min(slot.points for slot in slots)
-            yield _Folder(group.name, cases, points, by_case=False, borrowed=frozenset(borrowed))
+            yield _GroupFolder(group.name, cases, points, by_case=False, borrowed=frozenset(borrowed))
             continue
         for need in needs:
             if groups[need].combine != "min":
@@ -87,14 +87,14 @@ def _folders(root: Group) -> Iterator[_Folder]:
                 )
         for worth in dict.fromkeys(slot.points for slot in slots):
             alike = [slot.case for slot in slots if slot.points == worth]
-            yield _Folder(group.name, alike, worth * len(alike), True, group.needs)
+            yield _GroupFolder(group.name, alike, worth * len(alike), True, group.needs)
 
 
-def _validator_arguments(problem: Problem, part: _Folder) -> list[str]:
+def _validator_arguments(problem: Problem, part: _GroupFolder) -> list[str]:
     """They name the group's limits, unless the folder holds a needed group's case that goes beyond them."""
-    if not problem.description or part.name not in problem.description.group_limits:
+    if not problem.authoring.description or part.name not in problem.authoring.description.group_limits:
         return []
-    description = problem.description.for_groups([part.name])
+    description = problem.authoring.description.for_groups([part.name])
     try:
         for case in problem.cases:
             if case.name in part.borrowed:
@@ -104,7 +104,7 @@ def _validator_arguments(problem: Problem, part: _Folder) -> list[str]:
     return ["--group", str(list(description.group_limits).index(part.name))]
 
 
-def _write_groups(problem: Problem, parts: list[_Folder], data: Path, notes: list[str]) -> None:
+def _write_groups(problem: Problem, parts: list[_GroupFolder], data: Path, notes: list[str]) -> None:
     """problemtools and DOMjudge still score by the legacy testdata.yaml, so both files are written."""
     cases = {case.name: case for case in problem.cases}
     folders = _numbered([part.name for part in parts])

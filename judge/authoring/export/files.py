@@ -33,7 +33,7 @@ def write_yaml(path: Path, content: Mapping[str, object]) -> None:
 def portable_bundle(context: Context, source: Source, called: str) -> Bundle:
     """The program with only those of the problem's shared files that it imports, directly or not."""
     whole = helper_bundle(context.problem, source, context.pool.builder.languages)
-    unused = {path.name for path in context.problem.includes}
+    unused = {path.name for path in context.problem.authoring.includes}
     while True:
         files = {name: data for name, data in whole.files.items() if name.partition("/")[0] not in unused}
         text = b"\n".join(files.values()).decode(errors="replace")

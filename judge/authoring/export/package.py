@@ -50,7 +50,7 @@ def write_package(context: Context, target: Path) -> Export:
         write_program(folder / "output_validator", output_validator(context))
         for name, files in input_validators(context).items():
             write_program(folder / "input_validators" / name, files)
-        if not problem.description and not problem.validators:
+        if not problem.authoring.description and not problem.authoring.validators:
             notes.append("it has no input validator, which the format asks for; describe its 'input'")
         write_files(folder / "statement", _statement(problem, notes))
         write_yaml(folder / "problem.yaml", _spec(problem, limits, []))
@@ -63,9 +63,9 @@ def _as_solved(context: Context, case: Case) -> Case:
     """Another judge tries a case only once, so its input ends in the way that suits the reference."""
     problem, worker = context.problem, context.pool.worker
     with CaseData(problem, case) as data:
-        if not problem.reference or not data.drop_added_newlines():
+        if not problem.authoring.reference or not data.drop_added_newlines():
             return case
-    program = worker.helper(problem, problem.reference, solves=True)
+    program = worker.helper(problem, problem.authoring.reference, solves=True)
     return case._replace(without_newline=judge_case(worker, problem, program, case).without_newline)
 
 

@@ -22,7 +22,7 @@ def write_solutions(context: Context, package: Path, notes: list[str]) -> list[P
     submissions = package / "submissions"
     on_trial = submissions / "rejected"  # This folder asks only for a failure, and that is not looked at.
     candidates: dict[str, KnownSolution] = {}
-    for known in problem.solutions:
+    for known in problem.authoring.solutions:
         try:
             name, files = _as_submission(context, known.source)
         except JudgeError as error:
@@ -36,7 +36,7 @@ def write_solutions(context: Context, package: Path, notes: list[str]) -> list[P
     exported = prepare(pool, load_folder(package))
     entries = [
         Entry(exported, known.source, known.source.path.name, fail_fast=not problem.groups)
-        for known in exported.known_solutions
+        for known in exported.authoring.known_solutions
     ]
     results = {result.solution: result for result in judge_entries(pool, entries, context.progress)}
     kept = []

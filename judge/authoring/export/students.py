@@ -65,7 +65,7 @@ def _needed_paths(problem: Problem) -> list[Path]:
         *_tests(problem, are_samples=True),
         *filter(None, [problem.statement]),
     ]
-    shared = tuple(path.parent for path in problem.includes)
+    shared = tuple(path.parent for path in problem.authoring.includes)
     for source in (*_public_programs(problem), *problem.drivers.values()):
         paths += [source.path, *source.includes]
         if source.path != EXPRESSION and source.path.is_file():
@@ -114,7 +114,7 @@ def _public_spec(problem: Problem, files: set[str]) -> dict[str, object]:
         spec["checker"] = "layout"
     spec["include"] = [
         str(path.relative_to(problem.folder))
-        for path in problem.includes
+        for path in problem.authoring.includes
         if files.intersection(_files_under([path], problem.folder))
     ]
     spec["cases"] = {name: _plain(node) for name, node in keys["cases"].mapping().items() if name in samples}

@@ -18,7 +18,7 @@ _HERE = '"$(dirname "$0")"'
 
 
 def output_validator(context: Context) -> dict[str, bytes]:
-    problem, folder = context.problem, _Folder(context)
+    problem, folder = context.problem, _ProgramFolder(context)
 
     def step(checker: Checker) -> dict[str, object]:
         if isinstance(checker, Comparison):
@@ -47,10 +47,10 @@ def output_validator(context: Context) -> dict[str, bytes]:
 def input_validators(context: Context) -> dict[str, dict[str, bytes]]:
     """Returns the files of each, by the name of its folder."""
     validators = {}
-    if description := context.problem.description:
+    if description := context.problem.authoring.description:
         validators["description"] = {"main.py": description_script(description)}
-    for validator in context.problem.validators:
-        folder = _Folder(context)
+    for validator in context.problem.authoring.validators:
+        folder = _ProgramFolder(context)
         program, _ = folder.add(validator.source)
         python = "python3 " if program.endswith(".py") else ""
         statuses = "|".join(map(str, sorted(validator.valid_statuses)))
@@ -59,7 +59,7 @@ def input_validators(context: Context) -> dict[str, dict[str, bytes]]:
     return validators
 
 
-class _Folder:
+class _ProgramFolder:
     """Programs, with the scripts `build` and `run` that the format asks for."""
 
     def __init__(self, context: Context) -> None:

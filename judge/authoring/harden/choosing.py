@@ -32,7 +32,7 @@ _MOST_TRIES, _MOST_BYTES = 200, 8 * MIB
 """Shrinking is bounded by these, which are the same on any machine."""
 
 
-class Choice(NamedTuple):
+class ChosenInput(NamedTuple):
     probe: Probe
     catches: list[Suspect]
     covers: frozenset[str]
@@ -43,22 +43,24 @@ class Chooser:
         self._context = context
         self._probes = probes
         self._clock = clock
-        description = context.problem.description
+        description = context.problem.authoring.description
         self._bounds = set(bounds(description.items) if description else ())
         self._stored = cases_by_input(context.problem)
 
-    def choose(self, weak: Sequence[Suspect], covered: frozenset[str], most: int) -> list[Choice]:
+    def choose(self, weak: Sequence[Suspect], covered: frozenset[str], most: int) -> list[ChosenInput]:
         best_first = self._best_first(weak, covered)
-        chosen: dict[bytes, Choice] = {}
+        chosen: dict[bytes, ChosenInput] = {}
         while taken := list(islice(best_first, most - len(chosen))):
             for choice in self._context.map("shrinking", self._shrunk, taken):
                 key = digest(choice.probe.case.input.read_bytes())
                 if twin := chosen.get(key):
-                    choice = Choice(twin.probe, twin.catches + choice.catches, twin.covers | choice.covers)
+                    choice = ChosenInput(
+                        twin.probe, twin.catches + choice.catches, twin.covers | choice.covers
+                    )
                 chosen[key] = choice
         return list(chosen.values())
 
-    def _best_first(self, weak: Sequence[Suspect], covered: frozenset[str]) -> Iterator[Choice]:
+    def _best_first(self, weak: Sequence[Suspect], covered: frozenset[str]) -> Iterator[ChosenInput]:
         probes = self._probes.all
         features = _telling_features(probes)
         covered |= mere_words(features)
@@ -71,7 +73,7 @@ class Chooser:
             options = []
             for probe, telling in zip(probes, features, strict=True):
                 catches = [suspect for suspect in wanted if probe in wanted[suspect]]
-                options.append(Choice(probe, catches, telling.difference(times_covered)))
+                options.append(ChosenInput(probe, catches, telling.difference(times_covered)))
             best = max(options, key=lambda option: self._merit(option, times_covered))
             if not best.catches and not best.covers:
                 best = best._replace(covers=best.probe.details.difference(times_covered))
@@ -84,7 +86,7 @@ class Chooser:
             for suspect in best.catches:
                 del wanted[suspect]
 
-    def _merit(self, option: Choice, times_covered: Counter[str]) -> tuple[int, ...]:
+    def _merit(self, option: ChosenInput, times_covered: Counter[str]) -> tuple[int, ...]:
         """Ties go to new details, a small size, no zero to hide a missing value, and the fewest repeats."""
         worth = len(option.covers) + _WORTH_OF_A_BOUND * len(option.covers & self._bounds)
         for suspect in option.catches:
@@ -110,7 +112,7 @@ class Chooser:
         result = judge_briefly(worker, self._context.problem, suspect.program, probe.case, usual_s)
         return result.verdict not in (Verdict.AC, Verdict.JE, *BY_A_LIMIT)
 
-    def _shrunk(self, worker: Worker, choice: Choice) -> Choice:
+    def _shrunk(self, worker: Worker, choice: ChosenInput) -> ChosenInput:
         """An input that catches nothing stays as it is, since plainer values would only test less."""
         problem, best = self._context.problem, choice.probe
         tries = spent_bytes = 0
@@ -131,7 +133,11 @@ class Chooser:
             return True
 
         is_by_a_limit = any(suspect.failure.verdict in BY_A_LIMIT for suspect in choice.catches)
-        if choice.catches and not is_by_a_limit and (problem.description or problem.validators):
+        if (
+            choice.catches
+            and not is_by_a_limit
+            and (problem.authoring.description or problem.authoring.validators)
+        ):
             offer_smaller(problem, best.case.input.read_bytes(), keeps_all)
         return choice._replace(probe=best)
 

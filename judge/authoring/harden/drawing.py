@@ -31,7 +31,7 @@ def new_inputs(worker: Worker, problem: Problem, seed: int) -> Iterator[bytes | 
 
     A draw that gives nothing new yields None, so that the caller can look at the clock.
     """
-    whole = problem.description
+    whole = problem.authoring.description
     descriptions = [whole, *(whole.for_groups([group]) for group in whole.group_limits)] if whole else []
     small = cycle([_most_varied_first(description, seed) for description in descriptions])
     seen, drawn_bytes = set(cases_by_input(problem)), 0

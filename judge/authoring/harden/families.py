@@ -67,7 +67,7 @@ class Family:
 
 def _own_work(problem: Problem, bundle: Bundle) -> list[str]:
     """What a solution uses of the problem's `include` is its own work, unlike a driver or a library."""
-    shared = [path.resolve() for path in problem.includes]
+    shared = [path.resolve() for path in problem.authoring.includes]
     headers = bundle.language.headers
     names = [name for name in bundle.own_files if has_ending(name, bundle.language.endings + headers)]
     for name, path in bundle.paths.items():

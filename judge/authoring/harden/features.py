@@ -29,7 +29,7 @@ def covered_features(problem: Problem) -> frozenset[str]:
 
 
 def input_features(problem: Problem, data: bytes, groups: Sequence[str]) -> frozenset[str]:
-    if not (description := problem.description):
+    if not (description := problem.authoring.description):
         return frozenset()
     features = coverage.features(description.items, data)
     for group in description.group_limits.keys() & groups:

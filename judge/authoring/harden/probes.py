@@ -35,7 +35,7 @@ class Probe(NamedTuple):
     reference_s: float
 
 
-class Doubt(NamedTuple):
+class ReferenceDoubt(NamedTuple):
     """On this input the reference's answer cannot be trusted."""
 
     kind: Literal["reference", "brute"]
@@ -44,14 +44,14 @@ class Doubt(NamedTuple):
     has_output: bool = True
 
 
-_Outcome = Probe | Doubt | Literal["useless", "too slow", "late"]
+_Outcome = Probe | ReferenceDoubt | Literal["useless", "too slow", "late"]
 
 
 class Probes:
     def __init__(self, context: Context, reference: Source, seed: int, places: Places, clock: Clock) -> None:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
-        self.doubts: list[Doubt] = []
+        self.doubts: list[ReferenceDoubt] = []
         self.brute_crashes: set[Probe] = set()
         self.too_slow = self._fruitless = 0
         self._context = context
@@ -77,7 +77,7 @@ class Probes:
                     return
                 del waiting[0]
                 self._fruitless = self._fruitless + 1 if outcome == "useless" else 0
-                if isinstance(outcome, Doubt):
+                if isinstance(outcome, ReferenceDoubt):
                     self.doubts.append(outcome)
                 elif isinstance(outcome, Probe):
                     self.all.append(outcome)
@@ -99,7 +99,7 @@ class Probes:
             except NoAnswer as failure:
                 if failure.is_by_a_limit:
                     return "too slow"
-                return Doubt("reference", data, str(failure), has_output=False)
+                return ReferenceDoubt("reference", data, str(failure), has_output=False)
         features |= answer_features(answer)
         if not wanted <= features:
             return "useless"
@@ -109,18 +109,18 @@ class Probes:
             if result.verdict in (Verdict.TLE, Verdict.MLE):
                 return "too slow"
             if result.verdict is not Verdict.AC:
-                return Doubt("reference", data, result.message, has_output=answer is not None)
+                return ReferenceDoubt("reference", data, result.message, has_output=answer is not None)
             time_s = result.time_s
         has_zero = bool(_ZERO.search(data))
         answers_zero = bool(answer and b"0" in answer and not re.search(rb"[1-9]", answer))
         return Probe(case, len(data), has_zero, answers_zero, features, details(data, answer), group, time_s)
 
-    def cross_check(self, worker: Worker, probe: Probe) -> Doubt | None:
+    def cross_check(self, worker: Worker, probe: Probe) -> ReferenceDoubt | None:
         try:
             if self._brute.cross_check(worker, probe.case) == "fails":
                 self.brute_crashes.add(probe)
         except JudgeError as error:
-            return Doubt("brute", probe.case.input.read_bytes(), str(error))
+            return ReferenceDoubt("brute", probe.case.input.read_bytes(), str(error))
         return None
 
     def _probe_in_time(self, worker: Worker, data: bytes | None) -> _Outcome:

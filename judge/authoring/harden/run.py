@@ -12,10 +12,10 @@ from judge.authoring.cases.case_folder import check_writable
 from judge.authoring.cases.groups import Places
 from judge.authoring.cases.new_cases import NewCase
 from judge.authoring.context import Context, check_has_plain_cases
-from judge.authoring.harden.choosing import Choice, Chooser
+from judge.authoring.harden.choosing import Chooser, ChosenInput
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import covered_features
-from judge.authoring.harden.probes import Doubt, Probe, Probes
+from judge.authoring.harden.probes import Probe, Probes, ReferenceDoubt
 from judge.authoring.harden.screening import Screening
 from judge.authoring.harden.search import Search
 from judge.authoring.harden.suspects import State, Suspect
@@ -24,7 +24,7 @@ from judge.authoring.stress.shrinking import shrink_if_it_fails
 from judge.judging.batch import Entry
 from judge.judging.prepare import build_referees, prepare
 from judge.model.errors import JudgeError
-from judge.model.hardening import Fault, FoundCase, Hardening, Tally, Weakness
+from judge.model.hardening import FoundCase, Hardening, ReferenceFault, Tally, Weakness
 from judge.model.problem import Problem
 from judge.model.source import Source
 
@@ -38,13 +38,13 @@ def reference_for_hardening(problem: Problem, only_check: bool) -> Source:
     """Raise JudgeError, with what to add, unless the problem has all that it takes."""
     check_writable(problem, only_check)
     check_has_plain_cases(problem, "harden")
-    if not problem.reference:
+    if not problem.authoring.reference:
         raise JudgeError(
             f"{problem.name} has no reference solution, to make mutants of and to answer new inputs. "
             "Add a reference.py, or name one under 'reference' in problem.yaml."
         )
     check_has_random_inputs(problem)
-    return problem.reference
+    return problem.authoring.reference
 
 
 def harden_problem(
@@ -61,7 +61,7 @@ def harden_problem(
     probes = Probes(context, reference, seed, places, clock)
     Search(context, screening, probes, clock).run()
 
-    choices: list[Choice] = []
+    choices: list[ChosenInput] = []
     if not probes.doubts:
         clock.allow(1, until=_CHOICE_ENDS)
         choices = Chooser(context, probes, clock).choose(screening.in_state(State.WEAK), covered, most)
@@ -86,17 +86,17 @@ def harden_problem(
     return result._replace(seconds=monotonic() - clock.started, ran_out_of_time=ran_out)
 
 
-def _fault(context: Context, reference: Source, doubt: Doubt, clock: Clock) -> Fault:
+def _fault(context: Context, reference: Source, doubt: ReferenceDoubt, clock: Clock) -> ReferenceFault:
     problem = context.problem
-    source = problem.brute if problem.brute and doubt.kind == "brute" else reference
+    source = problem.authoring.brute if problem.authoring.brute and doubt.kind == "brute" else reference
     oracle = reference if doubt.has_output and not problem.interactor else None
     program = context.pool.worker.helper(problem, source)
     if not (example := shrink_if_it_fails(context, program, oracle, doubt.data, clock.end)):
         raise JudgeError(f"{source.path.name} failed once on an input, and not again: {doubt.reason}")
-    return Fault(doubt.kind, source.path.name, example)
+    return ReferenceFault(doubt.kind, source.path.name, example)
 
 
-def _found_case(choice: Choice) -> FoundCase:
+def _found_case(choice: ChosenInput) -> FoundCase:
     probe = choice.probe
     excerpt = probe.case.input.read_bytes()[:_EXCERPT_BYTES].decode(errors="replace")
     covers = tuple(sorted(choice.covers, key=lambda text: (len(text), text)))
@@ -114,7 +114,9 @@ def _weakness(suspect: Suspect) -> Weakness:
     return Weakness(suspect.name, suspect.mutation, suspect.failure)
 
 
-def _with_suspects(result: Hardening, suspects: Sequence[Suspect], choices: Sequence[Choice]) -> Hardening:
+def _with_suspects(
+    result: Hardening, suspects: Sequence[Suspect], choices: Sequence[ChosenInput]
+) -> Hardening:
     caught = {suspect for choice in choices for suspect in choice.catches}
     uncaught = [each for each in suspects if each.state is State.WEAK and each not in caught]
     survivors = [each.mutation for each in suspects if each.mutation and _has_survived(each)]

@@ -42,7 +42,7 @@ class Screening:
                     raise
                 return None
 
-        reference, *others = problem.solutions
+        reference, *others = problem.authoring.solutions
         accepted = [known for known in others if known.is_correct]
         families = [family for family in context.pool.map(family_of, [reference, *accepted]) if family]
         self.reference = families[0].original

@@ -44,7 +44,7 @@ def searched(pool: Pool, entry: Entry, result: SolutionResult, wants_input: bool
             result = result._replace(shrunk=_small_failure(context, entry, failure, budget_s / 2))
     with suppress(JudgeError, OSError):
         bundle = entry.bundle(pool.worker)
-        has_enough = problem.makes_inputs or len(problem.cases) >= FEWEST_CASES
+        has_enough = problem.authoring.makes_inputs or len(problem.cases) >= FEWEST_CASES
         new_cases = cache(partial(_new_cases, context, entry, budget_s / 6))
         search = ChangeSearch(problem, bundle, result, new_cases, budget_s, started + budget_s)
         if has_enough and bundle.content_digest() == result.digest and (cause := search.run(pool)):
@@ -75,7 +75,7 @@ def _new_inputs(worker: Worker, problem: Problem, deadline: float) -> Iterator[b
     inputs = [case.input for case in problem.cases if case.input.exists()]
     seen = {read_clean(path) for path in inputs if path.stat().st_size < 64 * KIB}
     for size in range(1, 101):
-        if not problem.makes_inputs or monotonic() > deadline:
+        if not problem.authoring.makes_inputs or monotonic() > deadline:
             return
         with suppress(InvalidInput):
             if (data := random_input(worker, problem, random_recipe(problem, size, size))) not in seen:
@@ -87,8 +87,9 @@ def _small_failure(context: Context, entry: Entry, failure: CaseResult, budget_s
     """A small random input that fails is quicker to find than a large one is to shrink."""
     problem, worker, started = context.problem, context.pool.worker, monotonic()
     size = failure.evidence.input_bytes if failure.evidence else 0
-    can_vouch = problem.description or problem.validators
-    if size <= _READABLE_BYTES or not (can_vouch or problem.makes_inputs):
+    authoring = problem.authoring
+    can_vouch = authoring.description or authoring.validators
+    if size <= _READABLE_BYTES or not (can_vouch or authoring.makes_inputs):
         return None
     test = DifferentialTest(context, worker.build(problem, entry.bundle(worker)), _oracle(entry))
     (case,) = [case for case in entry.chosen_cases if case.name == failure.name]
@@ -114,15 +115,16 @@ def with_shrunk_failure(pool: Pool, entry: Entry, result: SolutionResult) -> Sol
 
 def _shrunk(pool: Pool, entry: Entry, failure: CaseResult) -> CaseResult:
     problem, worker = entry.problem, pool.worker
-    if not problem.description:
+    authoring = problem.authoring
+    if not authoring.description:
         raise JudgeError(f"{problem.name} has no 'input' description, which says what inputs are valid.")
-    if not problem.reference and not problem.is_interactive:
+    if not authoring.reference and not problem.is_interactive:
         raise JudgeError(f"{problem.name} has no reference, which gives the answers of smaller inputs.")
     (case,) = [case for case in entry.chosen_cases if case.name == failure.name]
     if case.spec and not case.is_plain:
         raise JudgeError("it is more than stdin and stdout.")
     data = read_clean(case.input)
-    problem.description.validate(data)
+    authoring.description.validate(data)
     program = worker.build(problem, entry.bundle(worker))
     # A new input takes its flags from the problem's last case.
     context = Context(pool, problem._replace(cases=(case,)))

@@ -52,8 +52,9 @@ def default_oracle(problem: Problem, solution: Path) -> Source | None:
     """An interactive problem needs none. Raise JudgeError if another has none but the solution itself."""
     if problem.is_interactive:
         return None
-    correct = [known.source for known in problem.known_solutions if known.is_correct]
-    for oracle in (problem.reference, problem.brute, *correct):
+    authoring = problem.authoring
+    correct = [known.source for known in authoring.known_solutions if known.is_correct]
+    for oracle in (authoring.reference, authoring.brute, *correct):
         if oracle and oracle.path.resolve() != solution.resolve():
             return oracle
     raise JudgeError(f"{problem.name} has no other solution to compare with; name one with --against")
@@ -66,7 +67,7 @@ def check_needs_no_answer(worker: Worker, problem: Problem, solution: Program) -
         return
     cases = sorted(cases, key=lambda case: case.input.stat().st_size)[:_CASES_PROBED]
     answers = [None, *(case.answer for case in cases)]
-    correct = [known.source for known in problem.solutions if known.is_correct]
+    correct = [known.source for known in problem.authoring.solutions if known.is_correct]
     for program in (solution, *(worker.helper(problem, source, solves=True) for source in correct[:1])):
         for case in cases:
             variants = [case._replace(answer=answer) for answer in answers]
@@ -92,8 +93,8 @@ class DifferentialTest:
         answer, cost_s = None, 0.0
         if self._oracle:
             answer, cost_s = answer_in_time(worker, problem, self._oracle, data)
-        elif problem.reference and problem.rules.interactor_makes_answers:
-            answer = make_answer(worker, problem, problem.reference, data)
+        elif problem.authoring.reference and problem.rules.interactor_makes_answers:
+            answer = make_answer(worker, problem, problem.authoring.reference, data)
         draft = self.context.draft("", data, answer)
         result = judge_case(worker, problem, self.solution, draft, limits, timed=timed)
         draft.input.unlink()

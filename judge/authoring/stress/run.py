@@ -29,7 +29,8 @@ def stress_solution(
     check_has_plain_cases(problem, "stress")
     if save:
         check_writable(problem)
-    if not plan.generator and not problem.makes_inputs:
+    authoring = problem.authoring
+    if not plan.generator and not authoring.makes_inputs:
         check_has_random_inputs(problem, ", or give --generator")
     oracle = oracle or default_oracle(problem, solution)
     result = StressResult(problem.name, str(solution), plan.seed, oracle.path.name if oracle else None)
@@ -45,7 +46,7 @@ def stress_solution(
         return result
     first = min(search.failures)
     samples = []
-    if not problem.description and not problem.validators:
+    if not authoring.description and not authoring.validators:
         recipes = [search.recipe(number) for number in _SAMPLED_ROUNDS]
         samples = pool.map(lambda worker, recipe: random_input(worker, problem, recipe), recipes)
     example = shrink(test, search.failures[first], samples)

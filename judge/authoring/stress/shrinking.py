@@ -29,8 +29,8 @@ _SHORTEST_LIMIT_S = 0.1
 
 def offer_smaller(problem: Problem, data: bytes, is_taken: Callable[[bytes], bool]) -> bytes:
     """Go on from each input that is taken, until none is left or `is_taken` raises OutOfEffort."""
-    if problem.description:
-        return shrink_described(problem.description.items, data, is_taken)
+    if problem.authoring.description:
+        return shrink_described(problem.authoring.description.items, data, is_taken)
     return shrink_text(data, is_taken)
 
 
@@ -55,9 +55,9 @@ def shrink(
     verdict = found.result.verdict
     if verdict is Verdict.JE:
         return Counterexample(found, found)
-    can_vouch = bool(test.problem.description or test.problem.validators)
+    can_vouch = bool(test.problem.authoring.description or test.problem.authoring.validators)
     shape = set() if can_vouch else shape_of(found.input).intersection(*map(shape_of, samples))
-    shrinker = _Shrinker(test, found, shape, deadline)
+    shrinker = _FailureShrinker(test, found, shape, deadline)
     is_finished = verdict is Verdict.TLE and shrinker.shrink_timeout()
     is_finished = is_finished or shrinker.shrink(shrinker.keep_if_it_fails)
     best, tries = shrinker.best, shrinker.tries
@@ -67,7 +67,7 @@ def shrink(
 
 
 @dataclass
-class _Shrinker:
+class _FailureShrinker:
     test: DifferentialTest
     best: Trial
     shape: set[object]

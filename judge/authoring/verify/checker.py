@@ -23,7 +23,7 @@ _NONSENSE_BYTES = b"?! no answer \xff\xfe\n"
 _EMPTY, _NONSENSE, _LONGER = "an empty output", "an output of nonsense", "the answer with more after it"
 
 
-class _Outcome(NamedTuple):
+class _SpoiledOutput(NamedTuple):
     spoiling: str
     case: str
     verdict: Verdict
@@ -59,7 +59,7 @@ def _refused_answers(context: VerifyContext) -> list[Remark]:
     problem = context.problem
     subject = f"answers under {rules_digest(context.pool.worker, problem)}"
     approved = context.cache.values(subject)
-    status = Status.FAILED if problem.reference else Status.WARNING
+    status = Status.FAILED if problem.authoring.reference else Status.WARNING
 
     def examine(worker: Worker, case: Case) -> Remark | None:
         with CaseData(problem, case) as data:
@@ -102,33 +102,33 @@ def _spoilt(answer: bytes) -> dict[str, bytes]:
     return {spoiling: output for spoiling, output in outputs.items() if output != answer}
 
 
-def _try_spoilt_outputs(context: VerifyContext) -> list[_Outcome]:
+def _try_spoilt_outputs(context: VerifyContext) -> list[_SpoiledOutput]:
     problem = context.problem
     checked = _checked_cases(problem)
     small = [case for case in checked if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
 
-    def attempt(worker: Worker, spoilt: tuple[Case, str, bytes]) -> _Outcome:
+    def attempt(worker: Worker, spoilt: tuple[Case, str, bytes]) -> _SpoiledOutput:
         case, spoiling, output = spoilt
         ruling = check_output(worker, problem, case, output)
-        return _Outcome(spoiling, case.name, ruling.verdict, ruling.message)
+        return _SpoiledOutput(spoiling, case.name, ruling.verdict, ruling.message)
 
     cases = _spread(small or checked[:1])
     spoilt = [(case, how, output) for case in cases for how, output in _spoilt(_answer(case)).items()]
     return context.pool.map(attempt, spoilt)
 
 
-def _try_bad_player(context: VerifyContext, spoiling: str, output: bytes) -> list[_Outcome]:
+def _try_bad_player(context: VerifyContext, spoiling: str, output: bytes) -> list[_SpoiledOutput]:
     problem, script = context.problem, context.pool.scratch_folder() / "player.py"
     script.write_text(f"import os\nos.write(1, {output!r})\n")
 
-    def attempt(worker: Worker, case: Case) -> _Outcome:
+    def attempt(worker: Worker, case: Case) -> _SpoiledOutput:
         result = judge_case(worker, problem, worker.helper(problem, Source(script)), case)
-        return _Outcome(spoiling, case.name, result.verdict, result.message)
+        return _SpoiledOutput(spoiling, case.name, result.verdict, result.message)
 
     return context.pool.map(attempt, _spread(problem.cases))
 
 
-def _remark_on(context: VerifyContext, spoiling: str, outcomes: Sequence[_Outcome]) -> Remark | None:
+def _remark_on(context: VerifyContext, spoiling: str, outcomes: Sequence[_SpoiledOutput]) -> Remark | None:
     """Only nonsense is never right. Another spoiling is a fault only if every case lets it by."""
     for outcome in outcomes:
         if outcome.verdict is Verdict.JE:

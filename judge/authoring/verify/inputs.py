@@ -28,10 +28,10 @@ def check_inputs(context: VerifyContext) -> Check:
         if not data and not case.is_plain:
             return content, None
         try:
-            if problem.description:
-                problem.description.for_case(case.name).validate(data)
+            if problem.authoring.description:
+                problem.authoring.description.for_case(case.name).validate(data)
             if not approved.get(key):
-                run_validators(worker, problem._replace(validators=tuple(validators)), data, case)
+                run_validators(worker, problem.with_authoring(validators=tuple(validators)), data, case)
         except JudgeError as error:
             complaint = str(error)
         if validators:
@@ -50,11 +50,11 @@ def check_inputs(context: VerifyContext) -> Check:
         elif twin != case.name and problem.rules.is_strict and not problem.groups:
             remarks.append(Remark(Status.WARNING, f"{case.name} has the same input as {twin}"))
     present = {case.name for case in problem.cases}
-    if missing := [recipe.name for recipe in problem.recipes if recipe.name not in present]:
+    if missing := [recipe.name for recipe in problem.authoring.recipes if recipe.name not in present]:
         remarks.append(Remark(Status.FAILED, f"not generated: {some(missing, 1)}. Run 'judge generate'."))
 
     judges = [validator.source.path.name for validator in validators]
-    if problem.description:
+    if problem.authoring.description:
         judges.insert(0, "the description")
     if not judges:
         check = concluded("inputs", "not validated: there is no 'input' description or validator", remarks)
@@ -70,7 +70,7 @@ def check_groups(context: VerifyContext) -> Check | None:
 
 
 def check_drawing(context: VerifyContext) -> Check | None:
-    for node in context.problem.description.styles if context.problem.description else ():
+    for node in context.problem.authoring.description.styles if context.problem.authoring.description else ():
         try:
             Style.parse(node.text())
         except StyleSyntaxError as error:
@@ -90,7 +90,7 @@ def _usable_validators(context: VerifyContext) -> tuple[dict[Validator, str], li
                 return Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}")
             return Remark(Status.BROKEN, str(error))
 
-    outcomes = context.map(f"{problem.name}: building validators", build, problem.validators)
-    builds = dict(zip(problem.validators, outcomes, strict=True))
+    outcomes = context.map(f"{problem.name}: building validators", build, problem.authoring.validators)
+    builds = dict(zip(problem.authoring.validators, outcomes, strict=True))
     usable = {validator: built for validator, built in builds.items() if isinstance(built, str)}
     return usable, [built for built in builds.values() if isinstance(built, Remark)]

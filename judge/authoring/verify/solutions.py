@@ -13,7 +13,9 @@ from judge.model.verdict import Verdict
 
 def run_solutions(context: VerifyContext, every_case: bool) -> dict[KnownSolution, SolutionRun]:
     """One that is meant to be slow stops at its first failure, and is run in full if that leaves a doubt."""
-    solutions = [known for known in context.problem.solutions if not context.why_not_runnable(known.source)]
+    solutions = [
+        known for known in context.problem.authoring.solutions if not context.why_not_runnable(known.source)
+    ]
     runs = _judged(context, solutions, may_stop=not every_case)
     doubtful = []
     for known, run in runs.items():
@@ -44,9 +46,9 @@ def _judged(
 
 def check_answers(context: VerifyContext) -> Check:
     problem = context.problem
-    if not problem.reference:
+    if not problem.authoring.reference:
         return Check("answers", Status.SKIPPED, "not compared: there is no reference")
-    if not (run := context.runs.get(problem.solutions[0])):
+    if not (run := context.runs.get(problem.authoring.solutions[0])):
         return Check("answers", Status.SKIPPED, "not compared: the reference cannot run here")
     result, remarks = run.result, []
     for case in result.failures:
@@ -59,7 +61,7 @@ def check_answers(context: VerifyContext) -> Check:
 
 
 def check_solutions(context: VerifyContext) -> Check:
-    listed = context.problem.known_solutions
+    listed = context.problem.authoring.known_solutions
     skips, breaches = [], []
     for known in listed:
         if not (run := context.runs.get(known)):

@@ -18,7 +18,7 @@ _BOUNDS_NAMED = 8
 
 
 def check_bounds(context: VerifyContext) -> Check | None:
-    problem, description = context.problem, context.problem.description
+    problem, description = context.problem, context.problem.authoring.description
     if not description:
         return None
     context.progress.begin(f"{problem.name}: looking for bounds")

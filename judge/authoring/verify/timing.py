@@ -22,7 +22,7 @@ _PATIENCE = 10
 """A right solution that was stopped is given this many limits, to see what it needs."""
 
 
-class _Timing(NamedTuple):
+class _CaseTime(NamedTuple):
     """Timings compare by their share of the limit that was in force."""
 
     share: float
@@ -71,11 +71,11 @@ def _was_stopped(case: CaseResult) -> bool:
     return case.verdict is Verdict.TLE and not 1 <= case.time_s / case.limits.time_s < OVERRUN * 0.98
 
 
-def _timing(known: KnownSolution, case: CaseResult, time_s: float) -> _Timing:
-    return _Timing(time_s / case.limits.time_s, known.name, case.name, case.limits.time_s)
+def _timing(known: KnownSolution, case: CaseResult, time_s: float) -> _CaseTime:
+    return _CaseTime(time_s / case.limits.time_s, known.name, case.name, case.limits.time_s)
 
 
-def _timings_that_must_fit(context: VerifyContext, known: KnownSolution) -> list[_Timing]:
+def _timings_that_must_fit(context: VerifyContext, known: KnownSolution) -> list[_CaseTime]:
     problem, worker, run = context.problem, context.pool.worker, context.runs[known]
     cases = {case.name: case for case in problem.cases}
     timings, is_patient = [], True
@@ -93,7 +93,7 @@ def _timings_that_must_fit(context: VerifyContext, known: KnownSolution) -> list
     return timings
 
 
-def _suggestion(limit_s: float, slowest: _Timing, fastest_slow: _Timing | None) -> str:
+def _suggestion(limit_s: float, slowest: _CaseTime, fastest_slow: _CaseTime | None) -> str:
     # Shares undo the allowances of languages, so these are times under the problem's own limit.
     needed_s = slowest.share * limit_s
     suggested_s = 0.5 if needed_s * _ROOM <= 0.5 else math.ceil(needed_s * _ROOM)

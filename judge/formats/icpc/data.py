@@ -8,7 +8,7 @@ from typing import NamedTuple
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import DEEPEST_CASE, MOST_CASES
-from judge.formats.icpc.settings import Settings, read_keys, words
+from judge.formats.icpc.settings import PackageSettings, read_keys, words
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Validator
 
@@ -29,10 +29,10 @@ _OTHER_SETTINGS = ("static_validator_args", "input_visualizer_args", "output_vis
 _OLD_POLICIES = {"first_error": "break", "worst_error": "continue", "grade": "continue"}
 
 
-class Folder(NamedTuple):
+class DataFolder(NamedTuple):
     name: str
     """This is its path below data/."""
-    members: tuple["Folder | Case", ...]
+    members: tuple["DataFolder | Case", ...]
     has_file: bool
     own: Keys
     """These are the settings in its own file."""
@@ -41,26 +41,26 @@ class Folder(NamedTuple):
 
     def cases(self) -> Iterator[Case]:
         for member in self.members:
-            yield from member.cases() if isinstance(member, Folder) else (member,)
+            yield from member.cases() if isinstance(member, DataFolder) else (member,)
 
     @property
-    def subfolders(self) -> list["Folder"]:
-        return [member for member in self.members if isinstance(member, Folder)]
+    def subfolders(self) -> list["DataFolder"]:
+        return [member for member in self.members if isinstance(member, DataFolder)]
 
-    def descendants(self) -> Iterator["Folder"]:
+    def descendants(self) -> Iterator["DataFolder"]:
         for folder in self.subfolders:
             yield folder
             yield from folder.descendants()
 
 
-def read_data(package: Settings, validators: tuple[Validator, ...]) -> Folder:
+def read_data(package: PackageSettings, validators: tuple[Validator, ...]) -> DataFolder:
     # The oldest packages keep these settings in problem.yaml.
     inherited = package.grading.keys() & {"accept_score", "reject_score", "range"}
     defaults = Keys({key: package.grading[key] for key in inherited})
     if policy := package.grading.get("on_reject"):
         defaults["on_reject"] = policy._replace(value=_OLD_POLICIES.get(policy.text(), policy.text()))
     data = package.folder.part("data")
-    root = _Reader(package, validators).folder(data, "", defaults)
+    root = _DataReader(package, validators).folder(data, "", defaults)
     self_tests = [name for name in _SELF_TESTS if list_folder(data / name)]
     package.folder.note("tests of the validators, which are not run", self_tests)
     if (package.folder.path / "generators/generators.yaml").exists():
@@ -73,14 +73,14 @@ def read_data(package: Settings, validators: tuple[Validator, ...]) -> Folder:
     return root
 
 
-class _Reader:
-    def __init__(self, package: Settings, validators: tuple[Validator, ...]) -> None:
+class _DataReader:
+    def __init__(self, package: PackageSettings, validators: tuple[Validator, ...]) -> None:
         self._package = package
         # A package may name a validator without the ending of its file.
         self._full_names = {each.source.path.stem: each.source.path.name for each in validators}
         self._seen = 0
 
-    def folder(self, path: Path, name: str, inherited: Keys) -> Folder:
+    def folder(self, path: Path, name: str, inherited: Keys) -> DataFolder:
         present = {entry.name: entry for entry in list_folder(path) if not entry.name.startswith("-")}
         # Links between folders can repeat them without end.
         self._seen += 1 + sum(file.endswith(".in") for file in present)
@@ -90,7 +90,7 @@ class _Reader:
         file = any_case.get("test_group.yaml") or any_case.get("testdata.yaml")
         own = self._settings(file)
         settings = Keys(inherited | own)
-        members: list[Folder | Case] = []
+        members: list[DataFolder | Case] = []
         for file_name, entry in present.items():
             stem, ending = os.path.splitext(file_name)
             if not name and file_name not in ("sample", "secret"):
@@ -103,7 +103,7 @@ class _Reader:
             elif ending.lower() == ".in":
                 members.append(self._case(f"{name}/{stem}", entry, present, settings))
         members.sort(key=lambda member: member.name)
-        return Folder(name, tuple(members), file is not None, own, settings)
+        return DataFolder(name, tuple(members), file is not None, own, settings)
 
     def _settings(self, file: Path | None) -> Keys:
         if not file:

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import Combine, read_points
-from judge.formats.icpc.data import Folder
-from judge.formats.icpc.settings import Settings, choices, words
+from judge.formats.icpc.data import DataFolder
+from judge.formats.icpc.settings import PackageSettings, choices, words
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import format_score
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
@@ -37,7 +37,7 @@ class Scoring(NamedTuple):
     """This score cannot be bettered. It is None unless the problem is scored and has one."""
 
 
-def read_groups(data: Folder, package: Settings) -> Scoring:
+def read_groups(data: DataFolder, package: PackageSettings) -> Scoring:
     """Drafts of the new format are seen with either kind of settings, so the keys decide."""
     keys = {key for folder in (data, *data.descendants()) for key in folder.settings}
     has_grader = bool(keys & _LEGACY_KEYS)
@@ -60,7 +60,7 @@ def read_groups(data: Folder, package: Settings) -> Scoring:
     return Scoring(root, True, "icpc", root.max_score)
 
 
-def _graded(folder: Folder, checker_score: _CheckerScore) -> Group:
+def _graded(folder: DataFolder, checker_score: _CheckerScore) -> Group:
     settings = folder.settings
     if settings.choice("grading", ("default", "custom"), "default") == "custom":
         raise settings["grading"].error("custom graders are not supported")
@@ -71,7 +71,7 @@ def _graded(folder: Folder, checker_score: _CheckerScore) -> Group:
         rejected = settings.read("reject_score", read_points, _ZERO)
     members: list[Group | Slot] = []
     for member in folder.members:
-        if isinstance(member, Folder):
+        if isinstance(member, DataFolder):
             counts = member.name != "sample" or "ignore_sample" not in flags
             members.append(_graded(member, checker_score)._replace(counts=counts))
         else:
@@ -97,7 +97,7 @@ def _graded(folder: Folder, checker_score: _CheckerScore) -> Group:
     return group._replace(max_score=best)
 
 
-def _range(folder: Folder) -> list[Fraction | None]:
+def _range(folder: DataFolder) -> list[Fraction | None]:
     """Returns the lowest and the highest score, each None if it is unbounded."""
     node = folder.settings["range"]
     try:
@@ -107,7 +107,7 @@ def _range(folder: Folder) -> list[Fraction | None]:
     return [Fraction(str(bound)) if isfinite(bound) else None for bound in (low, high)]
 
 
-def _aggregated(data: Folder) -> Group:
+def _aggregated(data: DataFolder) -> Group:
     members: dict[str, Group] = {}
     for folder in data.subfolders:
         if folder.name == "sample":
@@ -119,7 +119,7 @@ def _aggregated(data: Folder) -> Group:
     return Group("", groups, best_score(groups, "sum"))
 
 
-def _secret(secret: Folder, earlier: set[str]) -> Group:
+def _secret(secret: DataFolder, earlier: set[str]) -> Group:
     """A folder with a file of settings is a group. Without any, the cases are scored directly."""
     own = secret.own
     stated = own.read("max_score", _max_score, FULL_SCORE)
@@ -127,7 +127,7 @@ def _secret(secret: Folder, earlier: set[str]) -> Group:
         return _of_cases(secret, stated, "sum", earlier)
     needs, groups = _needs(own, earlier), []
     for folder in secret.members:
-        if not isinstance(folder, Folder) or not folder.has_file:
+        if not isinstance(folder, DataFolder) or not folder.has_file:
             raise JudgeError(
                 f"data/{folder.name} is in no group, though data/secret has groups; move it into one"
             )
@@ -145,7 +145,9 @@ def _secret(secret: Folder, earlier: set[str]) -> Group:
     return Group("secret", tuple(groups), best, _SCORE_FLAGS[aggregation], needs)
 
 
-def _of_cases(folder: Folder, max_score: Fraction | None, usual: _Aggregation, earlier: set[str]) -> Group:
+def _of_cases(
+    folder: DataFolder, max_score: Fraction | None, usual: _Aggregation, earlier: set[str]
+) -> Group:
     names = [case.name for case in folder.cases()]
     aggregation = folder.own.choice("score_aggregation", _AGGREGATIONS, usual)
     if max_score is None:

@@ -10,18 +10,26 @@ from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.data import read_data
 from judge.formats.icpc.groups import Scoring, read_groups
 from judge.formats.icpc.programs import Programs
-from judge.formats.icpc.settings import UNENFORCED_LIMITS, Settings, words
+from judge.formats.icpc.settings import UNENFORCED_LIMITS, PackageSettings, words
 from judge.formats.icpc.submissions import read_submissions
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB, Limits, parse_size, parse_time
-from judge.model.problem import FOREIGN_RULES, Case, Comparison, Problem, ProtocolProgram, TimeInference
+from judge.model.problem import (
+    FOREIGN_RULES,
+    Authoring,
+    Case,
+    Comparison,
+    Problem,
+    ProtocolProgram,
+    TimeInference,
+)
 
 _MEASURING_CEILING_S = 60.0
 _MOST_PASSES = 10_000
 
 
 def load(folder: ProblemFolder) -> Problem:
-    settings = Settings(folder)
+    settings = PackageSettings(folder)
     spec, limits = settings.spec, settings.limits
     if list_folder(folder.part("static_validator")):
         raise JudgeError(f"{folder.part('static_validator')}: static validators are not supported")
@@ -72,9 +80,11 @@ def load(folder: ProblemFolder) -> Problem:
         languages=programs.allowed_languages(words(spec["languages"])),
         solution_files=programs.included_files(),
         groups=scoring.root,
-        reference=reference,
-        validators=validators,
-        known_solutions=known,
+        authoring=Authoring(
+            reference=reference,
+            validators=validators,
+            known_solutions=known,
+        ),
     )
     if "interactive" in settings.traits:
         problem = problem._replace(checkers=(), interactor=referees[0])
@@ -84,7 +94,7 @@ def load(folder: ProblemFolder) -> Problem:
     return problem
 
 
-def _referees(settings: Settings, programs: Programs, scoring: Scoring) -> tuple[ProtocolProgram, ...]:
+def _referees(settings: PackageSettings, programs: Programs, scoring: Scoring) -> tuple[ProtocolProgram, ...]:
     folder, traits, ini = settings.folder, settings.traits, settings.ini
     special = ini.get("special_run") or ini.get("special_compare")
     wanted = special or traits & {"custom", "interactive", "multi-pass"}
@@ -111,7 +121,7 @@ def _check_flags(cases: tuple[Case, ...]) -> None:
             raise JudgeError(f"{case.input}: {error}") from None
 
 
-def _stated_time(settings: Settings) -> float | None:
+def _stated_time(settings: PackageSettings) -> float | None:
     if "time_limit" in settings.limits:
         return settings.limits["time_limit"].parse(parse_time)
     file = settings.folder.part(".timelimit")
@@ -120,7 +130,7 @@ def _stated_time(settings: Settings) -> float | None:
     return settings.ini.parse("timelimit", parse_time, None)
 
 
-def _inference(settings: Settings) -> TimeInference:
+def _inference(settings: PackageSettings) -> TimeInference:
     limits = settings.limits
     step = limits.read("time_resolution", lambda node: node.number(0.001, 1000), 1.0)
     if factor := limits["time_multipliers"].any_keys().get("ac_to_time_limit") or limits.get(

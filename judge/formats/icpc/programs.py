@@ -10,7 +10,7 @@ from judge.files.links import link_leaving
 from judge.files.names import is_clutter, list_folder
 from judge.formats.common import cached_folder
 from judge.formats.icpc.names import INPUT_VALIDATORS, LANGUAGES_OF_CODE
-from judge.formats.icpc.settings import Settings
+from judge.formats.icpc.settings import PackageSettings
 from judge.model.errors import JudgeError
 from judge.model.problem import Validator
 from judge.model.source import Source
@@ -33,7 +33,7 @@ def programs_in(folder: Path) -> list[Path]:
 
 
 class Programs:
-    def __init__(self, package: Settings) -> None:
+    def __init__(self, package: PackageSettings) -> None:
         self._package = package
         self._languages = Languages()
         self._has_pypy = all(map(which, self._languages.named("pypy").tools))

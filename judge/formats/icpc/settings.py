@@ -22,7 +22,7 @@ _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft
 _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 
 
-class Settings:
+class PackageSettings:
     def __init__(self, folder: ProblemFolder) -> None:
         self.folder = folder
         self.spec = self._read(folder.spec, (*KEYS, "source", "limits"))

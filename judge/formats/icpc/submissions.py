@@ -17,7 +17,7 @@ from judge.files.yaml_nodes import Keys, Node
 from judge.formats.common import read_points
 from judge.formats.icpc.groups import Scoring
 from judge.formats.icpc.programs import Programs, files_of, programs_in
-from judge.formats.icpc.settings import Settings, choices
+from judge.formats.icpc.settings import PackageSettings, choices
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import Case
 from judge.model.scoring import Group
@@ -72,7 +72,7 @@ class _Rule(NamedTuple):
 
 
 def read_submissions(
-    package: Settings, programs: Programs, cases: tuple[Case, ...], scoring: Scoring
+    package: PackageSettings, programs: Programs, cases: tuple[Case, ...], scoring: Scoring
 ) -> tuple[tuple[KnownSolution, ...], Source | None]:
     """Also returns the one to use as the reference."""
     folder = package.folder.part("submissions")

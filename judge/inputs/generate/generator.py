@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import isqrt
 
 from judge.inputs.generate.extremes import ORDERS, ExtremeRandom, Habit, reach
-from judge.inputs.generate.plan import MOST_VALUES, Plan, blank_word
+from judge.inputs.generate.plan import MOST_VALUES, DrawPlan, blank_word
 from judge.inputs.generate.random_graphs import random_edges
 from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
 from judge.inputs.language.base import DeadEnd, Item, Part, clamped, write
@@ -32,7 +32,7 @@ class TooLarge(Exception):
 
 
 def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
-    plan = Plan(items)
+    plan = DrawPlan(items)
     random = ExtremeRandom(f"{seed}/{size}")
     size = clamped(size, 0, 100)
     theme: Habit | None = _HABITS[seed % len(_HABITS)] if size else Habit.LOWEST
@@ -65,7 +65,7 @@ class Generator:
 
     blank_word = staticmethod(blank_word)
 
-    def __init__(self, plan: Plan, random: ExtremeRandom, size: int, theme: Habit | None) -> None:
+    def __init__(self, plan: DrawPlan, random: ExtremeRandom, size: int, theme: Habit | None) -> None:
         self.random = random
         self.length_names = plan.length_names
         self.longest = MOST_VALUES

@@ -11,7 +11,7 @@ from judge.inputs.language.expressions import EvaluationError, Expression, Scope
 MOST_VALUES = 5_000_000
 
 
-class Plan:
+class DrawPlan:
     def __init__(self, items: Sequence[Item]) -> None:
         self.goals: list[Goals] = goals_of(items)
         self.length_names: set[str] = set()

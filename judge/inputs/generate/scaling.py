@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from judge.inputs.generate.extremes import ExtremeRandom, Habit
 from judge.inputs.generate.generator import Generator, TooLarge
-from judge.inputs.generate.plan import MOST_VALUES, Plan
+from judge.inputs.generate.plan import MOST_VALUES, DrawPlan
 from judge.inputs.language.base import DeadEnd, Item, all_items, clamped, write
 from judge.inputs.language.expressions import EvaluationError, new_scope
 
@@ -17,7 +17,7 @@ _ATTEMPTS = 3
 class Scaling:
     def __init__(self, items: Sequence[Item]) -> None:
         """The `variable` is the length with the highest limit or, if there is no length, such a number."""
-        self._items, self._plan = items, Plan(items)
+        self._items, self._plan = items, DrawPlan(items)
         highs, self._words = {}, set()
         for item in all_items(items):
             for name, kind in item.fields.items():

@@ -46,7 +46,7 @@ def parse_expression(text: str, types: Mapping[str, Type], kind: str) -> Express
     if len(text) > LONGEST_EXPRESSION:
         raise ValueError(f"an expression is longer than {LONGEST_EXPRESSION} characters, the limit")
     try:
-        term = _check(_Parser(text, types).whole(), kind)
+        term = _check(_ExpressionParser(text, types).whole(), kind)
         if term.is_list and kind == NUMBER:
             raise ValueError("this is a list of values; put it in min, max, sum or len")
     except ValueError as error:
@@ -54,7 +54,7 @@ def parse_expression(text: str, types: Mapping[str, Type], kind: str) -> Express
     return term.expression
 
 
-class _Parser:
+class _ExpressionParser:
     """It works by precedence climbing, on a stack of the tokens at whose bottom "" stands for the end."""
 
     def __init__(self, text: str, types: Mapping[str, Type]) -> None:

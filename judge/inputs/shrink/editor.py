@@ -26,7 +26,7 @@ class Choices(NamedTuple):
     """Whether nodes are merged in a connected graph and dropped from others, or the reverse."""
 
 
-class Column(NamedTuple):
+class ValueColumn(NamedTuple):
     """Says where in a part the values of one kind are."""
 
     part: Part
@@ -63,7 +63,7 @@ class Editor:
         self.choices = choices
         self.axes: dict[Axis, int] = {}
         self.repeat_axes: set[Axis] = set()
-        self.columns: list[Column] = []
+        self.columns: list[ValueColumn] = []
         self._cuts = cuts
         self._values = values
         self._counts: dict[str, Axis] = {}
@@ -123,7 +123,7 @@ class Editor:
         """Renumbers the values that look like indices, and brings all within their limits."""
         if not values:
             return values
-        self.columns.append(Column(part, where, kind, kind.steps(scope)))
+        self.columns.append(ValueColumn(part, where, kind, kind.steps(scope)))
         may_be_indices = kind.is_whole_range and not distinct and (part, where.start) not in self._cuts
         if may_be_indices and self.choices.renumbers_indices:
             _, high = kind.limits

@@ -20,7 +20,7 @@ class OutOfEffort(Exception):
     """It ends the search. `still_fails` may raise it too, for a budget of its own."""
 
 
-class Search:
+class ShrinkSearch:
     """Keeps the best failing input, and sees that none is offered twice and that the search ends."""
 
     def __init__(self, data: bytes, still_fails: Callable[[bytes], bool]) -> None:

@@ -11,7 +11,7 @@ from judge.inputs.language.base import Item, Part, ranked, write
 from judge.inputs.language.expressions import EvaluationError, new_scope
 from judge.inputs.numpy_reader import NumpyReader
 from judge.inputs.shrink.editor import Axis, Choices, Editor, edited
-from judge.inputs.shrink.search import Cut, Search, change_spans, drop_spans, lower
+from judge.inputs.shrink.search import Cut, ShrinkSearch, change_spans, drop_spans, lower
 from judge.model.description import InvalidInput
 
 _MOST_PAIRED = 24
@@ -24,12 +24,12 @@ _SECOND_CHOICES = Choices(
 
 def shrink_described(items: Sequence[Item], data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
     """The smallest valid input found for which `still_fails` holds. The data must be valid."""
-    search = Search(data, still_fails)
+    search = ShrinkSearch(data, still_fails)
     shrinker = _Shrinker(search, items)
     return search.run(shrinker.cut_axes, shrinker.simplify_spans, shrinker.cut_pairs, shrinker.lower_values)
 
 
-class _Slot(NamedTuple):
+class _Value(NamedTuple):
     """A value that is not a count. Slots keep their order as long as nothing is cut."""
 
     part: Part
@@ -39,7 +39,7 @@ class _Slot(NamedTuple):
     options: tuple[Any, ...]
 
 
-class _Input:
+class _ParsedInput:
     def __init__(self, parts: list[Part]) -> None:
         self.parts = parts
         self._survey = survey = Editor({}, {}, _FIRST_CHOICES)
@@ -50,21 +50,21 @@ class _Input:
         self.axes = sorted(survey.axes.items(), key=lambda entry: entry[0] not in survey.repeat_axes)
 
     @cached_property
-    def slots(self) -> list[_Slot]:
+    def slots(self) -> list[_Value]:
         slots = []
         for part, where, kind, steps in self._survey.columns:
             for position in range(len(part.values))[where]:
                 value = part.values[position]
                 if not (kind.is_whole_range and (part, position) in self._survey.axes):
-                    slots.append(_Slot(part, position, value, kind.simplest(value, steps), kind.options))
+                    slots.append(_Value(part, position, value, kind.simplest(value, steps), kind.options))
         return slots
 
 
 class _Shrinker:
-    def __init__(self, search: Search, items: Sequence[Item]) -> None:
+    def __init__(self, search: ShrinkSearch, items: Sequence[Item]) -> None:
         self._search = search
         self._items = items
-        self._input = _Input(NumpyReader(search.best, keeps_parts=True).read(items))
+        self._input = _ParsedInput(NumpyReader(search.best, keeps_parts=True).read(items))
 
     def cut_axes(self) -> None:
         # Outer axes come first, so a cut leaves the places of those already done as they were.
@@ -169,7 +169,7 @@ class _Shrinker:
         except InvalidInput:
             return False
         if failed := self._search.fails(candidate):
-            self._input = _Input(parts)
+            self._input = _ParsedInput(parts)
         return failed
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby, islice
 
-from judge.inputs.shrink.search import Cut, Search, change_spans, drop_spans, lower
+from judge.inputs.shrink.search import Cut, ShrinkSearch, change_spans, drop_spans, lower
 
 Lines = list[list[bytes]]
 Guess = Callable[[Lines, int, int, Cut], Lines | None]
@@ -23,13 +23,13 @@ _MOST_NUMBERS = 100
 
 def shrink_text(data: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
     """The smallest input found for which `still_fails` holds, which must also check that it is valid."""
-    search = Search(data, still_fails)
-    text = _Text(search)
+    search = ShrinkSearch(data, still_fails)
+    text = _TextShrinker(search)
     return search.run(text.cut_counted, text.cut_lines, text.cut_within_lines, text.lower_numbers)
 
 
-class _Text:
-    def __init__(self, search: Search) -> None:
+class _TextShrinker:
+    def __init__(self, search: ShrinkSearch) -> None:
         self._search = search
         self._ending = b"\n" if search.best.endswith(b"\n") else b""
         self._lines = [line.split(b" ") for line in search.best.removesuffix(b"\n").split(b"\n")]

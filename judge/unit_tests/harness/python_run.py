@@ -61,7 +61,7 @@ def _call(request: dict[str, Any], name: str, position: str) -> None:
     function(**arguments)
 
 
-class _Outcome(unittest.TestResult):
+class _TestResult(unittest.TestResult):
     """Only a test that ran to its end has passed."""
 
     has_passed = False
@@ -79,7 +79,7 @@ class _Outcome(unittest.TestResult):
 
 def _unittest(request: dict[str, Any], place: str, position: str) -> None:
     owner, name = place.split("::")
-    outcome = _Outcome()
+    outcome = _TestResult()
     unittest.TestSuite([getattr(_test_module(request), owner)(name)]).run(outcome)
     if outcome.faults or not outcome.has_passed:
         raise outcome.faults[0] if outcome.faults else unittest.SkipTest("")
