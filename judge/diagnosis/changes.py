@@ -109,11 +109,11 @@ class ChangeSearch:
         build = partial(worker.build, self.problem)
         program = None if self.problem.tests else schema.built(build, self._is_over)
         # A fault that depends on the optimiser may not show in the schema, which then tells nothing.
-        is_telling = program and not self._stands(worker, program)
+        shows_fault = program and not self._stands(worker, program)
         for number, mutant in enumerate(mutants):
             if self._is_over(first + number):
                 return
-            if program and is_telling and number in offered:
+            if program and shows_fault and number in offered:
                 chosen = program.with_variables({VARIABLE: str(number)})
                 if number not in schema.held or not self._stands(worker, chosen):
                     continue

@@ -64,7 +64,7 @@ class CheckedRuns:
         self._warnings: list[CompilerWarning] = []
         self._suspects: list[CompilerWarning] = []
         """The warnings that name an unset variable."""
-        self.telling: Replay | None = None
+        self.clearest_run: Replay | None = None
         """The run that shows the fault best."""
 
     def fault(self, sampling: Callable[[Worker], object] | None = None) -> Fault | None:
@@ -78,7 +78,7 @@ class CheckedRuns:
         patterned = self._replays[_PATTERNED, ()]
         if not patterned:
             return None
-        self.telling = patterned
+        self.clearest_run = patterned
         fault = self._wrong_format(patterned) or self._missing_return() or self._unset_variable(patterned)
         fault = fault or self._reported_fault(patterned, self._replays[self._second, ()])
         fault = fault or float_division(investigation, patterned) or self._void_main()
@@ -100,7 +100,7 @@ class CheckedRuns:
             if fault:
                 return fault
         if thorough:
-            self.telling = second
+            self.clearest_run = second
         return thorough
 
     def _run_patterned(self, worker: Worker) -> None:

@@ -25,7 +25,7 @@ def debug_solution(pool: Pool, entry: Entry, result: SolutionResult) -> Solution
             return judged
         investigation = Investigation(workers, entry.problem, bundle, cases[judged.name], judged)
         runs = CheckedRuns(investigation, None, with_valgrind=False)
-        fault, replay = runs.fault(), runs.telling
+        fault, replay = runs.fault(), runs.clearest_run
         notes.extend(investigation.notes)
         if not fault:
             if judged.verdict is Verdict.AC and (not replay or replay.execution.exceeded):

@@ -4,9 +4,11 @@ The content goes into a hidden draft beside its place, and is then renamed. A ju
 draft. So a draft that nobody has locked was left by a judge that was killed, and is cleared away.
 """
 
+import ctypes
 import errno
 import os
 import re
+import shutil
 import stat
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -56,8 +58,6 @@ def atomic_folder(path: Path) -> Iterator[Path]:
 @contextmanager
 def replacing_folder(path: Path, option: str, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
     """Yields a folder to fill, which takes the place of our earlier one in one step. Clutter is kept."""
-    import shutil
-
     target = Path(os.path.realpath(path))
     with _draft(target, Path.mkdir, str(path)) as draft:
         if target.exists():
@@ -95,8 +95,6 @@ def check_replaceable(folder: Path, option: str, is_ours: Callable[[Path], bool]
 
 def _swap(draft: Path, path: Path) -> None:
     """Only Linux exchanges two folders in one step. Elsewhere there is a moment with neither."""
-    import ctypes
-
     exchange = getattr(ctypes.CDLL(None), "renameat2", None)
     if exchange and exchange(_AT_FDCWD, bytes(draft), _AT_FDCWD, bytes(path), _RENAME_EXCHANGE) == 0:
         return
@@ -168,8 +166,6 @@ def locked(path: Path, how: int) -> Iterator[bool]:
 
 def remove(path: Path) -> None:
     """Removes a file or a folder, as far as it can."""
-    import shutil  # A run whose build is cached saves 2 ms without it.
-
     shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
         path.unlink()

@@ -5,6 +5,7 @@ Exported packages carry this module, so it keeps to the standard library of Pyth
 
 from __future__ import annotations
 
+import ctypes
 import os
 import re
 import stat
@@ -23,8 +24,7 @@ def scratch_file(data: bytes = b"") -> BinaryIO:
     if hasattr(os, "memfd_create"):
         file: BinaryIO = open(os.memfd_create("judge"), "r+b", buffering=0)  # noqa: SIM115
     elif sys.platform == "linux":
-        import ctypes  # Only conda's Pythons lack the call.
-
+        # Conda's Pythons lack that call.
         # A sandboxed program can reopen no other kind of nameless file, as /dev/stdin does.
         descriptor = ctypes.CDLL(None).memfd_create(b"judge", _CLOSE_ON_EXEC)
         if descriptor < 0:

@@ -7,8 +7,10 @@ from pathlib import Path
 from judge.files.names import list_folder
 from judge.files.yaml_nodes import Keys, Node
 from judge.formats.cases import CASE_KEYS, find_cases, note_unread, other_files, with_specs
+from judge.formats.course_files import read_tests, with_libraries, with_makefile
 from judge.formats.figures import with_usual_checker
 from judge.formats.folder import SPEC_FILES, ProblemFolder
+from judge.formats.native_cases import declared_cases
 from judge.formats.native_programs import (
     find_programs,
     read_checker,
@@ -18,6 +20,7 @@ from judge.formats.native_programs import (
     read_protocol_program,
     read_recipes,
 )
+from judge.inputs.description import Description
 from judge.model.errors import suggestion
 from judge.model.limits import Allowance, Limits, parse_size, parse_time
 from judge.model.problem import (
@@ -33,8 +36,8 @@ from judge.model.problem import (
 from judge.model.scoring import FULL_SCORE, Group, Slot, best_score
 from judge.model.selection import CaseIndex
 from judge.model.source import Source
+from judge.toolchain.access import is_under
 from judge.toolchain.languages import Languages
-from judge.toolchain.reach import is_under
 from judge.toolchain.settings import read_flags
 
 FORMAT = 1
@@ -82,8 +85,6 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
     cases = _read_cases(folder, spec)
     tests: tuple[Path, ...] = ()
     if "tests" in spec or "libraries" in spec or "make" in spec:
-        from judge.formats.course_files import read_tests, with_libraries, with_makefile
-
         tests = read_tests(spec, folder.path)
         cases += listed_tests or tuple(
             Case(each.stem, checks_stdout=False, test=UnitTest(each.name)) for each in tests
@@ -98,11 +99,7 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
             for case in cases
             if case.answer or case.spec or not any(map(case.input.is_relative_to, data))
         )
-    description = None
-    if "input" in spec:
-        from judge.inputs.description import Description  # Problems without one save some milliseconds.
-
-        description = Description(spec["input"])
+    description = spec.read("input", Description, None)
     limits = spec["limits"].mapping(("time", "memory", "output", "languages"))
     problem = Problem(
         name=folder.name,
@@ -162,8 +159,6 @@ def _read_cases(folder: ProblemFolder, spec: Keys) -> tuple[Case, ...]:
     if others := other_files(folder.path, cases):
         cases = with_specs(cases, others)
     if "cases" in spec or any(case.spec for case in cases):
-        from judge.formats.native_cases import declared_cases  # Other problems save a millisecond.
-
         checkers = spec.read("checker", lambda node: (read_checker(node, folder.path),), ())
         cases = declared_cases(folder.path, cases, spec["cases"], checkers, "interactor" in spec)
     if others:

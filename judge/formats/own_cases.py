@@ -15,6 +15,7 @@ from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
 from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name, other_files, with_specs
+from judge.formats.cph import with_cph_cases
 from judge.formats.figures import with_usual_checker
 from judge.formats.folder import CONFIG_FILES
 from judge.formats.loading import load_folder
@@ -74,8 +75,6 @@ class _CasesBeside:
         else:
             problem = self._shared
         if saved := self._cph_files.get(solution.name):
-            from judge.formats.cph import with_cph_cases  # Other runs save 2 ms without it.
-
             problem = with_cph_cases(problem or self._whole._replace(cases=()), saved)
             problem = problem._replace(name=f"{self._whole.name}/{solution.name}")
         return with_usual_checker(problem) if problem and any(case.answer for case in problem.cases) else None

@@ -27,8 +27,8 @@ from judge.model.scoring import score_cases, with_score_faults
 from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.compiling import can_share_a_compiler
+from judge.running.machine_lock import NeedsTheMachine
 from judge.running.pool import Pool
-from judge.running.turns import NeedsTheMachine
 from judge.running.worker import Worker
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.program import Program

@@ -14,6 +14,8 @@ from judge.files.cleaning import as_text
 from judge.files.streams import excerpt_text, read_at, scratch_file, size_of
 from judge.judging.case_data import CaseData
 from judge.judging.checking import CHECKED_STDERR_BYTES, Checking
+from judge.judging.interaction import interact
+from judge.judging.leaks import REPORT_BYTES, read_report, watched_command
 from judge.judging.source_checks import check_source
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
@@ -28,6 +30,7 @@ from judge.running.runs import FileContent, Invocation, Run
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
+from judge.unit_tests.running import run_test
 
 KEPT_OUTPUT_BYTES = 16 * MIB
 UNDER_VALGRIND = "under Valgrind: "
@@ -91,8 +94,6 @@ def _with_ruling(result: CaseResult, ruling: Ruling) -> CaseResult:
 
 def _check_leaks(worker: Worker, problem: Problem, program: Program, case: Case, first: CaseResult) -> Ruling:
     """Runs the case again under Valgrind. Other languages than C and C++ free their own memory."""
-    from judge.judging.leaks import REPORT_BYTES, read_report, watched_command
-
     if not program.bundle or "valgrind" not in program.language.investigate:
         return Ruling(Verdict.AC)
     command = watched_command(worker, problem, program.bundle, first.limits)
@@ -174,8 +175,6 @@ class _CaseRun:
 
     def judge(self) -> CaseResult:
         if test := self._data.case.test:
-            from judge.unit_tests.running import run_test
-
             files = self._data.extra_files
             ruling, execution, self.output = run_test(
                 self._worker, self._problem, self._program, test, self._limits, files
@@ -243,8 +242,6 @@ class _CaseRun:
             self.output = f"…{excerpt_text(self.output, cut_at_start=True)}".encode()
 
     def _interactive_pass(self, interactor: ProtocolProgram) -> Ruling:
-        from judge.judging.interaction import interact  # Other problems save a millisecond.
-
         # The interactor must outlast the solution, whose turns it waits through.
         limits = self._problem.helper_limits
         limits = limits._replace(time_s=max(limits.time_s, self._limits.wall_s))

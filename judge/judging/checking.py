@@ -6,6 +6,7 @@ from typing import BinaryIO
 from judge.checkers.comparisons import find_mismatch
 from judge.checkers.diff import diff_rows, rows_beside
 from judge.checkers.explain import describe
+from judge.checkers.prompts import without_prompts
 from judge.checkers.protocols import Ruling
 from judge.files.cleaning import is_binary, is_clean
 from judge.files.streams import chunks, read_all, scratch_file, size_of
@@ -109,8 +110,6 @@ class Checking:
         return None
 
     def _without_prompts(self, output: BinaryIO) -> BinaryIO:
-        from judge.checkers.prompts import without_prompts  # Other problems save 3 ms without its patterns.
-
         return self._data.keep(without_prompts(output, self._data.answer()))
 
     def _answer(self) -> BinaryIO:

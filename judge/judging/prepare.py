@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
 from judge.running.pool import Pool
+from judge.unit_tests.listing import with_tests_listed
 
 
 def prepare(
@@ -22,7 +23,7 @@ def prepare(
     _check_answers(problem, needed)
     build_referees(pool, problem)
     if problem.time_inference or any(case.recipe or case.lacks_answer for case in needed):
-        # Most problems lack nothing, and save 3 ms without the result cache.
+        # Most problems lack nothing, and start sooner without the result cache.
         from judge.judging.generated_parts import complete_cases, inferred_time
 
         made = {case.name: case for case in complete_cases(pool, problem, needed)}
@@ -37,8 +38,6 @@ def list_tests(pool: Pool, problem: Problem) -> Problem:
     """Gives the problem with a case for each of its unit tests."""
     if not problem.tests or all(case.test.selector or case.test.fault for case in problem.cases if case.test):
         return problem
-    from judge.unit_tests.listing import with_tests_listed
-
     return with_tests_listed(pool.worker, problem)
 
 

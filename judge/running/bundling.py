@@ -8,6 +8,8 @@ from pathlib import Path
 from judge.model.errors import DriverFault, JudgeError, describe_error
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
+from judge.toolchain import tested
+from judge.toolchain.access import DriverAccess, FileAccess, ProblemAccess
 from judge.toolchain.bundle import Bundle, gather, supplied_bundle
 from judge.toolchain.collector import has_ending
 from judge.toolchain.drivers import (
@@ -19,8 +21,7 @@ from judge.toolchain.drivers import (
 )
 from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
-from judge.toolchain.makefiles import arranged_for_make, code_of_course, with_blank_entry
-from judge.toolchain.reach import DriverReach, ProblemReach, Reach
+from judge.toolchain.makefiles import code_of_course, laid_out_for_make, with_blank_entry
 from judge.toolchain.settings import NO_SETTINGS, BuildSettings
 from judge.toolchain.syntax import text_of
 
@@ -59,10 +60,7 @@ def _joined(
         include_paths=source.include_paths + settings.include_paths,
         includes=source.includes + problem.libraries,
     )
-    reach = ProblemReach(source, problem) if declared else Reach(source, problem, settings.private)
-
-    if problem.tests:
-        from judge.toolchain import tested
+    access = ProblemAccess(source, problem) if declared else FileAccess(source, problem, settings.private)
 
     @cache
     def driver_in(name: str) -> Bundle | None:
@@ -80,14 +78,14 @@ def _joined(
         driver = driver_in(language.name)
         return flags, text_of(driver.files[driver.entry]) if driver else ""
 
-    bundle = gather(source, languages, reach, setting_for)
+    bundle = gather(source, languages, access, setting_for)
     if problem.source_checks:
         originals = {bundle.paths[name]: bundle.files[name] for name in bundle.own_files}
         bundle = bundle._replace(originals=originals)
     if problem.makefile:
-        return arranged_for_make(problem, bundle, source.path.is_dir()), None
+        return laid_out_for_make(problem, bundle, source.path.is_dir()), None
     if problem.tests:
-        return tested.arranged_for_tests(problem, source, bundle).with_class_path(), None
+        return tested.laid_out_for_tests(problem, source, bundle).with_class_path(), None
     if problem.libraries:
         bundle = _linked_with_libraries(bundle)
     language, driver = bundle.language, driver_in(bundle.language.name)
@@ -113,9 +111,9 @@ def helper_bundle(
     """Gathers a checker, generator or validator. Only the problem's own get its shared files."""
     source = source._replace(include_paths=source.include_paths + settings.include_paths)
     if problem.declared(source.path):
-        return gather(_as_own(problem, source), languages, ProblemReach(source, problem))
+        return gather(_as_own(problem, source), languages, ProblemAccess(source, problem))
     source = source._replace(includes=(*source.includes, *_testlib_for(problem, source)))
-    return gather(source, languages, Reach(source, problem, settings.private))
+    return gather(source, languages, FileAccess(source, problem, settings.private))
 
 
 def _linked_with_libraries(bundle: Bundle) -> Bundle:
@@ -140,7 +138,7 @@ def _driver_for(problem: Problem, language: Language, languages: Languages) -> B
     # It gets only those of the shared files that it imports, since the submission can read them.
     shared = tuple(path.parent for path in problem.authoring.includes)
     driver = driver._replace(language=language.name, include_paths=driver.include_paths + shared)
-    bundle = gather(driver, languages, DriverReach(driver, problem))
+    bundle = gather(driver, languages, DriverAccess(driver, problem))
     return expression_bundle(bundle) if is_expression else bundle
 
 

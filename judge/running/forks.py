@@ -14,13 +14,13 @@ from io import BytesIO
 from types import MappingProxyType
 from typing import Any
 
+from judge.running.machine_lock import MachineLock, NeedsTheMachine
 from judge.running.pool import Pool
-from judge.running.turns import NeedsTheMachine, Turns
 from judge.running.worker import Worker
 from judge.sandbox.kernel import die_with_parent
 
 
-class _TurnsOfAFork(Turns):
+class _LockOfAFork(MachineLock):
     def alone(self, worker: object) -> Any:
         raise NeedsTheMachine
 
@@ -82,7 +82,7 @@ def forked_workers(
     forks: list[Fork] = []
     try:
         for _ in range(count if can_fork() else 0):
-            worker = pool.new_worker(_TurnsOfAFork())
+            worker = pool.new_worker(_LockOfAFork())
             for runner in [worker.runner, worker.partner] if interactive else [worker.runner]:
                 runner.is_given_away = True
             forks.append(Fork(worker, serve))

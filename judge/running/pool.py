@@ -9,8 +9,8 @@ from typing import Self, TypeVar
 
 from judge.model.errors import JudgeError, Unavailable, describe_error
 from judge.running.builder import Builder
+from judge.running.machine_lock import MachineLock
 from judge.running.runners import LENT, Runners
-from judge.running.turns import Turns
 from judge.running.worker import Worker
 from judge.sandbox.folders import remove_folder
 from judge.sandbox.launcher import sandbox_wanted
@@ -54,8 +54,8 @@ class Pool:
             self._hang_up()  # It may have come in the middle of a message to a launcher.
         self.close()
 
-    def new_worker(self, turns: Turns | None = None) -> Worker:
-        return Worker(self.builder, turns or self._runners.turns, self._new_runner, lambda: self.ended)
+    def new_worker(self, lock: MachineLock | None = None) -> Worker:
+        return Worker(self.builder, lock or self._runners.lock, self._new_runner, lambda: self.ended)
 
     def scratch_folder(self) -> Path:
         """Makes a folder that no program can read, and that goes with the pool."""

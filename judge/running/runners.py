@@ -5,13 +5,13 @@ from contextvars import ContextVar
 from threading import Lock
 
 from judge.running.early import take_launcher
-from judge.running.turns import Turns
+from judge.running.machine_lock import MachineLock
 from judge.sandbox.runner import Runner
 
 
 class Runners:
     def __init__(self, most_running: int | None = None, keeps: bool = True) -> None:
-        self.turns = Turns(most_running)
+        self.lock = MachineLock(most_running)
         self._keeps = keeps
         self._idle: list[Runner] = []
         self._lock = Lock()

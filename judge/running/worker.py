@@ -9,8 +9,8 @@ from judge.files.streams import scratch_file
 from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.running.builder import Builder
+from judge.running.machine_lock import MachineLock
 from judge.running.runs import Invocation, Run
-from judge.running.turns import Turns
 from judge.sandbox.runner import Runner
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.program import Program
@@ -18,11 +18,15 @@ from judge.toolchain.program import Program
 
 class Worker:
     def __init__(
-        self, builder: Builder, turns: Turns, new_runner: Callable[[], Runner], is_stopped: Callable[[], bool]
+        self,
+        builder: Builder,
+        lock: MachineLock,
+        new_runner: Callable[[], Runner],
+        is_stopped: Callable[[], bool],
     ) -> None:
         self.builder = builder
         self.is_stopped = is_stopped
-        self._turns = turns
+        self._lock = lock
         self._new_runner = new_runner
 
     @cached_property
@@ -56,7 +60,7 @@ class Worker:
         return run
 
     def together(self) -> AbstractContextManager[None]:
-        return self._turns.together(self)
+        return self._lock.together(self)
 
     def alone(self) -> AbstractContextManager[None]:
-        return self._turns.alone(self)
+        return self._lock.alone(self)

@@ -4,7 +4,7 @@ import errno
 
 from judge.sandbox import own_sockets
 from judge.sandbox.file_facts import FileFacts
-from judge.sandbox.holdings import Holdings
+from judge.sandbox.hidden_usage import HiddenUsage
 from judge.sandbox.listener import Call, Listener, Refused
 from judge.sandbox.messages import TYPE_CHECKING
 from judge.sandbox.meter import Meter
@@ -45,9 +45,9 @@ class Gatekeeper:
         self._spawner = spawner
         self._meter = meter
         self._folder = setup["folder"]
-        meter.holdings = Holdings(table, streams)
+        meter.hidden_usage = HiddenUsage(table, streams)
         readable = (*spawner.readable, *setup["reads"])
-        self._files = OwnFiles(table, meter.holdings, self._folder, readable)
+        self._files = OwnFiles(table, meter.hidden_usage, self._folder, readable)
         self._facts = FileFacts(table, (self._folder, *readable), setup["hidden"])
         self._next_ticket: int | None = None
         self._refused: str | None = None

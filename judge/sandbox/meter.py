@@ -12,7 +12,7 @@ from judge.sandbox.processes import ProcessTable
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from judge.sandbox.holdings import Holdings
+    from judge.sandbox.hidden_usage import HiddenUsage
     from judge.sandbox.messages import Ending, Setup
 
 # The kernel's count of resident pages is kept per core, and lags a little.
@@ -25,7 +25,7 @@ class Meter:
         self.peak_bytes = 0
         self.must_end = False
         """Whether the run has passed a limit that ends it at once."""
-        self.holdings: Holdings | None = None
+        self.hidden_usage: HiddenUsage | None = None
         """Only the sandbox can look into these."""
         self._table = table
         self._setup = setup
@@ -67,11 +67,11 @@ class Meter:
         of_interest = self._setup["memory_bytes"] if self._setup["builds"] else self.peak_bytes
         if len(members) > 1 and resident > of_interest:
             self._raise_peak(self._table.joint_bytes, members)
-        if self.holdings:
-            self.holdings.survey(members)
-            self._raise_peak(self.holdings.memory_bytes, members)
+        if self.hidden_usage:
+            self.hidden_usage.survey(members)
+            self._raise_peak(self.hidden_usage.memory_bytes, members)
         self._reap(members)
-        self._check(self.holdings.file_bytes if self.holdings else 0)
+        self._check(self.hidden_usage.file_bytes if self.hidden_usage else 0)
 
     def finish(self, ending: "Ending") -> None:
         """Takes the figures of the main process, and ends what it left running."""
@@ -94,8 +94,8 @@ class Meter:
     def close(self) -> None:
         if self._stdout is not None:
             os.close(self._stdout)
-        if self.holdings:
-            self.holdings.close()
+        if self.hidden_usage:
+            self.hidden_usage.close()
 
     def _raise_peak(self, measure: "Callable[[list[int]], int]", members: list[int]) -> None:
         # Processes are read one after another, so one that ends meanwhile can count its pages twice.

@@ -13,7 +13,7 @@ import os
 import struct
 import time
 
-from judge.sandbox.holdings import Holdings
+from judge.sandbox.hidden_usage import HiddenUsage
 from judge.sandbox.listener import AT_FDCWD, Call, Refused
 from judge.sandbox.procfs import ProcfsTable
 
@@ -42,10 +42,10 @@ def pin_inside(folder: str, path: str, follow: bool = True) -> int | None:
 
 class OwnFiles:
     def __init__(
-        self, table: ProcfsTable, holdings: Holdings, folder: str, readable: tuple[str, ...]
+        self, table: ProcfsTable, hidden_usage: HiddenUsage, folder: str, readable: tuple[str, ...]
     ) -> None:
         self._table = table
-        self._holdings = holdings
+        self._hidden_usage = hidden_usage
         self._folder = folder
         self._readable = readable
         self._outside: dict[str, int] = {}
@@ -183,7 +183,7 @@ class OwnFiles:
         except OSError:
             return
         if pinned is not None:
-            self._holdings.hold(pinned)
+            self._hidden_usage.hold(pinned)
 
 
 def _path_argument(call: Call, which: int) -> tuple[int, str]:

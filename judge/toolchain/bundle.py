@@ -12,10 +12,10 @@ from judge.files.digests import digest_files, digest_of
 from judge.files.names import natural_key
 from judge.model.errors import JudgeError
 from judge.model.source import Source
+from judge.toolchain.access import FileAccess
 from judge.toolchain.collector import Collector, has_ending
 from judge.toolchain.imports import Imports
 from judge.toolchain.languages import EXECUTABLE, Language, Languages
-from judge.toolchain.reach import Reach
 from judge.toolchain.syntax import text_of
 
 _SCRIPTED = EXECUTABLE._replace(build=("./build",))
@@ -107,14 +107,14 @@ def sample_bundle(language: Language) -> Bundle:
 def gather(
     source: Source,
     languages: Languages,
-    reach: Reach | None = None,
+    access: FileAccess | None = None,
     setting_for: Callable[[Language], tuple[tuple[str, ...], str]] | None = None,
 ) -> Bundle:
     """For a solution, `setting_for` gives further flags and the driver's text, once the language is known.
 
     Any other program has no spare sources, as it may be exported to another judge.
     """
-    collector = Collector(source, reach or Reach(source))
+    collector = Collector(source, access or FileAccess(source))
     own = collector.add_own_files()
     if source.scripts and source.path.is_dir() and ("build" in own or "run" in own):
         language, entry = _SCRIPTED if "build" in own else EXECUTABLE, "run"
@@ -142,13 +142,13 @@ def gather(
         spare=tuple(map(collector.name_of, found)),
         unnamed=frozenset(map(collector.name_of, imports.unnamed)),
     )
-    return arranged(bundle)
+    return ready_to_compile(bundle)
 
 
 def supplied_bundle(paths: Sequence[Path], language: Language) -> Bundle:
     """Gathers files that a problem adds to every solution. A main.* among them is the entry."""
     source = Source(paths[0].parent)
-    collector = Collector(source, Reach(source))
+    collector = Collector(source, FileAccess(source))
     for path in paths:
         collector.add_supplied(path)
     mains = [path.name for path in paths if is_main(path.name) and has_ending(path.name, language.endings)]
@@ -209,7 +209,7 @@ def _find_entry(source: Source, language: Language, own: list[str]) -> str:
     return [*mains, *sources, ""][0]
 
 
-def arranged(bundle: Bundle, *also_used: str) -> Bundle:
+def ready_to_compile(bundle: Bundle, *also_used: str) -> Bundle:
     """Puts the sources in order, under the names that the compiler wants."""
     language, files, syntax = bundle.language, dict(bundle.files), bundle.language.syntax
     sources = sorted((name for name in files if has_ending(name, language.endings)), key=natural_key)

@@ -17,7 +17,7 @@ from judge.files.names import is_clutter
 from judge.model.errors import JudgeError
 from judge.model.limits import MIB, format_size
 from judge.model.source import Source
-from judge.toolchain.reach import Reach, is_under
+from judge.toolchain.access import FileAccess, is_under
 
 MOST_FILES = 2000
 LARGEST_BUNDLE = 128 * MIB
@@ -54,14 +54,14 @@ def distance(start: str, folder: str) -> tuple[int, int]:
 
 
 class Collector:
-    def __init__(self, source: Source, reach: Reach) -> None:
+    def __init__(self, source: Source, access: FileAccess) -> None:
         self.source = source
-        self.reach = reach
+        self.access = access
         self.files: dict[str, bytes] = {}
         self.paths: dict[str, str] = {}
         self.supplied: set[str] = set()
         """The places of what came from the problem or from an include path."""
-        self.base = reach.folder
+        self.base = access.folder
         """The place of the folder that holds its own files."""
         self.handed_in: dict[str, str] = {}
         """The path of each of the source's `files`, by its place."""
@@ -99,7 +99,7 @@ class Collector:
     def nearby(self) -> dict[str, str]:
         """The path of each file that the program may take without giving its path, the nearest first."""
         if not self.handed_in:
-            return {path: path for path in _files_round(self.base)} if self.reach.searches_nearby else {}
+            return {path: path for path in _files_round(self.base)} if self.access.searches_nearby else {}
         distances = {folder: distance(self.base, folder) for folder in set(map(dirname, self.handed_in))}
         return dict(sorted(self.handed_in.items(), key=lambda item: (distances[dirname(item[0])], item[0])))
 
@@ -146,8 +146,8 @@ class Collector:
         home = os.path.realpath(folder)
         for name in files_under(home):
             real = os.path.realpath(join(home, name))
-            is_inside = is_under(real, home) or self.reach.takes_any_file(real)
-            if is_inside and os.path.isfile(real) and not self.reach.is_case(real):
+            is_inside = is_under(real, home) or self.access.takes_any_file(real)
+            if is_inside and os.path.isfile(real) and not self.access.is_case(real):
                 self._add_file(folder / name, prefix + name)
 
     def _too_large(self) -> JudgeError:

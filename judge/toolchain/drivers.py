@@ -14,10 +14,10 @@ from pathlib import Path
 
 from judge.model.errors import DriverFault
 from judge.model.problem import Problem
-from judge.toolchain.bundle import Bundle, arranged
+from judge.toolchain.access import is_under
+from judge.toolchain.bundle import Bundle, ready_to_compile
 from judge.toolchain.collector import has_ending
 from judge.toolchain.imports import SOLUTION, SOURCE_PATH
-from judge.toolchain.reach import is_under
 from judge.toolchain.syntax import found_in, text_of
 
 BLANK = "judge_blank"
@@ -126,7 +126,7 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
         flags=supplied.flags + solution.flags,
     )
     if not entry:
-        return arranged(joined)
+        return ready_to_compile(joined)
     if joined.language.syntax.has_headers:
         _link_c(joined, upload)
     elif joined.language.imports == "python":
@@ -141,7 +141,7 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     stand_ins = joined.files.keys() - files.keys()
     # What the build does not compile, Python compiles again for each case.
     used = [upload, *sorted(stand_ins)] if joined.language.imports == "python" else [upload]
-    return arranged(joined._replace(supplied=joined.supplied | stand_ins), *used)
+    return ready_to_compile(joined._replace(supplied=joined.supplied | stand_ins), *used)
 
 
 def _is_in_the_way(upload: str, theirs: dict[str, bytes], driver: Bundle) -> bool:

@@ -10,6 +10,7 @@ from judge.toolchain.bundle import is_entry
 from judge.toolchain.collector import has_ending
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.syntax import LONGEST_SCANNED
+from judge.toolchain.tested import is_tested
 
 
 def can_start(problem: Problem | None, name: str, path: str, languages: Languages) -> bool:
@@ -18,8 +19,6 @@ def can_start(problem: Problem | None, name: str, path: str, languages: Language
     if not language or (problem and problem.supplies(posixpath.basename(name))):
         return False
     if problem and problem.tests:
-        from judge.toolchain.tested import is_tested
-
         return is_tested(problem, name, read_start(path, LONGEST_SCANNED))
     syntax = language.syntax
     driver = _driver_of(problem, language, languages) if problem else None

@@ -19,9 +19,9 @@ from typing import NamedTuple
 from judge.files.names import is_case_file
 from judge.model.errors import JudgeError, describe_error
 from judge.model.limits import MIB
+from judge.toolchain.access import is_under
 from judge.toolchain.collector import LARGEST_BUNDLE, MOST_FILES, Collector, distance, files_under, has_ending
 from judge.toolchain.languages import Language
-from judge.toolchain.reach import is_under
 from judge.toolchain.spelling import respell_includes
 from judge.toolchain.syntax import LONGEST_SCANNED, found_in, text_of
 
@@ -46,7 +46,7 @@ class Imports:
     def __init__(self, collector: Collector, language: Language, entry: str, is_solution: bool) -> None:
         """`entry` is the place of a file that the collector has."""
         self._is_solution = is_solution
-        self._searches = is_solution and bool(collector.handed_in or collector.reach.searches_nearby)
+        self._searches = is_solution and bool(collector.handed_in or collector.access.searches_nearby)
         self.withheld: dict[str, str] = {}
         """For each header or module that did not come along, a sentence that says why."""
         self.unnamed: set[str] = set()
@@ -59,7 +59,7 @@ class Imports:
         root = self._syntax.root(text_of(collector.files[entry]), place)
         self._home = _SearchFolder(root, path if root == place else join(path, relpath(root, place)))
         self._search = [self._home]
-        for path in collector.reach.include_paths:
+        for path in collector.access.include_paths:
             self._search.append(_SearchFolder(path if self._syntax.has_headers else self._home.place, path))
         self._options: dict[str, str] = {}
         if language.imports == "java":
@@ -231,7 +231,7 @@ class Imports:
         """A project's build file would name the folder. But a stray string.h must not hide the system's."""
         name, is_quoted = wanted.lstrip("/"), not wanted.startswith("/")
         nearby = self._collector.nearby if is_quoted or self._collector.handed_in else {}
-        if not is_quoted and self._collector.reach.searches_nearby:
+        if not is_quoted and self._collector.access.searches_nearby:
             # Every program has such includes, so only these few places are tried on the disk.
             base = self._collector.base
             places = [
@@ -321,11 +321,11 @@ class Imports:
         real = self._real(path)
         if real in self._generated or not exists:
             return self._generated.get(real)
-        reach, is_own = self._collector.reach, place in self._collector.handed_in
-        refusal = None if is_own else reach.refusal(real)
+        access, is_own = self._collector.access, place in self._collector.handed_in
+        refusal = None if is_own else access.refusal(real)
         try:
             if not refusal:
-                takes_any = is_own or (self._syntax.has_headers and reach.takes_any_file(real))
+                takes_any = is_own or (self._syntax.has_headers and access.takes_any_file(real))
                 if takes_any or has_ending(real, self._endings):
                     return self._collector.read(path)
                 if self._syntax.has_headers and "." not in basename(real):
@@ -349,7 +349,7 @@ class Imports:
         collector = self._collector
         collector.keep(place, path, data)
         folder = self._real_folder(dirname(path))
-        is_library = any(is_under(folder, each) for each in collector.reach.include_paths)
+        is_library = any(is_under(folder, each) for each in collector.access.include_paths)
         if is_library and not is_under(folder, collector.base):
             collector.supplied.add(place)
 

@@ -23,7 +23,7 @@ def code_of_course(problem: Problem, language: Language) -> str:
     return "\n".join([*lines, *(text_of(path.read_bytes()) for path in sources)])
 
 
-def arranged_for_make(problem: Problem, bundle: Bundle, is_folder: bool) -> Bundle:
+def laid_out_for_make(problem: Problem, bundle: Bundle, is_folder: bool) -> Bundle:
     """The file that is judged takes the name of the problem's `entry`."""
     language, home = bundle.language, dirname(bundle.entry)
     if not problem.makefile or not has_ending(problem.entries[0], language.endings):

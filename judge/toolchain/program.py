@@ -5,6 +5,7 @@ import re
 import site
 import sys
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -84,8 +85,6 @@ class Program:
         return path.read_text(errors="replace") if path.exists() else ""
 
     def with_variables(self, variables: Mapping[str, str]) -> "Program":
-        from copy import copy  # A passing run saves a millisecond without it.
-
         other = copy(self)
         other.variables = variables
         return other

@@ -41,7 +41,7 @@ def respell_includes(collector: Collector, place: str, syntax: Syntax) -> None:
 
 
 def _spelling(collector: Collector, place: str, name: str, is_quoted: bool) -> str:
-    folders = [dirname(collector.paths[place]), *collector.reach.include_paths]
+    folders = [dirname(collector.paths[place]), *collector.access.include_paths]
     is_usual = name.islower() and not is_quoted and not collector.handed_in
     if is_usual or "\0" in name or any(os.path.isfile(join(folder, name)) for folder in folders):
         return name

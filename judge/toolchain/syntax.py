@@ -3,6 +3,7 @@
 It runs in the judge's own process, on strangers' text, so every pattern takes linear time.
 """
 
+import ctypes
 import os
 import re
 import sys
@@ -13,6 +14,7 @@ from importlib.util import decode_source
 from itertools import islice
 
 from judge.model.limits import MIB
+from judge.toolchain.python_paths import added_folders
 
 Files = dict[str, bytes]
 
@@ -166,8 +168,6 @@ class C(Syntax):
             # A header may define one overload and not another. `vector<int> v(n)` is never called.
             declared = {each for each in declared - defined if calls[each] != 1}
         if name.endswith(".c"):
-            import ctypes  # Other languages save 2 ms without it.
-
             # C may call a function that nothing declares.
             called = calls.keys() - defined - _LIKE_A_CALL - found_in(r"define[ \t]+(\w+)", code)
             library = ctypes.CDLL(None)
@@ -251,8 +251,6 @@ class Python(Syntax):
     def search_folders(self, text: str, path: str, entry_folder: str) -> Iterable[str]:
         if not re.search(r"path\.(?:append|insert|extend)\b|sys\.path|addsitedir", text):
             return ()
-        from judge.toolchain.python_paths import added_folders  # Other sources save 2 ms without `ast`.
-
         return added_folders(self.uncommented(text), path, entry_folder)
 
     def modules(self, text: str) -> list[str]:

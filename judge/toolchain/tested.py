@@ -99,7 +99,7 @@ def is_tested(problem: Problem, name: str, text: str) -> bool:
     return any(file.syntax.called(file.code) & defined for file in files)
 
 
-def arranged_for_tests(problem: Problem, source: Source, bundle: Bundle) -> Bundle:
+def laid_out_for_tests(problem: Problem, source: Source, bundle: Bundle) -> Bundle:
     language = "java" if problem.tests[0].suffix == ".java" else "python"
     if bundle.language.name != language:
         raise JudgeError(f"{problem.name} takes solutions only in {language.title()}")

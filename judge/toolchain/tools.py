@@ -3,6 +3,7 @@
 import os
 import re
 import site
+import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -191,8 +192,6 @@ def _ask(argv: Sequence[str]) -> str:
 
 
 def _run(argv: Sequence[str], folder: Path, environment: Mapping[str, str]) -> tuple[int, bytes, bytes]:
-    import subprocess  # A run whose build is cached saves 4 ms without it.
-
     try:
         done = subprocess.run(argv, capture_output=True, cwd=folder, env=environment, input=b"", timeout=60)
     except (OSError, subprocess.TimeoutExpired):

@@ -20,9 +20,9 @@ from judge.judging.prepare import list_tests
 from judge.model.errors import JudgeError, some
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
+from judge.toolchain.access import ProblemAccess
 from judge.toolchain.bundle import gather
 from judge.toolchain.languages import Languages
-from judge.toolchain.reach import ProblemReach
 
 _PUBLIC_KEYS = (
     *("format", "title", "source", "statement", "limits", "files", "checker", "interactor"),
@@ -70,7 +70,7 @@ def _needed_paths(problem: Problem) -> list[Path]:
         paths += [source.path, *source.includes]
         if source.path != EXPRESSION and source.path.is_file():
             source = source._replace(include_paths=shared)
-            imported = gather(source, Languages(), ProblemReach(source, problem)).files
+            imported = gather(source, Languages(), ProblemAccess(source, problem)).files
             paths += [folder / name for folder in (source.path.parent, *shared) for name in imported]
     return paths
 

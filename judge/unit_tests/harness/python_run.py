@@ -121,14 +121,14 @@ def _report_on(error: BaseException, top: str, file: str) -> str:
 
 def main(request: dict[str, Any]) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Or the solution could read the password again.
-    top, (way, *selector) = f"{os.getcwd()}/", request["selector"]
+    top, (framework, *selector) = f"{os.getcwd()}/", request["selector"]
     os.chdir(request["home"])
     sys.path[:] = [os.getcwd(), top, *(each for each in sys.path if each != sys.path[0])]
     _SolutionImporter.paths = {name[:-3].replace("/", "."): os.path.abspath(name) for name in request["own"]}
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _SolutionImporter)
     for name in request["modules"]:
         sys.modules.pop(name, None)  # The solution may have a queue.py of its own.
-    run = {"call": _call, "unittest": _unittest, "pytest": _pytest, "doctest": _doctest}[way]
+    run = {"call": _call, "unittest": _unittest, "pytest": _pytest, "doctest": _doctest}[framework]
     try:
         run(request, *selector)
         report = request["password"]

@@ -28,7 +28,7 @@ def is_under(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
-class Reach:
+class FileAccess:
     def __init__(
         self, source: Source, problem: Problem | None = None, private: frozenset[str] = frozenset()
     ) -> None:
@@ -36,7 +36,7 @@ class Reach:
         self.folder = os.path.realpath(source.path if source.path.is_dir() else source.path.parent)
         self.include_paths = [os.path.realpath(path) for path in source.include_paths]
         self._has_neighbours = source.with_neighbours and not source.files
-        self.searches_nearby = self._has_neighbours and not source.path.is_dir() and type(self) is Reach
+        self.searches_nearby = self._has_neighbours and not source.path.is_dir() and type(self) is FileAccess
         """Whether its neighbours are searched for what it needs. A problem's program names what it takes."""
         self._problem = problem or Problem("", source.path, "", ())
         self._private = private
@@ -154,7 +154,7 @@ class Reach:
         return by_name
 
 
-class ProblemReach(Reach):
+class ProblemAccess(FileAccess):
     """A problem's own program has all of the problem. That may be a stranger's, so it has no more."""
 
     def takes_any_file(self, path: str) -> bool:
@@ -167,7 +167,7 @@ class ProblemReach(Reach):
         return self.folder
 
 
-class DriverReach(ProblemReach):
+class DriverAccess(ProblemAccess):
     """What a driver takes along, a submission can read. So it takes no case and no solution."""
 
     def takes_any_file(self, path: str) -> bool:

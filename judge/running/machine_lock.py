@@ -9,7 +9,7 @@ class NeedsTheMachine(Exception):
     """A fork has met a case that must run alone. Only the pool's own threads can make the others wait."""
 
 
-class Turns:
+class MachineLock:
     def __init__(self, most_running: int | None = None) -> None:
         self._most_running = most_running
         self._changed = Condition()

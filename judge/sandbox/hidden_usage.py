@@ -16,7 +16,7 @@ _MOST_PINNED = 512
 _SURVEY_AFTER_HOLDS = 64
 
 
-class Holdings:
+class HiddenUsage:
     def __init__(self, table: ProcfsTable, streams: list[int]) -> None:
         self._table = table
         self._standard = {os.fstat(stream).st_ino for stream in streams}
