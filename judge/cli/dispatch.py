@@ -4,34 +4,16 @@ import gc
 import os
 import signal
 import sys
-from argparse import ArgumentParser, HelpFormatter
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
+from judge.cli.commands import COMMANDS, overview
 from judge.model.errors import JudgeError, Unavailable, describe_error, suggestion
 from judge.model.version import VERSION
 from judge.report.text import escaped_lines
 
-COMMANDS = {
-    "run": "judge a solution on a problem",
-    "try": "run a solution on typed or piped input",
-    "grade": "judge many submissions, and compare with a baseline",
-    "time": "compare solutions' speed, and measure how it grows",
-    "merge": "join the JSON results of shards into one report",
-    "list": "list the problems in reach",
-    "show": "show a problem, or one of its cases",
-    "listen": "take problems from the Competitive Companion browser extension",
-    "new": "start a problem",
-    "add": "add cases to a problem",
-    "generate": "rebuild the cases that a problem's spec lists",
-    "stress": "find a small input on which a solution fails",
-    "verify": "check that problems are sound",
-    "harden": "find what a problem's cases miss, and add it",
-    "export": "write a problem as an ICPC package, or for students",
-    "doctor": "try the toolchains and the sandbox",
-    "completion": "print the script that completes commands in a shell",
-}
 _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -42,22 +24,18 @@ class _Signalled(BaseException):
 class _Parser(ArgumentParser):
     def __init__(self, prog: str, **settings: Any) -> None:
         # With the width given, argparse does not import shutil.
-        formatter = partial(HelpFormatter, max_help_position=26, width=80)
+        formatter = partial(RawDescriptionHelpFormatter, max_help_position=26, width=80)
         super().__init__(prog, formatter_class=formatter, **settings)
 
     def error(self, message: str) -> NoReturn:
         raise JudgeError(f"{message}. See '{self.prog} --help'.")
 
 
-def _whole_parser(with_options: bool) -> ArgumentParser:
-    description = "An online-judge style grader. Try: judge run formula1 solutions/my.py"
-    parser = _Parser("judge", description=description)
-    parser.add_argument("--version", action="version", version=f"judge {VERSION}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, purpose in COMMANDS.items():
-        command = commands.add_parser(name, help=purpose)
-        if with_options:
-            import_module(f"judge.cli.{name}").configure(command)
+def command_parser(name: str) -> ArgumentParser:
+    purpose, *examples = COMMANDS[name]
+    epilog = "\n  ".join(["examples:" if examples[1:] else "example:", *examples])
+    parser = _Parser(f"judge {name}", description=purpose, epilog=epilog, allow_abbrev=False)
+    import_module(f"judge.cli.{name}").configure(parser)
     return parser
 
 
@@ -93,21 +71,18 @@ def _raise_signal(number: int, _: object) -> None:
 
 
 def _run(arguments: list[str]) -> int:
+    parser: ArgumentParser = _Parser("judge", usage="judge COMMAND [options]", description=overview())
+    parser.add_argument("--version", action="version", version=f"judge {VERSION}")
     if "_ARGCOMPLETE" in os.environ:
-        from argcomplete import autocomplete
-
-        autocomplete(_whole_parser(with_options=True), always_complete_options=False)
+        import_module("judge.cli.completion").complete(parser)
     if not arguments or arguments[0].startswith("-"):
-        parser = _whole_parser(with_options=False)
         parser.parse_args(arguments)
         parser.print_help(sys.stderr)
         return 2
     name, *rest = arguments
     if name not in COMMANDS:
         raise JudgeError(f"unknown command '{name}'. {suggestion(name, COMMANDS)}")
-    command = import_module(f"judge.cli.{name}")
-    parser = _Parser(f"judge {name}", description=COMMANDS[name], allow_abbrev=False)
-    command.configure(parser)
+    parser = command_parser(name)
     # An exception from a signal would leave argparse unable to undo its own changes.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
     try:
@@ -116,4 +91,4 @@ def _run(arguments: list[str]) -> int:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     gc.freeze()
     gc.enable()
-    return int(command.run(options))
+    return int(import_module(f"judge.cli.{name}").run(options))

@@ -1,7 +1,7 @@
 """Arguments that several commands take."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from judge.api.arguments import keyword_names
@@ -59,16 +59,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
 def add_problem(parser: ArgumentParser, name: str = "problem", **settings: Any) -> None:
     settings = {"metavar": "PROBLEM", "help": "a problem's name, folder or zip"} | settings
-    parser.add_argument(name, **settings).completer = _problem_names  # type: ignore[attr-defined]
-
-
-def _problem_names(prefix: str, **_: object) -> Iterable[str]:
-    from argcomplete.completers import DirectoriesCompleter
-
-    from judge.formats.locating import problems_in_reach
-
-    names = [name for name in problems_in_reach() if name.startswith(prefix)]
-    return names or DirectoriesCompleter()(prefix=prefix)  # type: ignore[no-untyped-call, unused-ignore]
+    parser.add_argument(name, **settings)
 
 
 def add_solution(parser: ArgumentParser) -> None:

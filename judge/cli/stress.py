@@ -22,7 +22,7 @@ _WITH_NO_PROBLEM = (
 
 def configure(parser: ArgumentParser) -> None:
     # `run` asks for the two that are needed, so that its error can show the way without a problem.
-    parser.usage, parser.epilog = "%(prog)s [options] PROBLEM SOLUTION", _WITH_NO_PROBLEM
+    parser.usage = "%(prog)s [options] PROBLEM SOLUTION"
     add_problem(parser, nargs="?")
     add = parser.add_argument
     add("solution", nargs="?", type=Path, metavar="SOLUTION", help="a source file, an executable or a folder")

@@ -8,7 +8,7 @@ from judge.classroom.standings import Standings
 from judge.model.results import BatchResult, SolutionResult
 from judge.report.findings import TITLES, conclusion, describe_change, find
 from judge.report.marks import advice_on_doubts, mark_lists
-from judge.report.mistakes import verdicts_of, what_is_wrong, who
+from judge.report.mistakes import mistakes_title, verdicts_of, what_is_wrong, who
 from judge.report.page_data import PageData, address
 from judge.report.solution import figures
 from judge.report.templates import load_template
@@ -19,7 +19,7 @@ _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
 
 
 def render_html(batch: BatchResult) -> bytes:
-    filters = (address, describe_change, figures, verdicts_of, what_is_wrong, who)
+    filters = (address, describe_change, figures, mistakes_title, verdicts_of, what_is_wrong, who)
     template = load_template("page", *filters, scripts=["solution.js", "navigation.js"])
     standings, found = Standings(batch, by_author=True), find(batch)
     facts = conclusion(batch, found)

@@ -13,6 +13,10 @@ _CASES_NAMED = 3
 _CASES_SHOWN, _MISTAKES_SHOWN = 5, 4
 
 
+def mistakes_title(standings: Standings) -> str:
+    return "What the class got wrong" if standings.has_marks else "How the solutions fail"
+
+
 def who(result: SolutionResult) -> str:
     return result.author or result.solution
 
@@ -43,7 +47,7 @@ def mistakes_report(standings: Standings, width: int) -> list[list[Line]]:
     blocks = [_problem_block(problem, width) for problem in class_mistakes(standings)]
     if not blocks:
         return []
-    blocks[0].insert(0, [("What the class got wrong", "bold")])
+    blocks[0].insert(0, [(mistakes_title(standings), "bold")])
     if causes := count_causes(standings):
         rows = [[f"{count:,}", kind] for kind, count in causes]
         blocks.append([[("Causes", "bold")], *table([Column(right=True), Column()], rows, width)])
