@@ -64,7 +64,7 @@ def test_generate_keeps_to_the_limits_of_groups(cli, verify):
         max(int(path.read_text().split()[0]) for path in problem.glob(f"cases/{group}-*.in"))
         for group in ("small", "large")
     ]
-    assert largest[0] == 10 < largest[1]
+    assert 0 < largest[0] <= 10 < largest[1]
     assert verify(problem)["checks"]["inputs"]["status"] == "passed"
 
 

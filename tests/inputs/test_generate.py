@@ -21,14 +21,31 @@ def test_inputs_are_valid_varied_and_repeatable(spec):
 
 
 def test_a_seed_gives_the_same_bytes_everywhere():
-    assert describe("mixed line").generate(3, 50) == b"4\n2 0.112061 byy ADD\n"
-    assert describe("connected").generate(3, 12) == b"4 4\n1 2\n1 3\n2 3\n3 4\n"
+    assert describe("mixed line").generate(3, 50) == b"1\n1 0.000002 d DEL\n"
+    assert describe("connected").generate(3, 12) == b"6 7\n4 1\n2 1\n5 2\n5 4\n1 3\n6 2\n5 6\n"
 
 
 def test_small_inputs_are_small_and_their_values_extreme():
     arrays = [numbers(describe("array").generate(seed, 3))[1] for seed in range(100)]
     assert max(map(len, arrays)) <= 3
     assert {1, 10**9} <= {value for array in arrays for value in array}
+
+
+def test_each_name_has_a_scale_of_its_own():
+    description = describe("line: {a: 1..10^18, b: 1..10^18, c: -10^18..10^18}")
+    rows = [numbers(description.generate(seed, 10))[0] for seed in range(300)]
+    tiny = {(a, b, c) for a, b, c in rows if max(a, b, abs(c)) <= 21}
+    assert len(tiny) > 60
+    for column in range(3):
+        assert sum(sorted(map(abs, row))[1] > 10**6 and 1 < abs(row[column]) <= 21 for row in rows) >= 3
+    assert len({len(str(a)) for a, _, _ in rows}) >= 15
+
+
+def test_the_longest_inputs_have_values_of_every_scale():
+    description = describe("[line: {n: 1..200}, array: {length: n, values: 1..10^9}]")
+    arrays = [numbers(description.generate(seed, 100))[1] for seed in range(200)]
+    highest = [max(array) for array in arrays if len(array) == 200 and len(set(array)) > 3]
+    assert min(highest) < 10 and len({len(str(value)) for value in highest}) >= 6
 
 
 def test_the_largest_size_reaches_the_limits():

@@ -4,15 +4,18 @@ Items are generated from top to bottom, each steered towards the later requireme
 fails all the same, the generator goes back to an item that could mend it, and at last starts again.
 
 The seed picks a theme, which is one of the habits. At size 100 every length is at its largest and every name
-follows the theme, so ten consecutive seeds give each habit and each shape of tree at full size.
+follows the theme, so ten consecutive seeds give each habit and each shape of tree at full size. Apart from
+its habit, each name has a scale, which is the part of its range that it keeps to.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from math import isqrt
+from typing import Any
 
 from judge.inputs.generate.extremes import ORDERS, ExtremeRandom, Habit, reach
 from judge.inputs.generate.plan import MOST_VALUES, DrawPlan, blank_word
 from judge.inputs.generate.random_graphs import random_edges
+from judge.inputs.generate.scales import Scale, Scales
 from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
 from judge.inputs.language.base import DeadEnd, Item, Part, clamped, write
 from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in, new_scope
@@ -25,6 +28,9 @@ _MOST_ATTEMPTS = 200
 _MOST_RETRIES = 20
 _MOST_WORK = 3 * MOST_VALUES
 _HABITS = list(Habit)
+_THEMES_OF_BOUNDS = (Habit.UNIFORM, Habit.HIGHEST, Habit.ENDS, Habit.LOWEST)
+"""At size 100 these use the whole of every range."""
+_WHOLE, _TINY, _ANY_SCALE = [Scale.WHOLE], [Scale.TINY], list(Scale)
 
 
 class TooLarge(Exception):
@@ -35,12 +41,10 @@ def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
     plan = DrawPlan(items)
     random = ExtremeRandom(f"{seed}/{size}")
     size = clamped(size, 0, 100)
-    theme: Habit | None = _HABITS[seed % len(_HABITS)] if size else Habit.LOWEST
-    if 0 < size < 100 and random.chance(50):
-        theme = None
+    theme, scales = _theme_and_scales(random, seed, size)
     work, reason = 0, ""
     for attempt in range(_MOST_ATTEMPTS):
-        generator = Generator(plan, random, size, theme)
+        generator = Generator(plan, random, size, theme, scales)
         try:
             return write(generator.block(items, new_scope(), plan.goals, MOST_VALUES))
         except DeadEnd as dead_end:
@@ -53,11 +57,23 @@ def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
         # Most requirements are easier to meet in a small input, but some need a larger one.
         if theme is None:
             size = max(size * 9 // 10, 1) if attempt < 30 else random.between(1, attempt // 4)
-        theme = None
+        theme, scales = None, random.pick((_WHOLE, _TINY, _ANY_SCALE))
     raise JudgeError(
         f"{place}: found no input that fits this description: {reason}. "
         "Check its bounds and requirements, or write a generator program."
     )
+
+
+def _theme_and_scales(random: ExtremeRandom, seed: int, size: int) -> tuple[Habit | None, list[Scale]]:
+    theme = _HABITS[seed % len(_HABITS)]
+    if size == 0:
+        return Habit.LOWEST, _WHOLE
+    if size == 100:
+        return theme, _WHOLE if theme in _THEMES_OF_BOUNDS else _ANY_SCALE
+    scales = random.pick((_WHOLE, _TINY, _ANY_SCALE))
+    if scales is not _WHOLE and random.chance(60):
+        return Habit.UNIFORM, scales  # Plain draws from a few small numbers meet in the most ways.
+    return theme if random.chance(50) else None, scales
 
 
 class Generator:
@@ -65,7 +81,14 @@ class Generator:
 
     blank_word = staticmethod(blank_word)
 
-    def __init__(self, plan: DrawPlan, random: ExtremeRandom, size: int, theme: Habit | None) -> None:
+    def __init__(
+        self,
+        plan: DrawPlan,
+        random: ExtremeRandom,
+        size: int,
+        theme: Habit | None,
+        scales: list[Scale] = _WHOLE,
+    ) -> None:
         self.random = random
         self.length_names = plan.length_names
         self.longest = MOST_VALUES
@@ -76,8 +99,9 @@ class Generator:
         self._theme = theme
         self._is_full = size == 100 and theme not in (Habit.MIXED, None)
         self._habits: dict[str, Habit] = {}
+        self._scales = Scales(random, scales)
         self._setbacks = 0
-        """How often the current item has been tried in vain. Habits and exact lengths then give way."""
+        """How often the current item has been tried in vain. Habits, scales and lengths then give way."""
         self._kept = 0
         self._goals: Goals = {}
         self._shares: dict[str, int] = {}
@@ -175,19 +199,20 @@ class Generator:
         return [goal for goal in goals if lists.isdisjoint(goal.names)]
 
     def columns(
-        self, line: Item, requirements: Sequence[Item], count: int, scope: Scope, is_redraw: bool
+        self, line: Item, requirements: Sequence[Item], count: int, scope: Scope, redraws: int
     ) -> None:
         """Puts a column of so many values in the scope for each name of a line that is repeated."""
-        outer_goals = self._goals
+        outer_goals, outer_setbacks = self._goals, self._setbacks
         self._goals = goals_of([line, *requirements], self._goals_for_each(line.names, {}))[0]
+        self._setbacks += redraws
         try:
             for name, kind in line.fields.items():
                 habit = self.habit() if len(line.fields) == 1 else self.habit_of_column()
                 scope[name] = kind.generate_many(
-                    self, name, count, scope, Habit.UNIFORM if is_redraw else habit
+                    self, name, count, scope, Habit.UNIFORM if redraws else habit
                 )
         finally:
-            self._goals = outer_goals
+            self._goals, self._setbacks = outer_goals, outer_setbacks
 
     def steering(self, name: str, scope: Scope) -> Steering:
         """Steers a name that the current item defines. A goal may name a value of another form of line."""
@@ -218,9 +243,19 @@ class Generator:
     def habit_of(self, name: str) -> Habit:
         """A single value keeps its habit in all rounds."""
         habit = self.habit()
-        if self._is_full and name in self._plan.scales and not self._setbacks:
+        if self._is_full and name in self._plan.upper_bounds and not self._setbacks:
             return Habit.HIGHEST
         return habit if self._setbacks else self._habits.setdefault(name, habit)
+
+    def scaled(self, name: str, low: Any, high: Any, unit: int = 1, room: int = 0) -> tuple[Any, Any]:
+        """The part of a range that the name's values keep to. It has room for so many, if the range has."""
+        if self._is_full and name in self._plan.upper_bounds:
+            return low, high
+        return self._scales.window(name, low, high, unit, max(room, 4**self._setbacks))
+
+    def keeps_whole_range(self, habit: Habit) -> bool:
+        """A long list in order is at its worst without ties."""
+        return self._is_full and habit in (Habit.ASCENDING, Habit.DESCENDING)
 
     def length(self, low: int, high: int, name: str = "") -> int:
         high = clamped(min(self.longest, self._shares.get(name, high)), low, high)
@@ -232,6 +267,9 @@ class Generator:
             # Only a few rounds leave each a share large enough to reach its own limits.
             if name in self._plan.few_rounds and self.random.chance(50):
                 high = min(high, few_rounds + self.random.pick((0, 0, 0, 1, 2)))
+            # One length may be tiny beside a huge one. A lone length is left to the size.
+            if self._scales.differ and name in self.length_names and len(self.length_names) > 1:
+                low, high = self.scaled(name, low, high)
             return self.random.length(low, low + reach(high - low, self._size))
         # Lengths that share a limit cannot all be at their largest, so the themes take turns.
         if self._theme is not Habit.SMALL:

@@ -22,7 +22,7 @@ class DrawPlan:
         """Each is the first of several lengths that share a limit, as n is in `n * m <= 10^6`."""
         everything = list(all_items(items))
         kinds = [kind for item in everything for kind in item.fields.values()]
-        self.scales = names_in(*(kind.limits[1] for kind in kinds if kind.limits))
+        self.upper_bounds = names_in(*(kind.limits[1] for kind in kinds if kind.limits))
         """These bound other values from above, as n does in `l: 1..n`."""
         conditions = [need for item in everything if item.condition for need in item.needs]
         for item in reversed(everything):

@@ -49,7 +49,7 @@ class Form(NamedTuple):
             fresh = dict(columns)
             if repeat.index:
                 fresh[repeat.index] = [columns[repeat.index][row] for row in bad]
-            generator.columns(self.line, self.requirements, len(bad), fresh, is_redraw=redraw > 0)
+            generator.columns(self.line, self.requirements, len(bad), fresh, redraw)
             for name in self.line.fields:
                 if not redraw:
                     columns[name] = fresh[name]

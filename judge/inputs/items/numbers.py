@@ -96,7 +96,8 @@ class Range(Kind):
         if name in generator.length_names and not self.decimals:
             steps = generator.length(low, high, name)
         else:
-            steps = generator.random.number(generator.habit_of(name), low, high)
+            window = generator.scaled(name, low, high, 10**self.decimals)
+            steps = generator.random.number(generator.habit_of(name), *window)
         return self.from_steps(steering.steer(steps, low, high, self.from_steps))
 
     def generate_many(
@@ -109,6 +110,8 @@ class Range(Kind):
         if any(as_list(elementwise(operator.gt, low, high))):
             raise EvaluationError("a range is empty")
         low, high = generator.steering(name, scope).narrow(low, high, self.decimals, count)
+        if not generator.keeps_whole_range(habit):
+            low, high = generator.scaled(name, low, high, scale, room=count if distinct else 0)
         if distinct:
             steps = generator.random.distinct_numbers(habit, max(as_list(low)), min(as_list(high)), count)
         elif isinstance(low, list) or isinstance(high, list):

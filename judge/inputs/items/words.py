@@ -75,7 +75,7 @@ class Word(Kind):
 
     def _word(self, generator: Generator, habit: Habit, length: int) -> str:
         generator.spend(length)
-        return generator.random.word(habit, self.chars, length)
+        return generator.random.word(habit, _alphabet(generator, self.chars), length)
 
     def simplest(self, value: str, steps: tuple[int, int]) -> str:
         return self.chars[0] * len(value)
@@ -86,6 +86,12 @@ class Word(Kind):
             "".join(editor.cut_to(len(word), min(len(word), longest), self.length.high).apply(word))
             for word in values
         ]
+
+
+def _alphabet(generator: Generator, chars: str) -> str:
+    """Words of the same characters share a scale, which is how many of them they use."""
+    _, last = generator.scaled(f"the characters {chars}", 0, len(chars) - 1)
+    return chars[: last + 1]
 
 
 class Sentence(Word):
@@ -106,7 +112,7 @@ class Sentence(Word):
     def _word(self, generator: Generator, habit: Habit, length: int) -> str:
         generator.spend(length)
         random = generator.random
-        chars = list(random.word(habit, self._letters, length))
+        chars = list(random.word(habit, _alphabet(generator, self._letters), length))
         percent = random.pick((0, 5, 15, 15, 40, 100))
         for index in range(length):
             is_between_words = 0 < index < length - 1 and chars[index - 1] != " "
