@@ -12,7 +12,6 @@ from judge.model.results import BatchResult
 from judge.regression.baseline import DEFAULT_FILE
 from judge.report.batch import batch_report
 from judge.report.gradebook import changed_totals
-from judge.report.text import escape_controls
 
 
 def add_baseline(parser: ArgumentParser) -> None:
@@ -49,8 +48,8 @@ def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
         batch = batch._replace(mark_changes=changed_totals(Path(options.csv), batch))
     lines = batch_report(batch, outputs.screen.width)
     if options.marks:
-        lines.append([(f"Wrote {escape_controls(options.marks)}.", "dim")])
-    name = escape_controls(options.baseline or DEFAULT_FILE)
+        lines.append([(f"Wrote {options.marks}.", "dim")])
+    name = options.baseline or DEFAULT_FILE
     if batch.baseline_updated:
         lines.append([(f"Wrote {name}.", "dim")])
     elif options.update_baseline:

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from judge.cli.commands import COMMANDS, overview
 from judge.model.errors import JudgeError, Unavailable, describe_error, suggestion
 from judge.model.version import VERSION
-from judge.report.text import escaped_lines
+from judge.report.text import escape_lines
 
 _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -59,8 +59,7 @@ def dispatch(arguments: list[str]) -> int:
 
 
 def complain(error: Exception | str) -> None:
-    message = describe_error(error)
-    print("judge:", "\n".join(escaped_lines(message)), file=sys.stderr)
+    print("judge:", escape_lines(describe_error(error)), file=sys.stderr)
 
 
 def _raise_signal(number: int, _: object) -> None:

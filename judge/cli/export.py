@@ -5,7 +5,7 @@ from judge.api.authoring import export
 from judge.cli.options import add_problem, add_running, keywords
 from judge.model.limits import format_size, format_time
 from judge.report.screen import Screen
-from judge.report.text import counted, escape_controls, escaped_lines
+from judge.report.text import counted, lines_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,8 +24,8 @@ def run(options: Namespace) -> int:
         format_size(written.limits.memory_bytes),
     )
     held = counted(written.cases, "sample") if options.students else ", ".join(facts)
-    lines = [[(f"Wrote {escape_controls(options.folder)}", "bold"), (f": {held}", "")]]
+    lines = [[(f"Wrote {options.folder}", "bold"), (f": {held}", "")]]
     lines += [[(f"  {name}", "")] for name in written.solutions]
-    lines += [[(f"  {line}", "yellow")] for line in escaped_lines("\n".join(written.notes)) if line]
+    lines += [[(f"  {line}", "yellow")] for line in lines_of("\n".join(written.notes)) if line]
     Screen(sys.stdout).print(lines)
     return 0

@@ -17,7 +17,7 @@ from judge.model.problem import Case
 from judge.model.results import SolutionResult
 from judge.pytest_plugin.checking import WIDTH
 from judge.report.solution import explain_result
-from judge.report.text import escape_controls, escaped_lines, plain
+from judge.report.text import escape_controls, escape_lines, plain
 from judge.running.pool import Pool
 
 
@@ -40,7 +40,7 @@ class Solutions:
         try:
             solutions = list(self._collect(collector)) if isinstance(collector, pytest.Session) else []
         except (JudgeError, Unavailable, OSError) as error:
-            raise pytest.UsageError("\n".join(escaped_lines(f"judge: {describe_error(error)}"))) from None
+            raise pytest.UsageError(escape_lines(f"judge: {describe_error(error)}")) from None
         report = (yield).get_result()
         if report.passed:
             report.result += solutions
@@ -88,7 +88,7 @@ class _Solution(pytest.File):
         """Explains the failure, and gives nothing if the case passes."""
         entry = self._subject
         if isinstance(entry, str) or case is None:
-            return "\n".join(escaped_lines(str(entry)))
+            return escape_lines(str(entry))
         result = self._not_built or judge_entry(self._judging.worker, entry._replace(cases=(case,)))
         explanation = plain(explain_result(entry.problem, result, WIDTH))
         if result.cases:

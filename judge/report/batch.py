@@ -16,14 +16,12 @@ from judge.report.text import (
     Line,
     Span,
     counted,
-    cut,
     display_width,
-    escape_controls,
+    indented,
     line_width,
     more_line,
     pad,
     paragraph,
-    wrap,
 )
 
 _TITLE_STYLES: dict[Kind, str] = {
@@ -84,7 +82,7 @@ def _matrices(standings: Standings, width: int) -> list[list[Line]]:
         names = [("student", "dim"), *names[1:], ("out of", "dim")]
         totals = [("total", "dim"), *((row.total_text, "") for row in standings.rows)]
         totals += [("", ""), (format_score(standings.out_of), "dim")]
-    names_width = min(_NARROWEST_NAMES, max(display_width(escape_controls(name)) for name, _ in names))
+    names_width = min(_NARROWEST_NAMES, max(display_width(name) for name, _ in names))
     room = width - names_width - max(len(total) for total, _ in totals) - 6
     key: list[Line] = []
     parts = _problem_columns(standings, room, by_name=True)
@@ -109,7 +107,7 @@ def _problem_columns(standings: Standings, room: int, by_name: bool) -> list[lis
     gap = ("  " if by_name else " ", "")
     parts: list[list[Line]] = []
     for number, problem in enumerate(standings.problems, 1):
-        spans = [(escape_controls(problem) if by_name else str(number), "bold")]
+        spans = [(problem if by_name else str(number), "bold")]
         spans += [_cell_span(row.cells[problem], standings.has_marks, by_name) for row in standings.rows]
         spans.append(("" if problem in standings.shares else str(standings.solvers(problem)), "dim"))
         if standings.has_marks:
@@ -139,7 +137,7 @@ def _cell_span(cell: Cell, is_a_mark: bool, has_room: bool) -> Span:
 
 
 def _problem_key(problems: list[str], width: int) -> list[Line]:
-    entries = [f"{number:>2} {escape_controls(name)}" for number, name in enumerate(problems, 1)]
+    entries = [f"{number:>2} {name}" for number, name in enumerate(problems, 1)]
     size = min(max(map(display_width, entries)), width - 2)
     spans = [(f"  {pad(entry, size)}", "dim") for entry in entries]
     across = width // (size + 2)
@@ -170,6 +168,5 @@ def _finding_list(kind: Kind, findings: list[Finding], width: int) -> list[Line]
         if fits_beside or not finding.text:
             lines.append([*name, (f"  {finding.text}", "")])
         else:
-            lines.append(name)
-            lines += [[(f"    {cut(row, width - 4)}", "")] for row in wrap(finding.text, width - 4)]
+            lines += [name, *indented(finding.text, width, indent=4)]
     return lines + more_line(len(findings) - len(shown), _MORE)

@@ -11,7 +11,7 @@ from judge.model.problem import Problem
 from judge.report.problems import case_view
 from judge.report.solution import summary_line
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, command_line, counted, escape_controls, more_line, paragraph
+from judge.report.text import Line, Span, command_line, counted, indented, more_line, paragraph
 
 _SHOWN_IN_FULL, _CASE_LINES, _ROWS, _NAMED = 3, 14, 40, 5
 _CROSS_CHECKS = {
@@ -43,10 +43,10 @@ def created_report(problem: Problem, name: str, width: int) -> list[Line]:
     if problem.authoring.recipes:
         steps = {"generate": "after editing problem.yaml or the reference"} | steps
     rows = [[command_line(command, [name], {}), purpose] for command, purpose in steps.items()]
-    where = escape_controls(os.path.relpath(problem.folder))
+    where = os.path.relpath(problem.folder)
     return [
         summary_line(True, f"Created {where}", "green", [counted(len(problem.cases), "case")]),
-        *paragraph([("  ", "")], "  ".join(entries), width),
+        *indented("  ".join(entries), width),
         [],
         *table([Column(style="cyan"), Column(style="dim")], rows, width),
     ]
@@ -79,7 +79,7 @@ def added_report(problem: Problem, added: Sequence[AddedCase], wanted: int, widt
     if not new:
         return [*lines, [("Nothing was added", "bold yellow")]]
     folder = os.path.commonpath([each.case.input.absolute().parent for each in new])
-    where = escape_controls(os.path.relpath(folder))
+    where = os.path.relpath(folder)
     return [*lines, [(f"✓ Added {counted(len(new), 'case')}", "bold green"), (f" to {where}", "")]]
 
 
@@ -114,7 +114,7 @@ def generated_report(cases: Sequence[GeneratedCase], only_checked: bool, width: 
     lines.append([heading, (tally or "none", "")])
     if only_checked and any(case.state in ("new", "changed", "dropped") for case in cases):
         words = "'judge generate' renews them. Until then, the stored cases are judged as they are."
-        lines += paragraph([("  ", "")], words, width, "dim")
+        lines += indented(words, width, "dim")
     return lines
 
 

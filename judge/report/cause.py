@@ -6,7 +6,7 @@ from judge.model.cause import KINDS, Cause
 from judge.model.problem import Problem
 from judge.model.results import SolutionResult
 from judge.report.failure import dialogue_lines, explain, pictures_in, section
-from judge.report.text import Line, cut, escape_controls, paragraph, wrap
+from judge.report.text import Line, cut, indented, wrap
 
 
 def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_case: str = "") -> list[Line]:
@@ -15,16 +15,16 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
     if cause:
         title: Line = [("Cause: ", "bold"), (KINDS.get(cause.kind, cause.kind), "bold yellow")]
         if cause.file:
-            title += [(" · ", ""), (escape_controls(f"{cause.file}:{cause.line}"), "cyan")]
+            title += [(" · ", ""), (f"{cause.file}:{cause.line}", "cyan")]
         if shown_case and cause.case != shown_case and cause.after is None:
-            title.append((f" · found on {escape_controls(cause.case)}", ""))
+            title.append((f" · found on {cause.case}", ""))
         lines += [[], title, *indented(cause.message, width)]
         if cause.before is not None and cause.after is not None:
             for sign, text, style in (("-", cause.before, "red"), ("+", cause.after, "green")):
-                lines.append([(f"  {cause.line} {sign} {escape_controls(text.expandtabs(4))}", style)])
+                lines.append([(f"  {cause.line} {sign} {text.expandtabs(4)}", style)])
         elif cause.source_line:
             gutter = f"  {cause.line} │ "
-            source = escape_controls(cause.source_line.expandtabs(4))
+            source = cause.source_line.expandtabs(4)
             lines.append([(gutter, "dim"), (cut(source, 2 * width - len(gutter)), "bold")])
     if warnings:
         rows = [row for warning in warnings for row in wrap(warning, width - 4)]
@@ -44,10 +44,6 @@ def findings(problem: Problem, result: SolutionResult, width: int, is_whole: boo
         pictures = pictures_in(problem, data)
         lines += [[], *explain(shrunk, width, pictures, detail="whole" if is_whole else "short")]
     return lines + note_lines(result.notes, width)
-
-
-def indented(text: str, width: int, style: str = "") -> list[Line]:
-    return paragraph([("  ", "")], text, width, style)
 
 
 def note_lines(notes: Sequence[str], width: int) -> list[Line]:

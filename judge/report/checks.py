@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.model.checks import Check, Status
-from judge.report.text import Line, display_width, escape_controls, more_line, pad, paragraph
+from judge.report.text import Line, display_width, more_line, pad, paragraph
 
 _MARKS = {
     Status.PASSED: ("✓", "green"),
@@ -15,19 +15,18 @@ _MARKS = {
 
 
 def check_lines(checks: Sequence[Check], width: int, most_remarks: int | None = None) -> list[Line]:
-    """Give each check a row of its mark, name and summary, with its remarks below. All text is escaped."""
-    names = [escape_controls(check.name) for check in checks if check.summary or check.remarks]
+    """Gives each check a row of its mark, name and summary, with its remarks below."""
+    names = [check.name for check in checks if check.summary or check.remarks]
     name_width = max(map(display_width, names), default=0) + 2
     indent = " " * (name_width + 4)
     lines: list[Line] = []
     for check in checks:
         mark, style = _MARKS[check.status]
-        name = escape_controls(check.name)
         if check.summary:
-            lead = [(f"  {mark} ", style), (pad(name, name_width), "bold")]
+            lead = [(f"  {mark} ", style), (pad(check.name, name_width), "bold")]
             lines += paragraph(lead, check.summary, width, "dim" if check.status is Status.SKIPPED else "")
         else:
-            lines.append([(f"  {mark} ", style), (name, "")])
+            lines.append([(f"  {mark} ", style), (check.name, "")])
         shown = check.remarks[:most_remarks]
         for remark in shown:
             if remark.status is Status.PASSED:

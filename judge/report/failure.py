@@ -17,11 +17,11 @@ from judge.report.text import (
     Line,
     cut,
     display_width,
-    escape_controls,
-    escaped_lines,
     line_width,
+    lines_of,
     pad,
     show_whitespace,
+    unwrapped,
     wrap,
 )
 
@@ -41,19 +41,17 @@ def explain(
     detail: Detail = "short",
 ) -> list[Line]:
     style = VERDICT_STYLES[result.verdict]
-    lines: list[Line] = [
-        [(result.verdict.meaning, style), (" on ", ""), (escape_controls(result.name), "bold")]
-    ]
+    lines: list[Line] = [[(result.verdict.meaning, style), (" on ", ""), (result.name, "bold")]]
     lines += _wrapped(result.description, width, "dim")
     lines += _wrapped(result.message, width, "")[: None if detail == "whole" else _MESSAGE_LINES]
     if evidence := result.evidence:
         if evidence.command:
-            lines += section("command", whole_lines(evidence.command))
+            lines += section("command", unwrapped(evidence.command))
         for name, text in evidence.files:
-            body = whole_lines(text) if detail == "whole" else text_lines(text, 0, width, _INPUT_LINES)
-            lines += section(f"the file {escape_controls(name)}", body)
+            body = unwrapped(text) if detail == "whole" else text_lines(text, 0, width, _INPUT_LINES)
+            lines += section(f"the file {name}", body)
         if detail == "whole" and evidence.input and not evidence.truncated:
-            shown = whole_lines(evidence.input)
+            shown = unwrapped(evidence.input)
         else:
             shown = text_lines(evidence.input, evidence.input_bytes, width, _INPUT_LINES, evidence.truncated)
         if evidence.has_input:
@@ -67,12 +65,12 @@ def explain(
     if result.hint:
         lines += [[], *_wrapped(f"Hint: {result.hint}", width, "yellow")]
     if rerun:
-        lines += [[], [("  run it alone: ", "dim"), (escape_controls(rerun), "cyan")]]
+        lines += [[], [("  run it alone: ", "dim"), (rerun, "cyan")]]
     return lines
 
 
 def _wrapped(text: str, width: int, style: str) -> list[Line]:
-    return [[("  " + row, style)] for line in escaped_lines(text) for row in wrap(line, width - 2) if row]
+    return [[("  " + row, style)] for row in wrap(text, width - 2) if row]
 
 
 def stream_lines(name: str, text: str, width: int, is_whole: bool) -> list[Line]:
@@ -80,14 +78,10 @@ def stream_lines(name: str, text: str, width: int, is_whole: bool) -> list[Line]
     if not text.strip():
         return []
     if is_whole:
-        return section(name, whole_lines(text))
-    rows = escaped_lines(text)
+        return section(name, unwrapped(text))
+    rows = lines_of(text)
     title = name if len(rows) <= _STDERR_LINES else f"end of {name}"
     return section(title, [[(cut(row, width - 4), "")] for row in rows[-_STDERR_LINES:]])
-
-
-def whole_lines(text: str) -> list[Line]:
-    return [[(row, "")] for row in escaped_lines(text)]
 
 
 def dialogue_lines(dialogue: Sequence[Turn], width: int, is_whole: bool = False) -> list[Line]:
@@ -96,13 +90,12 @@ def dialogue_lines(dialogue: Sequence[Turn], width: int, is_whole: bool = False)
         turns[_FIRST_TURNS:-_LAST_TURNS] = [Turn("omitted", "--all shows more")]
     body: list[Line] = []
     for turn in turns:
-        text = escape_controls(turn.text)
         if turn.speaker == "omitted":
-            body.append([(f"… {text}", "dim")])
+            body.append([(f"… {turn.text}", "dim")])
         else:
-            style = "cyan" if turn.speaker == "solution" else ""
+            text = turn.text if is_whole else cut(turn.text, width - 16)
             body.append(
-                [(f"{turn.speaker:<12}", "dim"), (text if is_whole else cut(text, width - 16), style)]
+                [(f"{turn.speaker:<12}", "dim"), (text, "cyan" if turn.speaker == "solution" else "")]
             )
     return section("dialogue", body) if body else []
 
@@ -129,7 +122,7 @@ def text_lines(text: str, whole_bytes: int, width: int, most: int, truncated: bo
     """Shows the first lines. `truncated` says that `text` is itself only the start."""
     if not text:
         return [[("(empty)", "dim")]]
-    rows = escaped_lines(text)
+    rows = lines_of(text)
     lines = [[(cut(row, width - 4), "")] for row in rows[:most]]
     if len(rows) > most or truncated:
         lines.append([(f"… {format_size(whole_bytes)} in all" if whole_bytes else "…", "dim")])
@@ -155,9 +148,7 @@ def beside(text: list[Line], pictures: Sequence[Picture], width: int, most: int)
 
 def _framed(picture: Picture, width: int, most: int) -> list[Line]:
     """A broken edge shows where the picture goes on."""
-    rows: list[Line] = [
-        [(escape_controls(cell.text), cell.style) for cell in row[:width]] for row in picture[:most]
-    ]
+    rows: list[Line] = [[(cell.text, cell.style) for cell in row[:width]] for row in picture[:most]]
     edge = "│"
     while _width(rows) > width:
         rows, edge = [row[:-1] for row in rows], "┆"

@@ -9,7 +9,7 @@ from judge.model.verdict import Verdict
 from judge.report.cause import cause_lines
 from judge.report.failure import Detail, dialogue_lines, explain
 from judge.report.solution import message_lines
-from judge.report.text import counted, escape_controls, plain
+from judge.report.text import counted, plain
 
 Kind = Literal["broken", "unmatched", "worse", "accepted", "failed", "slower", "better", "known"]
 TITLES: dict[Kind, str] = {
@@ -29,7 +29,6 @@ _DETAIL_WIDTH, _DETAIL_LINES = 100, 40
 class Finding(NamedTuple):
     solution: str
     text: str
-    """One line, already escaped."""
     result: SolutionResult | None = None
     case: CaseResult | None = None
     """The failure that explains it best."""
@@ -87,9 +86,7 @@ def describe_change(change: Change) -> str:
 
 def one_line(text: str) -> str:
     line = text.partition("\n")[0].rstrip()
-    if len(line) > _LONGEST_HEADLINE:
-        line = line[:_LONGEST_HEADLINE] + "…"
-    return escape_controls(line)
+    return line[:_LONGEST_HEADLINE] + "…" if len(line) > _LONGEST_HEADLINE else line
 
 
 def headline(result: SolutionResult) -> str:
@@ -103,7 +100,7 @@ def headline(result: SolutionResult) -> str:
 
 
 def details(result: SolutionResult | None, case: CaseResult | None, detail: Detail = "short") -> str:
-    """Explains a failure in plain text, which is escaped. The cause leads, since a long text may be cut."""
+    """Explains a failure in plain text. The cause leads, since a long text may be cut."""
     if not result:
         return ""
     if not case:

@@ -10,7 +10,7 @@ from judge.model.verdict import Verdict
 from judge.report.findings import TITLES, Finding, Kind, conclusion, details, find
 from judge.report.marks import advice_on_doubts, mark_lists
 from judge.report.solution import FIGURES, figures
-from judge.report.text import escape_controls, escaped_lines
+from judge.report.text import escape_controls, escape_lines
 
 _LEVELS: dict[str, tuple[Kind, ...]] = {
     "error": ("broken", "worse", "unmatched", "failed"),
@@ -46,17 +46,18 @@ def _annotation(level: str, kind: Kind, finding: Finding) -> str:
     title = TITLES[kind]
     if result := finding.result:
         words = (finding.case or result).verdict.meaning if kind == "failed" else title
-        title = f"{escape_controls(result.problem)}: {words}"
+        title = f"{result.problem}: {words}"
     file, line = finding.solution, _line_blamed(finding)
     if level == "error" and result and result.cause and result.cause.file in result.files:
         file, line = _path_of(result, result.cause.file), str(result.cause.line or "")
-    properties = {"file": escape_controls(file.removeprefix("./")), "title": title}
+    properties = {"file": file.removeprefix("./"), "title": title}
     if line:
         properties["line"] = line
-    message = f"{escape_controls(finding.solution)}: {finding.text or 'no problem matches this file'}"
+    message = escape_controls(f"{finding.solution}: {finding.text or 'no problem matches this file'}")
     if level == "error" and (explanation := details(finding.result, finding.case)):
         message += f"\n\n{explanation}"
-    listed = ",".join(f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items())
+    values = {name: escape_controls(value).translate(_IN_PROPERTY) for name, value in properties.items()}
+    listed = ",".join(f"{name}={value}" for name, value in values.items())
     return f"::{level} {listed}::{message[:_LONGEST_ANNOTATION].translate(_IN_MESSAGE)}\n"
 
 
@@ -88,17 +89,16 @@ def render_step_summary(batch: BatchResult) -> bytes:
     found, standings = find(batch), Standings(batch, by_author=True)
     mark = "✅" if batch.passed else "❌"
     blocks = [f"## {'⚠️' if batch.broken else mark} {' · '.join(conclusion(batch, found))}"]
-    blocks += [_code(escape_controls(note)) for note in batch.notes]
+    blocks += [_code(note) for note in batch.notes]
     for kind, findings in found.items():
         explained = _FAILURES_EXPLAINED if kind in _LEVELS["error"] else 0
         items = [_list_item(finding, position < explained) for position, finding in enumerate(findings)]
         blocks += [f"### {TITLES[kind]}", _as_many_as_fit(items, _LIST_BYTES)]
     for title, rows in mark_lists(batch).items():
-        items = [f"- {_code(escape_controls(name))} — {_code(escape_controls(text))}" for name, text in rows]
+        items = [f"- {_code(name)} — {_code(text)}" for name, text in rows]
         blocks += [f"### {title}", _as_many_as_fit(items, _LIST_BYTES)]
-    advice = ["\n".join(escaped_lines(f"{title}\n{text}")) for title, text in advice_on_doubts(batch)]
-    if advice:
-        blocks.append(_as_many_as_fit([_code(text, "```") for text in advice], _LIST_BYTES))
+    if advice := [_code_block(f"{title}\n{text}") for title, text in advice_on_doubts(batch)]:
+        blocks.append(_as_many_as_fit(advice, _LIST_BYTES))
     blocks.append("### Results")
     if standings.rows:
         blocks.append(_as_many_as_fit(_matrix(standings), _TABLE_BYTES))
@@ -115,26 +115,36 @@ def _as_many_as_fit(items: list[str], room: int) -> str:
     return "\n".join(items)
 
 
-def _code(text: str, fence: str = "`") -> str:
+def _code(text: str) -> str:
     """Only in code does GitHub leave mentions, issue numbers, emoji names and addresses alone."""
+    fence = _fence(text, "`")
+    return f"{fence} {escape_controls(text)} {fence}"
+
+
+def _code_block(text: str) -> str:
+    fence = _fence(text, "```")
+    return f"{fence}\n{escape_lines(text)}\n{fence}"
+
+
+def _fence(text: str, fence: str) -> str:
     while fence in text:
         fence += "`"
-    return f"{fence}\n{text}\n{fence}" if "\n" in text else f"{fence} {text} {fence}"
+    return fence
 
 
 def _name_in_table(name: str) -> str:
     # A backslash of the name's own would take the escape away from a bar that follows it.
-    return _code(escape_controls(name).replace("\\|", "\\ |").replace("|", "\\|"))
+    return _code(name).replace("\\|", "\\ |").replace("|", "\\|")
 
 
 def _list_item(finding: Finding, explained: bool) -> str:
-    item = f"- {_code(escape_controls(finding.solution))}"
+    item = f"- {_code(finding.solution)}"
     if finding.text:
         item += f" — {_code(finding.text)}"
     explanation = details(finding.result, finding.case)[:_LONGEST_ANNOTATION] if explained else ""
     if "\n" not in explanation:
         return item
-    folded = f"<details><summary>Details</summary>\n\n{_code(explanation, '```')}\n\n</details>\n"
+    folded = f"<details><summary>Details</summary>\n\n{_code_block(explanation)}\n\n</details>\n"
     return "\n  ".join([item, *folded.split("\n")])
 
 

@@ -12,7 +12,7 @@ from judge.model.verdict import Verdict
 from judge.report.findings import details
 from judge.report.marks import notices, steps_for_student
 from judge.report.solution import group_rows
-from judge.report.text import escape_controls
+from judge.report.text import escape_controls, lines_of
 
 Fields = dict[str, object]
 
@@ -38,11 +38,8 @@ def render_gradescope(batch: BatchResult) -> bytes:
 
 def _tests(problem: ProblemFeedback, said: list[str], has_total: bool) -> Iterator[Fields]:
     mark, result = problem
-    lines = [
-        *map(escape_controls, steps_for_student(mark, result, said)),
-        *(_summary(result) if result else ()),
-    ]
-    whole = _test(mark.problem, result.passed if result else mark.by_hand, "\n".join(lines))
+    lines = [*steps_for_student(mark, result, said), *(_summary(result) if result else ())]
+    whole = _test(mark.problem, result.passed if result else mark.by_hand, lines)
     # Given no total, Gradescope would add up the tests' scores to make one.
     if mark.points is not None and has_total:
         whole["score"] = _number(mark.points)
@@ -51,34 +48,33 @@ def _tests(problem: ProblemFeedback, said: list[str], has_total: bool) -> Iterat
     yield whole
     if result:
         for case in sorted(result.cases, key=lambda case: not case.sample):
-            yield _test(f"{mark.problem}: {case.name}", case.verdict is Verdict.AC, _case_text(result, case))
+            yield _test(f"{mark.problem}: {case.name}", case.verdict is Verdict.AC, _case_lines(result, case))
 
 
 def _summary(result: SolutionResult) -> list[str]:
     lines = [MEANINGS[result.outcome]]
     if result.files:
-        lines.append(escape_controls(f"Files graded: {', '.join(result.files)}"))
+        lines.append(f"Files graded: {', '.join(result.files)}")
     for depth, name, *standing in group_rows(result):
-        lines.append(escape_controls(f"{'  ' * depth}{name}: {' '.join(standing)}".rstrip()))
+        lines.append(f"{'  ' * depth}{name}: {' '.join(standing)}".rstrip())
     if result.not_run:
-        lines.append(escape_controls(f"Not run: {', '.join(result.not_run)}"))
+        lines.append(f"Not run: {', '.join(result.not_run)}")
     if result.message:
-        lines += ["", details(result, None)]
+        lines += ["", *lines_of(details(result, None))]
     return lines
 
 
-def _case_text(result: SolutionResult, case: CaseResult) -> str:
-    lines = [case.verdict.meaning, case.description, case.hint and f"Hint: {case.hint}"]
-    text = "\n".join(escape_controls(line) for line in lines if line)
+def _case_lines(result: SolutionResult, case: CaseResult) -> list[str]:
+    lines = list(filter(None, [case.verdict.meaning, case.description, case.hint and f"Hint: {case.hint}"]))
     if case.sample and case.verdict is not Verdict.AC:
-        text = details(result, case, "whole")
+        lines = lines_of(details(result, case, "whole"))
     if case.earned is not None:
-        text += f"\nPoints: {format_score(case.earned, case.worth or None)}"
-    return text
+        lines.append(f"Points: {format_score(case.earned, case.worth or None)}")
+    return lines
 
 
-def _test(name: str, passed: bool, output: str) -> Fields:
-    status = "passed" if passed else "failed"
+def _test(name: str, passed: bool, lines: list[str]) -> Fields:
+    status, output = "passed" if passed else "failed", "\n".join(map(escape_controls, lines))
     return {"name": escape_controls(name), "status": status, "output": output, "output_format": "text"}
 
 

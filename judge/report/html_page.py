@@ -9,17 +9,26 @@ from judge.model.results import BatchResult, SolutionResult
 from judge.report.findings import TITLES, conclusion, describe_change, find
 from judge.report.marks import advice_on_doubts, mark_lists
 from judge.report.mistakes import mistakes_title, verdicts_of, what_is_wrong, who
-from judge.report.page_data import PageData, address
+from judge.report.page_data import PageData, address, link
 from judge.report.solution import figures
 from judge.report.templates import load_template
-from judge.report.text import counted
+from judge.report.text import counted, escape_lines
 
 _LEAST_SHARE, _MOST_SHARE = 0.001, 2.0
 _TICKS = {"0.1%": 0.001, "1%": 0.01, "10%": 0.1, "limit": 1.0}
 
 
 def render_html(batch: BatchResult) -> bytes:
-    filters = (address, describe_change, figures, mistakes_title, verdicts_of, what_is_wrong, who)
+    filters = (
+        address,
+        describe_change,
+        escape_lines,
+        figures,
+        mistakes_title,
+        verdicts_of,
+        what_is_wrong,
+        who,
+    )
     template = load_template("page", *filters, scripts=["solution.js", "navigation.js"])
     standings, found = Standings(batch, by_author=True), find(batch)
     facts = conclusion(batch, found)
@@ -35,6 +44,7 @@ def render_html(batch: BatchResult) -> bytes:
         ticks={label: _position(share) for label, share in _TICKS.items()},
         dot_position=_dot_position,
         titles=TITLES,
+        link=link,
         mark_lists=mark_lists(batch),
         advice=advice_on_doubts(batch),
         mistakes=class_mistakes(standings),

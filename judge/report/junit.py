@@ -21,7 +21,6 @@ class _Test(NamedTuple):
     state: Literal["passed", "failure", "error", "skipped"] = "passed"
     kind: str = ""
     message: str = ""
-    """It is already escaped."""
     case: CaseResult | None = None
     time_s: float = 0.0
 
@@ -82,27 +81,28 @@ def _tests(result: SolutionResult, changes: list[Change], has_baseline: bool) ->
 
 def _suite(problem: str, path: str, tests: list[_Test], result: SolutionResult | None, room: int) -> Element:
     """`room` is how many bytes the explanations may take."""
-    file = escape_controls(path)
-    title = f"{file} ({escape_controls(problem)})"
+    title = f"{path} ({problem})"
     suite = _with_totals("testsuite", title, tests)
     failures = []
     for test in tests:
-        name, time = escape_controls(test.name), f"{test.time_s:.3f}"
-        element = SubElement(suite, "testcase", classname=title, name=name, file=file, time=time)
+        time = f"{test.time_s:.3f}"
+        element = SubElement(suite, "testcase", classname=title, name=test.name, file=path, time=time)
         if test.state == "skipped":
             SubElement(element, "skipped", message=test.message)
         elif test.state != "passed":
             failures.append((test, SubElement(element, test.state, type=test.kind, message=test.kind)))
     # Samples are the first to be explained.
     for test, element in sorted(failures, key=lambda pair: not (pair[0].case and pair[0].case.sample)):
-        element.text = test.message
+        element.text = escape_controls(test.message)
         if room > 0:
             explanation = details(result, test.case).encode()
             if len(explanation) > room:
                 explanation = explanation[:room] + "…".encode()
             room -= len(explanation)
             element.set("message", test.message)
-            element.text = f"{test.message}\n\n{explanation.decode(errors='ignore')}".rstrip()
+            element.text = f"{element.text}\n\n{explanation.decode(errors='ignore')}".rstrip()
+    for element in suite.iter():
+        element.attrib = {name: escape_controls(value) for name, value in element.items()}
     indent(suite, space="")
     return suite
 

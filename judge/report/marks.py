@@ -9,13 +9,13 @@ from judge.model.marks import Mark, format_score, no_mark
 from judge.model.results import BatchResult, SolutionResult
 from judge.model.students import Student
 from judge.report.table import Column, table
-from judge.report.text import Line, escaped_lines, paragraph
+from judge.report.text import Line, indented, paragraph, unwrapped
 
 _NAMES_BY_ADVICE = 5
 
 
 def mark_lists(batch: BatchResult) -> dict[str, list[tuple[str, str]]]:
-    """Gives names and remarks, unescaped, under their titles. Nobody is left out, however many there are."""
+    """Gives names and remarks under their titles. Nobody is left out, however many there are."""
     students = () if batch.shard else batch.students
     lists = {
         "No mark": [(each.name, each.reason) for each in students if each.reason],
@@ -30,7 +30,7 @@ def mark_lists(batch: BatchResult) -> dict[str, list[tuple[str, str]]]:
 
 
 def advice_on_doubts(batch: BatchResult) -> list[tuple[str, str]]:
-    """Gives each piece of advice once, after a title that says whom it is for. Both are unescaped."""
+    """Gives each piece of advice once, after a title that says whom it is for."""
     names = defaultdict(list)
     for student in batch.students:
         if student.advice:
@@ -50,9 +50,9 @@ def marks_blocks(batch: BatchResult, width: int) -> list[list[Line]]:
         blocks.append(lines)
     for title, advice in advice_on_doubts(batch):
         lines = paragraph([], title, width, "bold yellow")
-        lines += paragraph([("  ", "")], advice.partition("\n")[0], width)
+        lines += indented(advice.partition("\n")[0], width)
         # The further lines are there to be copied, so they are not wrapped.
-        blocks.append(lines + [[(f"  {line}", "")] for line in escaped_lines(advice)[1:]])
+        blocks.append(lines + unwrapped(advice, indent=2)[1:])
     return blocks
 
 
@@ -67,7 +67,7 @@ def _set_by_hand(student: Student) -> Iterable[str]:
 
 
 def notices(feedback: Feedback) -> list[str]:
-    """Gives the sentences that head a student's feedback, unescaped."""
+    """Gives the sentences that head a student's feedback."""
     student, sentences = feedback.student, []
     if not feedback.has_marks:
         sentences.append("The members of this team have different marks, so none is shown here.")
@@ -82,7 +82,7 @@ def notices(feedback: Feedback) -> list[str]:
 
 
 def steps_for_student(mark: Mark, result: SolutionResult | None, notices: list[str]) -> list[str]:
-    """Gives the steps of the mark, unescaped, less what the notices have said."""
+    """Gives the steps of the mark, less what the notices have said."""
     steps = [step for step in mark.steps if step not in notices]
     if not result or not result.failures or result.groups or any(case.worth for case in result.cases):
         return steps

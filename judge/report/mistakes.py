@@ -7,7 +7,7 @@ from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.findings import one_line
 from judge.report.table import Column, table
-from judge.report.text import Line, counted, cut, escape_controls, wrap
+from judge.report.text import Line, counted, cut, indented
 
 _CASES_NAMED = 3
 _CASES_SHOWN, _MISTAKES_SHOWN = 5, 4
@@ -22,7 +22,7 @@ def who(result: SolutionResult) -> str:
 
 
 def verdicts_of(mistake: Mistake) -> str:
-    """Gives `WA on 2, 3` or `WA and RE on all 12 cases`, escaped."""
+    """Gives `WA on 2, 3` or `WA and RE on all 12 cases`."""
     example = mistake.results[0]
     if not (failures := example.failures):
         return example.verdict.meaning
@@ -30,11 +30,10 @@ def verdicts_of(mistake: Mistake) -> str:
     cases = some([case.name for case in failures], _CASES_NAMED)
     if len(failures) == len(example.cases) > 1 and not example.skipped:
         cases = "every case"
-    return escape_controls(f"{verdicts} on {cases}")
+    return f"{verdicts} on {cases}"
 
 
 def what_is_wrong(result: SolutionResult) -> str:
-    """Gives one line, escaped."""
     if cause := result.observed_cause:
         return one_line(cause.message)
     reason = reason_of(result.explained_failure or result)
@@ -55,7 +54,7 @@ def mistakes_report(standings: Standings, width: int) -> list[list[Line]]:
 
 
 def _problem_block(problem: ProblemMistakes, width: int) -> list[Line]:
-    name = cut(escape_controls(problem.problem), width // 2)
+    name = cut(problem.problem, width // 2)
     lines: list[Line] = [[(f"  {name}", "bold"), (f"  {problem.failed:,} of {problem.handed_in:,} fail", "")]]
     failed = [case for case in problem.cases if case.failed]
     rows = []
@@ -72,10 +71,8 @@ def _problem_block(problem: ProblemMistakes, width: int) -> list[Line]:
         count = f"    {len(mistake.results):,} × "
         lines.append([(count, "bold"), (cut(words, width - len(count)), "")])
         first = mistake.results[0]
-        example = f"{escape_controls(who(first))}: {what_is_wrong(first)}".removesuffix(": ")
-        indent = " " * len(count)
-        room = width - len(indent)
-        lines += [[(indent + cut(row, room), "dim")] for row in wrap(f"e.g. {example}", room)]
+        example = f"{who(first)}: {what_is_wrong(first)}".removesuffix(": ")
+        lines += indented(f"e.g. {example}", width, "dim", indent=len(count))
     if len(problem.mistakes) > _MISTAKES_SHOWN:
         lines.append([(f"    … and {counted(len(problem.mistakes) - _MISTAKES_SHOWN, 'more group')}", "dim")])
     return lines

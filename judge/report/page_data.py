@@ -95,7 +95,7 @@ class PageData:
                     excerpts = self._excerpts(case.evidence)
                 notes[at] = case.verdict, printable(case.message), excerpts, case is explained, labels
             elif case.message or case.verdict is not Verdict.AC:
-                notes[at] = case.verdict, one_line(case.message)
+                notes[at] = case.verdict, escape_controls(one_line(case.message))
         return notes
 
     def _cost(self, evidence: Evidence) -> int:
@@ -120,7 +120,10 @@ class PageData:
 
 def address(result: SolutionResult | Change, case: str = "") -> str:
     """Gives the link to a solution, or to a case of it. It goes by names, so that it outlasts a regrade."""
-    names = {"solution": result.solution, "problem": result.problem, "case": case}
+    return link(solution=result.solution, problem=result.problem, case=case)
+
+
+def link(**names: str) -> str:
     return "#" + urlencode({key: escape_controls(name) for key, name in names.items() if name}, safe="/")
 
 

@@ -4,7 +4,7 @@ from judge.model.results import BatchResult
 from judge.report.marks import marks_blocks
 from judge.report.solution import summary_line
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, paragraph
+from judge.report.text import Line, Span, counted, indented
 
 _STYLES = {"entry": "green", "unclear": "bold yellow", "unused": "yellow", "left out": "dim", "part": ""}
 _COLUMNS = (
@@ -24,7 +24,7 @@ def plan_report(batch: BatchResult, width: int) -> list[Line]:
     for line, row in zip(rows, batch.plan, strict=True):
         lines.append(line)
         if row.role not in ("entry", "part"):
-            lines += paragraph([("    ", "")], row.reason, width, "dim")
+            lines += indented(row.reason, width, "dim", indent=4)
     lines.append([])
     for block in marks_blocks(batch, width):
         lines += [*block, []]

@@ -15,7 +15,7 @@ from judge.report.failure import beside, pictures_of, section, text_lines
 from judge.report.screen import Screen
 from judge.report.solution import describe_limits, title_line
 from judge.report.table import Column, table
-from judge.report.text import Line, counted, cut, escape_controls, escaped_lines, paragraph, wrap
+from judge.report.text import Line, counted, cut, indented, paragraph, unwrapped
 
 _CASE_BYTES, _CASE_LINES = 1 << 16, 120
 _NAMES_SHOWN = 60
@@ -101,17 +101,15 @@ def print_problem(problem: Problem, screen: Screen) -> None:
     indent = max(len(label) for label, _ in facts) + 2
     screen.print([title_line(problem), []])
     for label, value in facts:
-        screen.print(paragraph([(f"  {label:{indent}}", "dim")], escape_controls(value), screen.width))
+        screen.print(paragraph([(f"  {label:{indent}}", "dim")], value, screen.width))
     if not problem.statement:
         return
     text = statement_text(problem)
-    lines = escaped_lines(f"The statement is {problem.statement}" if text is None else text)
-    if screen.is_terminal and problem.statement.suffix.lower() == ".md":
-        from rich.markdown import Markdown  # It is slow to import, and only a terminal needs it.
-
-        screen.console.print("", Markdown("\n".join(lines), hyperlinks=False))
+    screen.print([[]])
+    if text is not None and problem.statement.suffix.lower() == ".md":
+        screen.print_markdown(text)
     else:
-        screen.print([[], *([(line, "")] for line in lines)])
+        screen.print(unwrapped(f"The statement is {problem.statement}" if text is None else text))
 
 
 def _labelled_facts(problem: Problem) -> list[tuple[str, str]]:
@@ -165,9 +163,7 @@ def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES)
         size = path.stat().st_size
         return text_lines(_read_start(path, _CASE_BYTES), size, width, most, truncated=size > _CASE_BYTES)
 
-    lines: list[Line] = [
-        [(escape_controls(problem.name), ""), ("  " + cut(escape_controls(case.name), width), "bold")]
-    ]
+    lines: list[Line] = [[(problem.name, ""), ("  " + cut(case.name, width), "bold")]]
     status = "nonzero" if case.status is None else str(case.status or "")
     facts = {"about": case.description, "hint": case.hint, "args": shlex.join(case.args), "status": status}
     for label, text in facts.items():
@@ -176,25 +172,23 @@ def case_view(problem: Problem, case: Case, width: int, most: int = _CASE_LINES)
     if case.answer:
         lines += section(_titled("answer", case.comparison), start_of(case.answer))
     for title, path in _other_parts(case).items():
-        lines += section(escape_controls(title), start_of(path))
+        lines += section(title, start_of(path))
     return lines
 
 
 def listening_report(event: Event, width: int) -> list[Line]:
     if isinstance(event, Listening):
-        folder = escape_controls(str(event.folder))
         return [
-            [(f"Listening on port {event.port}. Problems go into {folder}/. Ctrl-C stops.", "")],
+            [(f"Listening on port {event.port}. Problems go into {event.folder}/. Ctrl-C stops.", "")],
             [("Open a problem or a contest, and press Competitive Companion's green plus.", "dim")],
         ]
     if isinstance(event, Refusal):
-        return [[("refused  ", "bold red"), (escape_controls(event.reason), "")]]
-    name = (escape_controls(event.folder.name), "bold")
+        return [[("refused  ", "bold red"), (event.reason, "")]]
+    name = (event.folder.name, "bold")
     line: Line = [("kept     ", "yellow"), name, ("  is already there", "")]
     if problem := event.problem:
         facts = [counted(len(problem.cases), "sample"), _limits(problem), *filter(None, problem.files)]
-        line = [("added    ", "green"), name, ("  " + escape_controls(", ".join(facts)), "")]
+        line = [("added    ", "green"), name, ("  " + ", ".join(facts), "")]
     if event.contest_size > 1:
         line.append((f"  ({event.position} of {event.contest_size})", "dim"))
-    notes = [row for note in event.notes for row in wrap(note, width - 9)]
-    return [line, *([(" " * 9 + row, "yellow")] for row in notes)]
+    return [line, *(row for note in event.notes for row in indented(note, width, "yellow", indent=9))]

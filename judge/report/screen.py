@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 from judge.model.progress import Progress
 from judge.model.results import BLOCKED, NOT_RUN, PARTLY, UNFINISHED
 from judge.model.verdict import Verdict
-from judge.report.text import Line, escape_controls, plain
+from judge.report.text import Line, escape_lines, escape_spans, plain, unwrapped
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -39,7 +39,7 @@ class Screen:
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
         self.is_terminal = stream.isatty()
-        self._styled = self.is_terminal or bool(os.environ.get("FORCE_COLOR"))
+        self._has_styles = self.is_terminal or bool(os.environ.get("FORCE_COLOR"))
         width, self.height = 80, 24
         with suppress(OSError, ValueError):
             size = os.get_terminal_size(stream.fileno())
@@ -55,12 +55,19 @@ class Screen:
         return Console(file=self.stream, width=self.width, markup=False, highlight=False, emoji=False)
 
     def print(self, lines: Iterable[Line]) -> None:
-        """Users' text in the lines must already have been escaped."""
-        if self._styled:
-            self.console.print(styled(lines), soft_wrap=True)
+        if self._has_styles:
+            self.console.print(_styled(lines), soft_wrap=True)
         else:
             self.stream.write(plain(lines))
             self.stream.flush()
+
+    def print_markdown(self, text: str) -> None:
+        if not self.is_terminal:
+            self.print(unwrapped(text))
+            return
+        from rich.markdown import Markdown
+
+        self.console.print(Markdown(escape_lines(text), hyperlinks=False))
 
     @contextmanager
     def live(self, lines: Callable[[], list[Line]]) -> Iterator[None]:
@@ -72,7 +79,7 @@ class Screen:
 
         with Live(
             console=self.console,
-            get_renderable=lambda: styled(lines()[1 - self.height :]),
+            get_renderable=lambda: _styled(lines()[1 - self.height :]),
             transient=True,
             refresh_per_second=10,
             redirect_stdout=False,
@@ -81,14 +88,16 @@ class Screen:
             yield
 
 
-def styled(lines: Iterable[Line]) -> "Text":
+def _styled(lines: Iterable[Line]) -> "Text":
     from rich.text import Text
 
-    return Text("\n", no_wrap=True, overflow="crop").join(Text.assemble(*line) for line in lines)
+    return Text("\n", no_wrap=True, overflow="crop").join(
+        Text.assemble(*escape_spans(line)) for line in lines
+    )
 
 
 def progress_lines(progress: Progress) -> list[Line]:
-    done, total, stage = progress.done, progress.total, escape_controls(progress.stage)
+    done, total, stage = progress.done, progress.total, progress.stage
     if not total:
         return [[(f"{stage}… ", "dim"), (f"{done:,}" if done else "", "")]]
     filled = 24 * min(done, total) // total

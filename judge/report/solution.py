@@ -14,7 +14,7 @@ from judge.model.verdict import Verdict
 from judge.report.failure import Detail, explain, pictures_of, section, stream_lines
 from judge.report.screen import VERDICT_STYLES
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, cut, escape_controls, escaped_lines
+from judge.report.text import Line, Span, counted, cut, lines_of
 
 FIGURES = ("score", "passed", "time", "memory")
 _WHOLE_TABLE_UP_TO = 40
@@ -51,12 +51,12 @@ def verdict_line(verdict: Verdict, facts: Sequence[str]) -> Line:
 
 
 def title_line(problem: Problem) -> Line:
-    return [(escape_controls(problem.name), "bold"), (f"  {escape_controls(problem.title)}", "")]
+    return [(problem.name, "bold"), (f"  {problem.title}", "")]
 
 
 def heading(plan: RunPlan, solution: str) -> list[Line]:
     limits = f"{describe_limits(plan.limits)}, {format_size(plan.limits.output_bytes)} of output"
-    subject = [(escape_controls(solution), "cyan"), (f"  {plan.language_title} · {limits}", "dim")]
+    subject = [(solution, "cyan"), (f"  {plan.language_title} · {limits}", "dim")]
     if not plan.sandbox:
         subject.append((" · no sandbox", "yellow"))
     if plan.problem.has_figure:
@@ -108,7 +108,7 @@ class GroupRow(NamedTuple):
 
 
 def group_rows(result: SolutionResult) -> list[GroupRow]:
-    """Lists the groups as a tree, in which `secret/small` follows `secret`. The rows are unescaped."""
+    """Lists the groups as a tree, in which `secret/small` follows `secret`."""
     places = {group.name: place for place, group in enumerate(result.groups)}
     rows = []
     for group in result.groups:
@@ -131,7 +131,7 @@ def _group_table(result: SolutionResult, width: int) -> list[Line]:
 
 
 def message_lines(message: str, width: int, most: int | None) -> list[Line]:
-    rows = escaped_lines(message)
+    rows = lines_of(message)
     lines = [[(cut(row, 4 * width), "")] for row in rows[:most]]
     if left_out := len(rows) - len(lines):
         lines.append([(f"… {counted(left_out, 'more line')}", "dim")])
@@ -179,9 +179,7 @@ def solution_report(
     for case in result.cases:
         is_shown = detail == "stderr" or case.verdict is Verdict.AC
         if is_shown and case.evidence and case is not result.explained_failure:
-            stderr = stream_lines(
-                f"stderr of {escape_controls(case.name)}", case.evidence.stderr, width, True
-            )
+            stderr = stream_lines(f"stderr of {case.name}", case.evidence.stderr, width, True)
             lines += [*stderr[1:], []] if stderr else []
     if explanation := explain_result(problem, result, width, rerun, detail):
         lines += [*explanation, []]

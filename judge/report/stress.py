@@ -12,7 +12,7 @@ from judge.report.case_changes import ungrouped_warning, warning, whole_runs_war
 from judge.report.cause import cause_lines
 from judge.report.failure import dialogue_lines, explain, pictures_in, section, text_lines
 from judge.report.solution import describe_limits, solution_report, summary_line, title_line, verdict_line
-from judge.report.text import Line, counted, escape_controls, paragraph
+from judge.report.text import Line, counted, paragraph
 
 _EXCERPT_BYTES, _EXCERPT_LINES = 4096, 10
 _GUESS = "with no 'input' description or validator, the shrunk input is a guess: check that it is valid"
@@ -24,9 +24,9 @@ def stress_report(problem: Problem, result: StressResult, again: str, width: int
     if result.compile_error:
         refused = SolutionResult(problem.name, "", Verdict.CE, Fraction(0), None)
         return solution_report(problem, refused._replace(message=result.compile_error), width)
-    contest: Line = [(escape_controls(result.solution), "cyan")]
+    contest: Line = [(result.solution, "cyan")]
     if result.against:
-        contest.append((f" against {escape_controls(result.against)}", ""))
+        contest.append((f" against {result.against}", ""))
     contest.append((f"  {describe_limits(result.limits or problem.limits)} · seed {result.seed}", "dim"))
     lines = [title_line(problem), contest, [], *whole_runs_warning(problem, width)]
     if not result.counterexample:
@@ -34,7 +34,7 @@ def stress_report(problem: Problem, result: StressResult, again: str, width: int
     lines += _failed(problem, result, result.counterexample, again, width)
     if result.saved_as:
         lines += [[], *ungrouped_warning(problem, [result.saved_as], width)]
-        lines.append([("✓ Saved", "bold green"), (f" as the case {escape_controls(result.saved_as)}", "")])
+        lines.append([("✓ Saved", "bold green"), (f" as the case {result.saved_as}", "")])
     return lines
 
 
@@ -68,7 +68,7 @@ def _failed(
     lines += [[], *paragraph([("  found by   ", "dim")], result.found_by or "", width)]
     if example.tries:
         lines += paragraph([("  shrunk     ", "dim")], progress, width)
-    lines.append([("  again      ", "dim"), (escape_controls(again), "cyan")])
+    lines.append([("  again      ", "dim"), (again, "cyan")])
     if example.is_guess:
         lines += warning(_GUESS, width)
     if not example.is_steady:

@@ -1,10 +1,16 @@
-"""Users' text made safe to show, and lines of styled text fitted to a width."""
+"""Lines of styled text fitted to a width, and users' text made safe to show.
+
+A line holds users' text as it is. It is escaped as it leaves: by `plain`, by `Screen`, or by the writer of a
+report. What measures or cuts text goes by how it will then look.
+"""
 
 import re
 import shlex
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping
+
+from rich.cells import cell_len
 
 Span = tuple[str, str]
 """Text, and a rich style."""
@@ -19,9 +25,25 @@ _LOG_COMMAND = re.compile(r"^(\s*:)(:)|(##\w*)(\[)")
 
 def escape_controls(text: str) -> str:
     """Returns one line that neither a terminal nor a CI log takes for a command."""
-    if not text.isprintable():
-        text = "".join([each if each in _SPELLING else _escape_unprintable(each) for each in text])
+    text = _visible(text)
     return _LOG_COMMAND.sub(r"\1\3\\\2\4", text) if "::" in text or "##" in text else text
+
+
+def escape_lines(text: str) -> str:
+    return "\n".join(map(escape_controls, lines_of(text)))
+
+
+def escape_spans(line: Line) -> Line:
+    """A log command may run across spans, so a line that holds one loses its styles."""
+    spans = [(_visible(text), style) for text, style in line]
+    whole = "".join([text for text, _ in spans])
+    return [(escape_controls(whole), "")] if _LOG_COMMAND.search(whole) else spans
+
+
+def _visible(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join([each if each in _SPELLING else _escape_unprintable(each) for each in text])
 
 
 def _escape_unprintable(text: str) -> str:
@@ -41,21 +63,19 @@ def printable(text: str) -> str:
     return re.sub(r"[^\t\r\n -~]+", lambda match: _escape_unprintable(match[0]), _escape_loose_accents(text))
 
 
-def escaped_lines(text: str) -> list[str]:
-    return [
-        escape_controls(line.removesuffix("\r").expandtabs(4)) for line in text.removesuffix("\n").split("\n")
-    ]
+def lines_of(text: str) -> list[str]:
+    return [line.removesuffix("\r").expandtabs(4) for line in text.removesuffix("\n").split("\n")]
 
 
 def show_whitespace(text: str) -> str:
-    return escape_controls(_escape_unprintable(_escape_loose_accents(text).translate(str.maketrans(SIGNS))))
+    return _escape_unprintable(_escape_loose_accents(text).translate(str.maketrans(SIGNS)))
 
 
 def display_width(text: str) -> int:
+    text = _visible(text)
+    # Rich first loads its tables of widths, which a passing run does without.
     if text.isascii() or all(each.isascii() or each in _OUR_MARKS for each in text):
         return len(text)
-    from rich.cells import cell_len  # Importing it late saves `judge run` 1.5 ms.
-
     return cell_len(text)
 
 
@@ -64,6 +84,7 @@ def line_width(line: Line) -> int:
 
 
 def cut(text: str, width: int, keep_end: bool = False) -> str:
+    text = _visible(text)
     if display_width(text) <= width:
         return text
     if keep_end:
@@ -80,16 +101,26 @@ def pad(text: str, width: int) -> str:
 
 
 def wrap(text: str, width: int) -> list[str]:
-    """Each row is escaped, since a break can bring a log command to the start of a line."""
-    rows = textwrap.wrap(text, max(width, 20), break_on_hyphens=False) or [""]
-    return [escape_controls(row) for row in rows]
+    rows = []
+    for line in lines_of(text):
+        rows += textwrap.wrap(_visible(line), max(width, 20), break_on_hyphens=False) or [""]
+    return rows
 
 
 def paragraph(lead: Line, text: str, width: int, style: str = "") -> list[Line]:
-    """Wraps users' text to the right of the lead."""
+    """Wraps the text to the right of the lead."""
     indent = line_width(lead)
-    first, *others = [row for line in escaped_lines(text) for row in wrap(line, width - indent)]
+    first, *others = wrap(text, width - indent)
     return [[*lead, (first, style)], *([(" " * indent + row, style)] for row in others)]
+
+
+def indented(text: str, width: int, style: str = "", indent: int = 2) -> list[Line]:
+    return paragraph([(" " * indent, "")], text, width, style)
+
+
+def unwrapped(text: str, indent: int = 0, style: str = "") -> list[Line]:
+    """Serves text that may be copied, or whose spacing matters."""
+    return [[(" " * indent + row, style)] for row in lines_of(text)]
 
 
 def more_line(hidden: int, words: str = "more", indent: str = "  ") -> list[Line]:
@@ -98,7 +129,7 @@ def more_line(hidden: int, words: str = "more", indent: str = "  ") -> list[Line
 
 
 def plain(lines: Iterable[Line]) -> str:
-    return "".join(["".join([text for text, _ in line]).rstrip() + "\n" for line in lines])
+    return "".join([escape_controls("".join([text for text, _ in line])).rstrip() + "\n" for line in lines])
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,10 +5,10 @@ from math import log
 from judge.model.growth import Growth, Point, format_long_time
 from judge.model.limits import format_size, format_time
 from judge.model.timing import SolutionTimes, Timing
-from judge.report.cause import indented, note_lines
+from judge.report.cause import note_lines
 from judge.report.table import Column, table
 from judge.report.templates import load_template
-from judge.report.text import Line, counted, escape_controls
+from judge.report.text import Line, counted, indented
 
 _LEAST_SHARE, _MOST_SHARE = 0.001, 100
 """The scale runs between these multiples of the limit."""
@@ -17,17 +17,13 @@ _TITLES = ("solution", "verdict", "time", "memory", "against the first")
 
 
 def timing_report(timing: Timing, width: int) -> list[Line]:
-    lines: list[Line] = [
-        [(escape_controls(timing.problem), "bold")],
-        *indented(method(timing), width, "dim"),
-        [],
-    ]
+    lines: list[Line] = [[(timing.problem, "bold")], *indented(method(timing), width, "dim"), []]
     columns = [Column(title, right=title in ("time", "memory")) for title in _TITLES]
     columns[0] = Column("solution", cut_at="start")
     lines += table(columns, map(cells, timing.solutions), width)
     for row in timing.solutions:
         if growth := row.growth:
-            lines += [[], [(escape_controls(row.solution), "bold")], *indented(summary(row), width)]
+            lines += [[], [(row.solution, "bold")], *indented(summary(row), width)]
             points = growth.points[-_SHOWN_POINTS:]
             rows = [_point_cells(each, "", row.limits.time_s) for each in points]
             if not growth.is_measured:

@@ -13,7 +13,7 @@ from judge.report.checks import check_lines
 from judge.report.screen import VERDICT_STYLES
 from judge.report.solution import describe_limits, explain_result
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, escape_controls, paragraph
+from judge.report.text import Line, Span, counted, paragraph
 
 _REMARKS_SHOWN = 8
 
@@ -28,7 +28,7 @@ def verification_report(problem: Problem, verification: Verification, width: int
         lines += _case_tables(problem, verification.solutions, width)
     for run in verification.solutions:
         if run.breach and not run.result.passed:
-            lines += [[], [(escape_controls(run.result.solution), "cyan")]]
+            lines += [[], [(run.result.solution, "cyan")]]
             lines += explain_result(problem, run.result, width)
             break
     return [*lines, []]

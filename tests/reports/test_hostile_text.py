@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from html.parser import HTMLParser
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
@@ -24,6 +25,7 @@ from judge.report.gradebook import render_csv
 from judge.report.gradescope import render_gradescope
 from judge.report.html_page import render_html
 from judge.report.junit import render_junit
+from judge.report.screen import Screen
 from judge.report.text import escape_controls, plain
 
 PIECES = [
@@ -130,6 +132,17 @@ def test_terminal(batches, text):
     report = plain(batch_report(batches.filled_with(text), 80))
     assert report.replace("\n", "").isprintable()
     assert not LOG_COMMAND.search(report)
+
+
+@quick
+@given(pieces=st.lists(texts | st.sampled_from([":", "#", "["]), max_size=4), colour=st.booleans())
+@example(pieces=[" :", ":error::x"], colour=True)
+def test_the_screen_escapes_whatever_it_is_given(pieces, colour):
+    stream = io.StringIO()
+    with mock.patch.dict(os.environ, FORCE_COLOR="1" if colour else ""):
+        Screen(stream).print([[(piece, "bold") for piece in pieces]])
+    shown = re.sub(r"\x1b\[[01]m", "", stream.getvalue())
+    assert shown.rstrip() == escape_controls("".join(pieces)).rstrip()
 
 
 @pytest.mark.skipif(os.uname().sysname != "Linux", reason="other systems refuse such file names")

@@ -15,7 +15,7 @@ from typing import Any
 from judge.inputs.generate.extremes import ORDERS, ExtremeRandom, Habit, reach
 from judge.inputs.generate.plan import MOST_VALUES, DrawPlan, blank_word
 from judge.inputs.generate.random_graphs import random_edges
-from judge.inputs.generate.scales import Scale, Scales
+from judge.inputs.generate.scales import Magnitude, Scales
 from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
 from judge.inputs.language.base import DeadEnd, Item, Part, clamped, write
 from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in, new_scope
@@ -30,7 +30,7 @@ _MOST_WORK = 3 * MOST_VALUES
 _HABITS = list(Habit)
 _THEMES_OF_BOUNDS = (Habit.UNIFORM, Habit.HIGHEST, Habit.ENDS, Habit.LOWEST)
 """At size 100 these use the whole of every range."""
-_WHOLE, _TINY, _ANY_SCALE = [Scale.WHOLE], [Scale.TINY], list(Scale)
+_WHOLE, _TINY, _ANY_SCALE = [Magnitude.WHOLE], [Magnitude.TINY], list(Magnitude)
 
 
 class TooLarge(Exception):
@@ -64,7 +64,7 @@ def generate(items: Sequence[Item], seed: int, size: int, place: str) -> bytes:
     )
 
 
-def _theme_and_scales(random: ExtremeRandom, seed: int, size: int) -> tuple[Habit | None, list[Scale]]:
+def _theme_and_scales(random: ExtremeRandom, seed: int, size: int) -> tuple[Habit | None, list[Magnitude]]:
     theme = _HABITS[seed % len(_HABITS)]
     if size == 0:
         return Habit.LOWEST, _WHOLE
@@ -87,7 +87,7 @@ class Generator:
         random: ExtremeRandom,
         size: int,
         theme: Habit | None,
-        scales: list[Scale] = _WHOLE,
+        scales: list[Magnitude] = _WHOLE,
     ) -> None:
         self.random = random
         self.length_names = plan.length_names

@@ -15,7 +15,7 @@ from judge.inputs.language.expressions import as_list, elementwise
 _TINY_WIDTHS = (1, 2, 3, 4, 6, 9, 20)
 
 
-class Scale(Enum):
+class Magnitude(Enum):
     TINY = auto()
     MIDDLE = auto()
     WHOLE = auto()
@@ -24,7 +24,7 @@ class Scale(Enum):
 class Scales:
     """Each name picks one of the choices when it is first drawn, and keeps it in all rounds."""
 
-    def __init__(self, random: StableRandom, choices: Sequence[Scale]) -> None:
+    def __init__(self, random: StableRandom, choices: Sequence[Magnitude]) -> None:
         self.differ = len(choices) > 1
         self._random = random
         self._choices = choices
@@ -46,8 +46,8 @@ class Scales:
 
     def _width(self, span: int, unit: int) -> int | None:
         scale = self._random.pick(self._choices)
-        if scale is Scale.TINY:
+        if scale is Magnitude.TINY:
             return self._random.pick(_TINY_WIDTHS) * unit
-        if scale is Scale.MIDDLE:
+        if scale is Magnitude.MIDDLE:
             return 1 << self._random.between(1, max(span.bit_length(), 1))
         return None
