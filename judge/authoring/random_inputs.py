@@ -88,9 +88,14 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[by
     return data
 
 
-def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes]) -> bytes:
-    """The same arguments give the same input. Where it can, the description avoids the given digests."""
-    repeated, reason = None, ""
+def valid_input(
+    worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes], refusals: list[str]
+) -> bytes:
+    """The same arguments give the same input. Where it can, the description avoids the given digests.
+
+    What the validators say of each draw that they refuse is added to `refusals`.
+    """
+    repeated = None
     drawn: set[bytes] = set()
     for attempt in range(_MOST_DRAWS):
         # Small sizes may hold nothing that is valid, or new.
@@ -100,12 +105,13 @@ def valid_input(worker: Worker, problem: Problem, recipe: Recipe, avoid: Contain
         except AlreadyDrawn:
             continue
         except InvalidInput as refusal:
-            reason = str(refusal)
+            refusals.append(str(refusal))
             continue
         if recipe.generator or digest(data) not in avoid:
             return data
         repeated = repeated or data
     if repeated is None:
+        reason = refusals[-1] if refusals else ""
         raise JudgeError(f"none of {_MOST_DRAWS} inputs drawn from the description is valid. {reason}")
     return repeated
 

@@ -107,7 +107,7 @@ class _Coverage:
                 self._note_list(label, values, is_sequence=label not in self._grids)
             elif not item.inner and not kind.options:
                 singles[label] = values[:_MOST_ROWS]
-        for name in item.list_names if item.inner else ():
+        for name in filter(str.isidentifier, item.list_names) if item.inner else ():
             self._note_list(name, scope[name], is_sequence=name not in self._grids)
         self._note_orders(singles, is_one_line=part is not None)
 

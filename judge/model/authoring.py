@@ -25,6 +25,8 @@ class GeneratedCase(NamedTuple):
     state: Literal["same", "new", "changed", "dropped", "foreign"]
     """A `dropped` case is no longer in the spec. A `foreign` one is a person's, under a generated name."""
     differing: tuple[str, ...] = ()
+    refused_draws: int = 0
+    """A validator refused so many inputs from the description before it took this one."""
 
 
 class Trial(NamedTuple):

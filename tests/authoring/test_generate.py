@@ -109,3 +109,12 @@ def test_what_a_killed_command_left_is_cleared_away(cli, listed):
         cli.write({"cases/.judge-0123456789ab.tmp": "half a case"}, "sum")
         cli(*command)
         assert not list(listed.rglob(".judge-*"))
+
+
+def test_it_says_when_a_validator_refuses_many_draws(cli):
+    spec = "input:\n  - line: {a: 1..999, b: 1..999}\ngenerate:\n  random: {count: 6}\n"
+    validator = "a, b = map(int, input().split())\nassert a % b == 0 and a > b\n"
+    cli.write({"problem.yaml": spec, "reference.py": "print(input())", "validator.py": validator}, "p")
+    assert "a validator refused" in cli("generate", "p").stdout
+    cli.write({"validator.py": "input()"}, "p")
+    assert "refused" not in cli("generate", "p").stdout

@@ -191,6 +191,43 @@ FORMATS = {
         "2 0",
         "line 2, column 1: expected a connected graph, found no path between nodes 1 and 2",
     ),
+    "primes": (
+        """
+        - line: {n: 1..50, p: 2..999999937}
+        - array: {name: a, length: n, values: 2..999983, distinct: true}
+        - require: prime(p) and prime(a)""",
+        "2 999999937|2 997",
+        "2 7|2 561",
+        "line 2, column 1: expected prime(p) and prime(a), found p = 7, a = 561",
+    ),
+    "no element at its index": (
+        """
+        - line: {n: 2..1000}
+        - array: {name: a, length: n, index: i, values: 1..n}
+        - require: a != i
+        - permutation: {name: p, length: n, index: i}
+        - require: p != i""",
+        "2|2 1|2 1",
+        "3|2 2 1|2 3 1",
+        "line 2, column 1: expected a != i, found a = 2, i = 2",
+    ),
+    "optional parts": (
+        """
+        - line: {n: 1..50, start: {pattern: "<1..12>(:<00..59>)<?>(pm)<?>"}}
+        - array: {length: n, values: {pattern: "(-)<?><1..9>(/<2..9>)<?>"}}""",
+        "3 7pm|-1 2/3 -4/5",
+        "1 7:pm|1",
+        'line 1, column 3: expected the form <1..12>(:<00..59>)<?>(pm)<?> for start, found "7:pm"',
+    ),
+    "a path between given nodes": (
+        """
+        - line: {n: 2..300, m: 1..300, s: 1..n, t: 1..n}
+        - graph: {nodes: n, edges: m, directed: true}
+        - require: reaches(s, t)""",
+        "3 2 1 3|1 2|2 3",
+        "3 2 3 1|1 2|2 3",
+        "line 3, column 1: expected reaches(s, t), found s = 3, t = 1",
+    ),
     "times of day": (
         """
         - line: {start: {pattern: "<00..23>:<00..59>"}, end: {pattern: "<00..23>:<00..59>"}}

@@ -239,3 +239,36 @@ def test_judge_generate_ends_a_short_series_with_a_plain_random_case(cli):
     cli("generate", problem)
     _, values = numbers((problem / "cases/r-6.in").read_bytes())
     assert len(set(values)) == 40 and sorted(values) not in (values, values[::-1])
+
+
+@pytest.mark.parametrize("directed", ["true", "false"])
+@pytest.mark.parametrize("ends", ["reaches(s, t)", "reaches(1, n)"])
+def test_a_path_that_must_exist_is_not_trivial_in_the_largest_inputs(directed, ends):
+    description = describe(f"""
+        - line: {{n: 1..300, m: 1..200}}
+        - graph: {{nodes: n, edges: m, directed: {directed}}}
+        - line: {{s: 1..n, t: 1..n}}
+        - require: {ends}""")
+    for data in series(description, 20, 0)[10:]:
+        lines = numbers(data)
+        assert complaint(description, data) is None
+        assert lines[0] == [300, 200] or lines[0][0] < 300
+        assert lines[-1][0] != lines[-1][1] or ends == "reaches(1, n)"
+
+
+def test_prime_agrees_with_trial_division():
+    description = describe("[line: {p: -9..10^30}, require: prime(p)]")
+    for number in [*range(-3, 3000), 3_215_031_751, 2**31 - 1, 10**9 + 7]:
+        is_prime = number > 1 and all(number % each for each in range(2, int(number**0.5) + 1))
+        assert (complaint(description, b"%d\n" % number) is None) == is_prime, number
+    assert complaint(description, b"%d\n" % (2**61 - 1)) is None
+    assert complaint(
+        description, b"3825123056546413051\n"
+    )  # It passes for a prime with the first nine bases.
+
+
+def test_an_index_ends_with_its_block_and_may_be_defined_anew():
+    inner = "{array: {length: 2, index: i, values: 1..i}}"
+    with pytest.raises(JudgeError, match="'i' is not defined"):
+        describe(f"[repeat: {{times: 2, each: {inner}}}, require: i > 0]")
+    assert complaint(describe(f"[{inner}, line: {{i: 5..6}}, require: i == 5]"), b"1 2\n5\n") is None

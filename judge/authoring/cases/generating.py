@@ -47,8 +47,10 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
             f"{problem.name} lists no cases to generate. "
             "In problem.yaml, add 'generate: {random: {count: 20}}'."
         )
-    drafts = {draft.name: draft for draft in _make(context)}
+    refusals: dict[str, list[str]] = {}
+    drafts = {draft.name: draft for draft in _make(context, refusals)}
     cases = [_compared(folder, draft, record.get(name, _Digests())) for name, draft in drafts.items()]
+    cases = [case._replace(refused_draws=len(refusals[case.name])) for case in cases]
     for name in sorted(record.keys() - drafts.keys(), key=natural_key):
         found = _digests(*folder.files_of(name))
         if any(found) and _is_untouched(found, record[name]):
@@ -64,15 +66,16 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
     return cases
 
 
-def _make(context: Context) -> list[Case]:
+def _make(context: Context, refusals: dict[str, list[str]]) -> list[Case]:
     problem, description = context.problem, context.problem.authoring.description
     build_referees(context.pool, problem)
     seen: set[bytes] = set()
 
     def draft_of(worker: Worker, recipe: Recipe) -> Case:
         limited = problem.with_authoring(description=description and description.for_case(recipe.name))
+        refused = refusals[recipe.name] = []
         with blaming(recipe.name):
-            return context.draft(recipe.name, valid_input(worker, limited, recipe, seen))
+            return context.draft(recipe.name, valid_input(worker, limited, recipe, seen, refused))
 
     def answer(worker: Worker, draft: Case) -> Case:
         with blaming(draft.name):

@@ -66,7 +66,7 @@ def random_cases(context: Context, count: int, seed: int, name: str | None) -> l
         for repeat in range(_MOST_REPEATS):
             size = min(climbing_size(position, count) + 5 * repeat, 100)
             recipe = random_recipe(problem, seed + position + repeat * count, size)
-            data = valid_input(context.pool.worker, problem, recipe, seen)
+            data = valid_input(context.pool.worker, problem, recipe, seen, refusals=[])
             if digest(data) not in seen:
                 break
         if digest(data) in seen:

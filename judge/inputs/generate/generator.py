@@ -19,13 +19,14 @@ from judge.inputs.generate.scales import Magnitude, Scales
 from judge.inputs.generate.steering import Budget, Goals, Steering, Total, goals_of, totals
 from judge.inputs.language.base import DeadEnd, Item, Part, clamped, write
 from judge.inputs.language.expressions import EvaluationError, Expression, Scope, names_in, new_scope
-from judge.inputs.language.graphs import Edge, GraphRules
+from judge.inputs.language.graphs import Edge, GraphRules, Paths
 from judge.model.errors import JudgeError
 
 _ITEM_COST = 3
 """An item counts as so many values, which bounds the time spent on many short lines."""
 _MOST_ATTEMPTS = 200
 _MOST_RETRIES = 20
+_PATHS_TRIED = 8
 _MOST_WORK = 3 * MOST_VALUES
 _HABITS = list(Habit)
 _THEMES_OF_BOUNDS = (Habit.UNIFORM, Habit.HIGHEST, Habit.ENDS, Habit.LOWEST)
@@ -94,6 +95,8 @@ class Generator:
         self.longest = MOST_VALUES
         """No length in the current item goes above this, unless its lower bound does."""
         self.work = 0
+        self.hints: dict[str, int] = {}
+        """A name in here takes this value when it is next drawn."""
         self._plan = plan
         self._size = size
         self._theme = theme
@@ -253,9 +256,9 @@ class Generator:
             return low, high
         return self._scales.window(name, low, high, unit, max(room, 4**self._setbacks))
 
-    def keeps_whole_range(self, habit: Habit) -> bool:
-        """A long list in order is at its worst without ties."""
-        return self._is_full and habit in (Habit.ASCENDING, Habit.DESCENDING)
+    def keeps_whole_range(self, habit: Habit, holds_indices: bool) -> bool:
+        """A long list in order is at its worst without ties, and so is a list of queries."""
+        return self._is_full and (holds_indices or habit in (Habit.ASCENDING, Habit.DESCENDING))
 
     def length(self, low: int, high: int, name: str = "") -> int:
         high = clamped(min(self.longest, self._shares.get(name, high)), low, high)
@@ -283,5 +286,21 @@ class Generator:
         is_lopsided = count > 1 and self.habit() in (Habit.EQUAL, Habit.MIXED)
         return self.random.symbols(Habit.MIXED if is_lopsided else Habit.UNIFORM, range(forms), count)
 
-    def edges(self, rules: GraphRules, nodes: int, count: int) -> list[Edge]:
-        return random_edges(self.random, self.habit(), rules, nodes, count)
+    def edges(self, label: str, rules: GraphRules, nodes: int, count: int, scope: Scope) -> list[Edge]:
+        """A goal `reaches(s, t)` gets a long path. A node that is known swaps numbers with its end."""
+        edges = random_edges(self.random, self.habit(), rules, nodes, count)
+        goals = [goal for goal in self._goals.get(label, ()) if goal.operation == "reaches"]
+        if not goals or not edges:
+            return edges
+        paths = Paths([node for edge in edges for node in edge], 2, rules.directed)
+        starts = [start for start, _ in self.random.picks(edges, _PATHS_TRIED)]
+        reached = max((list(paths.reached_from(start)) for start in starts), key=len)
+        ends = [reached[0], self.random.pick(reached[len(reached) // 2 :])]
+        for place, node in enumerate(goals[0].operands[1:]):
+            if not scope.keys() >= set(node.names):
+                self.hints[node.value] = ends[place]
+            elif (number := node.evaluate(scope)) in range(rules.first, rules.first + nodes):
+                swap = {ends[place]: int(number), int(number): ends[place]}
+                edges = [(swap.get(start, start), swap.get(end, end)) for start, end in edges]
+                ends = [swap.get(end, end) for end in ends]
+        return edges

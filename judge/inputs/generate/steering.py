@@ -18,10 +18,13 @@ from judge.inputs.language.expressions import (
     as_list,
     combine,
     elementwise,
+    names_in,
     variable,
 )
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_FARTHEST = 1600
+"""Below 2^64, no two neighbouring primes are so far apart."""
 
 Goals = dict[str, list[Expression]]
 """Conditions, each under the last of its names to get a value."""
@@ -37,7 +40,8 @@ def goals_of(items: Sequence[Item], at_end: Sequence[Expression] = ()) -> list[G
             for name, item_goals in reversed(defined):
                 if name in condition.names:
                     item_goals.setdefault(name, []).append(condition)
-                    break
+                    if condition.operation != "reaches":  # A graph is drawn with its path in mind.
+                        break
 
     for item in items:
         add(item.needs)
@@ -169,6 +173,28 @@ class Steering(NamedTuple):
             steps = _nearest_meeting(goal, steps, low, high, meets)
         return steps
 
+    def steer_each(self, values: list[int], low: Any, high: Any, distinct: bool) -> None:
+        """Moves each element that fails a goal, such as `a != i` or `prime(a)`, to the nearest that holds."""
+        goals = [goal for goal in self.goals if not goal.aggregates()]
+        scope, taken = self.scope | {self.name: values}, set(values if distinct and goals else ())
+        lists = {name: scope[name] for name in names_in(*goals) if isinstance(scope[name], list)}
+        if any(len(each) != len(values) for each in lists.values()):
+            return
+        with suppress(EvaluationError):
+            outcomes = [as_list(goal.evaluate(scope)) for goal in goals]
+            for position in sorted({at for each in outcomes for at, is_met in enumerate(each) if not is_met}):
+                scope |= {name: each[position] for name, each in lists.items()}
+                limits = (each[position] if isinstance(each, list) else each for each in (low, high))
+                for candidate in _outwards(values[position], *limits):
+                    scope[self.name] = candidate
+                    if candidate not in taken and all(goal.evaluate(scope) for goal in goals):
+                        break
+                else:
+                    return
+                values[position] = candidate
+                if distinct:
+                    taken.add(candidate)
+
     def meet_totals(self, values: list[Any], kind: Kind) -> None:
         """Changes a list's values, for goals such as `sum(a) <= 10^6` and `count(board == "S") == 1`."""
         if not self.goals:
@@ -220,12 +246,19 @@ class Steering(NamedTuple):
                 change, room = change - step, room - own_room
 
 
+def _outwards(value: int, low: int, high: int) -> Iterator[int]:
+    for distance in range(1, min(high - low, _FARTHEST) + 1):
+        yield from (each for each in (value - distance, value + distance) if low <= each <= high)
+
+
 def _nearest_meeting(
     goal: Expression, value: int, low: int, high: int, meets: Callable[[Expression, int], bool]
 ) -> int:
     for candidate in (value, value - 1, value + 1):
         if meets(goal, candidate):
             return candidate
+    if goal.operation == "prime":
+        return next((each for each in _outwards(value, low, high) if meets(goal, each)), value)
     sides = [goal._replace(operation=side) for side in ("<=", ">=")] if goal.operation == "==" else [goal]
     for side in sides:
         good = low if meets(side, low) else high

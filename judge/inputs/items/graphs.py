@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from judge.inputs.items.numbers import Range
 from judge.inputs.language.base import DeadEnd, Item, Kind, Part
 from judge.inputs.language.expressions import EvaluationError, Expression, Scope, combine, constant, names_in
-from judge.inputs.language.graphs import GraphRules
+from judge.inputs.language.graphs import GraphRules, Paths
 
 if TYPE_CHECKING:
     from judge.files.yaml_nodes import Node
@@ -29,7 +29,9 @@ class EdgeList(Item):
         self.rules = rules
         self.fields = _read_columns(keys, spec)
         self.lengths += tuple(length for kind in self.fields.values() for length in kind.lengths)
-        self.names = self.list_names = tuple(filter(str.isidentifier, self.fields))
+        self._paths = spec.paths()
+        self.list_names = tuple(filter(str.isidentifier, self.fields))
+        self.names = (self._paths, *self.list_names)
         self.width = 2 + len(self.fields)
         if rules.connected:
             self.needs += (combine(">=", edges, combine("-", nodes, 1)),)
@@ -55,7 +57,7 @@ class EdgeList(Item):
             reason = f"no such graph has {nodes} nodes and {count} edges"
             raise DeadEnd(reason, names_in(self.nodes, self.edges))
         generator.spend(count * self.width)
-        columns: list[Any] = list(zip(*generator.edges(self.rules, nodes, count)))
+        columns: list[Any] = list(zip(*generator.edges(self._paths, self.rules, nodes, count, scope)))
         for name, kind in self.fields.items() if count else ():
             scope[name] = kind.generate_many(generator, name, count, scope, generator.habit_of_column())
             generator.steering(name, scope).meet_totals(scope[name], kind)
@@ -92,6 +94,7 @@ class EdgeList(Item):
     def _part(self, nodes: int, values: list[Any], scope: Scope) -> Part:
         for column, name in enumerate(self.fields, 2):
             scope[name] = values[column :: self.width]
+        scope[self._paths] = Paths(values, self.width, self.rules.directed)
         return Part(self, len(values) // self.width, self.width, values, nodes)
 
 

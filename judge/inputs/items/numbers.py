@@ -93,7 +93,9 @@ class Range(Kind):
     def generate_one(self, generator: Generator, name: str, scope: Scope) -> Any:
         steering = generator.steering(name, scope)
         low, high = steering.narrow(*filled_steps(self, scope), self.decimals)
-        if name in generator.length_names and not self.decimals:
+        if name in generator.hints:
+            steps = clamped(generator.hints.pop(name), low, high)
+        elif name in generator.length_names and not self.decimals:
             steps = generator.length(low, high, name)
         else:
             window = generator.scaled(name, low, high, 10**self.decimals)
@@ -109,8 +111,9 @@ class Range(Kind):
         high = elementwise(floor_times, self.high.evaluate(scope), scale)
         if any(as_list(elementwise(operator.gt, low, high))):
             raise EvaluationError("a range is empty")
-        low, high = generator.steering(name, scope).narrow(low, high, self.decimals, count)
-        if not generator.keeps_whole_range(habit):
+        steering = generator.steering(name, scope)
+        low, high = whole_range = steering.narrow(low, high, self.decimals, count)
+        if not generator.keeps_whole_range(habit, holds_indices=bool(self.high.names)):
             low, high = generator.scaled(name, low, high, scale, room=count if distinct else 0)
         if distinct:
             steps = generator.random.distinct_numbers(habit, max(as_list(low)), min(as_list(high)), count)
@@ -118,7 +121,10 @@ class Range(Kind):
             steps = elementwise(partial(generator.random.element, habit), low, high)
         else:
             steps = generator.random.numbers(habit, low, high, count)
-        return list(map(self.from_steps, steps)) if self.decimals else steps
+        if self.decimals:
+            return list(map(self.from_steps, steps))
+        steering.steer_each(steps, *whole_range, distinct)
+        return steps
 
     def simplest(self, value: Any, steps: tuple[int, int]) -> Any:
         return self.from_steps(clamped(0, *steps))

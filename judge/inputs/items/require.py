@@ -50,7 +50,8 @@ class Require(Item):
             if aggregate.operation not in ("all", "any"):
                 with suppress(EvaluationError):
                     facts[f"{aggregate.operation}({label})"] = aggregate.as_number(scope)
-        facts |= {name: scope[name] for name in self.condition.names if not isinstance(scope[name], list)}
+        names = filter(str.isidentifier, self.condition.names)
+        facts |= {name: scope[name] for name in names if not isinstance(scope[name], list)}
         outcomes = failed.evaluate(scope)
         if isinstance(outcomes, list) and not failed.aggregates():
             lists = [name for name in failed.names if isinstance(scope[name], list)]

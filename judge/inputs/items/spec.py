@@ -10,13 +10,23 @@ from judge.inputs.items.numbers import Range
 from judge.inputs.items.patterns import Pattern
 from judge.inputs.items.words import Choice, Word
 from judge.inputs.language.base import Item, Kind, names_of
-from judge.inputs.language.expression_parser import CONDITION, KEYWORDS, NUMBER, TEXT, Type, parse_expression
+from judge.inputs.language.expression_parser import (
+    CONDITION,
+    GRAPH,
+    KEYWORDS,
+    NUMBER,
+    TEXT,
+    Type,
+    parse_expression,
+)
 from judge.inputs.language.expressions import ONE, Expression, combine, constant
 from judge.model.description import Tile
 from judge.model.errors import suggestion
 
 MOST_ITEMS = 1000
 MOST_DECIMALS = 18
+_INDICES = Type(NUMBER, is_list=True)
+"""After an array, and to the end of its block, its index stands for the list 1, 2, 3 and so on."""
 
 
 class SpecReader:
@@ -35,6 +45,9 @@ class SpecReader:
         self._depth += 1
         items = tuple(map(self._item, node.items()))
         self._depth -= 1
+        for item in items if self._depth else ():
+            if self._types.get(item.index) is _INDICES:
+                del self._types[item.index]
         if all(item.condition for item in items):
             raise node.error("expected a list of items, such as '- line: {n: 1..10}'")
         return items
@@ -87,11 +100,20 @@ class SpecReader:
         return {1: f"the {noun}", 2: f"the second {noun}"}.get(number, f"{noun} number {number}")
 
     @contextmanager
-    def index(self, keys: dict[str, Node]) -> Iterator[str]:
-        """Defines the name of the index, if there is one, for as long as the block lasts."""
+    def index(self, keys: dict[str, Node], stays_as_list: bool = False) -> Iterator[str]:
+        """Defines the name of the index, if there is one, as one number for as long as the `with` lasts."""
         name = self.define(keys["index"], Range(ONE, ONE), is_list=False) if "index" in keys else ""
         yield name
         self._types.pop(name, None)
+        if name and stays_as_list:
+            self._types[name] = _INDICES
+            self._reusable.add(name)
+
+    def paths(self) -> str:
+        """Defines the label under which `reaches` finds a graph."""
+        label = self.unnamed("graph")
+        self._types[label] = Type(GRAPH, is_list=False)
+        return label
 
     def alternatives(self, node: Node) -> tuple[list[tuple[Item, ...]], tuple[str, ...]]:
         """Reads blocks of which only one occurs. It also returns the names that are lists afterwards."""

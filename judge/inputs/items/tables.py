@@ -43,8 +43,13 @@ class Table(Item):
             index, expected = fault
             row, column = divmod(index, columns)
             raise reader.bad_value(top + row, column, self.gap, expected)
-        scope[self.label] = values
+        self._with_index(scope, columns)[self.label] = values
         return Part(self, rows, columns, values)
+
+    def _with_index(self, scope: Scope, length: int) -> Scope:
+        if self.index:
+            scope[self.index] = list(range(1, length + 1))
+        return scope
 
     def _read_values(self, reader: Reader, rows: int, columns: int, scope: Scope) -> list[Any]:
         if self.gap:
@@ -65,6 +70,7 @@ class Table(Item):
         rows, columns = self.rows.as_count(scope), self.columns.as_count(scope)
         generator.spend(rows * max(columns, 1))
         count, values = rows * columns, []
+        self._with_index(scope, count)
         if count:
             habit = generator.habit_of_grid() if self.is_grid else generator.habit()
             values = self.kind.generate_many(generator, self.label, count, scope, habit, self.distinct)
@@ -91,7 +97,7 @@ class Table(Item):
             values[0] += sum(part.values) - sum(values)
         values = editor.fit(part, slice(None), values, self.kind, scope, self.distinct)
         self._arrange(values, part.columns - columns.size)
-        scope[self.label] = values
+        self._with_index(scope, len(values))[self.label] = values
         return Part(self, part.rows - rows.size, part.columns - columns.size, values)
 
 
@@ -99,19 +105,19 @@ class Array(Table):
     def __init__(self, node: Node, spec: SpecReader) -> None:
         keys = spec.keys(node, ("length", "values"), ("name", "distinct", "sorted", "index"))
         length = spec.count(keys["length"])
-        with spec.index(keys) as self.index:
+        with spec.index(keys, stays_as_list=True) as self.index:
             kind = spec.kind(keys["values"])
         super().__init__(spec.label(keys, kind, "array"), ONE, length, kind, spec.flag(keys, "distinct"))
         self.sorted = spec.flag(keys, "sorted")
-        if self.index and (self.sorted or self.distinct or not isinstance(kind, Range)):
-            raise node.error("an array with an index holds a range of numbers, and is not sorted or distinct")
+        self._bounds_vary = self.index in names_in(*kind.limits)
+        if self._bounds_vary and (self.sorted or self.distinct or not isinstance(kind, Range)):
+            raise node.error("an array bounded by its index holds numbers, and is not sorted or distinct")
 
     def _read_values(self, reader: Reader, rows: int, columns: int, scope: Scope) -> list[Any]:
-        if not self.index:
+        if not self._bounds_vary:
             return super()._read_values(reader, rows, columns, scope)
         values = reader.parse(reader.peek(1), columns, [self.kind])
-        scope[self.index] = list(range(1, len(values or ()) + 1))
-        if values and self.kind.all_within(values, scope):
+        if values and self.kind.all_within(values, self._with_index(scope, columns)):
             reader.line += 1
             return values
         return reader.row(columns, [self.kind], dict(scope), index_name=self.index)
@@ -130,16 +136,9 @@ class Array(Table):
         if self.sorted:
             values.sort()
 
-    def generate(self, generator: Generator, scope: Scope) -> Part:
-        if self.index:
-            count = self.columns.as_count(scope)
-            generator.spend(count)
-            scope[self.index] = list(range(1, count + 1))
-        return super().generate(generator, scope)
-
     def edit(self, editor: Editor, part: Part, scope: Scope) -> Part:
-        """With an index, the values are taken for parents: in `1..i`, the first element is node 2."""
-        if not self.index:
+        """Values bounded by their index are taken for parents: in `1..i`, the first element is node 2."""
+        if not self._bounds_vary:
             return super().edit(editor, part, scope)
         cut = editor.cut_to(part.columns, self.columns.as_count(scope), self.columns)
         old, values = editor.values(part), []
@@ -152,15 +151,16 @@ class Array(Table):
                 value = int(cut.renumber(value - first_node) + first_node)
             scope[self.index] = position + 1
             values += editor.fit(part, slice(position, position + 1), [value], self.kind, scope)
-        scope[self.label] = values
+        self._with_index(scope, len(values))[self.label] = values
         return Part(self, 1, len(values), values)
 
 
 class Permutation(Table):
     def __init__(self, node: Node, spec: SpecReader) -> None:
-        keys = spec.keys(node, ("length",), ("name", "first"))
+        keys = spec.keys(node, ("length",), ("name", "first", "index"))
         length, first = spec.count(keys["length"]), spec.first(keys)
-        kind = Range(constant(first), length if first else combine("-", length, 1))
+        with spec.index(keys, stays_as_list=True) as self.index:
+            kind = Range(constant(first), length if first else combine("-", length, 1))
         super().__init__(spec.label(keys, kind, "permutation"), ONE, length, kind, distinct=True)
 
 

@@ -18,9 +18,9 @@ from judge.model.errors import suggestion
 LONGEST_EXPRESSION = 1000
 DEEPEST_EXPRESSION = 40
 
-NUMBER, TEXT, CONDITION = "a number", "text", "a condition"
+NUMBER, TEXT, CONDITION, GRAPH = "a number", "text", "a condition", "a graph"
 KEYWORDS = ("and", "or", "not")
-_FUNCTIONS = ("min", "max", "abs", "sum", "len", "count", "all", "any")
+_FUNCTIONS = ("min", "max", "abs", "sum", "len", "count", "all", "any", "prime", "reaches")
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _NOT, _COMPARE, _SIGN = 3, 4, 7
 _PRECEDENCE = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6, "//": 6, "%": 6, "^": 8}
@@ -120,13 +120,15 @@ class _ExpressionParser:
             arguments.append(self._binary(0, depth))
         self._expect(")", "')'")
         first = arguments[0]
+        if function == "reaches":
+            return self._reaches(arguments)
         if len(arguments) > 1:
             if function not in ("min", "max"):
                 raise ValueError(f"{function} takes one argument")
             operation = "least" if function == "min" else "greatest"
             return _apply(operation, NUMBER, *(_check(argument, NUMBER) for argument in arguments))
-        if function == "abs":
-            return _apply("abs", NUMBER, _check(first, NUMBER))
+        if function in ("abs", "prime"):
+            return _apply(function, NUMBER if function == "abs" else CONDITION, _check(first, NUMBER))
         if function == "len" and first.kind == TEXT:
             return _apply("length", NUMBER, first)
         if not first.is_list:
@@ -134,6 +136,13 @@ class _ExpressionParser:
         _check(first, CONDITION if function in ("count", "all", "any") else NUMBER)
         kind = CONDITION if function in ("all", "any") else NUMBER
         return _apply(function, kind, first)._replace(is_list=False)
+
+    def _reaches(self, nodes: list[_Term]) -> _Term:
+        graphs = [name for name, each in self._types.items() if each == Type(GRAPH, is_list=False)]
+        if not graphs or len(nodes) != 2:
+            raise ValueError("reaches takes two nodes, and needs a graph above it, in no finished repeat")
+        graph = _Term(variable(graphs[-1]), GRAPH)
+        return _apply("reaches", CONDITION, graph, *(_check(node, NUMBER) for node in nodes))
 
 
 def _literal(token: str) -> object:

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal
 from itertools import repeat
+from math import gcd, prod
 from typing import Any, NamedTuple
 
 MOST_DIGITS = 1000
@@ -144,6 +145,21 @@ def _power(base: Any, exponent: Any) -> Any:
     return within_limits(base**exponent)
 
 
+def _is_prime(number: Any) -> bool:
+    """This is Miller and Rabin's test. With these bases it is exact up to 3 * 10^24."""
+    bases, whole = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41), int(number)
+    if whole != number or whole < 2 or gcd(whole, prod(bases)) > 1:
+        return number in bases
+    halvings = ((whole - 1) & (1 - whole)).bit_length() - 1
+    for base in bases[:4] if whole < 3_215_031_751 else bases:
+        powers = [pow(base, whole >> halvings, whole)]
+        for _ in range(halvings - 1):
+            powers.append(powers[-1] ** 2 % whole)
+        if powers[0] != 1 and whole - 1 not in powers:
+            return False
+    return True
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -166,6 +182,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "least": min,
     "greatest": max,
     "length": len,
+    "prime": _is_prime,
+    "reaches": lambda paths, start, end: end in paths.reached_from(start),
 }
 AGGREGATES: dict[str, Callable[..., Any]] = {
     "min": min,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from judge.inputs.language.expressions import Expression, combine
@@ -67,6 +68,38 @@ class GraphRules(NamedTuple):
                 node += 1
             return 0, f"expected a connected graph, found no path between nodes {self.first} and {node}"
         return None
+
+
+class Paths:
+    """Which nodes of one graph can be reached from which. A node reaches itself."""
+
+    def __init__(self, values: list[int], width: int, directed: bool) -> None:
+        self._values, self._width, self._directed = values, width, directed
+        self._reached: dict[int, dict[int, None]] = {}
+
+    @cached_property
+    def _successors(self) -> dict[int, list[int]]:
+        successors: dict[int, list[int]] = {}
+        for start, end in zip(self._values[:: self._width], self._values[1 :: self._width]):
+            successors.setdefault(start, []).append(end)
+            if not self._directed:
+                successors.setdefault(end, []).append(start)
+        return successors
+
+    def reached_from(self, start: int) -> dict[int, None]:
+        """The first time, the nearest come first."""
+        if start not in self._reached:
+            reached, queue = {start: None}, [start]
+            for node in queue:
+                for end in self._successors.get(node, ()):
+                    if end not in reached:
+                        reached[end] = None
+                        queue.append(end)
+            if self._directed:
+                self._reached = {start: reached}  # Keeping each would take memory by the square.
+            else:
+                self._reached.update(dict.fromkeys(reached, reached))
+        return self._reached[start]
 
 
 class UnionFind:
