@@ -30,7 +30,12 @@ def configure(parser: ArgumentParser) -> None:
     add_value(parser, "--config FILE", "read this in place of judge.yaml")
     add_baseline(parser)
     add_value(parser, "--since REF", "fail only on what got worse, or slower, since this git commit")
-    add("--max-slowdown", type=valid(parse_slowdown), metavar="20%", help="what --since allows")
+    add(
+        "--max-slowdown",
+        type=valid(parse_slowdown),
+        metavar="SHARE",
+        help="what --since allows (default: 20%%)",
+    )
     add("--no-cache", action="store_true", help="run every case, even if its result is known")
     add("--shard", type=valid(parse_shard), metavar="I/N", help="only the I-th of N parts")
     add_value(parser, "--scheduler ADDRESS", "run on the workers of a Dask scheduler")

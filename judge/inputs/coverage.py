@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import combinations, groupby
 from typing import Any
 
-from judge.inputs.language.base import Item, Kind, Part, all_items, ranked, written
+from judge.inputs.language.base import Item, Kind, Part, all_items, written
 from judge.inputs.language.expressions import (
     EvaluationError,
     Expression,
@@ -105,18 +105,15 @@ class _Coverage:
                 self.found.update(f"{label} {fact}" for fact in _facts_of_values(kind, values[:_MOST_ROWS]))
             if not item.inner and part and isinstance(scope[label], list):
                 self._note_list(label, values, is_sequence=label not in self._grids)
-            elif not item.inner and not kind.options:
+            elif not item.inner and not kind.options and label not in self._lengths:
                 singles[label] = values[:_MOST_ROWS]
-        for name in filter(str.isidentifier, item.list_names) if item.inner else ():
+        for name in filter(str.isidentifier, item.list_names) if item.inner and len(item.names) == 1 else ():
             self._note_list(name, scope[name], is_sequence=name not in self._grids)
         self._note_orders(singles, is_one_line=part is not None)
 
     def _note_list(self, label: str, values: list[Any], is_sequence: bool) -> None:
         facts = _facts_of_sequence(values) if is_sequence else _facts_of_cells(values)
         self.found.update(f"{label} {fact}" for fact in facts)
-        for name, value in list(self._latest.items())[-_MOST_ORDERED:]:
-            if name not in (label, *self._lengths) and values and _are_alike(value, values[0]):
-                self.found.add(f"{name} is in {label}" if value in values else f"{name} is not in {label}")
 
     def _note_orders(self, columns: dict[str, list[Any]], is_one_line: bool) -> None:
         """Compares each value with those before it on its line, and with the last few before that."""
@@ -130,8 +127,6 @@ class _Coverage:
                 alike = alike[1 - _MOST_ORDERED :]
                 for others in (*combinations(alike, 1), *combinations(alike, 2)):
                     self.found.add(_order([*others, (name, value)]))
-                for other, word in alike if isinstance(value, str) else ():
-                    self.found.update(f"{other} and {name} {fact}" for fact in _facts_of_words(word, value))
                 latest[name] = value
             if is_one_line:
                 self._latest = latest
@@ -173,32 +168,14 @@ def _facts_of_text(text: str, chars: str) -> list[str]:
     return _true(facts) + [f"has '{char}'" for char in "azAZ09" if char in chars and char in text]
 
 
-def _facts_of_words(word: str, other: str) -> list[str]:
-    have_one_length = len(word) == len(other) > 1 and word != other
-    facts = {
-        "differ only in their first letter": have_one_length and word[1:] == other[1:],
-        "differ only in their last letter": have_one_length and word[:-1] == other[:-1],
-        "start alike, and the first ends sooner": len(word) < len(other) and other.startswith(word),
-        "start alike, and the second ends sooner": len(other) < len(word) and word.startswith(other),
-    }
-    return _true(facts)
-
-
 def _facts_of_number(number: Any, is_whole: bool) -> Iterator[str]:
-    if number == 0:
-        yield "is zero"
-        return
-    yield "is negative" if number < 0 else "is positive"
+    yield "is zero" if number == 0 else "is negative" if number < 0 else "is positive"
     if not is_whole:
         yield "is whole" if number == int(number) else "has a fraction"
-        return
-    digits = str(abs(number))
-    yield "is odd" if number % 2 else "is even"
-    yield {1: "has one digit", 2: "has two digits"}.get(len(digits), "has many digits")
-    if "0" in digits:
-        yield "ends in a zero" if digits.endswith("0") else "has a zero among its digits"
-    if len(digits) > 1 and digits == digits[::-1]:
-        yield "reads the same backwards"
+    elif len(digits := str(abs(number))) > 1:
+        yield from _true(
+            {"ends in a zero": digits[-1] == "0", "reads the same backwards": digits == digits[::-1]}
+        )
 
 
 def _facts_of_cells(values: list[Any]) -> Iterator[str]:
@@ -218,7 +195,6 @@ def _facts_of_sequence(values: list[Any]) -> Iterator[str]:
         yield f"has the length {len(values)}"
     if len(values) < 2:
         return
-    yield f"starts in the order {' '.join(map(str, ranked(values[:3], 1)))}"
     yield "has an odd length" if len(values) % 2 else "has an even length"
     different = len(set(values))
     if different == 1:

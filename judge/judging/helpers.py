@@ -58,11 +58,11 @@ def run_helper(
 
 
 def run_unchecked(
-    worker: Worker, problem: Problem, program: Program, limits: Limits, stdin: bytes
+    worker: Worker, problem: Problem, program: Program, limits: Limits, stdin: bytes, timed: bool = True
 ) -> Execution:
-    """Times a solution on an input that has no answer."""
+    """Runs a solution on an input that has no answer."""
     files = _files(problem, program) | ({problem.files.input: stdin} if problem.files.input else {})
-    with worker.run(Invocation(program.command(limits, timed=True), files=files), stdin) as run:
+    with worker.run(Invocation(program.command(limits, timed=timed), files=files), stdin) as run:
         return run.execution
 
 

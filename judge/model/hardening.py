@@ -1,4 +1,4 @@
-"""What `judge harden` gives. Users' text in here is raw: each report escapes it in its own way."""
+"""What `judge harden` gives."""
 
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,17 @@ class FoundCase(NamedTuple):
     """Each weakness stands under the first case that catches it."""
     covers: tuple[str, ...]
     """These are features of the input or the answer that no case had before."""
+    rare: tuple[Mutation, ...] = ()
+    """Few inputs defeat these, and this one does."""
+
+
+class SlowestInput(NamedTuple):
+    """These are CPU times of one program. A timeout counts as the limit."""
+
+    program: str
+    before_s: float
+    found_s: float
+    limit_s: float
 
 
 class Tally(NamedTuple):
@@ -70,6 +81,8 @@ class Hardening(NamedTuple):
     fault: ReferenceFault | None = None
     seconds: float = 0.0
     ran_out_of_time: bool = False
+    slowest: tuple[SlowestInput, ...] = ()
+    """The reference comes first."""
 
     @property
     def is_undecided(self) -> bool:

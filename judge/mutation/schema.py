@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from judge.model.errors import BuildFailure
+from judge.mutation import tracing
 from judge.mutation.braces import Outline
 from judge.mutation.edits import Edit, Span
 from judge.mutation.mutants import Mutant
@@ -41,8 +42,12 @@ _TESTS = {"c": "judge_mutant", "cpp": "judge_mutant", "java": "JudgeMutant.judge
 
 
 class Schema:
-    def __init__(self, original: Bundle, mutants: Sequence[Mutant], is_optimised: bool = True) -> None:
-        self._prelude = _IN_C if is_optimised else f'{_IN_C}#pragma GCC optimize("O0")\n'
+    def __init__(
+        self, original: Bundle, mutants: Sequence[Mutant], is_optimised: bool = True, is_traced: bool = False
+    ) -> None:
+        """A traced one chooses no mutant, and counts how often the place of each is reached."""
+        in_c, self._in_java = (tracing.IN_C, tracing.IN_JAVA) if is_traced else (_IN_C, _IN_JAVA)
+        self._prelude = in_c if is_optimised else f'{in_c}#pragma GCC optimize("O0")\n'
         self._original = original
         if original.language.name in ("c", "cpp"):
             self._original = original._replace(flags=(*original.flags, "-w"))  # They may count as errors.
@@ -89,11 +94,10 @@ class Schema:
             texts[mutant.file] = edit.apply(texts.get(mutant.file, mutant.source.text))
         files = dict(self._original.files)
         for name, text in texts.items():
-            files[name] = (text if is_java else _INCLUDES.sub(rf"\g<0>{self._prelude}", text)).encode(
-                "latin-1"
-            )
+            whole = text if is_java else _INCLUDES.sub(lambda head: head[0] + self._prelude, text)
+            files[name] = whole.encode("latin-1")
         if is_java:
-            files[self._original.entry] += _IN_JAVA.encode()
+            files[self._original.entry] += self._in_java.encode()
         return files
 
 

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from os.path import commonprefix
 
 from judge.model.errors import some
-from judge.model.hardening import FoundCase, Hardening, Mutation, ReferenceFault, Tally, Weakness
+from judge.model.hardening import (
+    FoundCase,
+    Hardening,
+    Mutation,
+    ReferenceFault,
+    SlowestInput,
+    Tally,
+    Weakness,
+)
 from judge.model.limits import format_size, format_time
 from judge.model.problem import Problem
 from judge.report.case_changes import heading, ungrouped_warning, warning, whole_runs_warning
@@ -12,9 +20,10 @@ from judge.report.failure import text_lines
 from judge.report.solution import summary_line
 from judge.report.stress import explained_trial
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, cut, escape_controls, more_line, paragraph
+from judge.report.text import Line, Span, counted, cut, more_line, paragraph
 
 _INPUT_LINES, _MUTANTS_OF_A_CASE, _FEATURES, _SURVIVORS = 4, 2, 4, 10
+_NEAR = 0.5
 _CONTEXT = 16
 """A long line is shown from so many characters before its change."""
 
@@ -34,7 +43,10 @@ def hardening_report(problem: Problem, result: Hardening, width: int) -> list[Li
         meaning = "no input is known to defeat them, so they may be right"
         lines.append([("  survivors", "bold"), (f"  {meaning}", "dim")])
         lines += [*_diffs(result.survivors, _SURVIVORS, width), []]
-    lines += _tallies(result, width) + whole_runs_warning(problem, width)
+    lines += _slowest(result.slowest, width) + _tallies(result, width) + whole_runs_warning(problem, width)
+    if result.slowest and (reference := result.slowest[0]).found_s > _NEAR * reference.limit_s:
+        share = f"{reference.found_s / reference.limit_s:.0%}"
+        lines += warning(f"the reference takes {share} of its time limit on the slowest input found", width)
     if result.too_slow:
         words = f"{counted(result.too_slow, 'valid input')} left out, as the reference passes its limits"
         lines += warning(words, width)
@@ -58,13 +70,16 @@ def _fault(problem: Problem, fault: ReferenceFault, width: int) -> list[Line]:
 
 def _case(case: FoundCase, number: int, width: int) -> list[Line]:
     facts = format_size(case.input_bytes) + (f" · in the group {case.group}" if case.group else "")
-    title = escape_controls(case.name or f"input {number}")
-    lines: list[Line] = [[("  + ", "green"), (title, "bold"), (f"  {escape_controls(facts)}", "dim")]]
+    title = case.name or f"input {number}"
+    lines: list[Line] = [[("  + ", "green"), (title, "bold"), (f"  {facts}", "dim")]]
     is_cut = len(case.excerpt) < case.input_bytes and case.excerpt.isascii()
     for line in text_lines(case.excerpt, case.input_bytes, width - 2, _INPUT_LINES, is_cut):
         lines.append([("    │ ", "dim"), *line])
     if case.covers:
         lines += paragraph([("    covers   ", "dim")], some(case.covers, _FEATURES, "; "), width)
+    if case.rare:
+        places = list(dict.fromkeys(f"{each.file}:{each.line}" for each in case.rare))
+        lines += paragraph([("    defeats  ", "dim")], f"rare mutants at {some(places, _FEATURES)}", width)
     return lines + _weaknesses("catches", case.catches, _MUTANTS_OF_A_CASE, width)
 
 
@@ -74,7 +89,7 @@ def _weaknesses(label: str, weaknesses: Sequence[Weakness], most_mutants: int, w
     lines: list[Line] = []
     for each in weaknesses:
         if not each.mutation:
-            name = escape_controls(each.program)
+            name = each.program
             lines.append([lead, (name, "cyan"), (f"  {each.failure.verdict}", "red")])
     if mutations := sorted(each.mutation for each in weaknesses if each.mutation):
         lines.append([lead, (counted(len(mutations), "mutant"), "")])
@@ -83,7 +98,7 @@ def _weaknesses(label: str, weaknesses: Sequence[Weakness], most_mutants: int, w
 
 
 def _diffs(mutations: Sequence[Mutation], most: int, width: int) -> list[Line]:
-    places = [escape_controls(f"{each.file}:{each.line}") for each in mutations[:most]]
+    places = [f"{each.file}:{each.line}" for each in mutations[:most]]
     places = [cut(place, width // 3, keep_end=True) for place in places]
     indent = max(map(len, places))
     lines: list[Line] = []
@@ -99,7 +114,18 @@ def _around_change(mutation: Mutation, width: int) -> list[str]:
     same = len(commonprefix(sides))  # noqa: RUF071
     if same > max(width - 2 * _CONTEXT, _CONTEXT) and max(map(len, sides)) > width:
         sides = ["…" + side[same - _CONTEXT :] for side in sides]
-    return [cut(escape_controls(side), width) for side in sides]
+    return [cut(side, width) for side in sides]
+
+
+def _slowest(slowest: Sequence[SlowestInput], width: int) -> list[Line]:
+    rows = [
+        [each.program, *map(format_time, (each.before_s, each.found_s, each.limit_s))] for each in slowest
+    ]
+    columns = [
+        Column("slowest input", cut_at="start"),
+        *(Column(title, right=True) for title in ("before", "found", "limit")),
+    ]
+    return [*table(columns, rows, width), []] if rows else []
 
 
 def _tallies(result: Hardening, width: int) -> list[Line]:

@@ -10,7 +10,11 @@ from harness import eventually, needs
 from judge.cli import harden as command
 from judge.formats.loading import load_problem
 from judge.inputs.coverage import features
-from judge.model.hardening import Hardening, Tally
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.variation import varied
+from judge.model.hardening import Hardening, SlowestInput, Tally
+from judge.report.hardening import hardening_report
+from judge.report.text import plain
 
 SPEC = "input:\n  - line: {a: -2..2, b: -2..2}\n"
 LARGER = "a, b = map(int, input().split())\nif a < b:\n    a = b\nprint(a)\n"
@@ -224,14 +228,14 @@ def test_an_interrupted_run_leaves_whole_cases(cli, larger):
 
 
 def test_a_line_of_only_negative_numbers_is_a_feature(larger):
-    description = load_problem(larger).description
+    description = load_problem(larger).authoring.description
     assert "a, b are all negative" in features(description.items, b"-1 -2\n")
     assert "a, b are all negative" not in features(description.items, b"-1 0\n")
 
 
 ECHO = {
     "generator.py": "import sys\nprint(50 + int(sys.argv[1]) % 3)\n",
-    "validator.py": "assert int(input()) > 0\n",
+    "validator.py": "assert int(input()) in (1, 50, 51, 52, 99)\n",
     "reference.py": "print(input())\n",
     "cases/1.in": "99\n",
     "cases/1.out": "99\n",
@@ -310,3 +314,77 @@ def test_new_cases_are_no_samples(cli):
     cli.write(cases | {"problem.yaml": SPEC + groups, "reference.py": LARGER}, "p")
     cli("harden", "p", "--most=1", "--seed=1")
     assert [case.name for case in load_problem(cli.folder / "p").cases] == ["hidden-harden-1", "sample-1"]
+
+
+LOCK_SPEC = "input:\n  - line: {a: 0..9, b: 0..9, c: 0..9, d: 0..9, e: 0..9}\n"
+LOCKS = {
+    "reference.py": """\
+        a, b, c, d, e = map(int, input().split())
+        depth = 0
+        if a == 7:
+            depth += 1
+            if b == 3:
+                depth += 1
+                if c == 5:
+                    depth += 1
+        print("open" if depth == 3 else "shut")
+    """,
+    "reference.c": """\
+        #include <stdio.h>
+        int main(void) {
+            int a, b, c, depth = 0;
+            scanf("%d %d %d", &a, &b, &c);
+            if (a == 7) {
+                depth += 1;
+                if (b == 3) {
+                    depth += 1;
+                    if (c == 5) depth += 1;
+                }
+            }
+            puts(depth == 3 ? "open" : "shut");
+        }
+    """,
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["reference.py", pytest.param("reference.c", marks=needs("gcc"))])
+def test_the_search_follows_the_reference_into_code_that_luck_seldom_reaches(cli, harden, name):
+    """One plain draw in a thousand opens the lock, and the answer gives no hint on the way."""
+    cases = {"cases/1.in": "0 0 0 0 0\n", "cases/1.out": "shut\n"}
+    result = harden(cli.write({"problem.yaml": LOCK_SPEC, name: LOCKS[name], **cases}, "lock"))
+    opening = [case for case in result["cases"] if case["excerpt"].startswith("7 3 5 ")]
+    assert len(opening) >= 2
+    assert opening[0]["catches"] and opening[1]["rare"]
+
+
+@pytest.mark.slow
+def test_the_slowest_input_is_kept_and_a_reference_near_its_limit_is_named(cli):
+    reference = """\
+        import time
+        n, values = int(input()), list(map(int, input().split()))
+        wanted = 0.3 * sum(map(int.__gt__, values, values[1:])) / 49
+        list(iter(lambda: time.process_time() >= wanted and None, None))
+        print(n)
+    """
+    spec = "limits: {time: 0.5s}\ninput: [line: {n: 50}, array: {length: n, values: 1..10^6}]\n"
+    files = {"problem.yaml": spec, "reference.py": "print(input())\n", "brute.py": reference}
+    problem = cli.write(files | {"cases/1.in": "50\n" + "1 " * 49 + "1\n", "cases/1.out": "50\n"}, "p")
+    done = cli("harden", problem, "--seed", 1, "--time", 20, "--most", 1, "--json", "-")
+    result = json.loads(done.stdout)
+    [brute] = [each for each in result["slowest"] if each["program"] == "brute.py"]
+    assert brute["before_s"] < 0.1 and brute["found_s"] > 0.25
+    assert [case["covers"] for case in result["cases"]] == [["the slowest input of brute.py"]]
+
+    slow = Hardening("p", 1, slowest=(SlowestInput("reference.py", 0.1, 0.4, 0.5),))
+    assert "takes 80% of its time limit" in plain(hardening_report(load_problem(problem), slow, 100))
+
+
+@pytest.mark.parametrize("data", [b"", b"\n", b"7\n", b"3 -2\n10 20 30\nab cab\n\n1.5 0\n", b"a b\n" * 9])
+def test_a_variation_keeps_the_shape_of_its_input(data):
+    random = StableRandom("1")
+    variations = {varied(random, data, b"5 x\n") for _ in range(300)}
+    assert {tuple(map(bytes.count, each.splitlines(), [b" "] * 9)) for each in variations} == {
+        tuple(line.count(b" ") for line in data.splitlines())
+    }
+    assert len(variations) > 10 or not data.strip()

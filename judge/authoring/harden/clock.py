@@ -16,12 +16,12 @@ class Clock:
         """Give the next step this share of the whole time, but nothing after the share `until`."""
         self._step_end = min(monotonic() + share * self._total_s, self.started + until * self._total_s)
 
+    @property
+    def left_s(self) -> float:
+        return self._step_end - monotonic()
+
     def is_up(self) -> bool:
-        return monotonic() >= self._step_end
+        return self.left_s <= 0
 
     def is_past(self, share: float) -> bool:
         return monotonic() >= self.started + share * self._total_s
-
-    def has_room_for(self, seconds: float) -> bool:
-        """A run cannot be split, so it may pass the end of its step, but not that of the whole time."""
-        return monotonic() + seconds < self.end

@@ -12,7 +12,7 @@ from judge.model.problem import Problem
 _ANSWER = "the answer"
 _WORD = f"{_ANSWER} says "
 _READ_BYTES = 1024
-_MOST_PLACES, _MOST_WORDS, _MOST_DIGITS = 3, 8, 19
+_MOST_PLACES, _MOST_WORDS, _MOST_DIGITS = 3, 8, 20
 _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -22,7 +22,7 @@ def covered_features(problem: Problem) -> frozenset[str]:
     features: set[str] = set()
     for case in problem.plain_cases:
         data, answer = read_clean(case.input), read_clean(case.answer) if case.answer else None
-        features |= answer_features(answer) | details(data, answer)
+        features |= answer_features(answer)
         with suppress(InvalidInput):
             features |= input_features(problem, data, [name for name in groups if case.name in groups[name]])
     return frozenset(features)
@@ -54,26 +54,13 @@ def answer_features(answer: bytes | None) -> frozenset[str]:
         elif len(numbers) > 1:
             subject = f"number {place} of {_ANSWER}"
         features.add(f"{subject} {_kind_of(number)}")
+        if 1 < (digits := len(number.lstrip("-0").partition(".")[0])) <= _MOST_DIGITS:
+            features.add(f"{subject} has {digits} digits")
+    if 1 < len(numbers) <= _MOST_PLACES:
+        features.add(
+            f"{_ANSWER} has its zeros as in ({', '.join('x' if float(each) else '0' for each in numbers)})"
+        )
     return frozenset(features)
-
-
-def details(data: bytes, answer: bytes | None) -> frozenset[str]:
-    """Where there are only a few numbers there are few features, and these finer ones use the room left."""
-    found = set()
-    for name, text in (("the input", data), (_ANSWER, answer or b"")):
-        numbers = _NUMBER.findall(text[:_READ_BYTES].decode(errors="replace"))
-        if len(numbers) > _MOST_PLACES:
-            continue
-        if len(numbers) > 1:
-            signs = ["0" if float(number) == 0 else "x" for number in numbers]
-            found.add(f"{name} has its zeros as in ({', '.join(signs)})")
-        for place, number in enumerate(numbers, 1):
-            subject = f"number {place} of {name}" if len(numbers) > 1 else name
-            if number.isdecimal() and len(digits := number.lstrip("0")) <= _MOST_DIGITS:
-                found.add(f"{subject} has {len(digits)} digits" if digits[1:] else f"{subject} is below 10")
-                if digits == "10":
-                    found.add(f"{subject} is 10")
-    return frozenset(found)
 
 
 def _kind_of(number: str) -> str:
@@ -82,6 +69,8 @@ def _kind_of(number: str) -> str:
         return f"is {int(value)}"
     if re.match("0[0-9]", number):
         return "has a leading zero"
+    if re.fullmatch("10+", number):
+        return "is a power of ten"
     if abs(value) >= 2**31:
         return "needs over 32 bits"
     return "is negative" if value < 0 else "is positive"

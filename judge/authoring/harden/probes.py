@@ -1,38 +1,55 @@
-"""Probes are the new inputs on which suspects are tried, each with its answer and its features."""
+"""Probes are the new inputs on which suspects are tried, each with its answer and its features.
+
+Half are drawn afresh. The others are variations of those that defeated a rare mutant, and variations that
+made the reference do something new.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from judge.authoring.cases.answers import BruteForce
 from judge.authoring.cases.groups import Places
+from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.drawing import new_inputs
-from judge.authoring.harden.features import answer_features, details, input_features, is_of_answer
+from judge.authoring.harden.features import answer_features, input_features, is_of_answer
+from judge.authoring.random_inputs import digest
 from judge.authoring.stress.differential import NoAnswer, answer_in_time
 from judge.authoring.validity import passes_validators
+from judge.inputs.generate.stable_random import StableRandom
+from judge.inputs.variation import varied
 from judge.judging.case import judge_case
+from judge.judging.helpers import run_unchecked
+from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
+from judge.model.limits import KIB, MIB
 from judge.model.problem import Case
 from judge.model.source import Source
 from judge.model.verdict import Verdict
+from judge.mutation.tracing import places_reached
 from judge.running.worker import Worker
+from judge.toolchain.program import Program
 
-_ZERO = re.compile(rb"(?<!\S)0(\.0+)?(?!\S)")
 _BATCH, _CROSS_CHECKED = 40, 160
+_LARGEST_GUIDE, _MOST_TRIES, _SCOUTS = 2 * KIB, 12, 60
+"""Only small inputs are traced and varied. Each batch has so many variations that must do something new."""
+_TRACE_S = 0.5
 _MOST_FRUITLESS = 200
-"""After so many draws in a row that are invalid or not new, there is taken to be nothing left."""
+"""After so many draws in a row that give no probe, there is taken to be nothing left."""
 
 
 class Probe(NamedTuple):
     case: Case
     size: int
-    has_zero: bool
     answers_zero: bool
     features: frozenset[str]
-    details: frozenset[str]
     group: str | None
     reference_s: float
+    behaviour: frozenset[object] = frozenset()
+    """It holds the places that the reference reached, and the kinds of its answer."""
 
 
 class ReferenceDoubt(NamedTuple):
@@ -47,8 +64,22 @@ class ReferenceDoubt(NamedTuple):
 _Outcome = Probe | ReferenceDoubt | Literal["useless", "too slow", "late"]
 
 
+class _Candidate(NamedTuple):
+    data: bytes | None
+    must_be_novel: bool = False
+
+
 class Probes:
-    def __init__(self, context: Context, reference: Source, seed: int, places: Places, clock: Clock) -> None:
+    def __init__(
+        self,
+        context: Context,
+        reference: Source,
+        traced: Program | None,
+        seed: int,
+        covered: frozenset[str],
+        places: Places,
+        clock: Clock,
+    ) -> None:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
         self.doubts: list[ReferenceDoubt] = []
@@ -58,38 +89,86 @@ class Probes:
         self._reference = reference
         self._places = places
         self._clock = clock
-        self._inputs = new_inputs(context.pool.worker, context.problem, seed)
-        self._waiting: list[bytes | None] = []
+        self._inputs = new_inputs(context.pool.worker, context.problem, seed, covered)
+        self._waiting: list[_Candidate] = []
+        self._traced, self._random = traced, StableRandom(str(seed))
+        self._seen = set(cases_by_input(context.problem))
+        self._behaviour: set[object] = set()
+        self._novel: list[Probe] = []
         self._brute = BruteForce(context.problem)
 
-    def extend(self, count: int) -> None:
-        """Answer more inputs, until there are so many or the clock's step is over."""
-        waiting, clock = self._waiting, self._clock
-        while len(self.all) < count and self._fruitless < _MOST_FRUITLESS and not self.doubts:
-            wanted = min(count - len(self.all), _BATCH)
-            while len(waiting) < wanted and not clock.is_up():
-                waiting.append(next(self._inputs))
-            if clock.is_up():
+    def extend(self, count: int, telling: Sequence[Probe] = ()) -> None:
+        """Answer inputs until there are so many, or the clock's step is over. The `telling` are varied."""
+        waiting = self._waiting
+        while (waiting or len(self.all) < count) and self._fruitless < _MOST_FRUITLESS and not self.doubts:
+            if self._clock.is_up():
                 return
+            waiting += [] if waiting else self._batch(telling)
             # Workers take the inputs in order, so those that the clock stopped are the last ones.
-            for outcome in self._context.pool.map(self._probe_in_time, waiting[:wanted]):
-                if outcome == "late" or self._fruitless == _MOST_FRUITLESS:
+            for outcome in self._context.pool.map(self._probe_in_time, waiting[:]):
+                if outcome == "late":
                     return
-                del waiting[0]
-                self._fruitless = self._fruitless + 1 if outcome == "useless" else 0
+                must_be_novel = waiting.pop(0).must_be_novel
+                self._fruitless += outcome != "too slow"
                 if isinstance(outcome, ReferenceDoubt):
                     self.doubts.append(outcome)
                 elif isinstance(outcome, Probe):
-                    self.all.append(outcome)
+                    self._keep(outcome, must_be_novel)
                 elif outcome == "too slow":
                     self.too_slow += 1
 
-    def probe(self, worker: Worker, data: bytes, wanted: frozenset[str] = frozenset()) -> _Outcome:
+    def _batch(self, telling: Sequence[Probe]) -> Iterator[_Candidate]:
+        telling = [probe for probe in telling if probe.size <= _LARGEST_GUIDE]
+        for number in range(_BATCH):
+            data = self._variation_of(telling) if number % 2 else None
+            yield _Candidate(self._if_new(data or next(self._inputs)))
+        for _ in range(_SCOUTS):
+            if data := self._if_new(self._variation_of(self._novel)):
+                yield _Candidate(data, must_be_novel=True)
+
+    def _keep(self, probe: Probe, must_be_novel: bool) -> None:
+        is_novel = not probe.behaviour <= self._behaviour
+        self._behaviour |= probe.behaviour
+        if is_novel and probe.size <= _LARGEST_GUIDE:
+            self._novel.append(probe)
+        if is_novel or not must_be_novel:
+            self.all.append(probe)
+            self._fruitless = 0
+
+    def _if_new(self, data: bytes | None) -> bytes | None:
+        if data is None or digest(data) in self._seen:
+            return None
+        self._seen.add(digest(data))
+        return data
+
+    def _variation_of(self, probes: Sequence[Probe]) -> bytes | None:
+        return (
+            self.variation(self._random, self._random.pick(probes).case.input.read_bytes())
+            if probes
+            else None
+        )
+
+    def variation(self, random: StableRandom, data: bytes) -> bytes | None:
+        """It obeys the description. Where nothing could tell a valid input, there is none."""
+        authoring = self._context.problem.authoring
+        other = random.pick(self._novel).case.input.read_bytes() if self._novel else data
+        tries = min(_MOST_TRIES, 1 + MIB // (len(data) + 1))
+        for _ in range(tries if authoring.description or authoring.validators else 0):
+            with suppress(InvalidInput):
+                if (changed := varied(random, data, other)) != data:
+                    if authoring.description:
+                        authoring.description.validate(changed)
+                    return changed
+        return None
+
+    def probe(
+        self, worker: Worker, data: bytes, wanted: frozenset[str] = frozenset(), has_features: bool = True
+    ) -> _Outcome:
         """An input is useless if it is invalid, is beyond the limits of every group, or lacks a feature."""
         problem, group = self._context.problem, self._places.group_for(data)
         if (self._places.series_of and not group) or not passes_validators(worker, problem, data):
             return "useless"
-        features = input_features(problem, data, [group] if group else [])
+        features = input_features(problem, data, [group] if group else []) if has_features else frozenset()
         if not all(map(is_of_answer, wanted - features)):
             return "useless"
         answer, time_s = None, 0.0
@@ -111,9 +190,8 @@ class Probes:
             if result.verdict is not Verdict.AC:
                 return ReferenceDoubt("reference", data, result.message, has_output=answer is not None)
             time_s = result.time_s
-        has_zero = bool(_ZERO.search(data))
         answers_zero = bool(answer and b"0" in answer and not re.search(rb"[1-9]", answer))
-        return Probe(case, len(data), has_zero, answers_zero, features, details(data, answer), group, time_s)
+        return Probe(case, len(data), answers_zero, features, group, time_s)
 
     def cross_check(self, worker: Worker, probe: Probe) -> ReferenceDoubt | None:
         try:
@@ -123,10 +201,20 @@ class Probes:
             return ReferenceDoubt("brute", probe.case.input.read_bytes(), str(error))
         return None
 
-    def _probe_in_time(self, worker: Worker, data: bytes | None) -> _Outcome:
+    def _probe_in_time(self, worker: Worker, candidate: _Candidate) -> _Outcome:
         if self._clock.is_up():
             return "late"
-        outcome = "useless" if data is None else self.probe(worker, data)
-        if isinstance(outcome, Probe) and len(self.all) < _CROSS_CHECKED:
+        problem, data = self._context.problem, candidate.data
+        outcome = self.probe(worker, data) if data is not None else "useless"
+        if data is None or not isinstance(outcome, Probe):
+            return outcome
+        behaviour: set[object] = {each for each in outcome.features if is_of_answer(each)}
+        if self._traced and len(data) <= _LARGEST_GUIDE and outcome.reference_s < _TRACE_S / 10:
+            limits = problem.helper_limits._replace(time_s=_TRACE_S)
+            behaviour |= places_reached(
+                run_unchecked(worker, problem, self._traced, limits, data, False).stderr
+            )
+        outcome = outcome._replace(behaviour=frozenset(behaviour))
+        if len(self.all) < _CROSS_CHECKED and not candidate.must_be_novel:
             return self.cross_check(worker, outcome) or outcome
         return outcome

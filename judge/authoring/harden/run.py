@@ -1,10 +1,11 @@
 """Hardening from start to end.
 
 Suspects are mutants of the right solutions, and programs that people wrote. They are screened on the
-problem's cases. Those that stand are tried on new inputs. A few of these inputs are chosen, shrunk and added.
+problem's cases, and tried on new inputs. A few of these are chosen, shrunk and added, as are the slowest.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 
 from judge.authoring.cases.adding import add_cases
@@ -18,6 +19,7 @@ from judge.authoring.harden.features import covered_features
 from judge.authoring.harden.probes import Probe, Probes, ReferenceDoubt
 from judge.authoring.harden.screening import Screening
 from judge.authoring.harden.search import Search
+from judge.authoring.harden.slowest import SlowestSearch
 from judge.authoring.harden.suspects import State, Suspect
 from judge.authoring.random_inputs import check_has_random_inputs
 from judge.authoring.stress.shrinking import shrink_if_it_fails
@@ -28,7 +30,7 @@ from judge.model.hardening import FoundCase, Hardening, ReferenceFault, Tally, W
 from judge.model.problem import Problem
 from judge.model.source import Source
 
-_CHOICE_ENDS, _CHECKING_ENDS = 0.88, 0.92
+_CONFIRMING_ENDS, _CHOICE_ENDS, _CLIMBING_ENDS, _CHECKING_ENDS = 0.68, 0.73, 0.9, 0.93
 """These are shares of the time. The end is kept for writing."""
 _EXCERPT_BYTES = 1024
 _SERIES = "harden"
@@ -55,16 +57,25 @@ def harden_problem(
     build_referees(pool, context.problem)
     if context.problem.cases:
         context.problem = prepare(pool, context.problem)
-    screening = Screening(context, against, seed, clock)
-    places = Places(context.problem, _SERIES)
-    covered = covered_features(context.problem)
-    probes = Probes(context, reference, seed, places, clock)
-    Search(context, screening, probes, clock).run()
+    with ThreadPoolExecutor(1) as reader:  # Large cases are read while the compiler works.
+        reading = reader.submit(covered_features, context.problem)
+        screening = Screening(context, against, seed, clock)
+        traced = screening.reference.traced(pool.worker)
+    places, covered = Places(context.problem, _SERIES), reading.result()
+    probes = Probes(context, reference, traced, seed, covered, places, clock)
+    search = Search(context, screening, probes, clock)
+    search.run()
 
     choices: list[ChosenInput] = []
+    slowest, slow = [], SlowestSearch(context, probes, seed, clock)
     if not probes.doubts:
+        clock.allow(1, until=_CONFIRMING_ENDS)
+        search.confirm()
         clock.allow(1, until=_CHOICE_ENDS)
-        choices = Chooser(context, probes, clock).choose(screening.in_state(State.WEAK), covered, most)
+        choices = Chooser(context, probes, clock).choose(screening.suspects, covered, most)
+        clock.allow(1, until=_CLIMBING_ENDS)
+        slowest = slow.run(screening.suspects)
+        choices = _with_slowest(choices, slow.found, most)
         doubts = pool.map(probes.cross_check, [choice.probe for choice in choices])
         probes.doubts += [doubt for doubt in doubts if doubt]
     result = Hardening(
@@ -77,6 +88,7 @@ def harden_problem(
     clock.allow(1, until=_CHECKING_ENDS)
     standing, memory_bytes = screening.in_state(State.STANDING), context.problem.limits.memory_bytes
     context.map("trying the survivors on the slow cases", screening.finish, standing, memory_bytes)
+    result = result._replace(slowest=tuple(slowest))
     cases = list(map(_found_case, choices))
     if choices and not only_check:
         added = add_cases(context, [_new_case(each.probe, places) for each in choices], cross_checks=False)
@@ -84,6 +96,15 @@ def harden_problem(
     result = _with_suspects(result, screening.suspects, choices)._replace(cases=tuple(cases))
     ran_out = clock.ran_out or any(suspect.unchecked for suspect in screening.in_state(State.STANDING))
     return result._replace(seconds=monotonic() - clock.started, ran_out_of_time=ran_out)
+
+
+def _with_slowest(choices: list[ChosenInput], slowest: dict[Probe, str], most: int) -> list[ChosenInput]:
+    """The slowest inputs take the places of the last cases, but of none that catches something."""
+    taken = {choice.probe for choice in choices}
+    slow = [ChosenInput(probe, [], frozenset([why])) for probe, why in slowest.items() if probe not in taken]
+    catching = [choice for choice in choices if choice.catches]
+    others = [choice for choice in choices if not choice.catches]
+    return [*catching, *others[: max(most - len(catching) - len(slow), 0)], *slow][:most]
 
 
 def _fault(context: Context, reference: Source, doubt: ReferenceDoubt, clock: Clock) -> ReferenceFault:
@@ -100,7 +121,9 @@ def _found_case(choice: ChosenInput) -> FoundCase:
     probe = choice.probe
     excerpt = probe.case.input.read_bytes()[:_EXCERPT_BYTES].decode(errors="replace")
     covers = tuple(sorted(choice.covers, key=lambda text: (len(text), text)))
-    return FoundCase(None, probe.group, excerpt, probe.size, tuple(map(_weakness, choice.catches)), covers)
+    catches = tuple(map(_weakness, choice.catches))
+    rare = sorted(each.mutation for each in choice.rare if each.mutation and each not in choice.catches)
+    return FoundCase(None, probe.group, excerpt, probe.size, catches, covers, tuple(rare))
 
 
 def _new_case(probe: Probe, places: Places) -> NewCase:
@@ -129,7 +152,7 @@ def _with_suspects(
 
 
 def _has_survived(suspect: Suspect) -> bool:
-    is_judged = suspect.passed > 0 and not suspect.unchecked and not suspect.lacks_verdict
+    is_judged = suspect.tried > 0 and not suspect.unchecked and not suspect.lacks_verdict
     return suspect.state is State.STANDING and is_judged
 
 

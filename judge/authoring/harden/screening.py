@@ -1,7 +1,7 @@
 """Finding out which suspects the problem's cases accept.
 
-Most mutants fall to the first small case, so building them would be nearly all the work. They are first run
-as parts of one schema, and only those that stand are built by themselves. What needs a compiler comes last.
+Most mutants fall to the first small case, so building them would be nearly all the work. They are run as
+parts of one schema. Those that it cannot hold need a compiler of their own, and come last.
 """
 
 from collections import Counter
@@ -21,8 +21,8 @@ from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 from judge.toolchain.tools import MissingTool
 
-_QUICK_S, _BEFORE_A_BUILD_S = 0.03, 0.3
-"""Once a mutant has used so much CPU time, the rest of the cases are put off. A defeat may save a build."""
+_QUICK_S = 0.03
+"""Once a mutant has used so much CPU time, the rest of the cases are put off."""
 
 
 class Screening:
@@ -45,25 +45,29 @@ class Screening:
         reference, *others = problem.authoring.solutions
         accepted = [known for known in others if known.is_correct]
         families = [family for family in context.pool.map(family_of, [reference, *accepted]) if family]
-        self.reference = families[0].original
+        self.reference = families[0]
         self._known_code = {family.code_of(family.original.program) for family in families}
         entries = [*(Entry(problem, known.source, known.name) for known in accepted), *against]
         self.suspects = [Suspect(entry.label, entry) for entry in entries]
         mutants = []
         for family in families:
             for number, mutant in enumerate(family.mutants):
-                mutants.append(Suspect(family.name, None, family, number, mutant.mutation(family.name)))
+                suspect = Suspect(family.name, None, family, number, mutant.mutation(family.name))
+                suspect.is_put_off = family.is_compiled and not family.holds(number)
+                mutants.append(suspect)
         # The families take turns, so that each has had its share if the time runs out.
         self.suspects += sorted(mutants, key=lambda suspect: suspect.number)
 
     def in_state(self, state: State) -> list[Suspect]:
         return [suspect for suspect in self.suspects if suspect.state is state]
 
-    def run(self) -> None:
-        """Screen those that wait, until the clock's step is over."""
-        waiting, progress = self.in_state(State.WAITING), self._context.progress
-        progress.begin("trying mutants and programs on the cases", len(self.suspects))
-        progress.done = len(self.suspects) - len(waiting)
+    def waiting(self, is_put_off: bool) -> list[Suspect]:
+        return [suspect for suspect in self.in_state(State.WAITING) if suspect.is_put_off == is_put_off]
+
+    def run(self, is_put_off: bool) -> None:
+        """Screen those of one kind that wait, until the clock's step is over."""
+        waiting, progress = self.waiting(is_put_off), self._context.progress
+        progress.begin("trying mutants and programs on the cases", len(waiting))
 
         def screen(worker: Worker, suspect: Suspect) -> None:
             if self._clock.is_up():
@@ -76,27 +80,18 @@ class Screening:
                 progress.advance()
 
         with KnownResults(refresh=False) as cache:
-            for is_put_off in (False, True):
-                chosen = [each for each in self.in_state(State.WAITING) if each.is_put_off == is_put_off]
-                self._context.pool.map(screen, chosen, self._problem.limits.memory_bytes)
-        for suspect in waiting:
+            self._context.pool.map(screen, waiting, self._problem.limits.memory_bytes)
+        for suspect in waiting if is_put_off else ():
             if suspect.state is State.STANDING and suspect.family:
                 code = suspect.family.code_of(suspect.program)
                 if code and code in self._known_code:
                     suspect.state = State.VOID
                 self._known_code.add(code)
 
-    def passes_every_case(self, worker: Worker, suspect: Suspect) -> bool:
-        """This runs the plain mutant, since a schema could differ from it by undefined behaviour."""
-        if not suspect.is_rechecked:
-            suspect.is_rechecked, suspect.unchecked = True, self._cases
-        self.finish(worker, suspect)
-        return suspect.state is State.STANDING and not suspect.unchecked
-
     def finish(self, worker: Worker, suspect: Suspect) -> None:
         """Run the cases that were put off, until the clock's step is over."""
-        if suspect.family:
-            self._run_cases(worker, suspect, suspect.family.original, suspect.unchecked, inf)
+        if suspect.original:
+            self._run_cases(worker, suspect, suspect.original, suspect.unchecked, inf)
 
     def _screen_program(self, worker: Worker, suspect: Suspect, entry: Entry, cache: KnownResults) -> None:
         result = judge_entry(worker, entry._replace(problem=self._problem, fail_fast=True), cache)
@@ -110,22 +105,17 @@ class Screening:
 
     def _screen_mutant(self, worker: Worker, suspect: Suspect, family: Family) -> None:
         cases = sorted(self._cases, key=lambda case: (-self._defeats[case], not case.sample))
-        quick_s = _BEFORE_A_BUILD_S if suspect.is_put_off else _QUICK_S
-        if family.unchanged and suspect.number in family.schema.held:
-            suspect.program = worker.build(self._problem, family.schema.choosing(suspect.number))
-            self._run_cases(worker, suspect, family.unchanged, cases, quick_s)
-            if suspect.state is State.DEFEATED:
-                return
-        if family.is_compiled and not suspect.is_put_off:
-            suspect.state, suspect.is_put_off = State.WAITING, True
-            return
+        is_held = family.holds(suspect.number)
+        bundle = (
+            family.schema.choosing(suspect.number) if is_held else family.mutants[suspect.number].bundle()
+        )
         try:
-            suspect.program = worker.build(self._problem, family.mutants[suspect.number].bundle())
+            suspect.program = worker.build(self._problem, bundle)
         except BuildFailure as failure:
             suspect.state = State.VOID if failure.repeatable else State.UNJUDGED
             return
-        if suspect.state is not State.STANDING:
-            self._run_cases(worker, suspect, family.original, cases, quick_s)
+        suspect.original = family.unchanged if family.unchanged and is_held else family.original
+        self._run_cases(worker, suspect, suspect.original, cases, _QUICK_S)
 
     def _run_cases(
         self, worker: Worker, suspect: Suspect, original: Original, cases: Sequence[Case], most_s: float
@@ -135,8 +125,11 @@ class Screening:
             case, *suspect.unchecked = suspect.unchecked
             own = original.result_on(worker, case)
             if own.verdict is not Verdict.AC:
-                if original is self.reference:
-                    raise JudgeError(f"{suspect.name} gets {own.verdict} on {case.name}; see 'judge verify'")
+                plain = self.reference.original.result_on(worker, case)
+                if suspect.family is self.reference and plain.verdict is not Verdict.AC:
+                    raise JudgeError(
+                        f"{suspect.name} gets {plain.verdict} on {case.name}; see 'judge verify'"
+                    )
                 suspect.state = State.UNJUDGED
                 return
             result = judge_briefly(worker, self._problem, suspect.program, case, own.time_s)

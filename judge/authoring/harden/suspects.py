@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import ceil, log
 
-from judge.authoring.harden.families import Family
+from judge.authoring.harden.families import Family, Original
 from judge.authoring.harden.probes import Probe
 from judge.judging.batch import Entry
 from judge.judging.case import judge_case
@@ -18,6 +18,8 @@ from judge.running.worker import Worker
 from judge.toolchain.program import Program
 
 _SHORTEST_S, _SLACK_S, _SLOWER = 0.05, 0.03, 4
+_RARE = 5
+"""A mutant is rare if at most one input in so many defeats it."""
 BY_A_LIMIT = (Verdict.TLE, Verdict.OLE)
 """Under short limits these verdicts prove nothing."""
 
@@ -48,9 +50,14 @@ class Suspect:
     """These cases of the problem were put off, since they are slow and may not matter."""
     is_put_off: bool = False
     """It waits for a build of its own, which costs as much as trying many others."""
-    is_rechecked: bool = False
-    passed: int = 0
-    """It has got past so many of the probes, which it takes in order."""
+    tried: int = 0
+    """It has been run on so many of the probes, which it takes in order."""
+    failed: list[Probe] = field(default_factory=list)
+    """It failed these. A mutant goes on after its first failure, to show how rare they are."""
+    timed_out: list[Probe] = field(default_factory=list)
+    """On these it passed a short limit, which proves nothing yet."""
+    original: Original | None = None
+    """A mutant that has been built is held against this, which is its program with no mistake."""
     lacks_verdict: bool = False
     """It got JE on one of those. It goes on, since a later one may catch it, but it cannot survive."""
     program: Program = field(init=False)
@@ -58,6 +65,10 @@ class Suspect:
     witness: Probe = field(init=False)
     failure: CaseResult = field(init=False)
     """It has these two once it is weak."""
+
+    @property
+    def is_rare(self) -> bool:
+        return bool(self.mutation) and 0 < len(self.failed) * _RARE <= self.tried
 
 
 def judge_briefly(
