@@ -6,7 +6,7 @@ from pathlib import Path
 
 import judge
 
-MOST_LATE_IMPORTS = 68
+MOST_LATE_IMPORTS = 45
 
 
 def test_few_imports_stand_inside_functions():

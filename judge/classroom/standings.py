@@ -66,7 +66,7 @@ class Standings:
         self.singles = [result for result in results if id(result) not in in_rows]
         self.counted: dict[str, list[SolutionResult]] = {problem: [] for problem in self.problems}
         """The programs that count, of which every report's figures speak. A team's is here once."""
-        counting = {id(cell.result) for cell in cells}
+        counting = {id(cell.result) for cell in cells if cell.mark.state != "doubt"}
         for result in results:
             if id(result) in counting or not (id(result) in in_rows or result.is_no_program):
                 self.counted[result.problem].append(result)

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import PurePath
 
 from judge.finding.hand_ins import HandIn
@@ -55,6 +55,24 @@ def doubts_on_folders(
         is_side_by_side = len({posixpath.dirname(row.path) for row in own}) == 1
         if len(own) > 1 and not (is_side_by_side and sum(row in named for row in own) == 1):
             doubts[accounts] = _may_be_two_people(own, problems)
+    return doubts
+
+
+def doubts_on_sections(planned: Mapping[HandIn, Sequence[PlanRow]]) -> dict[tuple[Account, ...], Doubt]:
+    """One name that answers a problem from two sections may be two people's, unless attempts explain it."""
+    sections: dict[object, tuple[str, ...]] = {}
+    doubts = {}
+    for hand_in, rows in planned.items():
+        for problem in {row.problem for row in rows if row.role == "entry" and hand_in.section[1:]}:
+            key = hand_in.section[0], hand_in.accounts, problem, hand_in.attempt.order
+            first = sections.setdefault(key, hand_in.section)
+            if first != hand_in.section:
+                places = " and ".join(sorted("/".join(each[1:]) for each in (first, hand_in.section)))
+                advice = (
+                    "If they are two people, write {student} for that '*' of the layout. "
+                    "If they are one, write {attempt}, or give a --roster."
+                )
+                doubts[hand_in.accounts] = Doubt(f"this name has answers to one problem in {places}", advice)
     return doubts
 
 

@@ -44,6 +44,8 @@ class HandIn:
     """What the site calls the assignment, which may be a problem's name."""
     class_folders: Container[str] = ()
     """The folders that hold students' work. A stray `main.py` must not go by the name of one."""
+    section: tuple[str, ...] = ()
+    """PATH, and the folders that a layout passes over before the student's name."""
 
     @property
     def paths(self) -> dict[str, str]:
@@ -155,7 +157,10 @@ class _Sorter:
             )
         above = item.parts[:-1] if match.rest else item.parts[: match.depth]
         key = item.root, above, match.student, attempt.order
-        self._add(key, HandIn(accounts, attempt, is_declared=True), item, parts, match.problem)
+        section = (item.root, *item.parts[: match.student_depth])
+        self._add(
+            key, HandIn(accounts, attempt, is_declared=True, section=section), item, parts, match.problem
+        )
 
     def _add_upload(self, item: FoundFile, depth: int, upload: Upload, problem: str = "") -> None:
         if not upload.is_work:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.files.names import natural_key
 from judge.finding.candidates import Job, is_named_for
-from judge.finding.doubts import doubts_on_folders, with_doubts_on_folders
+from judge.finding.doubts import doubts_on_folders, doubts_on_sections, with_doubts_on_folders
 from judge.finding.hand_ins import HandIn, sort_files
 from judge.finding.problems import Problems
 from judge.finding.standalone_work import StandaloneWork
@@ -75,6 +75,10 @@ def make_plan(
             planned[hand_in] = StudentsWork(hand_in, problems, languages, files.get(hand_in, {})).plan()
     of_folders = {each: rows for each, (rows, _) in planned.items() if not each.is_declared}
     doubts = _doubts(of_folders, problems, languages)
+    unlisted = [
+        each for each in planned if len(each.accounts) == 1 and not said.is_enrolled(each.accounts[0].name)
+    ]
+    doubts |= doubts_on_sections({each: planned[each][0] for each in unlisted})
     alone = defaultdict(list)
     for hand_in in hand_ins:
         hand_in.doubt = hand_in.doubt or doubts.get(hand_in.accounts)

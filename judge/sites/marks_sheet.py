@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.files.atomic import write_atomically
-from judge.files.cache import cache_folder
+from judge.files.cache import private_folder
 from judge.files.digests import digest_of
 from judge.files.names import fold
 from judge.model.errors import JudgeError, suggestion
@@ -41,7 +41,7 @@ class MarksSheet:
         part = rf"(?:{problem}) (?:{_FIGURE}(?:/{_FIGURE})?(?: \(late: {_FIGURE}\))?|\(missing\))"
         self._our_comment = rf"^(?:(?:; )?(?:Autograded|Set by hand): {part}(?:, {part})*)+"
         # Only these digests prove that we wrote a cell. Without them, any cell may have been typed.
-        self._record = cache_folder() / "marks" / digest_of(str(path.resolve()))
+        self._record = private_folder("marks") / digest_of(str(path.resolve()))
         self._written = set(self._record.read_text().split()) if self._record.is_file() else set()
         self._typed_marks: dict[str, Row] = {}
         if path.exists() and (path.stat().st_size or not path.is_file()):
@@ -133,7 +133,6 @@ class MarksSheet:
             ours = [at for at in self._columns if at == self._column or cells[at] == person.row.cells[at]]
             written += [digest_of(id, _value(cells[at]), at) for at in ours]
         write_atomically(self._path, self._text().encode(sheet.table.encoding, "replace"))
-        self._record.parent.mkdir(exist_ok=True)
         write_atomically(self._record, "\n".join(written).encode())
         return tuple(changes)
 

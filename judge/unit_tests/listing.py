@@ -42,10 +42,23 @@ def with_tests_listed(worker: Worker, problem: Problem) -> Problem:
                 cases=tuple(case._replace(test=case.test and fault) for case in problem.cases)
             )
     listed = native.load(ProblemFolder(problem.folder), tuple(cases))
+    _check_keeps_secrets(listed)
     others = {case.name: case for case in problem.cases if not case.test}  # They may have been overridden.
     return problem._replace(
         cases=tuple(others.get(case.name, case) for case in listed.cases), groups=listed.groups
     )
+
+
+def _check_keeps_secrets(problem: Problem) -> None:
+    """A run can print its test's file, and students see the output of a sample. Doctests get no such file."""
+    tests = [(case.test, case.sample) for case in problem.cases if case.test]
+    files = {(test.file, is_sample) for test, is_sample in tests if test.selector[0] != "doctest"}
+    for name, is_sample in sorted(files):
+        if is_sample and (name, False) in files:
+            raise JudgeError(
+                f"{problem.folder / name} holds both samples and secret tests, so a hand-in could print the "
+                "secret ones into its feedback. Put them in separate files, and list whole files as 'samples'."
+            )
 
 
 def _cases_of(worker: Worker, problem: Problem, file: TestFile) -> Iterator[Case]:

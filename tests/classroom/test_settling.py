@@ -141,3 +141,14 @@ def test_a_team_s_files_are_collected_once(cli, course):
     cli.write({"c/A_7_assignsubmission_file/hw1.py": RIGHT, "sheet.csv": sheet})
     cli("grade", "c", "--problem", "hw1", "--roster", "sheet.csv", "--collect", "out")
     assert [path.parent.name for path in cli.folder.glob("out/*/hw1.py")] == ["s01"]
+
+
+def test_one_name_in_two_sections_is_a_doubt_where_both_answer_a_problem(cli, course):
+    cli.write(
+        {"a/s01/hw1.py": RIGHT, "b/s01/hw1.py": WRONG, "a/s02/hw1.py": RIGHT, "b/s02/hw2.py": RIGHT}, "c"
+    )
+    cli.write({"r.csv": "s01\ns02\n"})
+    assert course.totals("c", "--layout", "*/{student}", status=1) == {"s01": "", "s02": "200"}
+    assert course.totals("c", "--layout", "{attempt}/{student}", status=None)["s01"] == "100"
+    assert course.totals("c", "--layout", "*/{student}", "--roster", "r.csv", status=None)["s01"] == "100"
+    assert course.totals("c", "--layout", "{student}/{student}", status=None)["b/s01"] == "0"

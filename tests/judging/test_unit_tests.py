@@ -244,6 +244,14 @@ def test_the_students_copy_has_only_whole_files_of_samples(course):
     assert "test_more.py" in course("export", "p", "other", "--students", status=2).stderr
 
 
+def test_a_file_of_both_samples_and_secret_tests_is_refused(course):
+    spec = PYTHON["problem.yaml"].replace("[test_open]", "test_more/test_rows")
+    course.write({"p/problem.yaml": spec, "c/s01/calc.py": RIGHT + "print(open('test_more.py').read())"})
+    assert "both samples and secret tests" in course("run", "p", "c/s01/calc.py", status=2).stderr
+    course("grade", "c", "--problem", "p", "--feedback", "pages", status=2)
+    assert not any("test_rows" in page.read_text() for page in course.folder.glob("pages/*.html"))
+
+
 @slow
 def test_a_baseline_and_pytest_know_each_test(course):
     course.write({"c/calc.py": RIGHT})
