@@ -1,1 +1,1 @@
-__version__ = VERSION = "0.1.0"
+__version__ = VERSION = "0.2.0"

@@ -57,7 +57,7 @@ def _check_keeps_secrets(problem: Problem) -> None:
         if is_sample and (name, False) in files:
             raise JudgeError(
                 f"{problem.folder / name} holds both samples and secret tests, so a hand-in could print the "
-                "secret ones into its feedback. Put them in separate files, and list whole files as 'samples'."
+                "secret ones into its feedback. Split the file, and list whole files as 'samples'."
             )
 
 

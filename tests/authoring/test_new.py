@@ -1,4 +1,3 @@
-import re
 import shutil
 
 import pytest
@@ -79,19 +78,6 @@ def test_what_is_brought_along_replaces_nothing_of_the_problems_own(cli):
 def test_a_copy_may_land_inside_its_original(cli, sums):
     cli("new", "inner", "--from", ".", cwd=sums)
     cli("verify", "inner", cwd=sums)
-
-
-@pytest.mark.slow
-def test_the_guide_leads_to_a_verified_problem(cli):
-    guide = (ROOT / "docs/setting.md").read_text()
-    files = dict(re.findall(r"`(problems/pair/[\w.]+)`[^`]*?:\n\n```\w+\n(.*?)```", guide, re.DOTALL))
-    assert len(files) == 3
-    cli("new", "pair")
-    cli.write(files)
-    cli("generate", "pair")
-    report = cli("verify", "pair").stdout
-    assert "20 of 20 valid" in report
-    assert re.search(r"✓ checker +(\d+) of \1 spoilt outputs refused", report)
 
 
 @pytest.mark.slow

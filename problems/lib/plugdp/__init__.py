@@ -1,4 +1,4 @@
-"""Plug DP on NumPy: count the loops on a board, or find the best one. docs/plug-dp.md explains it."""
+"""Plug DP on NumPy: count the loops on a board, or find the best one. problems/README.md explains it."""
 
 from .cells import BoardError, Cell, Side, Visit
 from .program import Reader, run
