@@ -1,7 +1,10 @@
 """A copy of a program that says on stderr, as it ends, how often it reached each place in its code."""
 
+import ast
 import re
 from collections.abc import Sequence
+from functools import cache
+from posixpath import basename
 
 from judge.mutation.mutants import Mutant
 from judge.toolchain.bundle import Bundle
@@ -31,29 +34,46 @@ class JudgeMutant {
 }
 """
 _IN_PYTHON = b"""\
-def judge_trace(names=%a):
-    import atexit, os, sys
-    counts = {}
+def judge_trace(names=%a, added_lines=%d):
+    import atexit, os, sys, threading
+    counts, entry = {}, sys._getframe().f_code.co_filename
     def count(frame, event, _):
-        name = os.path.basename(frame.f_code.co_filename)
-        if name in names:
-            place = names.index(name) * 10**6 + frame.f_lineno
+        path = frame.f_code.co_filename
+        if os.path.basename(path) in names:
+            line = frame.f_lineno - added_lines * (path == entry)
+            place = names.index(os.path.basename(path)) * 10**6 + line
             counts[place] = counts.get(place, 0) + 1
             return count
     atexit.register(lambda: os.write(2, b"".join(b"@%%d=%%d\\n" %% each for each in list(counts.items()))))
     sys._getframe(1).f_trace = count
+    threading.settrace(count)
     sys.settrace(count)
 judge_trace()
 """
 _PYTHON_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?s:.*^from __future__ [^\n]*\n)?", re.MULTILINE)
 
 
-def traced_python(bundle: Bundle, mutants: Sequence[Mutant]) -> Bundle:
-    names = sorted({mutant.file.rpartition("/")[2] for mutant in mutants})
-    text = _PYTHON_HEAD.sub(lambda head: head[0] + _IN_PYTHON % names, bundle.files[bundle.entry], count=1)
-    return bundle._replace(files=bundle.files | {bundle.entry: text})
+def traced_python(bundle: Bundle, mutants: Sequence[Mutant]) -> tuple[Bundle, dict[int, range]]:
+    """It also gives the places of each mutant, by its number: the lines of the statement that it changes."""
+    names = sorted({basename(mutant.file) for mutant in mutants})
+    prelude = _IN_PYTHON % (names, _IN_PYTHON.count(b"\n"))
+    text = _PYTHON_HEAD.sub(lambda head: head[0] + prelude, bundle.files[bundle.entry], count=1)
+    statements_of, places = cache(_statements), {}
+    for number, mutant in enumerate(mutants):
+        line, start = mutant.mutation("").line, names.index(basename(mutant.file)) * 10**6
+        if around := [lines for lines in statements_of(bundle.files[mutant.file]) if line in lines]:
+            lines = min(around, key=len)
+            places[number] = range(start + lines.start, start + lines.stop)
+    return bundle._replace(files=bundle.files | {bundle.entry: text}), places
 
 
-def places_reached(stderr: bytes) -> set[tuple[int, int]]:
-    """Each place comes with the length of its count in bits, so that 1, 2 and many times differ."""
-    return {(int(place), int(count).bit_length()) for place, count in re.findall(rb"@(\d+)=(\d+)\n", stderr)}
+def _statements(source: bytes) -> list[range]:
+    try:
+        statements = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+    except SyntaxError:
+        return []
+    return [range(node.lineno, (node.end_lineno or node.lineno) + 1) for node in statements]
+
+
+def counts_in(stderr: bytes) -> dict[int, int]:
+    return {int(place): int(count) for place, count in re.findall(rb"@(\d+)=(\d+)\n", stderr)}

@@ -1,6 +1,5 @@
 """A family is one right program with all its mutants."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -14,7 +13,6 @@ from judge.model.problem import Case, Problem
 from judge.model.results import CaseResult
 from judge.mutation.mutants import mutants_of
 from judge.mutation.schema import Schema
-from judge.mutation.tracing import traced_python
 from judge.running.worker import Worker
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.collector import has_ending
@@ -53,7 +51,7 @@ class Family:
         mutants = mutants_of(bundle, _own_work(problem, bundle))
         Random(seed).shuffle(mutants)
         self.mutants = mutants[:_MOST_MUTANTS]
-        self._problem, self._bundle = problem, bundle
+        self.bundle = bundle
         self.schema = Schema(bundle, self.mutants)
         program = self.schema.built(partial(worker.build, problem), worker.is_stopped)
         self.unchanged = Original(problem, program) if program else None
@@ -61,18 +59,6 @@ class Family:
 
     def holds(self, number: int) -> bool:
         return bool(self.unchanged) and number in self.schema.held
-
-    def traced(self, worker: Worker) -> Program | None:
-        """Other languages than Python, C, C++ and Java have none."""
-        build = partial(worker.build, self._problem)
-        if self.mutants and self.mutants[0].source.is_python:
-            with suppress(BuildFailure):
-                return build(traced_python(self._bundle, self.mutants))
-        one_a_place = {(edits[0].start, self.mutants[at].file): at for at, edits in self.schema.held.items()}
-        mutants = [self.mutants[number] for number in one_a_place.values()]
-        return Schema(self._bundle, mutants, is_optimised=False, is_traced=True).built(
-            build, worker.is_stopped
-        )
 
     def code_of(self, program: Program) -> str | None:
         """Name what the compiler made, if it makes anything that can be compared."""

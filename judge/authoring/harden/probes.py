@@ -14,6 +14,7 @@ from judge.authoring.cases.groups import Places
 from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
+from judge.authoring.harden.code_coverage import CodeCoverage
 from judge.authoring.harden.drawing import new_inputs
 from judge.authoring.harden.features import answer_features, input_features, is_of_answer
 from judge.authoring.random_inputs import digest
@@ -22,21 +23,17 @@ from judge.authoring.validity import passes_validators
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.variation import varied
 from judge.judging.case import judge_case
-from judge.judging.helpers import run_unchecked
 from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB
 from judge.model.problem import Case
 from judge.model.source import Source
 from judge.model.verdict import Verdict
-from judge.mutation.tracing import places_reached
 from judge.running.worker import Worker
-from judge.toolchain.program import Program
 
 _BATCH, _CROSS_CHECKED = 40, 160
 _LARGEST_GUIDE, _MOST_TRIES, _SCOUTS = 2 * KIB, 12, 60
-"""Only small inputs are traced and varied. Each batch has so many variations that must do something new."""
-_TRACE_S = 0.5
+"""Only small inputs are varied. Each batch has so many variations that must do something new."""
 _MOST_FRUITLESS = 200
 """After so many draws in a row that give no probe, there is taken to be nothing left."""
 
@@ -74,7 +71,7 @@ class Probes:
         self,
         context: Context,
         reference: Source,
-        traced: Program | None,
+        coverage: CodeCoverage,
         seed: int,
         covered: frozenset[str],
         places: Places,
@@ -91,7 +88,7 @@ class Probes:
         self._clock = clock
         self._inputs = new_inputs(context.pool.worker, context.problem, seed, covered)
         self._waiting: list[_Candidate] = []
-        self._traced, self._random = traced, StableRandom(str(seed))
+        self._coverage, self._random = coverage, StableRandom(str(seed))
         self._seen = set(cases_by_input(context.problem))
         self._behaviour: set[object] = set()
         self._novel: list[Probe] = []
@@ -204,16 +201,15 @@ class Probes:
     def _probe_in_time(self, worker: Worker, candidate: _Candidate) -> _Outcome:
         if self._clock.is_up():
             return "late"
-        problem, data = self._context.problem, candidate.data
+        data = candidate.data
         outcome = self.probe(worker, data) if data is not None else "useless"
-        if data is None or not isinstance(outcome, Probe):
+        if not isinstance(outcome, Probe):
             return outcome
         behaviour: set[object] = {each for each in outcome.features if is_of_answer(each)}
-        if self._traced and len(data) <= _LARGEST_GUIDE and outcome.reference_s < _TRACE_S / 10:
-            limits = problem.helper_limits._replace(time_s=_TRACE_S)
-            behaviour |= places_reached(
-                run_unchecked(worker, problem, self._traced, limits, data, False).stderr
-            )
+        # Counts go by their length in bits, so that once, twice and many times differ.
+        behaviour |= {
+            (at, count.bit_length()) for at, count in self._coverage.counts(worker, outcome.case).items()
+        }
         outcome = outcome._replace(behaviour=frozenset(behaviour))
         if len(self.all) < _CROSS_CHECKED and not candidate.must_be_novel:
             return self.cross_check(worker, outcome) or outcome

@@ -60,9 +60,8 @@ def harden_problem(
     with ThreadPoolExecutor(1) as reader:  # Large cases are read while the compiler works.
         reading = reader.submit(covered_features, context.problem)
         screening = Screening(context, against, seed, clock)
-        traced = screening.reference.traced(pool.worker)
     places, covered = Places(context.problem, _SERIES), reading.result()
-    probes = Probes(context, reference, traced, seed, covered, places, clock)
+    probes = Probes(context, reference, screening.coverage, seed, covered, places, clock)
     search = Search(context, screening, probes, clock)
     search.run()
 
@@ -73,7 +72,7 @@ def harden_problem(
         search.confirm()
         clock.allow(1, until=_CHOICE_ENDS)
         choices = Chooser(context, probes, clock).choose(screening.suspects, covered, most)
-        clock.allow(1, until=_CLIMBING_ENDS)
+        clock.allow(_CLIMBING_ENDS - _CHOICE_ENDS, until=_CLIMBING_ENDS)
         slowest = slow.run(screening.suspects)
         choices = _with_slowest(choices, slow.found, most)
         doubts = pool.map(probes.cross_check, [choice.probe for choice in choices])

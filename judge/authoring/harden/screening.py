@@ -10,6 +10,7 @@ from math import inf
 
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
+from judge.authoring.harden.code_coverage import CodeCoverage
 from judge.authoring.harden.families import Family, Original
 from judge.authoring.harden.suspects import State, Suspect, judge_briefly
 from judge.judging.batch import Entry, judge_entry
@@ -46,6 +47,7 @@ class Screening:
         accepted = [known for known in others if known.is_correct]
         families = [family for family in context.pool.map(family_of, [reference, *accepted]) if family]
         self.reference = families[0]
+        self.coverage = CodeCoverage(context.pool.worker, problem, self.reference)
         self._known_code = {family.code_of(family.original.program) for family in families}
         entries = [*(Entry(problem, known.source, known.name) for known in accepted), *against]
         self.suspects = [Suspect(entry.label, entry) for entry in entries]
@@ -132,6 +134,8 @@ class Screening:
                     )
                 suspect.state = State.UNJUDGED
                 return
+            if self.coverage.misses(worker, suspect.family, suspect.number, case):
+                continue
             result = judge_briefly(worker, self._problem, suspect.program, case, own.time_s)
             if result.verdict is not Verdict.AC:
                 self._defeats[case] += own.time_s < most_s < inf

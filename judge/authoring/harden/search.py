@@ -127,6 +127,8 @@ class Search:
         self, worker: Worker, mutant: Suspect, original: Original, probe: Probe
     ) -> CaseResult | None:
         """A failure that the original shares says nothing of the mutant."""
+        if self.screening.coverage.misses(worker, mutant.family, mutant.number, probe.case):
+            return None
         usual = original.result_on(worker, probe.case)
         if usual.verdict is not Verdict.AC:
             return None
