@@ -33,7 +33,7 @@ class Gradebook:
         self._people: list[Enrolled] = []
         self._sheet: MarksSheet | None = None
         if marks and len(rosters) != 1:
-            raise JudgeError("--marks fills in the sheet that --roster names, so give exactly one --roster")
+            raise JudgeError("--marks fills in a roster's sheet, so give exactly one --roster, or use --csv")
         if marks and marks.exists() and marks.samefile(rosters[0]):
             raise JudgeError(f"--marks would overwrite the roster, {marks}; name another file")
 

@@ -136,6 +136,8 @@ def conclusion(batch: BatchResult, found: dict[Kind, list[Finding]]) -> list[str
         facts.append(f"{passed:,} of {counted(len(batch.results), 'solution')} passed")
     else:
         facts.append(f"{passed:,}/{len(batch.results):,} passed")
+        if not any(case.verdict is Verdict.AC for result in batch.results for case in result.cases):
+            facts.append("no case passes, so nothing is guarded")
     facts += [f"{len(found[kind]):,} {kind}" for kind in found if kind in ("better", "slower")]
     if batch.shard:
         facts.append(f"shard {batch.shard[0]}/{batch.shard[1]}")

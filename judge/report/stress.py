@@ -45,7 +45,7 @@ def _passed(result: StressResult, width: int) -> list[Line]:
         lines = warning(words, width)
     elif search.exhausted:
         lines = warning("stopped early: no more valid inputs turn up that have not been tried", width)
-    tried = f"{counted(search.passed, 'input')} up to size {search.largest_size}"
+    tried = f"{counted(search.passed, 'input')} up to size {search.largest_size} of 100"
     facts = [f"{tried} in {format_time(search.seconds)}"]
     return [*lines, summary_line(True, "No failure found", "green", facts)]
 

@@ -197,7 +197,7 @@ def _language_of(source: Source, names: list[str], languages: Languages) -> Lang
             return EXECUTABLE
     endings = " ".join(languages.usual_endings)
     raise JudgeError(
-        f"{path}: unknown language. Use one of the endings {endings}, or give --language to 'judge run'."
+        f"{path}: unknown language. Rename it to end in one of {endings}, or give --language to 'judge run'."
     )
 
 

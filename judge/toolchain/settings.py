@@ -26,6 +26,8 @@ class Flags(NamedTuple):
         """A `-DLOCAL` that names no language is not meant for the Python oracle beside a C++ solution."""
         if self.language:
             return self.language == language.name
+        if language.syntax.is_script:
+            return False  # An interpreter may take a compiler's flag for its own, as Python does `-march`.
         return language.syntax.takes_c_flags or not any(re.match(_C_FLAG, word) for word in self.words)
 
 

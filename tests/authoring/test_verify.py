@@ -164,3 +164,9 @@ def test_an_unknown_style_of_drawing_fails(cli, verify):
     assert "problem.yaml:2: unknown colour or style" in summary and "'gren'" in summary
     cli.write({"problem.yaml": spec.replace("gren", "'Bold #FF8800 on grey42'")}, "p")
     assert "drawing" not in verify("./p")["checks"]
+
+
+def test_a_solution_that_is_not_listed_is_named(cli, sums):
+    cli.write({"solutions/forgotten.py": "print(0)", "solutions/notes.txt": ""}, "sum")
+    report = cli("verify", "sum").stdout
+    assert "solutions/forgotten.py is not listed" in report and "notes" not in report

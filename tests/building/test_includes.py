@@ -143,7 +143,7 @@ def test_flags_come_from_the_file_then_the_command_then_the_problem(cli):
     assert cli.verdict("p", "a.c") == "AC"
     assert cli.verdict("p", "a.c", "--flags=-UVALUE -DVALUE=4") == "WA"
     assert cli.verdict("p", "a.c", "--flags=c: -UVALUE -Ilib -include three.h") == "AC"
-    assert cli.verdict("p", "a.py", "--flags=-DLOCAL") == "AC"
+    assert cli.verdict("p", "a.py", "--flags=-DLOCAL", "--flags=-march=native", "--flags=-lm") == "AC"
     cli.write({"problems/p/problem.yaml": "flags: {c: -UVALUE -DVALUE=3}"})
     assert cli.verdict("p", "a.c", "--flags=-UVALUE -DVALUE=4") == "AC"
     cli.write({"judge.yaml": "\ninclude: [lob]"})

@@ -195,10 +195,10 @@ FORMATS = {
         """
         - line: {n: 1..50, p: 2..999999937}
         - array: {name: a, length: n, values: 2..999983, distinct: true}
-        - require: prime(p) and prime(a)""",
+        - require: prime(p) and all(prime(a))""",
         "2 999999937|2 997",
         "2 7|2 561",
-        "line 2, column 1: expected prime(p) and prime(a), found p = 7, a = 561",
+        "line 2, column 1: expected prime(p) and all(prime(a)), found p = 7",
     ),
     "no element at its index": (
         """

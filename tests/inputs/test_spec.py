@@ -55,6 +55,10 @@ from judge.model.errors import JudgeError
         ("line: {a: {pattern: 'HH:MM'}}", "a pattern has holes"),
         ("line: {a: {pattern: '(<1..9>)<?>'}}", "some part that is not optional"),
         ("line: {a: {pattern: 'a" + "(b)<?>" * 7 + "'}}", "more than 6 optional parts"),
+        (
+            "repeat: {times: 2, each: [tree: {nodes: n}, repeat: {times: 2, each: [tree: {nodes: n}]}, require: 'reaches(1, n)']}",
+            "beside it",
+        ),
         ("require: reaches(1, n)", "needs a graph above it"),
         ("line: {a: {pattern: '<1..12><1..31>'}}", "pad the number"),
         ("array: {length: n, index: i, values: 1..i, sorted: true}", "not sorted or distinct"),

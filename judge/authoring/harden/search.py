@@ -49,11 +49,14 @@ class Search:
             probes.extend(_ROUNDS[0])
             clock.allow(_TURN, until=_SEARCH_ENDS)
             is_finished = self._try_rounds() and not screening.in_state(State.WAITING)
+        if not probes.all:  # The builds took the search's time. Inputs can still cover what the cases lack.
+            clock.allow(_TURN, until=1)
+            probes.extend(_ROUNDS[0])
         if not probes.all and not probes.doubts:
             if probes.too_slow:
                 raise JudgeError("no input could be tried: the reference passed its limits on each")
             if clock.ran_out:
-                raise JudgeError("the time ran out before any input was tried; give more with --time")
+                raise JudgeError("building the mutants took all the time; give more with --time")
 
     def _try_rounds(self) -> bool:
         """Go on from where the last call stopped. Return whether it got to the end within the step."""

@@ -57,7 +57,10 @@ def default_oracle(problem: Problem, solution: Path) -> Source | None:
     for oracle in (authoring.reference, authoring.brute, *correct):
         if oracle and oracle.path.resolve() != solution.resolve():
             return oracle
-    raise JudgeError(f"{problem.name} has no other solution to compare with; name one with --against")
+    raise JudgeError(
+        f"the problem '{problem.name}' has no other solution to compare with; "
+        "put a plain one in its folder as brute.py, or name one with --against"
+    )
 
 
 def check_needs_no_answer(worker: Worker, problem: Problem, solution: Program) -> None:

@@ -60,7 +60,9 @@ def _sides(goal: Expression) -> Iterator[tuple[Expression, str, Expression]]:
 
 
 def _for_each_value(goal: Expression) -> Expression:
-    """`max(a) <= 9` says the same as `a <= 9`, which is easier to steer towards."""
+    """`max(a) <= 9` and `all(a <= 9)` say the same as `a <= 9`, which is easier to steer towards."""
+    if goal.operation == "all":
+        return goal.operands[0]
     for side, relation, limit in _sides(goal):
         if (side.operation, relation[0]) in (("max", "<"), ("min", ">")) and not limit.names:
             return combine(relation, side.operands[0], limit)

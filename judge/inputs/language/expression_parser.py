@@ -138,9 +138,11 @@ class _ExpressionParser:
         return _apply(function, kind, first)._replace(is_list=False)
 
     def _reaches(self, nodes: list[_Term]) -> _Term:
-        graphs = [name for name, each in self._types.items() if each == Type(GRAPH, is_list=False)]
+        graphs = [name for name, each in self._types.items() if each.kind == GRAPH]
         if not graphs or len(nodes) != 2:
-            raise ValueError("reaches takes two nodes, and needs a graph above it, in no finished repeat")
+            raise ValueError("reaches takes two nodes, and needs a graph above it")
+        if self._types[graphs[-1]].is_list:
+            raise ValueError("the last graph is inside a repeat or an either; put this require beside it")
         graph = _Term(variable(graphs[-1]), GRAPH)
         return _apply("reaches", CONDITION, graph, *(_check(node, NUMBER) for node in nodes))
 
