@@ -195,6 +195,7 @@ def test_an_interruption_between_the_two_files_leaves_no_case(cli, sums, ending)
     assert len(cli.result("sum", "sum/reference.py")["cases"]) == 3
 
 
+@pytest.mark.slow
 def test_an_installed_problem_is_refused_with_the_way_out(cli, sums):
     shutil.copytree(ROOT / "judge", cli.folder / "site/judge")
     shutil.move(sums, cli.folder / "site/judge/problems/sum")

@@ -14,6 +14,7 @@ def replace_in(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_the_same_bytes_each_time_with_any_number_of_jobs(cli, listed, contents):
     shutil.copytree(listed, cli.folder / "twin")
     cli("generate", "sum", "-j", 1)
@@ -29,6 +30,7 @@ def test_check_reports_and_writes_nothing(cli, listed, contents):
     assert contents(listed) == before
 
 
+@pytest.mark.slow
 def test_cases_follow_the_spec_and_the_reference(cli, listed):
     cli("generate", "sum")
     replace_in(listed / "problem.yaml", "random: {count: 5}", "other: make.py 3 4")
@@ -111,6 +113,7 @@ def test_what_a_killed_command_left_is_cleared_away(cli, listed):
         assert not list(listed.rglob(".judge-*"))
 
 
+@pytest.mark.slow
 def test_it_says_when_a_validator_refuses_many_draws(cli):
     spec = "input:\n  - line: {a: 1..999, b: 1..999}\ngenerate:\n  random: {count: 6}\n"
     validator = "a, b = map(int, input().split())\nassert a % b == 0 and a > b\n"

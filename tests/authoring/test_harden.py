@@ -187,6 +187,7 @@ def test_a_doubtful_reference_is_the_finding(cli, larger, harden, contents, file
     assert contents(larger) == before
 
 
+@pytest.mark.slow
 def test_it_says_what_to_add(cli):
     cli.write({"problem.yaml": SPEC, **CASES}, "a")
     assert "Add a reference.py" in cli("harden", "a", status=2).stderr
@@ -254,6 +255,7 @@ def test_inputs_that_shrink_alike_are_one_case_and_leave_room_for_another(cli, h
     assert [case["name"] for case in result["cases"]] == ["2", "3"]
 
 
+@pytest.mark.slow
 def test_a_brute_force_that_crashes_is_named(cli):
     files = {"problem.yaml": "input:\n  - line: {n: 1..4}\n", "reference.py": "print(input())\n"}
     files |= {

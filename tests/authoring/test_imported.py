@@ -94,6 +94,7 @@ def test_no_cache_infers_the_time_limit_again(cli, package):
     assert "· 1 s" not in cli("verify", "half", "--no-sandbox", "--no-cache").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spec",
     [
@@ -143,6 +144,7 @@ def test_a_multi_pass_validator_that_reads_the_answer_gets_one(cli, stress):
     assert stress(*search, "--against", "answer.py", status=0)["search"]["passed"] == 1
 
 
+@pytest.mark.slow
 def test_a_polygon_interactor_makes_the_answers_with_the_main_solution(cli, stress):
     spec = """<problem short-name="half"><judging><testset name="tests">
         <time-limit>1000</time-limit><memory-limit>268435456</memory-limit>

@@ -25,6 +25,7 @@ def test_the_copy_of_a_shipped_problem_stands_alone(cli):
     assert (cli.folder / "elsewhere/mine/cases/added-1.out").read_text() == "1\n"
 
 
+@pytest.mark.slow
 def test_every_path_that_leads_outside_is_brought_along(cli):
     spec = """\
         # Sums, 加法.

@@ -44,6 +44,7 @@ def test_a_case_outside_the_limits_of_its_group_fails(cli, grouped, verify):
     assert "a <= 10" in remark
 
 
+@pytest.mark.slow
 def test_add_keeps_to_the_limits_of_the_group_that_a_name_is_in(cli, grouped, contents):
     before = contents(grouped)
     assert "a <= 10" in cli("add", grouped, "--name", "small-2", stdin="11 0\n", status=2).stderr
@@ -76,6 +77,7 @@ def test_one_answer_that_nearly_all_share_is_a_warning(cli, verify):
     assert "variety" not in verify(problem)["checks"]
 
 
+@pytest.mark.slow
 def test_generate_looks_for_answers_that_differ(cli, contents):
     spec = "input:\n  - line: {a: 1..10^6}\ngenerate:\n  r: {count: 12, size: 50}\n"
     files = {"problem.yaml": spec, "reference.py": "print(int(input()) % 7 == 3)\n"}
@@ -86,6 +88,7 @@ def test_generate_looks_for_answers_that_differ(cli, contents):
     assert sum(path.read_text() == "True\n" for path in one.glob("cases/*.out")) >= 3
 
 
+@pytest.mark.slow
 def test_cases_that_an_earlier_release_drew_verify_until_they_are_renewed(cli, sums, extend):
     extend(sums, "generate:\n  r: {count: 1}")
     old = pairs(r_1=(123, 456))

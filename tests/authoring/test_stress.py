@@ -69,12 +69,14 @@ def test_a_slow_solution_is_shrunk_only_while_it_passes_the_real_limit(cli, sums
     assert int(shrunk(cli, "sum", "my.py")[0].split()[0]) > 20
 
 
+@pytest.mark.slow
 def test_shrinking_keeps_to_the_same_crash(cli, sums):
     cli.write({"validator.py": "assert int(input().split()[1]) >= 5"}, "sum")
     cli.write({"my.py": f"{READ}if a > 6: [][0]\nif (a, b) == (6, 5): 1 / 0\nprint(a + b)"})
     assert shrunk(cli, "sum", "my.py")[0] == "7 5\n"
 
 
+@pytest.mark.slow
 def test_the_printed_command_repeats_the_search_with_any_number_of_jobs(cli, sums):
     cli.write({"my.py": f"{READ}print(a + b + (a % 10 == 7))"})
     first = cli("stress", "sum", "my.py", "-j", 3, status=1).stdout
@@ -95,6 +97,7 @@ def test_a_reference_that_fails_against_another_program_gives_no_saved_answer(cl
     assert not (sums / "cases/3.in").exists()
 
 
+@pytest.mark.slow
 def test_with_no_description_counts_stay_true_and_the_original_is_what_is_kept(cli):
     # Both programs would get through an input whose count is wrong, and disagree on it.
     solution = "n = int(input())\na = list(map(int, input().split()))\nprint(max(a[:n][-3:]))"
@@ -105,6 +108,7 @@ def test_with_no_description_counts_stay_true_and_the_original_is_what_is_kept(c
     assert int(data.split()[0]) >= 8
 
 
+@pytest.mark.slow
 def test_programs_from_outside_do_not_get_the_problems_includes(cli, sums, extend):
     extend(sums, "include: [secret.py]")
     peek = "import importlib\nimportlib.import_module('secret')\n"
@@ -118,6 +122,7 @@ def test_programs_from_outside_do_not_get_the_problems_includes(cli, sums, exten
     )
 
 
+@pytest.mark.slow
 def test_sizes_that_the_trusted_program_cannot_finish_are_left_out(cli):
     make = "import os, sys\nprint(os.environ['JUDGE_SIZE'], sys.argv[1])"
     slow = f"{READ}while a > 50: pass\nprint(a + b)"
@@ -180,6 +185,7 @@ def test_a_fault_planted_in_a_textbook_solution_is_shrunk(cli, problem, solution
     assert rows * columns <= most_cells
 
 
+@pytest.mark.slow
 def test_the_saved_case_is_the_one_that_failed(cli):
     cli.write({"reference.py": ADD, "generator.py": "print('6 6 ')", "1.in": "6 6\n", "1.out": "12\n"}, "p")
     cli.write({"my.py": "print(sum(map(int, input().split(' '))))"})
@@ -188,6 +194,7 @@ def test_the_saved_case_is_the_one_that_failed(cli):
     assert cli.verdict("p", "my.py") == "RE"
 
 
+@pytest.mark.slow
 def test_an_interactor_that_reads_the_answer_is_never_given_an_empty_one(cli, sums):
     interactor = """\
         import sys
@@ -212,6 +219,7 @@ def test_the_api_returns_typed_results(cli, sums, extend):
     assert authoring.verify(cli.folder / "copy").status is Status.WARNING  # No case reaches a bound.
 
 
+@pytest.mark.slow
 def test_two_programs_are_compared_with_no_problem(cli):
     files = {"a.py": "print(input()[0])\n", "brute.py": "print(input())\n", "gen.py": "print(12)\n"}
     cli.write(files)

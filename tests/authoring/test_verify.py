@@ -62,7 +62,10 @@ def test_a_solution_must_get_its_verdict(cli, sums, extend, verify):
     cli.write({"fine.py": ADD}, "sum")
     extend(sums, "solutions: {fine.py: WA}")
     check = verify("sum", status=1)["checks"]["solutions"]
-    assert remarks(check) == {"fine.py: expected WA, got AC": "failed"}
+    assert remarks(check) == {
+        "fine.py: expected WA, got AC": "failed",
+        "'judge stress --save' looks for a case that defeats a solution": "passed",
+    }
 
 
 @needs("g++")

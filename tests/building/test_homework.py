@@ -118,6 +118,7 @@ def test_another_language_s_driver_asks_for_the_solution_by_name(cli):
     assert cli.verdict("p", "mine.js") == "AC"
 
 
+@pytest.mark.slow
 def test_an_expression_is_run_among_the_submission_s_names(cli):
     cases = {"1.in": b"\xef\xbb\xbfx = GAP\r\n\r\njoin('a',\r\n  x)  # a note\r\n\r\n", "1.out": "'a  '\n"}
     cli.write(cases | {"problem.yaml": "driver: {expression: given.py}", "given.py": "GAP = '  '"}, "p")
@@ -176,6 +177,7 @@ def test_a_language_with_no_place_for_flags_still_gets_them(cli):
     assert found == ["AC", "RE"]
 
 
+@pytest.mark.slow
 @needs("rustc")
 def test_a_long_option_replaces_ours(cli):
     cli.write({"1.in": "", "1.out": "3", "problem.yaml": "flags: {rust: --edition 2015}"}, "p")

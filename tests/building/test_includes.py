@@ -115,6 +115,7 @@ def test_what_is_withheld_is_named_and_never_shown(cli, path, reason):
     assert "withheld alias.h" in cli.result("p", "abc/a.c")["message"]
 
 
+@pytest.mark.slow
 def test_a_problem_s_own_program_includes_anything_inside_it_and_nothing_round_it(cli):
     files = {
         "problem.yaml": "solutions: {sol/in.c: AC, sol/out.c: CE}",
@@ -169,6 +170,7 @@ def test_a_hand_in_reaches_only_its_own_files_and_the_teacher_s_include_paths(cl
     assert verdicts("class", "--config", "none.yaml", "-I", "lib") == ["CE", "WA", "CE", "CE", "CE"]
 
 
+@pytest.mark.slow
 def test_pytest_takes_paths_and_flags(cli):
     cli.write(
         {"s/p.c": program("#include <one.h>"), "lib/one.h": "#define VALUE (1 + MORE)\n", "pytest.ini": ""}
@@ -199,6 +201,7 @@ def test_watch_follows_a_library_and_the_settings(cli):
             watching.send_signal(signal.SIGINT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_the_judge_picks_the_headers_that_the_compiler_picks(cli, seed):
     """Headers of one name lie in several folders, and each adds a digit of its own to the output."""

@@ -115,6 +115,7 @@ def test_a_precompiled_header_changes_no_verdict_message_or_program(cli):
     ] * 2
 
 
+@pytest.mark.slow
 @needs("g++")
 def test_the_second_build_makes_the_main_header_which_serves_in_any_order(cli):
     starts = {
@@ -170,6 +171,7 @@ def test_a_warning_names_the_includes_as_the_plain_build_does(cli):
     assert ("included from" in said, precompiled(cli, "cache")) == (True, ["#include <vector>\n"])
 
 
+@pytest.mark.slow
 @needs("g++")
 def test_headers_are_precompiled_in_the_sandbox(cli):
     cli.write({"secret": "secret"})

@@ -141,6 +141,7 @@ def test_ones_own_solution_may_be_a_program_or_a_function(cli):
     assert [cli.verdict("two_sum", f"mine/{name}.cpp") for name in names] == ["AC", "WA", "AC", "CE"]
 
 
+@pytest.mark.slow
 def test_only_the_chosen_cases_are_generated(cli):
     cli.write({"gen/large.cpp": "#error unfinished\n"}, SUM)
     assert cli.verdict("two_sum", "my.py", "--case", "example*", "--case", "zero_00") == "AC"
@@ -215,6 +216,7 @@ def test_a_broken_info_toml_is_explained(cli, old, new, message):
         load_problem(cli.folder / SUM)
 
 
+@pytest.mark.slow
 def test_the_manuals_recipe_runs_only_the_programs_that_use_an_edited_header(cli):
     manual = (ROOT / "docs/contests.md").read_text()
     record = shlex.split(re.search(r"(?m)^judge (grade .*--update-baseline)$", manual)[1])

@@ -68,6 +68,7 @@ def send(tmp_path, monkeypatch):
         yield send
 
 
+@pytest.mark.slow
 def test_a_whole_contest_arrives_at_once_and_can_be_judged(cli):
     batch = {"batch": {"id": "round", "size": 12}}
     files = {"input": {"type": "file", "fileName": "b.in"}, "output": {"type": "file", "fileName": "b.out"}}

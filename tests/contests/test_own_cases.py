@@ -90,6 +90,7 @@ def test_a_damaged_file_of_cph_is_named(tmp_path, text):
         ProblemsBeside().of(tmp_path / "a.py")
 
 
+@pytest.mark.slow
 def test_own_problems_come_first_and_shipped_ones_last(cli):
     cli.write({"circle.py": ADD, "1.in": "1 2", "1.out": "3"}, "lab")
     assert "1/1 passed" in cli("run", "lab/circle.py").stdout
@@ -100,6 +101,7 @@ def test_own_problems_come_first_and_shipped_ones_last(cli):
     assert "2/2 passed" in cli("run", "lab/circle.py").stdout
 
 
+@pytest.mark.slow
 def test_naming_the_folder_chooses_the_same_cases(cli):
     cli.write({"A.py": ADD, "B.py": "", "A_1.in": "1 2", "A_1.out": "3", "B_1.in": "", "B_1.out": "x"}, "r")
     assert "1/1 passed" in cli("run", "r", "r/A.py").stdout

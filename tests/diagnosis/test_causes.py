@@ -309,6 +309,7 @@ def test_a_compiler_that_cannot_fill_variables_still_has_the_checks(cli, tmp_pat
     check(explained(cli, "a.cpp", source, env=env)["cause"], "a.cpp", source, *expected)
 
 
+@pytest.mark.slow
 @needs("gcc")
 def test_a_sample_is_preferred_and_nothing_else_changes(cli):
     problem = PROBLEM | {"cases/a.in": "3\n1 2 3\n", "cases/a.out": "6\n"}

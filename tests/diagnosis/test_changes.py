@@ -88,6 +88,7 @@ def test_the_change_is_shown_after_the_verdict_unless_it_is_turned_off(cli):
     assert "JUDGE_SEARCH_TIME" in cli.result("p", "a.py", env={"JUDGE_SEARCH_TIME": "soon"})["notes"][0]
 
 
+@pytest.mark.slow
 def test_few_cases_prove_nothing_unless_new_inputs_pass_too(cli):
     cli.write({name: text for name, text in PROBLEM.items() if "sample" in name or "yaml" in name})
     cli.write({"b.py": ONE_SLIP})
@@ -119,6 +120,7 @@ def test_a_teacher_sees_the_change_and_a_student_only_the_exception(cli):
         assert "this change" not in text and "while i" not in text
 
 
+@pytest.mark.slow
 def test_a_large_failing_case_comes_with_a_small_one(cli):
     large = {"p/cases/1.in": "150\n" + " ".join("159" * 50) + "\n", "p/cases/1.out": "100\n"}
     cli.write(large | {"p/problem.yaml": DESCRIBED, "p/reference.py": PYTHON, "a.py": ONE_SLIP})
@@ -144,6 +146,7 @@ PACKAGE = {
 }
 
 
+@pytest.mark.slow
 def test_stress_uses_a_packages_own_generator_and_validator(cli):
     cli.write(PACKAGE)
     result = json.loads(cli("stress", "p", "a.py", "--seed", "1", "--json", "-", status=1).stdout)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import pytest
 from harness import ADD, COMMAND, ROOT, SUM_CASES
 
 from judge.api.trying import try_input
@@ -78,6 +79,7 @@ def test_an_input_with_no_answer_blocks_only_a_whole_run(cli):
     assert "judge try" in cli("run", "p", "a.py", "--case", "2", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_solution_finds_its_problem_or_the_cases_beside_it(cli):
     cli.write(SUM_CASES, "problems/sum")
     cli.write({"sum.py": ADD, "b.py": f"# judge: sum\n{ADD}", "lost/a.py": ADD})

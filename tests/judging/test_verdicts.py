@@ -27,9 +27,8 @@ def judged(cli):
     return judged
 
 
-@pytest.mark.parametrize(
-    "flags", [(), pytest.param(("--no-sandbox",), marks=pytest.mark.slow)], ids=["sandbox", "no-sandbox"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [(), ("--no-sandbox",)], ids=["sandbox", "no-sandbox"])
 @pytest.mark.parametrize(
     "ending", [pytest.param(ending, marks=needs(tool)) for ending, tool in TOOLS.items()]
 )

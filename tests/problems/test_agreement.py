@@ -30,6 +30,7 @@ def test_reference_brute_force_and_textbook_agree_on_small_boards(programs):
     assert len(answers) > 5
 
 
+@pytest.mark.slow
 def test_reference_and_textbook_agree_on_middling_boards(programs, monkeypatch):
     monkeypatch.setenv("JUDGE_SIZE", "55")
     for seed in range(BOARDS // 6):

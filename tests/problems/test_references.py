@@ -30,6 +30,7 @@ SAMPLE_ANSWERS = {
 }
 
 
+@pytest.mark.slow
 def test_the_official_sample_however_it_was_saved(programs):
     clean = (programs.folder / "cases" / "sample-1.in").read_bytes()
     for data in clean, b"\xef\xbb\xbf" + clean.rstrip().replace(b"\n", b" \r\n\r\n"):
@@ -60,6 +61,7 @@ def test_known_answers(programs, text, answer):
     assert programs.reference(text) == answer + "\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("programs", ["formula1"], indirect=True)
 def test_a_count_longer_than_python_prints_by_default(programs, monkeypatch):
     monkeypatch.setenv("PYTHONINTMAXSTRDIGITS", "640")

@@ -63,6 +63,7 @@ def test_a_solution_that_has_gone_fails(cli, regrade):
     assert "Worse than the baseline\n  solutions/add/good.py" in text
 
 
+@pytest.mark.slow
 def test_a_mended_solution_is_pointed_out(regrade):
     text, states, annotations = regrade({"known.py": ADD}, 0)
     assert states["failure"] == set()
@@ -70,6 +71,7 @@ def test_a_mended_solution_is_pointed_out(regrade):
     assert "case 2: was WA, now AC" in text
 
 
+@pytest.mark.slow
 def test_an_unmatched_file_is_an_error(cli, regrade):
     cli.write({"solutions/stray.py": ADD})
     text, states, _ = regrade({}, 2)

@@ -6,6 +6,7 @@ import pytest
 from harness import ROOT, SUM_CASES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lead", ["", "a", "ab"])
 def test_a_long_line_is_cut_between_characters(cli, lead):
     line = lead + "长" * 900

@@ -61,6 +61,7 @@ def test_a_checker_that_does_not_build_is_not_blamed_on_the_solution(batches):
     assert "judged::s/p.py: JE: the checker does not build:%0A" in annotation
 
 
+@pytest.mark.slow
 def test_junit_keeps_every_failure_when_explanations_run_out(batches):
     cases = tuple(CaseResult(name, Verdict.WA, message="wrong " * 300) for name in "abcdef")
     results = tuple(batches.result(str(number), "p", "WA", cases=cases) for number in range(1500))

@@ -29,6 +29,7 @@ Input of `example_00`:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "shown"),
     [

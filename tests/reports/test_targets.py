@@ -26,6 +26,7 @@ def test_any_other_file_is_refused(cli, name):
     assert (cli.folder / name).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_an_earlier_report_of_any_kind_or_an_empty_file_is_replaced(cli):
     cli.write({"a": ""})
     cli("show", "p", "--json=b")

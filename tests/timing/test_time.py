@@ -16,6 +16,7 @@ def burning(seconds):
     return f"import time\nn = int(input())\nend = time.process_time() + {seconds}\nwhile time.process_time() < end: pass\nprint(1)\n"
 
 
+@pytest.mark.slow
 def test_solutions_are_compared_with_the_first(cli):
     cli.write({"p/1.in": "1\n", "p/1.out": "1\n", "a.py": burning(0.01), "<b>.py": burning(0.08)})
     cli.write({"wrong.py": "print(2)\n"})
@@ -70,7 +71,7 @@ def test_a_generator_gives_growth_in_bytes(cli):
     ],
 )  # fmt: skip
 def test_inputs_are_made_at_a_given_size(cli, items, variable, largest, start):
-    description = judge.show(cli.write({"problem.yaml": f"input: {items}\n"}, "p")).description
+    description = judge.show(cli.write({"problem.yaml": f"input: {items}\n"}, "p")).authoring.description
     scaling = Scaling(description.items)
     size, data = scaling.generate(40, Habit.UNIFORM)
     description.validate(data)
@@ -101,6 +102,7 @@ def test_inputs_that_are_in_time_explain_no_timeout(cli):
 QUADRATIC = "total = 0\nfor i in range(n):\n    for j in range(i):\n        total ^= i * j\nprint(total)\n"
 
 
+@pytest.mark.slow
 def test_the_set_up_is_not_blamed(cli):
     source = "import time\nn = int(input())\nwhile time.process_time() < 0.25:\n    n += 0\n" + QUADRATIC
     assert cause_of(cli, "a.py", source, "200000\n", "--time-limit", "500ms")["line"] in (7, 8)

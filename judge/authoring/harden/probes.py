@@ -61,7 +61,7 @@ class ReferenceDoubt(NamedTuple):
 _Outcome = Probe | ReferenceDoubt | Literal["useless", "too slow", "late"]
 
 
-class _Candidate(NamedTuple):
+class _NewInput(NamedTuple):
     data: bytes | None
     must_be_novel: bool = False
 
@@ -87,7 +87,7 @@ class Probes:
         self._places = places
         self._clock = clock
         self._inputs = new_inputs(context.pool.worker, context.problem, seed, covered)
-        self._waiting: list[_Candidate] = []
+        self._waiting: list[_NewInput] = []
         self._coverage, self._random = coverage, StableRandom(str(seed))
         self._seen = set(cases_by_input(context.problem))
         self._behaviour: set[object] = set()
@@ -114,14 +114,14 @@ class Probes:
                 elif outcome == "too slow":
                     self.too_slow += 1
 
-    def _batch(self, telling: Sequence[Probe]) -> Iterator[_Candidate]:
+    def _batch(self, telling: Sequence[Probe]) -> Iterator[_NewInput]:
         telling = [probe for probe in telling if probe.size <= _LARGEST_GUIDE]
         for number in range(_BATCH):
             data = self._variation_of(telling) if number % 2 else None
-            yield _Candidate(self._if_new(data or next(self._inputs)))
+            yield _NewInput(self._if_new(data or next(self._inputs)))
         for _ in range(_SCOUTS):
             if data := self._if_new(self._variation_of(self._novel)):
-                yield _Candidate(data, must_be_novel=True)
+                yield _NewInput(data, must_be_novel=True)
 
     def _keep(self, probe: Probe, must_be_novel: bool) -> None:
         is_novel = not probe.behaviour <= self._behaviour
@@ -198,10 +198,10 @@ class Probes:
             return ReferenceDoubt("brute", probe.case.input.read_bytes(), str(error))
         return None
 
-    def _probe_in_time(self, worker: Worker, candidate: _Candidate) -> _Outcome:
+    def _probe_in_time(self, worker: Worker, new: _NewInput) -> _Outcome:
         if self._clock.is_up():
             return "late"
-        data = candidate.data
+        data = new.data
         outcome = self.probe(worker, data) if data is not None else "useless"
         if not isinstance(outcome, Probe):
             return outcome
@@ -211,6 +211,6 @@ class Probes:
             (at, count.bit_length()) for at, count in self._coverage.counts(worker, outcome.case).items()
         }
         outcome = outcome._replace(behaviour=frozenset(behaviour))
-        if len(self.all) < _CROSS_CHECKED and not candidate.must_be_novel:
+        if len(self.all) < _CROSS_CHECKED and not new.must_be_novel:
             return self.cross_check(worker, outcome) or outcome
         return outcome
