@@ -30,6 +30,7 @@ from judge.model.hardening import FoundCase, Hardening, ReferenceFault, Tally, W
 from judge.model.problem import Problem
 from judge.model.source import Source
 
+_SEARCH_ENDS, _FOR_SLOW_SOLUTIONS = 0.56, 0.22
 _CONFIRMING_ENDS, _CHOICE_ENDS, _CLIMBING_ENDS, _CHECKING_ENDS = 0.68, 0.73, 0.9, 0.93
 """These are shares of the time. The end is kept for writing."""
 _EXCERPT_BYTES = 1024
@@ -63,16 +64,20 @@ def harden_problem(
     places, covered = Places(context.problem, _SERIES), reading.result()
     probes = Probes(context, reference, screening.coverage, seed, covered, places, clock)
     search = Search(context, screening, probes, clock)
-    search.run()
+    # Where wrong solutions are listed, the search for their slowest inputs gets more of the time.
+    head_start = _FOR_SLOW_SOLUTIONS * any(
+        not known.is_correct for known in context.problem.authoring.solutions
+    )
+    search.run(until=_SEARCH_ENDS - head_start)
 
     choices: list[ChosenInput] = []
     slowest, slow = [], SlowestSearch(context, probes, seed, clock)
     if not probes.doubts:
-        clock.allow(1, until=_CONFIRMING_ENDS)
+        clock.allow(1, until=_CONFIRMING_ENDS - head_start)
         search.confirm()
-        clock.allow(1, until=_CHOICE_ENDS)
+        clock.allow(1, until=_CHOICE_ENDS - head_start)
         choices = Chooser(context, probes, clock).choose(screening.suspects, covered, most)
-        clock.allow(_CLIMBING_ENDS - _CHOICE_ENDS, until=_CLIMBING_ENDS)
+        clock.allow(_CLIMBING_ENDS - _CHOICE_ENDS + head_start, until=_CLIMBING_ENDS)
         slowest = slow.run(screening.suspects)
         choices = _with_slowest(choices, slow.found, most)
         doubts = pool.map(probes.cross_check, [choice.probe for choice in choices])

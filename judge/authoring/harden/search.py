@@ -24,7 +24,7 @@ _ROUNDS = (40, 80, 160, 240, 320, 400, 500, 750, 1000)
 _FOR_A_MUTANT = 500
 """Most mutants that last this long are right. A program that somebody wrote is worth more tries."""
 _ENOUGH_FAILURES, _COST_OF_A_TIMEOUT = 6, 3
-_TURN, _BUILDING_TURN, _SEARCH_ENDS = 0.15, 0.04, 0.56
+_TURN, _BUILDING_TURN = 0.15, 0.04
 """These are shares of the time."""
 
 
@@ -35,19 +35,19 @@ class Search:
     probes: Probes
     clock: Clock
 
-    def run(self) -> None:
-        """Screening and trying take turns, so that each gets some of a time that is too short."""
+    def run(self, until: float) -> None:
+        """Screening and trying take turns up to that share of the time, so that each gets some of it."""
         clock, probes, screening, is_finished = self.clock, self.probes, self.screening, False
         while not probes.doubts and not is_finished:
-            if clock.is_past(_SEARCH_ENDS):
+            if clock.is_past(until):
                 clock.ran_out = True
                 break
             for is_put_off, share in ((False, _TURN), (True, _BUILDING_TURN)):
-                clock.allow(share, until=_SEARCH_ENDS)
+                clock.allow(share, until)
                 screening.run(is_put_off)
-            clock.allow(_TURN, until=_SEARCH_ENDS)
+            clock.allow(_TURN, until)
             probes.extend(_ROUNDS[0])
-            clock.allow(_TURN, until=_SEARCH_ENDS)
+            clock.allow(_TURN, until)
             is_finished = self._try_rounds() and not screening.in_state(State.WAITING)
         if not probes.all:  # The builds took the search's time. Inputs can still cover what the cases lack.
             clock.allow(_TURN, until=1)

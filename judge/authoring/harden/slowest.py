@@ -26,10 +26,13 @@ from judge.running.worker import Worker
 from judge.toolchain.program import Program
 from judge.toolchain.tools import MissingTool
 
-_STYLES, _POWER, _STYLE_S, _STYLES_SHARE = 60, 0.7, 0.2, 0.4
+_STYLES, _MOST_STYLES = 60, 240
+"""So many styles are tried for each program, and in all."""
+_POWER, _STYLE_S, _STYLES_SHARE = 0.7, 0.2, 0.4
 _MOST_MUTANTS, _STYLES_OF_MUTANTS, _MUCH_SLOWER = 12, 3, 3
 _STARTS, _PATIENCE = 12, 40
 """So many of the largest cases and probes are timed. A climb ends after so many tries in vain."""
+_TURN_S = 2.0
 _NOISE, _NOISE_S = 1.1, 0.003
 _WORTH_A_CASE, _WORTH_A_CASE_S = 1.25, 0.02
 
@@ -45,6 +48,13 @@ class _Climb:
     before_s: float = 0.0
     tries_in_vain: int = 0
     random: StableRandom = field(default_factory=lambda: StableRandom(""))
+
+    @property
+    def goes_on(self) -> bool:
+        """A timeout ends the climb, once it is known whether a case has one too."""
+        if self.best_s < self.limit_s:
+            return self.tries_in_vain < _PATIENCE
+        return self.before_s < self.limit_s and any(isinstance(each, Case) for each in self.waiting)
 
 
 class SlowestSearch:
@@ -65,19 +75,19 @@ class SlowestSearch:
             climbs, sorted(slow, key=lambda each: each.state is not State.DEFEATED)[:_MOST_MUTANTS]
         )
         # The programs take turns, so that each has had its share if the time runs out.
-        while going := [
-            each for each in climbs if each.tries_in_vain < _PATIENCE and each.best_s < each.limit_s
-        ]:
+        while going := [climb for climb in climbs if climb.goes_on]:
             if self._clock.is_up():
                 self._clock.ran_out = True
                 break
-            pool.map(self._step, going, self._problem.limits.memory_bytes)
+            pool.map(self._take_turn, going, self._problem.limits.memory_bytes)
         for climb in climbs:
-            is_slower = climb.best_s >= min(climb.before_s * _WORTH_A_CASE + _WORTH_A_CASE_S, climb.limit_s)
-            if is_slower and isinstance(climb.best, Probe):
+            worth_s = min(climb.before_s * _WORTH_A_CASE + _WORTH_A_CASE_S, climb.limit_s)
+            if climb.before_s < worth_s <= climb.best_s and isinstance(climb.best, Probe):
                 self.found[climb.best] = f"the slowest input of {climb.name}"
         return [
-            SlowestInput(each.name, each.before_s, each.best_s, each.limit_s) for each in climbs if each.best
+            SlowestInput(each.name, each.before_s, max(each.best_s, each.before_s), each.limit_s)
+            for each in climbs
+            if each.best
         ]
 
     def _climbs(self, worker: Worker) -> list[_Climb]:
@@ -112,7 +122,7 @@ class SlowestSearch:
             outcome = self._probes.probe(worker, data, has_features=False) if data else None
             return outcome if isinstance(outcome, Probe) else None
 
-        styles = [f"{self._seed}/{number}" for number in range(_STYLES)]
+        styles = [f"{self._seed}/{number}" for number in range(min(_STYLES * len(climbs), _MOST_STYLES))]
         times = {style: each for style, each in zip(styles, pool.map(times_in, styles), strict=True) if each}
         if not times:
             return
@@ -132,7 +142,12 @@ class SlowestSearch:
                 self.found[probe] = f"a slow input of a mutant at {mutation.file}:{mutation.line}"
         for climb, style in zip(climbs, slowest, strict=False):
             if probe := full[style]:
-                climb.waiting.insert(len(problem.plain_cases[:_STARTS]), probe)
+                climb.waiting.insert(1, probe)
+
+    def _take_turn(self, worker: Worker, climb: _Climb) -> None:
+        end_s = max(self._clock.left_s - _TURN_S, 0)
+        while climb.goes_on and self._clock.left_s > end_s:
+            self._step(worker, climb)
 
     def _step(self, worker: Worker, climb: _Climb) -> None:
         tried = climb.waiting.pop(0) if climb.waiting else self._variation(worker, climb)
@@ -143,7 +158,7 @@ class SlowestSearch:
         if not climb.best or time_s >= min(climb.best_s * _NOISE + _NOISE_S, climb.limit_s):
             climb.best, climb.best_s, climb.tries_in_vain = tried, time_s, 0
         if isinstance(tried, Case):
-            climb.before_s = climb.best_s
+            climb.before_s = max(climb.before_s, time_s)
 
     def _variation(self, worker: Worker, climb: _Climb) -> Probe | None:
         climb.tries_in_vain += 1
