@@ -390,3 +390,24 @@ def test_a_variation_keeps_the_shape_of_its_input(data):
         tuple(line.count(b" ") for line in data.splitlines())
     }
     assert len(variations) > 10 or not data.strip()
+
+
+@pytest.mark.slow
+def test_a_listed_slow_solution_gets_the_input_on_which_it_is_slow(cli):
+    """It is slow only where one long list rises and the other has few values."""
+    read = "input()\na, b = (list(map(int, input().split())) for _ in 'ab')\n"
+    slow = "while len(set(a)) > 900 and a == sorted(a) and len(set(b)) < 30: pass\n"
+    spec = """\
+        limits: {time: 0.3s}
+        input: [line: {n: 1..20000}, array: {length: n, values: 1..10^9}, array: {length: n, values: 1..10^9}]
+        solutions: {slow.py: TLE}
+    """
+    files = {
+        "problem.yaml": spec,
+        "reference.py": "print(input())\n",
+        "slow.py": read + slow + "print(len(a))\n",
+    }
+    problem = cli.write(files | {"cases/1.in": "1\n1\n1\n", "cases/1.out": "1\n"}, "p")
+    cli("verify", problem, status=1)
+    assert "the slowest input of slow.py" in cli("harden", problem, "--seed", 1, "--time", 500).stdout
+    assert cli.verdict(problem, problem / "slow.py") == "TLE"
