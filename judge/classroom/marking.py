@@ -155,7 +155,7 @@ def _doubt_on_lack(mark: Mark, files: Sequence[PlanRow], problems: ProblemSet) -
             # In a class, each program is tried on the only problem. `merge` may have results that were not.
             is_untried = row.order not in answered or (not row.problem and len(problems.highest) == 1)
             if mark.state in ("missing", "not graded") or (is_untried and _may_count(row, mark, answered)):
-                return doubt_about(row, mark.problem)
+                return doubt_about(row, mark.problem, files)
     for row in files if mark.state == "missing" else ():
         if row.role == "entry" and (row.problem == mark.problem or row.problem not in problems.highest):
             advice = "Run 'judge grade' again, with the options that 'judge merge' was given."

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from judge.finding.hand_ins import HandIn
 from judge.finding.layout import without_ending
 from judge.finding.problem_names import ProblemNames
+from judge.model.errors import some
 from judge.model.marks import Doubt
 from judge.model.plan import PlanRow
 from judge.model.students import Account
@@ -29,10 +30,14 @@ def unclear_file(hand_in: HandIn, name: str, reason: str, problem: str = "") -> 
     return hand_in.row(name, "unclear", reason, problem)._replace(advice=advice)
 
 
-def doubt_about(row: PlanRow, problem: str) -> Doubt:
+def doubt_about(row: PlanRow, problem: str, files: Sequence[PlanRow]) -> Doubt:
     """Only after enrolment does an unclear row have a name for its student that nobody else has."""
     whose = "{" + _quoted(row.student) + ": {" + _quoted(problem) + ": "
-    return Doubt(row.reason, row.advice.replace(_WHOSE, whose))
+    advice = row.advice.replace(_WHOSE, whose)
+    rivals = [each for each in files if each.role == "unclear" and each.problem in ("", problem)]
+    if names := [each.name for each in rivals if each.name != row.name and each.order == row.order]:
+        advice += f" The answer may as well be {some(names)}, so look first. Join all such lines into one."
+    return Doubt(row.reason, advice)
 
 
 def no_source(name: str, endings: Sequence[str]) -> str:

@@ -147,7 +147,7 @@ def _conclusion(result: Hardening) -> Line:
         wrong.append(counted(programs, "wrong program"))
     if mutants := len(result.weaknesses) - programs:
         wrong.append(counted(mutants, "wrong mutant"))
-    found = f"the cases accepted {' and '.join(wrong)}" if wrong else "no wrong program was found"
+    found = f"the cases accepted {' and '.join(wrong)}" if wrong else "no mutant was found to be wrong"
     if any(case.name for case in result.cases):
         return summary_line(True, f"Added {counted(len(result.cases), 'case')}", "green", [found])
     if wrong:

@@ -152,3 +152,9 @@ def test_one_name_in_two_sections_is_a_doubt_where_both_answer_a_problem(cli, co
     assert course.totals("c", "--layout", "{attempt}/{student}", status=None)["s01"] == "100"
     assert course.totals("c", "--layout", "*/{student}", "--roster", "r.csv", status=None)["s01"] == "100"
     assert course.totals("c", "--layout", "{student}/{student}", status=None)["b/s01"] == "0"
+
+
+def test_the_advice_names_every_file_that_may_be_the_answer(cli, course):
+    cli.write({"c/s01/q1.py": RIGHT, "c/s01/q2.py": RIGHT, "a.yaml": BOTH})
+    [student] = course.json("c", "--assignment", "a.yaml", "--plan", status=1)["students"]
+    assert "If q1.py is the answer" in student["advice"] and "may as well be q2.py" in student["advice"]
