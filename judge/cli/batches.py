@@ -47,9 +47,10 @@ def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
     if options.csv not in (None, "-") and Path(options.csv).is_file() and not (options.marks or batch.shard):
         batch = batch._replace(mark_changes=changed_totals(Path(options.csv), batch))
     lines = batch_report(batch, outputs.screen.width)
-    if written := [
-        str(path) for path in (options.marks, options.csv, options.feedback) if path not in (None, "-")
-    ]:
+    if options.marks or options.feedback:
+        written = [
+            str(path) for path in (options.marks, options.csv, options.feedback) if path not in (None, "-")
+        ]
         lines.append([(f"Wrote {' and '.join(written)}.", "dim")])
     name = options.baseline or DEFAULT_FILE
     if batch.baseline_updated:
