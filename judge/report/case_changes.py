@@ -98,7 +98,7 @@ def ungrouped_warning(problem: Problem, new_names: Sequence[str], width: int) ->
     return []
 
 
-def refusals_warning(refused: int, drawn: int, width: int) -> list[Line]:
+def _refusals_warning(refused: int, drawn: int, width: int) -> list[Line]:
     return warning(
         f"a validator refused {refused:,} of {drawn:,} draws, and those that are left may be trivial. "
         "Say its rule under 'input' too, or add a generator.py.",
@@ -120,7 +120,7 @@ def generated_report(cases: Sequence[GeneratedCase], only_checked: bool, width: 
     lines = table([Column(), Column(), Column(style="dim")], rows[:_ROWS], width)
     lines += more_line(len(rows) - _ROWS)
     if (refused := sum(case.refused_draws for case in cases)) > len(cases) / 2:
-        lines += refusals_warning(refused, refused + len(cases), width)
+        lines += _refusals_warning(refused, refused + len(cases), width)
     lines.append([heading, (tally or "none", "")])
     if only_checked and any(case.state in ("new", "changed", "dropped") for case in cases):
         words = "'judge generate' renews them. Until then, the stored cases are judged as they are."

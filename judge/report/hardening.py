@@ -89,8 +89,7 @@ def _weaknesses(label: str, weaknesses: Sequence[Weakness], most_mutants: int, w
     lines: list[Line] = []
     for each in weaknesses:
         if not each.mutation:
-            name = each.program
-            lines.append([lead, (name, "cyan"), (f"  {each.failure.verdict}", "red")])
+            lines.append([lead, (each.program, "cyan"), (f"  {each.failure.verdict}", "red")])
     if mutations := sorted(each.mutation for each in weaknesses if each.mutation):
         lines.append([lead, (counted(len(mutations), "mutant"), "")])
         lines += _diffs(mutations, most_mutants, width)

@@ -71,14 +71,15 @@ class Chooser:
 
     def _cases_against(self, worker: Worker, mutant: Suspect) -> int:
         """Large cases are left out, since they take long and seldom hold what a rare mutant needs."""
+        if mutant.state is not State.DEFEATED or not mutant.original:
+            return 0
         problem, count = self._context.problem, 0
-        for case in problem.cases if mutant.state is State.DEFEATED else ():
-            if case.input.stat().st_size <= _SMALL_CASE_BYTES and mutant.original and not self._is_late():
+        for case in problem.cases:
+            if case.input.stat().st_size <= _SMALL_CASE_BYTES and not self._is_late():
                 usual_s = mutant.original.result_on(worker, case).time_s
-                count += (
-                    judge_briefly(worker, problem, mutant.program, case, usual_s).verdict is not Verdict.AC
-                )
-        return max(count, mutant.state is State.DEFEATED)
+                if judge_briefly(worker, problem, mutant.program, case, usual_s).verdict is not Verdict.AC:
+                    count += 1
+        return max(count, 1)  # The case that defeated it may be a large one.
 
     def _best_first(
         self, weak: Sequence[Suspect], defeats: dict[Suspect, int], covered: frozenset[str]

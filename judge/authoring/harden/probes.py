@@ -100,7 +100,8 @@ class Probes:
         while (waiting or len(self.all) < count) and self._fruitless < _MOST_FRUITLESS and not self.doubts:
             if self._clock.is_up():
                 return
-            waiting += [] if waiting else self._batch(telling)
+            if not waiting:
+                waiting.extend(self._batch(telling))
             # Workers take the inputs in order, so those that the clock stopped are the last ones.
             for outcome in self._context.pool.map(self._probe_in_time, waiting[:]):
                 if outcome == "late":
@@ -133,17 +134,15 @@ class Probes:
             self._fruitless = 0
 
     def _if_new(self, data: bytes | None) -> bytes | None:
-        if data is None or digest(data) in self._seen:
+        if data is None or (key := digest(data)) in self._seen:
             return None
-        self._seen.add(digest(data))
+        self._seen.add(key)
         return data
 
     def _variation_of(self, probes: Sequence[Probe]) -> bytes | None:
-        return (
-            self.variation(self._random, self._random.pick(probes).case.input.read_bytes())
-            if probes
-            else None
-        )
+        if not probes:
+            return None
+        return self.variation(self._random, self._random.pick(probes).case.input.read_bytes())
 
     def variation(self, random: StableRandom, data: bytes) -> bytes | None:
         """It obeys the description. Where nothing could tell a valid input, there is none."""
@@ -201,8 +200,7 @@ class Probes:
     def _probe_in_time(self, worker: Worker, new: _NewInput) -> _Outcome:
         if self._clock.is_up():
             return "late"
-        data = new.data
-        outcome = self.probe(worker, data) if data is not None else "useless"
+        outcome = "useless" if new.data is None else self.probe(worker, new.data)
         if not isinstance(outcome, Probe):
             return outcome
         behaviour: set[object] = {each for each in outcome.features if is_of_answer(each)}

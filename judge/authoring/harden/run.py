@@ -65,9 +65,8 @@ def harden_problem(
     probes = Probes(context, reference, screening.coverage, seed, covered, places, clock)
     search = Search(context, screening, probes, clock)
     # Where wrong solutions are listed, the search for their slowest inputs gets more of the time.
-    head_start = _FOR_SLOW_SOLUTIONS * any(
-        not known.is_correct for known in context.problem.authoring.solutions
-    )
+    are_all_right = all(known.is_correct for known in context.problem.authoring.solutions)
+    head_start = 0.0 if are_all_right else _FOR_SLOW_SOLUTIONS
     search.run(until=_SEARCH_ENDS - head_start)
 
     choices: list[ChosenInput] = []

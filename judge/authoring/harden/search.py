@@ -99,9 +99,12 @@ class Search:
             if not suspect.original:
                 self._judge(worker, suspect, probe)
             elif failure := self._brief_failure(worker, suspect, suspect.original, probe):
-                suspect.lacks_verdict |= failure.verdict is Verdict.JE
-                if failure.verdict is not Verdict.JE:
-                    (suspect.timed_out if failure.verdict in BY_A_LIMIT else suspect.failed).append(probe)
+                if failure.verdict is Verdict.JE:
+                    suspect.lacks_verdict = True
+                elif failure.verdict in BY_A_LIMIT:
+                    suspect.timed_out.append(probe)
+                else:
+                    suspect.failed.append(probe)
 
     def confirm(self) -> None:
         """A mutant is a weakness only if it passes every case, and fails again under the problem's limits."""

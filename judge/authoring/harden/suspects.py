@@ -59,7 +59,7 @@ class Suspect:
     original: Original | None = None
     """A mutant that has been built is held against this, which is its program with no mistake."""
     lacks_verdict: bool = False
-    """It got JE on one of those. It goes on, since a later one may catch it, but it cannot survive."""
+    """It got JE on a probe. It goes on, since a later one may catch it, but it cannot survive."""
     program: Program = field(init=False)
     """It has one once it is standing."""
     witness: Probe = field(init=False)
@@ -68,7 +68,7 @@ class Suspect:
 
     @property
     def is_rare(self) -> bool:
-        return bool(self.mutation) and 0 < len(self.failed) * _RARE <= self.tried
+        return 0 < len(self.failed) * _RARE <= self.tried
 
 
 def judge_briefly(

@@ -69,6 +69,7 @@ def check_solutions(context: VerifyContext) -> Check:
             skips.append(Remark(Status.SKIPPED, f"{known.name} was not run: {reason}"))
         elif run.breach:
             breaches.append(Remark(_severity(run.result.verdict), f"{known.name}: {run.breach}"))
+    were_run = len(listed) - len(skips)
     if any(run.breach and run.result.passed for run in context.runs.values()):
         skips.append(Remark(Status.PASSED, "'judge stress --save' looks for a case that defeats a solution"))
     paths = [known.source.path.resolve() for known in context.problem.authoring.solutions]
@@ -77,7 +78,6 @@ def check_solutions(context: VerifyContext) -> Check:
     ):
         if path.resolve() not in paths and context.pool.builder.languages.of_file(path.name):
             skips.append(Remark(Status.SKIPPED, f"solutions/{path.name} is not listed, and was not run"))
-    were_run = sum(known in context.runs for known in listed)
     if not were_run:
         summary = "none was run" if listed else "none is listed"
         return Check("solutions", Status.SKIPPED, summary, tuple(skips))
