@@ -1,14 +1,14 @@
 """Looking for one change of one line with which a failing solution passes every case.
 
-The changes are tried by rank, many to a schema, on the cheap cases and under short limits.
-Nearly all fall to the first failing case. One that stands is built as the user would build it, and judged on
-every case under the real limits. Only that is the proof.
+The changes are screened by rank, many to a schema, on a few cheap cases and under short limits. Nearly all
+fall to the first failing case. Screening pauses at one that stands. That one is built as the user would
+build it, and all the workers judge it on every case under the real limits. Only that is the proof.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import inf, log2
 from time import monotonic
@@ -19,7 +19,7 @@ from judge.model.cause import Cause
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import KIB, Limits
 from judge.model.problem import Case, Problem
-from judge.model.results import SolutionResult
+from judge.model.results import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.mutation.mutants import Mutant
 from judge.mutation.repairs import repairs_of
@@ -41,47 +41,62 @@ _SHORT_RUNS = 600
 
 
 @dataclass
+class _Round:
+    """Changes that share one build, and how far their screening has come."""
+
+    first: int
+    mutants: list[Mutant]
+    screened: int = 0
+    schema: Schema | None = None
+    program: Program | None = None
+
+
+@dataclass
 class ChangeSearch:
+    pool: Pool
     problem: Problem
     bundle: Bundle
     result: SolutionResult
     new_cases: Callable[[Worker], Sequence[Case]]
-    """It is called only for a change that passes the problem's own cases."""
     budget_s: float
     deadline: float
+    _screen: list[tuple[Case, Limits]] = field(default_factory=list)
+    _standing: dict[int, Mutant] = field(default_factory=dict)
 
-    def run(self, pool: Pool) -> Cause | None:
+    def run(self, judged: list[tuple[Case, CaseResult]]) -> Cause | None:
+        """The screen is chosen from the cases on which the solution was `judged`."""
         size, cause = _AT_A_TIME.get(self.bundle.language.name), self.result.cause
         if not size or self.result.verdict is Verdict.JE or (cause and cause.kind not in _SYMPTOMS):
             return None
-        self._found: dict[int, Cause] = {}
-        self._cheap = self._cheap_cases()
+        self._screen = self._cheap_cases(judged)
         mutants = self._mutants()
+        rounds = [_Round(first, mutants[first : first + size]) for first in range(0, len(mutants), size)]
+        while True:
+            self.pool.map(self._screen_round, rounds, self.result.limits.memory_bytes)
+            if not self._standing:
+                return None
+            if change := self._proven(self._standing.pop(min(self._standing))):
+                return change
 
-        def try_some(worker: Worker, first: int) -> None:
-            # An error here would end the pool, which other solutions may still need.
-            with suppress(JudgeError, OSError):
-                if not self._is_over(first):
-                    self._try(worker, first, mutants[first : first + size])
-
-        pool.map(try_some, range(0, len(mutants), size), self.result.limits.memory_bytes)
-        return self._found[min(self._found)] if self._found else None
-
-    def _cheap_cases(self) -> list[tuple[Case, Limits]]:
-        """The cheapest failing case comes first. Limits are short, as many changes make a loop endless."""
-        cases, shortest_s = {case.name: case for case in self.problem.cases}, self.budget_s / _SHORT_RUNS
-        ended_s = [each.time_s for each in self.result.cases if each.verdict in (Verdict.AC, Verdict.WA)]
+    def _cheap_cases(self, judged: list[tuple[Case, CaseResult]]) -> list[tuple[Case, Limits]]:
+        """The cheapest failing case comes first."""
+        ended_s = [result.time_s for _, result in judged if result.verdict in (Verdict.AC, Verdict.WA)]
         cheap: list[tuple[Case, Limits]] = []
-        judged = sorted(self.result.cases, key=lambda each: cases[each.name].input.stat().st_size)
-        for each in sorted(judged, key=lambda each: (each.verdict is Verdict.AC, round(each.time_s, 1))):
-            usual_s = each.time_s
-            if each.verdict in (Verdict.TLE, Verdict.OLE):
+        total_s = 0.0
+        for case, result in sorted(judged, key=_cost):
+            usual_s = result.time_s
+            if result.verdict in (Verdict.TLE, Verdict.OLE):
                 usual_s = min(max(ended_s, default=_CHEAP_S / 8), _CHEAP_S)
-            if not cheap or each.time_s < _CHEAP_S:
-                # Each set of limits costs a process, so they go by doubling.
-                time_s = shortest_s * 2 ** round(log2(1 + _SLOWER * usual_s / shortest_s))
-                cheap.append((cases[each.name], each.limits._replace(time_s=min(time_s, each.limits.time_s))))
+            if not cheap or total_s + result.time_s < _CHEAP_S:
+                cheap.append((case, self._short_limits(result.limits, usual_s)))
+                total_s += usual_s
         return cheap
+
+    def _short_limits(self, limits: Limits, usual_s: float) -> Limits:
+        """Many changes make a loop endless. Each set of limits costs a process, so they go by doubling."""
+        shortest_s = self.budget_s / _SHORT_RUNS
+        time_s = shortest_s * 2 ** round(log2(1 + _SLOWER * usual_s / shortest_s))
+        return limits._replace(time_s=min(time_s, limits.time_s))
 
     def _mutants(self) -> list[Mutant]:
         bundle, cause, ranked = self.bundle, self.result.cause, []
@@ -100,58 +115,79 @@ class ChangeSearch:
     def _is_over(self, position: int = 0) -> bool:
         """The last eighth of the time is kept for a proof."""
         is_late = monotonic() > self.deadline - self.budget_s / 8
-        return is_late or position > min(self._found.copy(), default=inf)
+        return is_late or position > min(self._standing.copy(), default=inf)
 
-    def _try(self, worker: Worker, first: int, mutants: list[Mutant]) -> None:
-        schema = Schema(self.bundle, mutants, is_optimised=False)
-        offered = set(schema.held)
-        # A unit test's run takes no variables, which choose the change.
-        build = partial(worker.build, self.problem)
-        program = None if self.problem.tests else schema.built(build, self._is_over)
-        # A fault that depends on the optimiser may not show in the schema, which then tells nothing.
-        shows_fault = program and not self._stands(worker, program)
-        for number, mutant in enumerate(mutants):
-            if self._is_over(first + number):
-                return
-            if program and shows_fault and number in offered:
-                chosen = program.with_variables({VARIABLE: str(number)})
-                if number not in schema.held or not self._stands(worker, chosen):
-                    continue
-            with suppress(BuildFailure):
-                plain = worker.build(self.problem, mutant.bundle())
-                if self._stands(worker, plain) and (cause := self._proven(worker, mutant, plain)):
-                    self._found[first + number] = cause
+    def _screen_round(self, worker: Worker, round: _Round) -> None:
+        while round.screened < len(round.mutants) and not self._is_over(round.first + round.screened):
+            number = round.screened
+            round.screened += 1
+            # An error here would end the pool, which other solutions may still need.
+            with suppress(BuildFailure, JudgeError, OSError):
+                if (program := self._program(worker, round, number)) and self._stands(worker, program):
+                    self._standing[round.first + number] = round.mutants[number]
 
-    def _passes(self, worker: Worker, program: Program, case: Case, limits: Limits | None = None) -> bool:
-        # Only a proof runs under the real limits, and it may take half as long again to finish.
-        if monotonic() > self.deadline + (0 if limits else self.budget_s / 2):
-            return False
-        return judge_case(worker, self.problem, program, case, limits, timed=not limits).verdict is Verdict.AC
+    def _program(self, worker: Worker, round: _Round, number: int) -> Program | None:
+        """Return None for a change that the compiler has refused."""
+        if not round.schema:
+            round.schema = Schema(self.bundle, round.mutants, is_optimised=False)
+            # A unit test's run takes no variables, which choose the change.
+            if not self.problem.tests:
+                program = round.schema.built(partial(worker.build, self.problem), self._is_over)
+                # A fault that depends on the optimiser may not show in the schema, which then tells nothing.
+                round.program = program if program and not self._stands(worker, program) else None
+        if round.program and number in round.schema.held:
+            return round.program.with_variables({VARIABLE: str(number)})
+        if number in round.schema.refused or self._is_over():
+            return None
+        return worker.build(self.problem, round.mutants[number].bundle())
 
     def _stands(self, worker: Worker, program: Program) -> bool:
-        cheap = self._cheap
-        for position, (case, limits) in enumerate(cheap):
-            if not self._passes(worker, program, case, limits):
+        screen = self._screen
+        for position, (case, limits) in enumerate(screen):
+            if judge_case(worker, self.problem, program, case, limits, timed=False).verdict is not Verdict.AC:
                 if position > 1:  # The case that stops one change is the likeliest to stop the next.
-                    self._cheap = [cheap[0], cheap[position], *cheap[1:position], *cheap[position + 1 :]]
+                    self._screen = [screen[0], screen[position], *screen[1:position], *screen[position + 1 :]]
                 return False
         return True
 
-    def _proven(self, worker: Worker, mutant: Mutant, program: Program) -> Cause | None:
-        own, passes = self.problem.cases, partial(self._passes, worker, program)
-        if not all(map(passes, own)):
+    def _proven(self, mutant: Mutant) -> Cause | None:
+        own, worker = self.problem.cases, self.pool.worker
+        try:
+            program = worker.build(self.problem, mutant.bundle())
+        except BuildFailure:
+            return None
+        if not self._passes_all(program, own):
             return None
         new = self.new_cases(worker)
         # Where every case has the same answer, to print that would pass.
         answers = {digest_file(case.answer) if case.answer else case.name for case in (*own, *new)}
         is_varied = len(answers) > 1 or self.problem.referees
-        if len(own) + len(new) < FEWEST_CASES or not is_varied or not all(map(passes, new)):
+        if len(own) + len(new) < FEWEST_CASES or not is_varied or not self._passes_all(program, new):
             return None
         message = f"With this change, {f'all {len(own):,} cases pass' if own[1:] else 'the case passes'}"
         message += f", and so do {len(new)} new inputs." if new else "."
         _, file, line, before, after = mutant.mutation("", is_verbatim=True)
-        case = self._cheap[0][0].name
+        case = (self.result.explained_failure or self.result.cases[0]).name
         return Cause("change", case, file, line, message, before.strip(), before=before, after=after)
+
+    def _passes_all(self, program: Program, cases: Sequence[Case]) -> bool:
+        """A proof may take half as long again as the search. A case that ends it joins the screen."""
+        passed, failed = [], []
+
+        def judge(worker: Worker, case: Case) -> None:
+            if not failed and monotonic() < self.deadline + self.budget_s / 2:
+                result = judge_case(worker, self.problem, program, case)
+                (passed if result.verdict is Verdict.AC else failed).append((case, result))
+
+        self.pool.map(judge, cases, self.result.limits.memory_bytes)
+        for case, result in failed[:1]:
+            self._screen.insert(1, (case, self._short_limits(result.limits, result.time_s)))
+        return len(passed) == len(cases)
+
+
+def _cost(judged: tuple[Case, CaseResult]) -> tuple[bool, float, int]:
+    case, result = judged
+    return result.verdict is Verdict.AC, round(result.time_s, 1), case.input.stat().st_size
 
 
 def _misprints(result: SolutionResult) -> list[tuple[str, str]]:

@@ -54,6 +54,7 @@ class Schema:
         self._mutants = mutants
         self.held: dict[int, list[Edit]] = {}
         """Each mutant that it holds has its insertions here. A changed type, for one, cannot be held."""
+        self.refused: set[int] = set()
         outline_of = cache(Outline)
         if test := _TESTS.get(original.language.name):
             for number, mutant in enumerate(mutants):
@@ -81,6 +82,7 @@ class Schema:
         refused = {int(number) for number in re.findall(r"judge_mutant\((\d+)\)", compiler_words)}
         if not refused:
             refused = {number for number in self.held if self._mutants[number].edit.replacement in ("", ";")}
+        self.refused |= refused
         self.held = {number: edits for number, edits in self.held.items() if number not in refused}
         del self._files
 

@@ -39,15 +39,19 @@ def searched(pool: Pool, entry: Entry, result: SolutionResult, wants_input: bool
     if not budget_s or not (failure := result.explained_failure):
         return result
     context, problem = Context(pool, entry.problem), entry.problem
+    cases = {case.name: case for case in problem.cases}
+    judged = [(cases[each.name], each) for each in result.cases]
     with suppress(JudgeError, OSError):
-        if wants_input and failure.verdict in (Verdict.WA, Verdict.RE):
-            result = result._replace(shrunk=_small_failure(context, entry, failure, budget_s / 2))
+        wants_input = wants_input and failure.verdict in (Verdict.WA, Verdict.RE)
+        if wants_input and (small := _small_failure(context, entry, failure, budget_s / 3)):
+            result = result._replace(shrunk=_as_result(small, failure.name))
+            judged.append((context.draft("", small.input, small.answer), small.result))
     with suppress(JudgeError, OSError):
         bundle = entry.bundle(pool.worker)
         has_enough = problem.authoring.makes_inputs or len(problem.cases) >= FEWEST_CASES
         new_cases = cache(partial(_new_cases, context, entry, budget_s / 6))
-        search = ChangeSearch(problem, bundle, result, new_cases, budget_s, started + budget_s)
-        if has_enough and bundle.content_digest() == result.digest and (cause := search.run(pool)):
+        search = ChangeSearch(pool, problem, bundle, result, new_cases, budget_s, started + budget_s)
+        if has_enough and bundle.content_digest() == result.digest and (cause := search.run(judged)):
             return result._replace(cause=cause, symptom=result.cause)
     return result
 
@@ -83,7 +87,7 @@ def _new_inputs(worker: Worker, problem: Problem, deadline: float) -> Iterator[b
                 yield data
 
 
-def _small_failure(context: Context, entry: Entry, failure: CaseResult, budget_s: float) -> CaseResult | None:
+def _small_failure(context: Context, entry: Entry, failure: CaseResult, budget_s: float) -> Trial | None:
     """A small random input that fails is quicker to find than a large one is to shrink."""
     problem, worker, started = context.problem, context.pool.worker, monotonic()
     size = failure.evidence.input_bytes if failure.evidence else 0
@@ -98,7 +102,7 @@ def _small_failure(context: Context, entry: Entry, failure: CaseResult, budget_s
         trial = test.run_on(worker, data)
         if (trial.result.verdict, trial.result.status) == (failure.verdict, failure.status):
             trial = shrink(test, trial, deadline=started + budget_s).shrunk if can_vouch else trial
-            return _as_result(trial, failure.name) if len(trial.input) <= size / 2 else None
+            return trial if len(trial.input) <= size / 2 else None
     return None
 
 
