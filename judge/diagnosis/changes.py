@@ -13,6 +13,7 @@ from functools import partial
 from math import inf, log2
 from time import monotonic
 
+from judge.diagnosis.variants import Variants
 from judge.files.digests import digest_file
 from judge.judging.case import judge_case
 from judge.model.cause import Cause
@@ -23,7 +24,7 @@ from judge.model.results import CaseResult, SolutionResult
 from judge.model.verdict import Verdict
 from judge.mutation.mutants import Mutant
 from judge.mutation.repairs import repairs_of
-from judge.mutation.schema import VARIABLE, Schema
+from judge.mutation.schema import Schema
 from judge.running.pool import Pool
 from judge.running.worker import Worker
 from judge.toolchain.bundle import Bundle
@@ -33,7 +34,7 @@ from judge.toolchain.program import Program
 FEWEST_CASES = 5
 # These causes say where a mistake shows, which is seldom where it was made.
 _SYMPTOMS = ("exception", "assertion", "recursion", "slow", "waiting", "wrapped", "unanswered")
-_AT_A_TIME = {"c": 250, "cpp": 80, "java": 60, "python": 10, "pypy": 10}
+_AT_A_TIME = {"c": 250, "cpp": 80, "java": 250, "python": 10, "pypy": 10}
 _LARGEST_FILE = 16 * KIB
 _SLOWER, _CHEAP_S = 3, 0.25
 _SHORT_RUNS = 600
@@ -45,10 +46,8 @@ class _Round:
     """Changes that share one build, and how far their screening has come."""
 
     first: int
-    mutants: list[Mutant]
+    variants: Variants
     screened: int = 0
-    schema: Schema | None = None
-    program: Program | None = None
 
 
 @dataclass
@@ -61,6 +60,7 @@ class ChangeSearch:
     budget_s: float
     deadline: float
     _screen: list[tuple[Case, Limits]] = field(default_factory=list)
+    _sieved: list[tuple[Case, float]] = field(default_factory=list)
     _standing: dict[int, Mutant] = field(default_factory=dict)
 
     def run(self, judged: list[tuple[Case, CaseResult]]) -> Cause | None:
@@ -68,9 +68,13 @@ class ChangeSearch:
         size, cause = _AT_A_TIME.get(self.bundle.language.name), self.result.cause
         if not size or self.result.verdict is Verdict.JE or (cause and cause.kind not in _SYMPTOMS):
             return None
-        self._screen = self._cheap_cases(judged)
+        judged = sorted(judged, key=_cost)
+        self._screen, self._sieved = self._cheap_cases(judged), self._sieved_cases(judged)
         mutants = self._mutants()
-        rounds = [_Round(first, mutants[first : first + size]) for first in range(0, len(mutants), size)]
+        rounds = [
+            _Round(first, Variants(self.problem, self.bundle, mutants[first : first + size]))
+            for first in range(0, len(mutants), size)
+        ]
         while True:
             self.pool.map(self._screen_round, rounds, self.result.limits.memory_bytes)
             if not self._standing:
@@ -79,11 +83,10 @@ class ChangeSearch:
                 return change
 
     def _cheap_cases(self, judged: list[tuple[Case, CaseResult]]) -> list[tuple[Case, Limits]]:
-        """The cheapest failing case comes first."""
         ended_s = [result.time_s for _, result in judged if result.verdict in (Verdict.AC, Verdict.WA)]
         cheap: list[tuple[Case, Limits]] = []
         total_s = 0.0
-        for case, result in sorted(judged, key=_cost):
+        for case, result in judged:
             usual_s = result.time_s
             if result.verdict in (Verdict.TLE, Verdict.OLE):
                 usual_s = min(max(ended_s, default=_CHEAP_S / 8), _CHEAP_S)
@@ -91,6 +94,15 @@ class ChangeSearch:
                 cheap.append((case, self._short_limits(result.limits, usual_s)))
                 total_s += usual_s
         return cheap
+
+    def _sieved_cases(self, judged: list[tuple[Case, CaseResult]]) -> list[tuple[Case, float]]:
+        """Each has its limit in a runtime that has started already."""
+        start_s = min(result.time_s for _, result in judged)
+        sieved = []
+        for case, result in judged:
+            if (own_s := result.time_s - start_s) < _CHEAP_S:
+                sieved.append((case, _SLOWER * self.budget_s / _SHORT_RUNS + own_s))
+        return sieved
 
     def _short_limits(self, limits: Limits, usual_s: float) -> Limits:
         """Many changes make a loop endless. Each set of limits costs a process, so they go by doubling."""
@@ -106,7 +118,7 @@ class ChangeSearch:
                 repairs = repairs_of(bundle, name, _misprints(self.result))
                 held = Schema(bundle, [mutant for _, mutant in repairs]).held
                 for number, (rank, mutant) in enumerate(repairs):
-                    if cause and cause.file == name and cause.line == mutant.mutation("").line:
+                    if cause and cause.file == name and cause.line == mutant.line:
                         rank -= 1
                     # One that needs a build of its own costs as much as a hundred others, so it comes later.
                     ranked.append((rank if number in held or not held else 2.5 + 3 * rank, mutant))
@@ -118,51 +130,53 @@ class ChangeSearch:
         return is_late or position > min(self._standing.copy(), default=inf)
 
     def _screen_round(self, worker: Worker, round: _Round) -> None:
-        while round.screened < len(round.mutants) and not self._is_over(round.first + round.screened):
+        variants = round.variants
+        while round.screened < len(variants.mutants) and not self._is_over(round.first + round.screened):
             number = round.screened
             round.screened += 1
             # An error here would end the pool, which other solutions may still need.
             with suppress(BuildFailure, JudgeError, OSError):
-                if (program := self._program(worker, round, number)) and self._stands(worker, program):
-                    self._standing[round.first + number] = round.mutants[number]
-
-    def _program(self, worker: Worker, round: _Round, number: int) -> Program | None:
-        """Return None for a change that the compiler has refused."""
-        if not round.schema:
-            round.schema = Schema(self.bundle, round.mutants, is_optimised=False)
-            # A unit test's run takes no variables, which choose the change.
-            if not self.problem.tests:
-                program = round.schema.built(partial(worker.build, self.problem), self._is_over)
-                # A fault that depends on the optimiser may not show in the schema, which then tells nothing.
-                round.program = program if program and not self._stands(worker, program) else None
-        if round.program and number in round.schema.held:
-            return round.program.with_variables({VARIABLE: str(number)})
-        if number in round.schema.refused or self._is_over():
-            return None
-        return worker.build(self.problem, round.mutants[number].bundle())
+                if number == 0:
+                    variants.build_shared(worker, partial(self._stands, worker), self._is_over)
+                if number not in variants.failed and not self._is_over():
+                    limits = self.result.limits._replace(time_s=self.budget_s / 4)
+                    variants.sieve(worker, number, self._sieved, limits)
+                if number in variants.failed or self._is_over():
+                    continue
+                if self._stands(worker, variants.program(worker, number)):
+                    self._standing[round.first + number] = variants.mutants[number]
 
     def _stands(self, worker: Worker, program: Program) -> bool:
-        screen = self._screen
+        screen, timeouts = self._screen, 0
         for position, (case, limits) in enumerate(screen):
-            if judge_case(worker, self.problem, program, case, limits, timed=False).verdict is not Verdict.AC:
-                if position > 1:  # The case that stops one change is the likeliest to stop the next.
-                    self._screen = [screen[0], screen[position], *screen[1:position], *screen[position + 1 :]]
-                return False
+            verdict = judge_case(worker, self.problem, program, case, limits, timed=False).verdict
+            timeouts += verdict is Verdict.TLE
+            # A case that failed early may rightly take longer now, so some timeouts are forgiven.
+            if verdict is Verdict.AC or (verdict is Verdict.TLE and 2 * timeouts <= position):
+                continue
+            if position > 1 and verdict is not Verdict.TLE:
+                # The case that stops one change is the likeliest to stop the next.
+                self._screen = [screen[0], screen[position], *screen[1:position], *screen[position + 1 :]]
+            return False
         return True
 
     def _proven(self, mutant: Mutant) -> Cause | None:
-        own, worker = self.problem.cases, self.pool.worker
-        try:
-            program = worker.build(self.problem, mutant.bundle())
-        except BuildFailure:
-            return None
-        if not self._passes_all(program, own):
-            return None
-        new = self.new_cases(worker)
+        own, built, new = self.problem.cases, list[Program](), list[Case]()
+
+        def prepare(worker: Worker, is_build: bool) -> None:
+            with suppress(BuildFailure, JudgeError, OSError):
+                if is_build:
+                    built.append(worker.build(self.problem, mutant.bundle()))
+                else:
+                    new.extend(self.new_cases(worker))
+
+        self.pool.map(prepare, [True, False])
         # Where every case has the same answer, to print that would pass.
         answers = {digest_file(case.answer) if case.answer else case.name for case in (*own, *new)}
         is_varied = len(answers) > 1 or self.problem.referees
-        if len(own) + len(new) < FEWEST_CASES or not is_varied or not self._passes_all(program, new):
+        if not built or not is_varied or len(own) + len(new) < FEWEST_CASES:
+            return None
+        if not self._passes_all(built[0], [*own, *new]):
             return None
         message = f"With this change, {f'all {len(own):,} cases pass' if own[1:] else 'the case passes'}"
         message += f", and so do {len(new)} new inputs." if new else "."
@@ -172,20 +186,27 @@ class ChangeSearch:
 
     def _passes_all(self, program: Program, cases: Sequence[Case]) -> bool:
         """A proof may take half as long again as the search. A case that ends it joins the screen."""
-        passed, failed = [], []
+        end = self.deadline + self.budget_s / 2
+        longest_s = end - monotonic()
+        passed: list[tuple[Case, CaseResult]] = []
+        failed: list[tuple[Case, CaseResult]] = []
 
         def judge(worker: Worker, case: Case) -> None:
-            if not failed and monotonic() < self.deadline + self.budget_s / 2:
-                result = judge_case(worker, self.problem, program, case)
+            if not failed and monotonic() < end:
+                limits = self.problem.limits_for(program.language.name, case)
+                limits = limits._replace(time_s=min(limits.time_s, longest_s))
+                result = judge_case(worker, self.problem, program, case, limits)
                 (passed if result.verdict is Verdict.AC else failed).append((case, result))
 
         self.pool.map(judge, cases, self.result.limits.memory_bytes)
         for case, result in failed[:1]:
-            self._screen.insert(1, (case, self._short_limits(result.limits, result.time_s)))
+            if result.verdict is not Verdict.TLE:
+                self._screen.insert(1, (case, self._short_limits(result.limits, result.time_s)))
         return len(passed) == len(cases)
 
 
 def _cost(judged: tuple[Case, CaseResult]) -> tuple[bool, float, int]:
+    """The cheapest failing case comes first."""
     case, result = judged
     return result.verdict is Verdict.AC, round(result.time_s, 1), case.input.stat().st_size
 

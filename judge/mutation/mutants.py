@@ -20,6 +20,10 @@ class Mutant(NamedTuple):
     source: SourceText
     edit: Edit
 
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.edit.start) + 1
+
     def bundle(self) -> Bundle:
         changed = self.edit.apply(self.source.text).encode("latin-1")
         return self.original._replace(files=self.original.files | {self.file: changed})
@@ -29,7 +33,7 @@ class Mutant(NamedTuple):
         start = text.rfind("\n", 0, self.edit.start) + 1
         lines = text[start : self.edit.end] + text[self.edit.end :].partition("\n")[0]
         before, after = _shown(lines, is_verbatim), _shown(self.edit.apply(lines, start), is_verbatim)
-        return Mutation(program, self.file, text.count("\n", 0, start) + 1, before, after)
+        return Mutation(program, self.file, self.line, before, after)
 
 
 def mutants_of(bundle: Bundle, files: Sequence[str]) -> list[Mutant]:

@@ -1,4 +1,4 @@
-"""Mistakes in Python that take its syntax tree to make."""
+"""Mistakes in Python that take its syntax tree to make, and code that is put before a program."""
 
 import ast
 import re
@@ -6,10 +6,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from judge.mutation.edits import Edit, SourceText, Span
+from judge.toolchain.bundle import Bundle
 from judge.toolchain.python_paths import parse_python
 
 _IN_32_BITS = "({} + 2**31) % 2**32 - 2**31"
 _GROWING: dict[type[ast.operator], str] = {ast.Add: "+", ast.Mult: "*"}
+_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?s:.*^from __future__ [^\n]*\n)?", re.MULTILINE)
+
+
+def with_prelude(bundle: Bundle, prelude: bytes) -> Bundle:
+    """The prelude runs first, but for what Python wants at the very top of a file."""
+    text = _HEAD.sub(lambda head: head[0] + prelude, bundle.files[bundle.entry], count=1)
+    return bundle._replace(files=bundle.files | {bundle.entry: text})
 
 
 def python_edits(source: SourceText) -> Iterator[Edit]:

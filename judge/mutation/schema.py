@@ -31,10 +31,15 @@ static void judge_choose(void) {{ judge_chosen = atoi(getenv("{VARIABLE}")); }}
 """
 # What is put after these lines leaves the precompiled header in use.
 _INCLUDES = re.compile(r"^(?:\xef\xbb\xbf)?(?:\s*(?:#\s*include *<.*>|#\s*pragma[^/\n]*|//.*)[ \t]*\n)*")
+# JudgeSieve.java chooses by a property, and ends an endless loop by interrupting it.
 _IN_JAVA = f"""
 class JudgeMutant {{
-    static final int CHOSEN = Integer.parseInt(System.getenv("{VARIABLE}"));
-    static boolean judge_mutant(int number) {{ return CHOSEN == number; }}
+    static final Integer SIEVED = Integer.getInteger("{VARIABLE}");
+    static final int CHOSEN = SIEVED != null ? SIEVED : Integer.parseInt(System.getenv("{VARIABLE}"));
+    static boolean judge_mutant(int number) {{
+        if (SIEVED != null && Thread.currentThread().isInterrupted()) throw new Error();
+        return CHOSEN == number;
+    }}
 }}
 """
 _NO_MUTANT, _MOST_BUILDS = 10**9, 4
@@ -51,10 +56,11 @@ class Schema:
         self._original = original
         if original.language.name in ("c", "cpp"):
             self._original = original._replace(flags=(*original.flags, "-w"))  # They may count as errors.
+        elif original.language.name == "java":
+            self._original = original._replace(flags=(*original.flags, "-Xmaxerrs", "1000"))
         self._mutants = mutants
         self.held: dict[int, list[Edit]] = {}
         """Each mutant that it holds has its insertions here. A changed type, for one, cannot be held."""
-        self.refused: set[int] = set()
         outline_of = cache(Outline)
         if test := _TESTS.get(original.language.name):
             for number, mutant in enumerate(mutants):
@@ -82,7 +88,6 @@ class Schema:
         refused = {int(number) for number in re.findall(r"judge_mutant\((\d+)\)", compiler_words)}
         if not refused:
             refused = {number for number in self.held if self._mutants[number].edit.replacement in ("", ";")}
-        self.refused |= refused
         self.held = {number: edits for number, edits in self.held.items() if number not in refused}
         del self._files
 

@@ -7,6 +7,7 @@ from functools import cache
 from posixpath import basename
 
 from judge.mutation.mutants import Mutant
+from judge.mutation.python import with_prelude
 from judge.toolchain.bundle import Bundle
 
 IN_C = """\
@@ -50,21 +51,18 @@ def judge_trace(names=%a, added_lines=%d):
     sys.settrace(count)
 judge_trace()
 """
-_PYTHON_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?s:.*^from __future__ [^\n]*\n)?", re.MULTILINE)
 
 
 def traced_python(bundle: Bundle, mutants: Sequence[Mutant]) -> tuple[Bundle, dict[int, range]]:
     """It also gives the places of each mutant, by its number: the lines of the statement that it changes."""
     names = sorted({basename(mutant.file) for mutant in mutants})
-    prelude = _IN_PYTHON % (names, _IN_PYTHON.count(b"\n"))
-    text = _PYTHON_HEAD.sub(lambda head: head[0] + prelude, bundle.files[bundle.entry], count=1)
     statements_of, places = cache(_statements), {}
     for number, mutant in enumerate(mutants):
-        line, start = mutant.mutation("").line, names.index(basename(mutant.file)) * 10**6
+        line, start = mutant.line, names.index(basename(mutant.file)) * 10**6
         if around := [lines for lines in statements_of(bundle.files[mutant.file]) if line in lines]:
             lines = min(around, key=len)
             places[number] = range(start + lines.start, start + lines.stop)
-    return bundle._replace(files=bundle.files | {bundle.entry: text}), places
+    return with_prelude(bundle, _IN_PYTHON % (names, _IN_PYTHON.count(b"\n"))), places
 
 
 def _statements(source: bytes) -> list[range]:

@@ -46,6 +46,23 @@ public class Main {
     }
 }
 """
+JAVA_WITH_STATE = """\
+public class Main {
+    static int count;
+    static java.util.Scanner in = new java.util.Scanner(System.in);
+    static java.io.PrintWriter out = new java.io.PrintWriter(System.out);
+    public static void main(String[] args) {
+        new Thread(Main::solve).start();
+    }
+    static void solve() {
+        int n = in.nextInt();
+        for (int i = 0; i < n; i++)
+            if (in.nextInt() >= 5) count++;
+        out.println(count);
+        out.flush();
+    }
+}
+"""
 ONE_SLIP = PYTHON.replace(">= 5", "> 5")
 
 
@@ -63,7 +80,17 @@ def slow(*values, tool=None):
         slow("a.c", C, ", count);", ", n);", tool="gcc"),
         slow("a.c", C, "count++;", 'count++; puts("7");', tool="gcc"),
         slow("a.cpp", C, "count = 0", "count = 1", tool="g++"),
+        slow("a.c", C.replace(">= 5", ">= 5 && x < 10 && n > 0"), "&&", "||", tool="gcc"),
         slow("Main.java", JAVA, ">= 5", "> 5", tool="javac"),
+        slow("Main.java", JAVA_WITH_STATE, "(count)", "(n)", tool="javac"),
+        slow(
+            "Main.java",
+            JAVA_WITH_STATE.replace("out.flush();", "out.flush(); System.exit(0);"),
+            ">= 5",
+            "> 5",
+            tool="javac",
+        ),
+        slow("a.py", f"\ufefffrom __future__ import annotations\n{PYTHON}", ">= 5", "> 5"),
     ],
     ids=lambda value: value[:12],
 )
@@ -99,6 +126,14 @@ def test_few_cases_prove_nothing_unless_new_inputs_pass_too(cli):
     cause = cli.result("p", "a.py", env=PATIENT)["cause"]
     assert cause["after"].strip().startswith("if a[i] >= 5:")
     assert cause["message"] == "With this change, the case passes, and so do 30 new inputs."
+
+
+@pytest.mark.slow
+def test_a_case_that_failed_at_once_may_take_long_with_the_change(cli):
+    busy = "import time\nwhile n == 4 and time.process_time() < 0.9:\n    pass\nprint(count)\n"
+    wrong = PYTHON.replace("i < n", "i <= n").replace("print(count)\n", busy)
+    cli.write(PROBLEM | {"a.py": wrong})
+    assert cli.result("p", "a.py", "--time-limit", "3s", env=PATIENT)["cause"]["after"] == "while i < n:"
 
 
 @pytest.mark.slow
