@@ -2,27 +2,26 @@
 
 import filecmp
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from judge.files.names import case_role, is_clutter, natural_key
-from judge.formats.case_names import ROLE_OF_FOLDER, read_name
-from judge.formats.folder import SPEC_FILES, ProblemFolder
-from judge.model.errors import JudgeError, some
+from judge.model.errors import JudgeError
 from judge.model.problem import Case
 
 MOST_CASES = 100_000
 DEEPEST_CASE = 20
 CASE_FOLDERS = ("cases", "test", "tests", "data")
-CASE_KEYS = (
-    *("description", "hint", "args", "stdin", "stdout", "stderr", "status", "given", "writes"),
-    *("leaks", "source", "builds"),
-)
-# Other graders keep a case's command line or exit status in these, and whole tests in the rest.
-_RUN_ENDINGS = (".run", ".rc", ".args", ".cmd")
-_UNREAD_ENDINGS = (*_RUN_ENDINGS, ".err", ".cases", ".ipynb", "autograding.json", ".yaml", ".yml")
+ROLE_OF_FOLDER = {
+    **dict.fromkeys(("in", "input", "inputs"), "input"),
+    **dict.fromkeys(("out", "output", "outputs", "ans", "answer", "answers", "expected"), "answer"),
+}
+# The word stands apart from other letters, as in `in1`, `A.ans1`, `A_input0` and `1.expected`.
+_WORDED = r"(?i)(.*[^a-z])?(in|input|out|output|ou|ans|answer|ok|sol|exp|expected|(?<=\d\.)a$)([^a-z].*)?"
+_NUMBERED = r"(?i)(?:test|case|sample|example)?[-_]?\d+"
 
 _Paths = defaultdict[str, list[Path]]
 """The files that claim to be of each case, by its name."""
@@ -35,15 +34,24 @@ class _File(NamedTuple):
     folder_role: str | None
 
 
+class CaseFile(NamedTuple):
+    role: str
+    """It is `input` or `answer`."""
+    name: str
+    """The name of the case, which the two files of a pair share."""
+    layout: Literal["usual", "folders", "words", "numbers"]
+    """Only a usual name, such as `1.in`, is sure. A file of another layout may be no case at all."""
+
+
 def find_cases(folder: Path) -> tuple[Case, ...]:
     """Returns them in natural order. An input whose answer is missing has None for it."""
     places = {}
-    for inner in _case_folders(folder):
-        places[inner.name] = _pairs(inner, list(_files(inner)))
+    for inner in case_folders(folder):
+        places[inner.name] = _pairs(inner, _files(inner))
         # A problem with a `cases` folder of its own may keep scratch files and other tests beside it.
         if inner.name.lower() == "cases" and places[inner.name]:
             return places[inner.name]
-    places[""] = _pairs(folder, list(_files(folder, only_role_folders=True)))
+    places[""] = _pairs(folder, _files(folder, only_role_folders=True))
     filled = {place: cases for place, cases in places.items() if cases}
     if len(filled) == 1:
         return filled.popitem()[1]
@@ -54,7 +62,7 @@ def find_cases(folder: Path) -> tuple[Case, ...]:
 
 
 def has_cases(folder: Path) -> bool:
-    for files in (_files(folder, only_role_folders=True), *map(_files, _case_folders(folder))):
+    for files in (_files(folder, only_role_folders=True), *map(_files, case_folders(folder))):
         for file in files:
             role, _ = case_role(file.path.name) or (None, None)
             if role == "input":
@@ -62,57 +70,12 @@ def has_cases(folder: Path) -> bool:
     return bool(find_cases(folder))
 
 
-def other_files(folder: Path, cases: Sequence[Case]) -> list[Path]:
-    """Lists the files among the cases that may declare one, in our way or in another grader's."""
-    places = {folder, *_case_folders(folder), *(case.input.parent for case in cases)}
-    paths = []
-    for place in sorted(places):
-        names = [name for name in os.listdir(place) if name.lower().endswith(_UNREAD_ENDINGS)]
-        paths += [
-            place / name for name in sorted(names) if not is_clutter(name) and name.lower() not in SPEC_FILES
-        ]
-    return paths
-
-
-def with_specs(cases: Sequence[Case], others: Sequence[Path]) -> tuple[Case, ...]:
-    """Gives each case the NAME.yaml that lies beside its input."""
-    specs = {
-        (path.parent, path.stem.lower()): path for path in others if path.suffix.lower() in (".yaml", ".yml")
-    }
-    return tuple(
-        case._replace(spec=specs.get((case.input.parent, case.name.rpartition("/")[2].lower())))
-        for case in cases
-    )
-
-
-def note_unread(folder: ProblemFolder, cases: Sequence[Case], others: Sequence[Path]) -> None:
-    """Without a spec, a folder of cases that need arguments or a status would fail right programs."""
-    used = {path for case in cases for path in case.paths}
-    declared = {case.name for case in cases if case.spec}
-    unread = [path for path in others if path not in used and path.stem not in declared]
-    # At the top of a folder, a YAML file may be anybody's settings.
-    unread = [path for path in unread if path.parent != folder.path or path.suffix not in (".yaml", ".yml")]
-    if not unread:
-        return
-    words = f"These files are not read: {some([os.path.relpath(path, folder.path) for path in unread], 8)}."
-    beside = [path.with_suffix(".out") for path in unread]
-    if lone := [path.name for path in dict.fromkeys(beside) if path not in used and path.exists()]:
-        words += f" Nor is an answer that has no input: {some(lone, 8)}."
-    words += " Put arguments and exit statuses under 'cases' in problem.yaml, or in NAME.yaml beside NAME.in."
-    needs_more = any(path.parent != folder.path and path.suffix.lower() in _RUN_ENDINGS for path in unread)
-    if needs_more and not folder.has(*SPEC_FILES):
-        raise JudgeError(
-            f"{folder.path}: {words} To judge by stdin and stdout alone, add an empty problem.yaml."
-        )
-    folder.notes.append(words)
-
-
 def is_sample_name(name: str) -> bool:
     """This is the rule for a problem that does not say which its samples are."""
     return name.lower().startswith(("sample", "example"))
 
 
-def _case_folders(folder: Path) -> list[Path]:
+def case_folders(folder: Path) -> list[Path]:
     names = sorted((name for name in os.listdir(folder) if name.lower() in CASE_FOLDERS), key=str.lower)
     return [folder / name for name in names if (folder / name).is_dir()]
 
@@ -121,9 +84,7 @@ def _files(
     folder: Path, prefix: str = "", role: str | None = None, depth: int = 0, only_role_folders: bool = False
 ) -> Iterator[_File]:
     if depth > DEEPEST_CASE:
-        raise JudgeError(
-            f"{folder}: cases are nested more than {DEEPEST_CASE} folders deep, which is the limit"
-        )
+        raise JudgeError(f"{folder}: cases are more than {DEEPEST_CASE} folders deep, which is the limit")
     for entry in list(os.scandir(folder)):
         name = entry.name
         if is_clutter(name):
@@ -138,8 +99,8 @@ def _files(
             yield from _files(folder / name, f"{prefix}{name}/", role, depth + 1)
 
 
-def _pairs(folder: Path, files: list[_File]) -> tuple[Case, ...]:
-    inputs, answers = _sort_out(files)
+def _pairs(folder: Path, files: Iterator[_File]) -> tuple[Case, ...]:
+    inputs, answers = _sort_out(list(files))
     if len(inputs) > MOST_CASES:
         raise JudgeError(f"{folder} has more than {MOST_CASES:,} cases, which is the limit")
     spare = {name.casefold(): paths for name, paths in answers.items() if name not in inputs}
@@ -183,3 +144,39 @@ def _the_one(paths: list[Path]) -> Path:
         if not filecmp.cmp(first, other, shallow=False):
             raise JudgeError(f"{first} and {other.name} are for the same case, and differ; remove one")
     return first
+
+
+def read_name(file: str, folder_role: str | None, has_twin: bool) -> CaseFile | None:
+    """`folder_role` comes from a folder such as in/. A twin has the same name, in the opposite folder."""
+    usual = case_role(file)
+    if usual and not has_twin:
+        return CaseFile(*usual, "usual")
+    stem, ending = os.path.splitext(file)
+    if ending.lower() not in (".txt", ".dat"):
+        stem = file
+    if usual and folder_role:  # AtCoder has in/in01.txt with out/in01.txt.
+        role, name = usual
+        return CaseFile(folder_role, name if role == "input" else stem, "folders")
+    worded = _by_word(stem)
+    is_other_kind = stem == file and ending[1:2].isalpha() and not worded
+    if is_other_kind or stem.lower() == "readme":
+        return None
+    if folder_role:
+        if worded and worded.role == folder_role and not has_twin:
+            return worded._replace(layout="folders")
+        return CaseFile(folder_role, stem, "folders")
+    if not worded and re.fullmatch(_NUMBERED, stem):
+        return CaseFile("input", stem, "numbers")
+    return worded
+
+
+def _by_word(stem: str) -> CaseFile | None:
+    match = re.fullmatch(_WORDED, stem)
+    if not match:
+        return None
+    before, word, after = match.groups("")
+    name = (before + after.lstrip(" ._-")).strip(" ._-")
+    has_other_ending = re.search(r"(?i)\.[a-z]", after)
+    if not name or has_other_ending:
+        return None
+    return CaseFile("input" if word.lower().startswith("in") else "answer", name, "words")

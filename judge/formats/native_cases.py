@@ -5,50 +5,93 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.files.cache import FolderCache
 from judge.files.cleaning import read_start
-from judge.files.digests import digest_files
-from judge.files.names import natural_key
+from judge.files.names import is_clutter
 from judge.files.yaml_files import read_yaml
 from judge.files.yaml_nodes import Keys, Node
-from judge.formats.cases import CASE_KEYS, is_sample_name
-from judge.formats.common import file_in
+from judge.formats.cases import case_folders, find_cases, is_sample_name
+from judge.formats.common import cached_folder, file_in
+from judge.formats.folder import SPEC_FILES, ProblemFolder
 from judge.formats.native_programs import COMPARISONS, comparison_named
+from judge.model.errors import JudgeError, some
 from judge.model.problem import ANY_STATUS, NO_INPUT, Case, Checker, Comparison, Expected
 from judge.model.source import Source
 
 _EXPECTATIONS = ("stdout", "stderr", "status", "writes", "leaks", "source", "builds")
+CASE_KEYS = ("description", "hint", "args", "stdin", "given", *_EXPECTATIONS)
+_YAML = (".yaml", ".yml")
+# Other graders keep a case's command line or exit status in these, and whole tests in the rest.
+_RUN_ENDINGS = (".run", ".rc", ".args", ".cmd")
+_DECLARING = (*_RUN_ENDINGS, ".err", ".cases", ".ipynb", "autograding.json", *_YAML)
 
 
-def declared_cases(
-    folder: Path, found: Sequence[Case], inline: Node, checkers: Sequence[Checker], is_interactive: bool
+def read_cases(folder: ProblemFolder, spec: Keys, checkers: Sequence[Checker]) -> tuple[Case, ...]:
+    cases, others = stored_cases(folder.path)
+    if "cases" in spec or any(case.spec for case in cases):
+        cases = _with_declared(folder.path, cases, spec, checkers)
+    if others:
+        _note_unread(folder, cases, others)
+    return cases
+
+
+def stored_cases(folder: Path) -> tuple[tuple[Case, ...], list[Path]]:
+    """Their NAME.yaml is found but not read. Also lists the files among them that may declare a case."""
+    cases = find_cases(folder)
+    others = []
+    for place in sorted({folder, *case_folders(folder), *(case.input.parent for case in cases)}):
+        for name in sorted(os.listdir(place)):
+            if name.lower().endswith(_DECLARING) and name.lower() not in SPEC_FILES and not is_clutter(name):
+                others.append(place / name)
+    specs = {(path.parent, path.stem.lower()): path for path in others if path.suffix.lower() in _YAML}
+    if specs:
+        places = [(case.input.parent, Path(case.name).name.lower()) for case in cases]
+        cases = tuple(case._replace(spec=specs.get(place)) for case, place in zip(cases, places, strict=True))
+    return cases, others
+
+
+def _note_unread(folder: ProblemFolder, cases: Sequence[Case], others: Sequence[Path]) -> None:
+    """Without a spec, a folder of cases that need arguments or a status would fail right programs."""
+    used = {path for case in cases for path in case.paths}
+    declared = {case.name for case in cases if case.spec}
+    unread = [path for path in others if path not in used and path.stem not in declared]
+    # At the top of a folder, a YAML file may be anybody's settings.
+    unread = [path for path in unread if path.parent != folder.path or path.suffix not in _YAML]
+    if not unread:
+        return
+    words = f"These files are not read: {some([os.path.relpath(path, folder.path) for path in unread], 8)}."
+    beside = [path.with_suffix(".out") for path in unread]
+    if lone := [path.name for path in dict.fromkeys(beside) if path not in used and path.exists()]:
+        words += f" Nor is an answer that has no input: {some(lone, 8)}."
+    words += " Put arguments and exit statuses under 'cases' in problem.yaml, or in NAME.yaml beside NAME.in."
+    needs_more = any(path.parent != folder.path and path.suffix.lower() in _RUN_ENDINGS for path in unread)
+    if needs_more and not folder.has(*SPEC_FILES):
+        raise JudgeError(
+            f"{folder.path}: {words} To judge by stdin and stdout alone, add an empty problem.yaml."
+        )
+    folder.notes.append(words)
+
+
+def _with_declared(
+    folder: Path, found: Sequence[Case], spec: Keys, checkers: Sequence[Checker]
 ) -> tuple[Case, ...]:
-    """Returns all the cases. Those that were `found` as files have only the path of their spec so far."""
-    reader = _CaseReader(folder, checkers, is_interactive)
-    cases = {case.name: reader.case(case, read_yaml(case.spec)) if case.spec else case for case in found}
+    """The cases of the spec come first, in its order."""
+    reader = _CaseReader(folder, checkers, "interactor" in spec)
+    stored = {case.name: reader.case(case, read_yaml(case.spec)) if case.spec else case for case in found}
+    entries = spec["cases"].mapping()
     written = []
-    for name, entry in inline.mapping().items():
+    for name, entry in entries.items():
         if not name.strip() or not name.isprintable():
             raise entry.error(f"'{name}' cannot be the name of a case")
-        written.append(
-            (reader.case(Case(name, sample=is_sample_name(name), spec=Path(entry.file)), entry), entry)
-        )
-    declared = [*(case for case in cases.values() if case.spec), *(case for case, _ in written)]
-    named = {path for case in declared for path in case.paths}
+        written.append(reader.case(Case(name, sample=is_sample_name(name), spec=Path(entry.file)), entry))
+    named = {path for case in (*stored.values(), *written) if case.spec for path in case.paths}
     for case in found:
         # Files such as data/in.txt and data/out.txt belong to the case that names them.
         is_in_cases = case.input.relative_to(folder).parts[0].lower() == "cases"
         if not case.spec and named.issuperset(case.paths) and not (case.answer and is_in_cases):
-            del cases[case.name]
-    for case, entry in written:
-        if twin := cases.get(case.name):
-            raise entry.error(f"{twin.input} is the case '{case.name}' already; rename one of the two")
-        cases[case.name] = case
-    # The cases of the spec come first, in its order.
-    places = {case.name: place for place, (case, _) in enumerate(written)}
-    return tuple(
-        sorted(cases.values(), key=lambda case: (places.get(case.name, len(places)), natural_key(case.name)))
-    )
+            del stored[case.name]
+        elif twin := entries.get(case.name):
+            raise twin.error(f"{case.input} is the case '{case.name}' already; rename one of the two")
+    return (*written, *stored.values())
 
 
 class _CaseReader:
@@ -56,7 +99,6 @@ class _CaseReader:
         self._folder = folder
         self._checkers = checkers
         self._is_interactive = is_interactive
-        self._texts = FolderCache("derived")
 
     def case(self, case: Case, node: Node) -> Case:
         keys = node.mapping(CASE_KEYS)
@@ -79,9 +121,7 @@ class _CaseReader:
         if self._is_interactive and (case.comparison or case.stderr or case.writes or case.status != 0):
             raise node.error("the interactor judges this case; it has no checker, stderr, status or writes")
         if not (case.checks_stdout or case.stderr or case.writes or case.checks_leaks or "status" in keys):
-            raise node.error(
-                f"the case '{case.name}' expects nothing; give it one of {', '.join(_EXPECTATIONS)}"
-            )
+            raise node.error(f"the case '{case.name}' expects nothing; give it one of {some(_EXPECTATIONS)}")
         return case
 
     def _without_run(self, case: Case, keys: Keys) -> Case:
@@ -118,10 +158,8 @@ class _CaseReader:
     def _text(self, node: Node) -> Path:
         if isinstance(node.value, dict):
             return self._file(node.long_form("file")["file"])
-        if not (data := node.parse(str.encode)):
-            return NO_INPUT
-        key = digest_files({"text": data})
-        return self._texts.get_or_make(key, lambda folder: (folder / "text").write_bytes(data)) / "text"
+        data = node.parse(str.encode)
+        return cached_folder({"text": data}) / "text" if data else NO_INPUT
 
     def _file(self, node: Node) -> Path:
         return file_in(self._folder, node.text(), node.error)

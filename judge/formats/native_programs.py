@@ -10,16 +10,18 @@ from zlib import crc32
 from judge.files.names import list_folder
 from judge.files.yaml_files import parse_yaml
 from judge.files.yaml_nodes import Keys, Node
+from judge.inputs.description import Description
 from judge.model.description import series_seed, series_size
 from judge.model.errors import JudgeError, suggestion
 from judge.model.expectation import Expectation, KnownSolution
 from judge.model.problem import (
     EXPRESSION,
+    Authoring,
     Checker,
     Comparison,
-    Problem,
     ProtocolProgram,
     Recipe,
+    Validator,
     climbing_size,
 )
 from judge.model.source import Source
@@ -34,12 +36,12 @@ _VERDICTS = [verdict for verdict in Verdict if verdict is not Verdict.JE]
 _ROLES = ("reference", "brute", "generator", "validator", "checker", "interactor")
 
 
-def read_program(node: Node, folder: Path) -> Source:
+def read_path(node: Node, folder: Path) -> Path:
     path = folder / node.text().strip()
     if not os.path.exists(path):
         beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
         raise node.error(f"there is no {node.text()}. {suggestion(path.name, sorted(beside))}")
-    return Source(path.resolve() if path.name == ".." else path)
+    return path.resolve() if path.name == ".." else path
 
 
 def find_programs(folder: Path, spec: Keys) -> dict[str, Node]:
@@ -60,11 +62,9 @@ def find_programs(folder: Path, spec: Keys) -> dict[str, Node]:
 
 def read_protocol_program(node: Node, folder: Path) -> ProtocolProgram:
     keys = node.long_form("program", "protocol")
-    source = read_program(keys["program"], folder)
-    uses_testlib = source.path.is_file() and b"testlib.h" in source.path.read_bytes()
-    return ProtocolProgram(
-        source, keys.choice("protocol", _PROTOCOLS, "testlib" if uses_testlib else "plain")
-    )
+    path = read_path(keys["program"], folder)
+    usual = "testlib" if path.is_file() and b"testlib.h" in path.read_bytes() else "plain"
+    return ProtocolProgram(Source(path), keys.choice("protocol", _PROTOCOLS, usual))
 
 
 def read_checker(node: Node, folder: Path) -> Checker:
@@ -77,7 +77,7 @@ def read_checker(node: Node, folder: Path) -> Checker:
         kind, rest = short[1].lower(), node._replace(value=short[2])
         if kind == "float":
             return Comparison(kind, rest.number(0, 1e9))
-        return ProtocolProgram(read_program(rest, folder), kind)
+        return ProtocolProgram(Source(read_path(rest, folder)), kind)
     is_path = re.search(r"[./]", node.value) or os.path.exists(folder / node.value)
     if is_path and node.value.strip().lower() not in COMPARISONS:
         return read_protocol_program(node, folder)
@@ -106,13 +106,13 @@ def read_drivers(node: Node, folder: Path) -> dict[str, Source]:
     drivers = {}
     for key, entry in entries:
         if key.strip().lower() == "expression":
-            name, driver = "python", Source(EXPRESSION, includes=(read_program(entry, folder).path,))
+            name, driver = "python", Source(EXPRESSION, includes=(read_path(entry, folder),))
         elif entry.text().strip().lower() == "expression":
             name, driver = "python", Source(EXPRESSION)
             if key and languages.named_at(key, entry).imports != "python":
                 raise entry.error(f"'expression' is for Python; name a file as the driver for {key}")
         else:
-            driver = read_program(entry, folder)
+            driver = Source(read_path(entry, folder))
             language = languages.named_at(key, entry) if key else languages.of_file(driver.path.name)
             if not language:
                 raise entry.error(f"name its language, as in 'driver: {{python: {entry.text()}}}'")
@@ -123,29 +123,39 @@ def read_drivers(node: Node, folder: Path) -> dict[str, Source]:
     return drivers
 
 
-def read_known_solutions(node: Node, folder: Path) -> tuple[KnownSolution, ...]:
-    known = []
+def read_authoring(spec: Keys, folder: Path) -> Authoring:
+    def source(node: Node) -> Source:
+        return Source(read_path(node, folder))
+
+    authoring = Authoring(
+        reference=spec.read("reference", source, None),
+        brute=spec.read("brute", source, None),
+        generator=spec.read("generator", source, None),
+        validators=spec.read("validator", lambda node: (Validator(source(node)),), ()),
+        includes=tuple(read_path(node, folder) for node in spec["include"].items()),
+        known_solutions=tuple(_known_solutions(spec["solutions"], folder)),
+        description=spec.read("input", Description, None),
+    )
+    return authoring._replace(recipes=_read_recipes(spec["generate"], folder, authoring))
+
+
+def _known_solutions(node: Node, folder: Path) -> Iterator[KnownSolution]:
     for name, entry in node.mapping().items():
         keys = entry.mapping(("verdict", "score")) if isinstance(entry.value, dict) else Keys(verdict=entry)
-        expectation = Expectation(
-            verdict=frozenset(word.choice(_VERDICTS) for word in keys["verdict"].items())
-        )
-        if score := keys.get("score"):
-            expectation = expectation._replace(score=(score.fraction(), score.fraction()))
-        elif not expectation.verdict:
+        verdicts = frozenset(word.choice(_VERDICTS) for word in keys["verdict"].items())
+        score = keys.read("score", lambda node: (node.fraction(), node.fraction()), None)
+        if not verdicts and not score:
             raise entry.error(f"say which verdict {name} should get, as in '{name}: WA'")
-        known.append(
-            KnownSolution.expecting(name, read_program(entry._replace(value=name), folder), expectation)
-        )
-    return tuple(known)
+        source = Source(read_path(entry._replace(value=name), folder))
+        yield KnownSolution.expecting(name, source, Expectation(verdict=verdicts, score=score))
 
 
-def read_recipes(node: Node, problem: Problem) -> tuple[Recipe, ...]:
+def _read_recipes(node: Node, folder: Path, authoring: Authoring) -> tuple[Recipe, ...]:
     recipes: dict[str, Recipe] = {}
     for name, entry in node.mapping().items():
         if not name.isprintable() or any(part[:1] in ("", ".") for part in name.split("/")):
             raise entry.error(f"'{name}' cannot be the name of a case")
-        for recipe in _read_recipe(name, entry, problem):
+        for recipe in _read_recipe(name, entry, folder, authoring):
             if recipe.name in recipes:
                 raise entry.error(f"the case '{recipe.name}' is generated twice; rename one")
             recipes[recipe.name] = recipe
@@ -154,12 +164,11 @@ def read_recipes(node: Node, problem: Problem) -> tuple[Recipe, ...]:
     return tuple(recipes.values())
 
 
-def _read_recipe(name: str, node: Node, problem: Problem) -> Iterator[Recipe]:
+def _read_recipe(name: str, node: Node, folder: Path, authoring: Authoring) -> Iterator[Recipe]:
     keys = Keys(run=node) if isinstance(node.value, str) else node.mapping(("run", "count", "size", "seed"))
-    authoring = problem.authoring
     if command := keys.parse("run", shlex.split, None):
         program, *args = command
-        generator = read_program(node._replace(value=program), problem.folder)
+        generator = Source(read_path(node._replace(value=program), folder))
     elif authoring.description:
         generator, args = None, []
     elif authoring.generator:

@@ -5,6 +5,7 @@ the folder that it lies in, as `A_1.in` and `tests/A/1.in` are. A solution that 
 gets none that is named for something else. Any other gets them all, unless all are other problems'.
 """
 
+import json
 import os
 import re
 from collections import defaultdict
@@ -14,12 +15,15 @@ from itertools import chain
 from pathlib import Path
 
 from judge.files.names import list_folder, natural_key
-from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name, other_files, with_specs
-from judge.formats.cph import with_cph_cases
+from judge.formats.cases import CASE_FOLDERS, find_cases, is_sample_name
+from judge.formats.common import cached_folder
 from judge.formats.figures import with_usual_checker
 from judge.formats.folder import CONFIG_FILES
 from judge.formats.loading import load_folder
+from judge.formats.native_cases import stored_cases
 from judge.formats.registry import MARKERS
+from judge.model.errors import JudgeError
+from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Case, Problem
 from judge.toolchain.languages import Languages
 
@@ -75,7 +79,7 @@ class _CasesBeside:
         else:
             problem = self._shared
         if saved := self._cph_files.get(solution.name):
-            problem = with_cph_cases(problem or self._whole._replace(cases=()), saved)
+            problem = _with_cph_cases(problem or self._whole._replace(cases=()), saved)
             problem = problem._replace(name=f"{self._whole.name}/{solution.name}")
         return with_usual_checker(problem) if problem and any(case.answer for case in problem.cases) else None
 
@@ -121,10 +125,8 @@ class _CasesBeside:
 
 def _cases_in(folder: Path) -> tuple[Case, ...]:
     """Only the loader reads NAME.yaml."""
-    cases = find_cases(folder)
-    if cases and any(case.spec for case in with_specs(cases, other_files(folder, cases))):
-        return load_folder(folder).cases
-    return cases
+    cases, _ = stored_cases(folder)
+    return load_folder(folder).cases if any(case.spec for case in cases) else cases
 
 
 def _owner(case: str, sources: Container[str]) -> str:
@@ -139,3 +141,24 @@ def _owner(case: str, sources: Container[str]) -> str:
     if folders:
         return folders[0]
     return leaf[0] if re.match(r"[a-z](?![a-z])", leaf) else ""
+
+
+def _with_cph_cases(problem: Problem, path: Path) -> Problem:
+    """The editor extension cph keeps the cases and limits of a source in one JSON file."""
+    files, limits = {}, problem.limits
+    try:
+        saved = json.loads(path.read_bytes())
+        tests = [test for test in saved["tests"] if test["input"] or test["output"]]
+        for number, test in enumerate(tests, 1):
+            files[f"cph-{number}.in"] = test["input"].encode()
+            files[f"cph-{number}.out"] = test["output"].encode()
+        if saved.get("timeLimit"):
+            limits = limits._replace(time_s=parse_time(f"{saved['timeLimit']}ms"))
+        if saved.get("memoryLimit"):
+            limits = limits._replace(memory_bytes=parse_size(f"{saved['memoryLimit']}MiB"))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, JudgeError):
+        raise JudgeError(f"{path} is not as cph writes it; save the cases again, or remove it") from None
+    folder = cached_folder(files)
+    names = [f"cph-{number}" for number in range(1, len(tests) + 1)]
+    cases = [Case(name, folder / f"{name}.in", folder / f"{name}.out", sample=True) for name in names]
+    return problem._replace(cases=(*problem.cases, *cases), limits=limits)

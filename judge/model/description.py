@@ -63,6 +63,9 @@ class InputDescription(Protocol):
     def pictures(self, data: bytes) -> list[Picture]:
         """Draws each grid that says how it is drawn, unless the data does not fit the description."""
 
+    def limit_group(self, group: str, node: Any, cases: Iterable[str]) -> None:
+        """Adds the limits that a group's `require` states, which then hold for these cases."""
+
     def for_groups(self, groups: Iterable[str]) -> "InputDescription":
         """Returns the description with the limits of these groups added."""
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from judge.files.atomic import atomic_file
 from judge.files.cache import cache_folder
 from judge.files.names import is_clutter
-from judge.formats.case_names import ROLE_OF_FOLDER, read_name
-from judge.formats.cases import find_cases
+from judge.formats.cases import ROLE_OF_FOLDER, find_cases, read_name
 from judge.formats.locating import shipped_folder
 from judge.model.errors import JudgeError
 from judge.model.problem import Case, Problem
