@@ -18,8 +18,8 @@ from judge.model.description import InvalidInput
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.limits import parse_size, parse_time
 from judge.model.problem import Problem
+from judge.model.results import Tryout
 from judge.model.source import Source
-from judge.model.tryout import Tryout
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 

@@ -20,8 +20,7 @@ from judge.judging.source_checks import check_source
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
-from judge.model.execution import Execution
-from judge.model.failures import deserves_another_run, interference, with_refusal
+from judge.model.execution import Execution, deserves_another_run, interference, with_refusal
 from judge.model.limits import KIB, MIB, Limits, format_size
 from judge.model.problem import ANY_STATUS, Case, Problem, ProtocolProgram
 from judge.model.results import CaseResult, Evidence

@@ -253,14 +253,6 @@ class Authoring(NamedTuple):
         others = [known for known in self.known_solutions if known not in listed]
         return (listed or [KnownSolution.expecting(path.name, self.reference, ACCEPTED)]) + others
 
-    @property
-    def programs(self) -> list[Source]:
-        """Its solutions come first."""
-        sources = [self.reference, self.brute, *(known.source for known in self.known_solutions)]
-        sources += [self.generator, *(recipe.generator for recipe in self.recipes)]
-        sources += [validator.source for validator in self.validators]
-        return [source for source in sources if source]
-
 
 class Problem(NamedTuple):
     name: str
@@ -358,7 +350,11 @@ class Problem(NamedTuple):
     @property
     def programs(self) -> list[Source]:
         """Every program that the problem names, its solutions first."""
-        sources = [*self.authoring.programs, *(case.recipe.generator for case in self.cases if case.recipe)]
+        authoring = self.authoring
+        sources = [authoring.reference, authoring.brute, *(each.source for each in authoring.known_solutions)]
+        sources += [authoring.generator, *(recipe.generator for recipe in authoring.recipes)]
+        sources += [validator.source for validator in authoring.validators]
+        sources += [case.recipe.generator for case in self.cases if case.recipe]
         sources += [*(referee.source for referee in self.referees), *self.source_checks]
         return [source for source in dict.fromkeys(sources) if source]
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from judge.model.cause import Cause, Turn
+from judge.model.cause import Cause, Explanation, Turn
 from judge.model.limits import Limits
 from judge.model.marks import Assignment, MarkChange
 from judge.model.plan import PlanRow, ProblemSet
@@ -200,6 +200,27 @@ class SolutionResult(NamedTuple):
     @property
     def memory_bytes(self) -> int:
         return max((case.memory_bytes for case in self.cases), default=0)
+
+
+class Tryout(NamedTuple):
+    """What `try` gives."""
+
+    solution: str
+    problem: str | None = None
+    verdict: Verdict | None = None
+    """None where the program ended well and nothing could say whether its output is right."""
+    compile_error: str = ""
+    run: CaseResult | None = None
+    """The time and the memory, with the input, the output and stderr as its evidence."""
+    valid: bool | None = None
+    """None where there is no description or validator to say."""
+    answer: str | None = None
+    """The reference's output."""
+    unjudged: str = ""
+    """Why a problem gave no verdict, such as what is wrong with the input."""
+    can_be_kept: bool = False
+    """Whether `add` would take the input as a case."""
+    explanation: Explanation = Explanation()
 
 
 class Change(NamedTuple):

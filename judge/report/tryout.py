@@ -1,8 +1,7 @@
 """The report of `judge try`."""
 
 from judge.model.limits import format_size, format_time
-from judge.model.results import Evidence
-from judge.model.tryout import Tryout
+from judge.model.results import Evidence, Tryout
 from judge.model.verdict import Verdict
 from judge.report.cause import cause_lines, note_lines
 from judge.report.failure import dialogue_lines, section, side_by_side, stream_lines

@@ -12,7 +12,7 @@ from judge.files.digests import digest_files, digest_of
 from judge.files.names import files_in
 from judge.formats.locating import PROBLEMS_FOLDER, shipped_folder
 from judge.model.errors import BuildFailure, JudgeError
-from judge.model.failures import interference
+from judge.model.execution import interference
 from judge.model.problem import Problem
 from judge.model.source import Source
 from judge.running.bundling import TESTLIB, helper_bundle, solution_bundle

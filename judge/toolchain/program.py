@@ -12,8 +12,7 @@ from typing import Any
 
 from judge.files.digests import digest_of
 from judge.model.errors import BuildFailure
-from judge.model.execution import Execution
-from judge.model.failures import failure_of
+from judge.model.execution import Execution, failure_of
 from judge.model.limits import GIB, MIB, Limits
 from judge.model.verdict import Verdict
 from judge.sandbox.runner import Command
