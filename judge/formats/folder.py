@@ -41,6 +41,10 @@ class ProblemFolder:
         """Tells whether it holds any of these."""
         return not self.entries.keys().isdisjoint(names)
 
+    def is_marked_by(self, *names: str) -> bool:
+        """Another judge's settings count only where there is no problem.yaml."""
+        return self.has(*names) and not self.has(*SPEC_FILES)
+
     def part(self, name: str) -> Path:
         """Finds a file or folder in any letter case. It need not exist."""
         exact = self.path / name

@@ -7,8 +7,8 @@ from pathlib import Path
 from judge.files.links import is_within, link_leaving
 from judge.files.names import list_folder
 from judge.formats import native
-from judge.formats.cases import CASE_FOLDERS, find_cases
-from judge.formats.folder import SPEC_FILES, ProblemFolder
+from judge.formats.cases import CASE_FOLDERS
+from judge.formats.folder import ProblemFolder
 from judge.formats.locating import find_problem
 from judge.formats.registry import FORMATS, MARKERS, UNSUPPORTED
 from judge.model.errors import JudgeError
@@ -29,14 +29,10 @@ def load_folder(path: Path) -> Problem:
             problem: Problem = import_module(f"judge.formats.{each.module}").load(folder)
             return problem._replace(notes=tuple(folder.notes))
     for marker, site in UNSUPPORTED.items():
-        if folder.has(marker) and not folder.has(*SPEC_FILES):
-            advice = "add an empty problem.yaml"
-            cases = find_cases(path)
-            if not cases or not all(case.answer for case in cases):
-                advice = f"copy them into {path / 'cases'} as pairs such as 1.in and 1.out, and {advice}"
+        if folder.is_marked_by(marker):
             raise JudgeError(
-                f"{folder.entries[marker]}: the {site} format is not supported. "
-                f"To judge its cases by our own rules, {advice}."
+                f"{folder.entries[marker]}: the {site} format is not supported. To judge its cases by our "
+                "own rules, lay them out as pairs such as 1.in and 1.out, and add an empty problem.yaml."
             )
     return native.load(folder)
 

@@ -29,8 +29,8 @@ FORMAT = 1
 KEYS = (
     *("format", "title", "source", "statement", "limits", "include", "files", "input", "generate", "groups"),
     *("reference", "brute", "generator", "validator", "checker", "interactor", "solutions", "samples"),
-    *("driver", "flags", "data", "prompts", "entry", "libraries", "make", "tests"),
-    *("cases", "scoring", "withheld"),
+    *("make", "driver", "flags", "data", "prompts", "entry", "libraries"),
+    *("cases", "scoring", "withheld", "tests"),
 )
 # JUnit 5 takes a second to start on a slow machine.
 _TIME_FOR_A_TEST_S = 5.0
@@ -45,10 +45,8 @@ def load(folder: ProblemFolder, listed_tests: tuple[Case, ...] = ()) -> Problem:
     spec = _read_spec(folder)
     checkers = spec.read("checker", lambda node: (read_checker(node, folder.path),), ())
     tests = read_tests(spec, folder.path)
-    cases = read_cases(folder, spec, checkers)
-    cases += listed_tests or tuple(
-        Case(each.stem, checks_stdout=False, test=UnitTest(each.name)) for each in tests
-    )
+    test_files = tuple(Case(each.stem, checks_stdout=False, test=UnitTest(each.name)) for each in tests)
+    cases = read_cases(folder, spec, checkers) + (listed_tests or test_files)
     if "samples" in spec:
         cases = _with_samples(cases, spec["samples"])
     files = spec.read("files", read_files, NamedFiles())

@@ -43,10 +43,11 @@ def stored_cases(folder: Path) -> tuple[tuple[Case, ...], list[Path]]:
             if name.lower().endswith(_DECLARING) and name.lower() not in SPEC_FILES and not is_clutter(name):
                 others.append(place / name)
     specs = {(path.parent, path.stem.lower()): path for path in others if path.suffix.lower() in _YAML}
-    if specs:
-        places = [(case.input.parent, Path(case.name).name.lower()) for case in cases]
-        cases = tuple(case._replace(spec=specs.get(place)) for case, place in zip(cases, places, strict=True))
-    return cases, others
+
+    def with_spec(case: Case) -> Case:
+        return case._replace(spec=specs.get((case.input.parent, case.name.rpartition("/")[2].lower())))
+
+    return tuple(map(with_spec, cases)) if specs else cases, others
 
 
 def _note_unread(folder: ProblemFolder, cases: Sequence[Case], others: Sequence[Path]) -> None:
@@ -65,9 +66,8 @@ def _note_unread(folder: ProblemFolder, cases: Sequence[Case], others: Sequence[
     words += " Put arguments and exit statuses under 'cases' in problem.yaml, or in NAME.yaml beside NAME.in."
     needs_more = any(path.parent != folder.path and path.suffix.lower() in _RUN_ENDINGS for path in unread)
     if needs_more and not folder.has(*SPEC_FILES):
-        raise JudgeError(
-            f"{folder.path}: {words} To judge by stdin and stdout alone, add an empty problem.yaml."
-        )
+        words += " To judge by stdin and stdout alone, add an empty problem.yaml."
+        raise JudgeError(f"{folder.path}: {words}")
     folder.notes.append(words)
 
 

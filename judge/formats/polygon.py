@@ -72,11 +72,14 @@ class _Package:
         judging = self._part(self._root, "judging")
         if judging.get("run-count", "1") != "1":
             raise self._error("running a solution twice (run-count) is not supported")
-        testset = self._testset(judging)
+        testset = self._part(judging, "testset[@name='tests']")
+        others = [each.get("name", "") for each in judging.findall("testset") if each is not testset]
+        self._folder.note("testsets that are not judged", others)
         tests = self._tests(testset)
         groups = self._groups(testset, tests)
         graders, languages = self._graders()
-        known, reference = self._solutions(languages)
+        calls = tuple(self._generator_calls(tests))
+        authoring = self._solutions(languages)._replace(validators=self._validators(), generator_calls=calls)
         titles = {name.get("language"): name.get("value", "") for name in self._root.findall("names/name")}
         statements = [self._path(each.get("path", "")) for each in self._root.findall("statements/statement")]
         time_s = self._value(testset, "time-limit").parse(lambda text: parse_time(text, "ms"))
@@ -97,12 +100,7 @@ class _Package:
             languages=languages,
             solution_files=graders,
             groups=groups,
-            authoring=Authoring(
-                reference=reference,
-                validators=self._validators(),
-                generator_calls=tuple(self._generator_calls(tests)),
-                known_solutions=known,
-            ),
+            authoring=authoring,
         )
         if (holder := self._root.find("assets/interactor")) is not None:
             return problem._replace(interactor=ProtocolProgram(self._needed(holder), protocol))
@@ -130,15 +128,6 @@ class _Package:
     def _path(self, name: str) -> Path:
         return path_in(self._folder.path, name, self._error)
 
-    def _testset(self, judging: Element) -> Element:
-        testsets = {each.get("name", ""): each for each in judging.findall("testset")}
-        if "tests" not in testsets and len(testsets) > 1:
-            raise self._error("several testsets, none of them called 'tests', are not supported")
-        chosen = testsets["tests"] if "tests" in testsets else self._part(judging, "testset")
-        others = [name for name, each in testsets.items() if each is not chosen]
-        self._folder.note("testsets that are not judged", others)
-        return chosen
-
     def _tests(self, testset: Element) -> dict[str, Element]:
         """Returns each <test> by the name of its case. A package may give only their count."""
         listed = testset.findall("tests/test")
@@ -155,7 +144,7 @@ class _Package:
         answers = self._value(testset, "answer-path-pattern").parse(_pattern)
         for number, (name, test) in enumerate(tests.items(), 1):
             given, answer = self._path(inputs % number), self._path(answers % number)
-            args = ["--testset", testset.get("name", "tests")]
+            args = ["--testset", "tests"]
             if group := test.get("group"):
                 args += ["--group", group]
             yield Case(
@@ -174,10 +163,8 @@ class _Package:
 
     def _recipe(self, name: str, missing: str, test: Element) -> Recipe:
         if test.get("from-file"):
-            raise self._error(
-                f"{missing} is missing, and a generator that writes several files is not supported; "
-                "download the full package"
-            )
+            reason = "a generator that writes several files is not supported; download the full package"
+            raise self._error(f"{missing} is missing, and {reason}")
         # Only double quotes group words there.
         words = [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', test.get("cmd", ""))]
         if not words:
@@ -201,22 +188,17 @@ class _Package:
             group = stated.get(name, Element("group"))
             needs = tuple(each.get("group", "") for each in group.findall("dependencies/dependency"))
             total = sum((slot.points for slot in slots), Fraction(0))
-            policy = group.get("points-policy", "each-test")
-            if policy == "complete-group":
+            policy = Node(f"{self._file}: points-policy", 0, group.get("points-policy", "each-test"))
+            if policy.choice(("each-test", "complete-group")) == "each-test":
+                groups.append(Group(name, tuple(slots), total, "sum", needs))
+            else:
                 total = self._points(group) or total
                 slots = [slot._replace(points=total) for slot in slots]
                 groups.append(Group(name, tuple(slots), total, "min", needs))
-            elif policy == "each-test":
-                groups.append(Group(name, tuple(slots), total, "sum", needs))
-            else:
-                raise self._error(f"the points policy '{policy}' is not supported")
         return sum_of_groups(groups, self._error, loose)
 
     def _points(self, element: Element) -> Fraction:
-        text = element.get("points", "").strip() or "0"
-        if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{0,20})?", text):
-            raise self._error(f"'{text}' is not a number of points")
-        return Fraction(text)
+        return Node(f"{self._file}: points", 0, element.get("points", "").strip() or "0").fraction()
 
     def _name(self, holder: Element) -> str:
         """A holder is an element such as <solution> or <checker>, which holds a <source>."""
@@ -254,15 +236,14 @@ class _Package:
         return ProtocolProgram(self._needed(checker), protocol)
 
     def _validators(self) -> tuple[Validator, ...]:
-        sources = {
-            self._with_language(each): self._source(each) for each in self._root.findall("assets//validator")
-        }
+        holders = self._root.findall("assets//validator")
+        sources = {self._with_language(holder): self._source(holder) for holder in holders}
         lacking = [name for name, source in sources.items() if not source]
         self._folder.note("validators not run, for want of their language", lacking)
         return tuple(Validator(source, frozenset({0})) for source in sources.values() if source)
 
-    def _solutions(self, languages: frozenset[str] | None) -> tuple[tuple[KnownSolution, ...], Source | None]:
-        """Also returns the main one, which is the reference."""
+    def _solutions(self, languages: frozenset[str] | None) -> Authoring:
+        """The main one is the reference."""
         known, reference, lacking, untagged, missing = [], None, [], [], []
         for holder in self._root.findall("assets/solutions/solution"):
             name, tag = self._name(holder), holder.get("tag", "")
@@ -279,7 +260,7 @@ class _Package:
         self._folder.note("solutions not judged, for want of their language", lacking)
         self._folder.note("solutions not judged, because of their tag", untagged)
         self._folder.note("solutions that are missing", missing)
-        return tuple(known), reference
+        return Authoring(reference=reference, known_solutions=tuple(known))
 
     def _graders(self) -> tuple[dict[str, tuple[Path, ...]], frozenset[str] | None]:
         """Returns the files that are built with each solution, and the only languages that can be judged."""

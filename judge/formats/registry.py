@@ -49,14 +49,10 @@ def _is_icpc(folder: ProblemFolder) -> bool:
     return (folder.path / "data/sample").is_dir() and (has_parts or bool(theirs))
 
 
-def _is_polygon(folder: ProblemFolder) -> bool:
-    return folder.has("problem.xml") and not folder.has(*SPEC_FILES)
-
-
 def _is_hydro(folder: ProblemFolder) -> bool:
     """An export from Hydro has a problem.yaml too, which shares only `title` with ours."""
     is_export = folder.has("testdata") and not folder.has("cases") and _our_keys(folder) <= {"title"}
-    return is_export or (folder.has(*CONFIG_FILES) and not folder.has(*SPEC_FILES))
+    return is_export or folder.is_marked_by(*CONFIG_FILES)
 
 
 def _is_luogu(folder: ProblemFolder) -> bool:
@@ -64,25 +60,16 @@ def _is_luogu(folder: ProblemFolder) -> bool:
     return _is_hydro(folder) and any("." in key for key in folder.config.mapping())
 
 
-def _is_library_checker(folder: ProblemFolder) -> bool:
-    return folder.has("info.toml") and not folder.has(*SPEC_FILES)
-
-
 def is_library_checker_root(path: Path) -> bool:
     """The repository has the headers that all its problems share."""
     return os.path.isfile(path / "common/random.h") and os.path.isfile(path / "common/testlib.h")
 
 
-# The first that claims a folder loads it. DOMjudge links to a statement that is built elsewhere.
+# The first that claims a folder loads it.
 FORMATS = (
-    Format(
-        "icpc.package",
-        (*SPEC_FILES, "domjudge-problem.ini"),
-        _is_icpc,
-        ("problem.pdf", *icpc.INPUT_VALIDATORS),
-    ),
-    Format("polygon", ("problem.xml",), _is_polygon),
-    Format("library_checker", ("info.toml",), _is_library_checker),
+    Format("icpc.package", (*SPEC_FILES, "domjudge-problem.ini"), _is_icpc, icpc.UNFOLLOWED_LINKS),
+    Format("polygon", ("problem.xml",), lambda folder: folder.is_marked_by("problem.xml")),
+    Format("library_checker", ("info.toml",), lambda folder: folder.is_marked_by("info.toml")),
     Format("luogu", CONFIG_FILES, _is_luogu),
     Format("hydro", (*CONFIG_FILES, "testdata"), _is_hydro),
 )

@@ -56,9 +56,9 @@ def test_an_unusual_name_is_a_case_only_where_its_layout_has_a_pair(cli):
 
 def test_the_advice_for_an_unsupported_format_works(cli):
     cli.write({"init.yml": "", "a.txt": "1 2", "b.txt": "3", "my.py": ADD}, "p")
-    assert "into p/cases as pairs such as 1.in and 1.out, and add an" in cli("show", "p", status=2).stderr
+    assert "lay them out as pairs such as 1.in and 1.out, and add an" in cli("show", "p", status=2).stderr
     cli.write(SUM_CASES, "p/cases")
-    assert "by our own rules, add an empty problem.yaml" in cli("show", "p", status=2).stderr
+    assert "add an empty problem.yaml" in cli("show", "p", status=2).stderr
     cli.write({"p/problem.yaml": ""})
     assert cli.verdict("p", "p/my.py") == "AC"
 

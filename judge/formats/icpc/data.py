@@ -65,10 +65,8 @@ def read_data(package: PackageSettings, validators: tuple[Validator, ...]) -> Da
     package.folder.note("tests of the validators, which are not run", self_tests)
     if (package.folder.path / "generators/generators.yaml").exists():
         if not any(root.cases()):
-            raise JudgeError(
-                f"{package.folder.path} has no cases yet, and generators.yaml is not supported; "
-                "run 'bt generate'"
-            )
+            advice = "generators.yaml is not supported; run 'bt generate'"
+            raise JudgeError(f"{package.folder.path} has no cases yet, and {advice}")
         package.folder.notes.append("generators.yaml is not run: only the cases and settings in data/ count")
     return root
 
@@ -119,15 +117,14 @@ class _DataReader:
             if path and not path.is_file():
                 raise JudgeError(f"{path} is a broken link, or not a regular file")
         settings = Keys(inherited | self._settings(beside.get(f"{stem}.yaml")))
-        args = words(settings["args"])
+        args, flags = words(settings["args"]), words(self._package.spec["validator_flags"])
         by_name = _by_validator(settings["input_validator_args"])
         case = Case(
             name,
             given,
             answer,
             args=args,
-            checker_args=words(self._package.spec["validator_flags"])
-            + words(settings["output_validator_args"]),
+            checker_args=flags + words(settings["output_validator_args"]),
             validator_args={self._full_names.get(key, key): own + args for key, own in by_name.items()},
             files=beside.get(f"{stem}.files"),
             sample=name.startswith("sample/"),

@@ -9,6 +9,9 @@ KEYS = (
     *("validation", "validator_flags", "grading", "scoring"),
 )
 PARTS = ("problem_statement", "submissions", ".timelimit", "output_validators", "output_validator")
+INPUT_VALIDATORS = ("input_validators", "input_format_validators")
+# DOMjudge links to a statement that is built elsewhere.
+UNFOLLOWED_LINKS = ("problem.pdf", *INPUT_VALIDATORS)
 FOLDER_OF_VERDICT = {
     Verdict.AC: "accepted",
     Verdict.WA: "wrong_answer",
@@ -27,6 +30,3 @@ LANGUAGES_OF_CODE = {
 
 def language_code(language: str) -> str:
     return "python3" if language in LANGUAGES_OF_CODE["python3"] else language
-
-
-INPUT_VALIDATORS = ("input_validators", "input_format_validators")

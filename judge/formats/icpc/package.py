@@ -1,5 +1,7 @@
 """How the parts of a package make a problem."""
 
+from pathlib import Path
+
 from judge.checkers.comparisons import IcpcFlags
 from judge.files.cleaning import read_start
 from judge.files.links import is_within
@@ -8,21 +10,13 @@ from judge.files.yaml_nodes import Node
 from judge.formats.common import find_statement
 from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.data import read_data
-from judge.formats.icpc.groups import Scoring, read_groups
+from judge.formats.icpc.groups import read_groups
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.settings import UNENFORCED_LIMITS, PackageSettings, words
 from judge.formats.icpc.submissions import read_submissions
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB, Limits, parse_size, parse_time
-from judge.model.problem import (
-    FOREIGN_RULES,
-    Authoring,
-    Case,
-    Comparison,
-    Problem,
-    ProtocolProgram,
-    TimeInference,
-)
+from judge.model.problem import FOREIGN_RULES, Case, Comparison, Problem, TimeInference
 
 _MEASURING_CEILING_S = 60.0
 _MOST_PASSES = 10_000
@@ -38,19 +32,14 @@ def load(folder: ProblemFolder) -> Problem:
     data = read_data(settings, validators)
     cases = tuple(data.cases())
     scoring = read_groups(data, settings)
-    referees = _referees(settings, programs, scoring)
+    referees = programs.referees(scoring.protocol)
     if not referees:
         _check_flags(cases)
-    known, reference = read_submissions(settings, programs, cases, scoring)
+    authoring = read_submissions(settings, programs, cases, scoring)
     time_s = _stated_time(settings)
     folder.note("limits that are not enforced", [key for key in UNENFORCED_LIMITS if key in limits])
     if settings.minimises:
         folder.notes.append("a lower score is better")
-    beside = [
-        path for place in ("statement", "problem_statement", "") for path in list_folder(folder.part(place))
-    ]
-    outside = [path for path in beside if not is_within(path, folder.path)]
-    folder.note("a link that leaves the package, and is not followed", [path.name for path in outside])
     problem = Problem(
         name=folder.name,
         folder=folder.path,
@@ -64,7 +53,7 @@ def load(folder: ProblemFolder) -> Problem:
         cases=cases,
         title=_text(spec.get("name", settings.ini["name"]), "en"),
         source=_text(spec["source"], "name"),
-        statement=find_statement(path for path in beside if path not in outside),
+        statement=_statement(folder),
         limits=Limits(
             time_s or _MEASURING_CEILING_S,
             limits.parse("memory", parse_size, 2 * GIB),
@@ -80,11 +69,7 @@ def load(folder: ProblemFolder) -> Problem:
         languages=programs.allowed_languages(words(spec["languages"])),
         solution_files=programs.included_files(),
         groups=scoring.root,
-        authoring=Authoring(
-            reference=reference,
-            validators=validators,
-            known_solutions=known,
-        ),
+        authoring=authoring._replace(validators=validators),
     )
     if "interactive" in settings.traits:
         problem = problem._replace(checkers=(), interactor=referees[0])
@@ -94,23 +79,12 @@ def load(folder: ProblemFolder) -> Problem:
     return problem
 
 
-def _referees(settings: PackageSettings, programs: Programs, scoring: Scoring) -> tuple[ProtocolProgram, ...]:
-    folder, traits, ini = settings.folder, settings.traits, settings.ini
-    special = ini.get("special_run") or ini.get("special_compare")
-    wanted = special or traits & {"custom", "interactive", "multi-pass"}
-    found = programs.output_validators()
-    if found and not wanted and settings.is_legacy and not folder.part("output_validator").is_dir():
-        folder.notes.append(
-            "output_validators is not used, since problem.yaml does not say 'validation: custom'"
-        )
-        return ()
-    if special and (not found or ("special_run" in ini and "interactive" not in traits)):
-        raise special.error("a run or compare script that is installed in DOMjudge is not supported")
-    if wanted and not found:
-        raise JudgeError(f"{folder.path}: problem.yaml asks for an output validator, and there is none")
-    if len(found) > 1 and traits & {"interactive", "multi-pass", "score"}:
-        raise JudgeError(f"{folder.path}: this type of problem needs one output validator, not several")
-    return tuple(ProtocolProgram(programs.output_validator(path), scoring.protocol) for path in found)
+def _statement(folder: ProblemFolder) -> Path | None:
+    places = ("statement", "problem_statement", "")
+    paths = [path for place in places for path in list_folder(folder.part(place))]
+    outside = [path for path in paths if not is_within(path, folder.path)]
+    folder.note("a link that leaves the package, and is not followed", [path.name for path in outside])
+    return find_statement(path for path in paths if path not in outside)
 
 
 def _check_flags(cases: tuple[Case, ...]) -> None:
@@ -133,11 +107,9 @@ def _stated_time(settings: PackageSettings) -> float | None:
 def _inference(settings: PackageSettings) -> TimeInference:
     limits = settings.limits
     step = limits.read("time_resolution", lambda node: node.number(0.001, 1000), 1.0)
-    if factor := limits["time_multipliers"].any_keys().get("ac_to_time_limit") or limits.get(
-        "time_multiplier"
-    ):
-        return TimeInference(factor.number(0.01, 1000), step)
-    return TimeInference(5.0 if settings.is_legacy else 2.0, step)
+    stated = limits["time_multipliers"].any_keys().get("ac_to_time_limit") or limits.get("time_multiplier")
+    usual = 5.0 if settings.is_legacy else 2.0
+    return TimeInference(stated.number(0.01, 1000) if stated else usual, step)
 
 
 def _text(node: Node, preferred: str) -> str:

@@ -9,10 +9,11 @@ from judge.files.cleaning import read_start
 from judge.files.links import link_leaving
 from judge.files.names import is_clutter, list_folder
 from judge.formats.common import cached_folder
+from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.names import INPUT_VALIDATORS, LANGUAGES_OF_CODE
 from judge.formats.icpc.settings import PackageSettings
 from judge.model.errors import JudgeError
-from judge.model.problem import Validator
+from judge.model.problem import ProtocolProgram, Validator
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
 from judge.toolchain.python_paths import parse_python
@@ -27,9 +28,8 @@ def files_of(program: Path) -> list[Path]:
 
 
 def programs_in(folder: Path) -> list[Path]:
-    return [
-        path for path in list_folder(folder) if path.suffix.lower() not in _NOT_PROGRAMS and files_of(path)
-    ]
+    paths = list_folder(folder)
+    return [path for path in paths if path.suffix.lower() not in _NOT_PROGRAMS and files_of(path)]
 
 
 class Programs:
@@ -55,19 +55,29 @@ class Programs:
         """Names a program whose language we lack. Its ending alone would not show that it is Python 2."""
         return f"{name} (Python 2)" if (code or self._code_of(program)) == "python2" else name
 
-    def output_validators(self) -> list[Path]:
-        single = self._package.folder.part("output_validator")
-        several = self._package.folder.part("output_validators")
-        if inside := programs_in(single):
-            return inside if len(inside) == 1 and inside[0].is_dir() else [single]
-        return [several] if _is_scripted(several) else programs_in(several)
-
-    def output_validator(self, path: Path) -> Source:
-        if source := self._validator(path):
-            return source
-        raise JudgeError(
-            f"{self.with_reason(path, str(path))}: the language of this output validator is not supported"
-        )
+    def referees(self, protocol: str) -> tuple[ProtocolProgram, ...]:
+        """Returns the output validators. With none, the default one is meant."""
+        folder, traits, ini = self._package.folder, self._package.traits, self._package.ini
+        special = ini.get("special_run") or ini.get("special_compare")
+        wanted = special or traits & {"custom", "interactive", "multi-pass"}
+        found = _output_validators(folder)
+        if found and not wanted and self._package.is_legacy and not folder.part("output_validator").is_dir():
+            reason = "problem.yaml does not say 'validation: custom'"
+            folder.notes.append(f"output_validators is not used, since {reason}")
+            return ()
+        if special and (not found or ("special_run" in ini and "interactive" not in traits)):
+            raise special.error("a run or compare script that is installed in DOMjudge is not supported")
+        if wanted and not found:
+            raise JudgeError(f"{folder.path}: problem.yaml asks for an output validator, and there is none")
+        if len(found) > 1 and traits & {"interactive", "multi-pass", "score"}:
+            raise JudgeError(f"{folder.path}: this type of problem needs one output validator, not several")
+        referees = []
+        for path in found:
+            if not (source := self._validator(path)):
+                name = self.with_reason(path, str(path))
+                raise JudgeError(f"{name}: the language of this output validator is not supported")
+            referees.append(ProtocolProgram(source, protocol))
+        return tuple(referees)
 
     def input_validators(self) -> tuple[Validator, ...]:
         package = self._package
@@ -148,6 +158,13 @@ class Programs:
         return name
 
 
+def _output_validators(folder: ProblemFolder) -> list[Path]:
+    single, several = folder.part("output_validator"), folder.part("output_validators")
+    if inside := programs_in(single):
+        return inside if len(inside) == 1 and inside[0].is_dir() else [single]
+    return [several] if _is_scripted(several) else programs_in(several)
+
+
 def _is_scripted(path: Path) -> bool:
     return (path / "build").is_file() or (path / "run").is_file()
 
@@ -164,9 +181,8 @@ def _is_python2(file: Path, is_legacy: bool) -> bool:
     if not is_legacy or file.suffix != ".py":
         return False
     for name in ("raw_input", "xrange"):
-        if re.search(rf"\b{name}\(", text) and not re.search(
-            rf"\b{name}\s*=|def {name}\b|version_info", text
-        ):
+        is_defined = re.search(rf"\b{name}\s*=|def {name}\b|version_info", text)
+        if re.search(rf"\b{name}\(", text) and not is_defined:
             return True
     has_print_statement = re.search(r"(?m)(?:^|:)[ \t]*print[ \t]+[\w\"'\[>-]", text)
     return bool(has_print_statement) and not parse_python(text)

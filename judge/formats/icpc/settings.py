@@ -18,6 +18,7 @@ _SOLUTION_LIMITS = (
     *("memory", "output"),
 )
 _VALIDATOR_LIMITS = ("validation_time", "validation_memory", "validation_output", "validation_passes")
+_LIMITS = (*_SOLUTION_LIMITS, *_VALIDATOR_LIMITS, *UNENFORCED_LIMITS)
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
 _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 
@@ -26,9 +27,7 @@ class PackageSettings:
     def __init__(self, folder: ProblemFolder) -> None:
         self.folder = folder
         self.spec = self._read(folder.spec, (*KEYS, "source", "limits"))
-        self.limits = self._read(
-            self.spec["limits"], (*_SOLUTION_LIMITS, *_VALIDATOR_LIMITS, *UNENFORCED_LIMITS)
-        )
+        self.limits = self._read(self.spec["limits"], _LIMITS)
         self.version = self.spec.choice("problem_format_version", _VERSIONS, "legacy")
         self.is_legacy = self.version.startswith("legacy")
         self.traits = _traits(self.spec)

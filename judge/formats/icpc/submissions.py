@@ -19,7 +19,7 @@ from judge.formats.icpc.groups import Scoring
 from judge.formats.icpc.programs import Programs, files_of, programs_in
 from judge.formats.icpc.settings import PackageSettings, choices
 from judge.model.expectation import Expectation, KnownSolution
-from judge.model.problem import Case
+from judge.model.problem import Authoring, Case
 from judge.model.scoring import Group
 from judge.model.source import Source
 from judge.model.verdict import Verdict
@@ -73,8 +73,7 @@ class _Rule(NamedTuple):
 
 def read_submissions(
     package: PackageSettings, programs: Programs, cases: tuple[Case, ...], scoring: Scoring
-) -> tuple[tuple[KnownSolution, ...], Source | None]:
-    """Also returns the one to use as the reference."""
+) -> Authoring:
     folder = package.folder.part("submissions")
     file = folder / "submissions.yaml"
     stated = read_yaml(file).mapping() if file.is_file() else Keys()
@@ -101,7 +100,8 @@ def read_submissions(
     package.folder.note("submissions not judged, for want of their language", lacking)
     package.folder.note("submissions not judged, since nothing is expected of them", unsorted)
     accepted = [each.source for each in known if each.name.startswith("submissions/accepted/")]
-    return tuple(known), min(models or accepted, key=lambda source: source.language != "cpp", default=None)
+    reference = min(models or accepted, key=lambda source: source.language != "cpp", default=None)
+    return Authoring(reference=reference, known_solutions=tuple(known))
 
 
 def _known(name: str, source: Source, rules: list[_Rule]) -> KnownSolution:
@@ -127,9 +127,8 @@ def _by_folder(path: Path, scoring: Scoring) -> list[_Rule]:
         return [_Rule([Expectation(verdict=verdict, short_of=scoring.best)])]
     usual = _DOMJUDGE.get(category.replace("-", "_"), set())
     tagged: set[Verdict] = set()
-    if tag := re.search(
-        r"@EXPECTED_(?:RESULTS|SCORE)@:([\w \t,-]+)", "\n".join(map(read_start, files_of(path)))
-    ):
+    text = "\n".join(map(read_start, files_of(path)))
+    if tag := re.search(r"@EXPECTED_(?:RESULTS|SCORE)@:([\w \t,-]+)", text):
         for word in tag[1].lower().replace("-", "_").split(","):
             tagged.update(_DOMJUDGE.get(word.strip(), ()))
     if category in _LEGACY and not tagged > usual:
