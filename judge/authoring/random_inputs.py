@@ -21,10 +21,6 @@ SEEDS_APART = 10**19 + 1
 """The last digit of a seed picks the theme of its input, so another draw must change that too."""
 
 
-class AlreadyDrawn(Exception):
-    """A description that allows few inputs gives the same ones again and again."""
-
-
 def seed_or_fresh(seed: int | None) -> int:
     return randbelow(10**6) if seed is None else seed
 
@@ -57,27 +53,20 @@ def describe_recipe(recipe: Recipe) -> str:
     return f"the description, with seed {recipe.seed} and size {recipe.size}"
 
 
-def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[bytes] | None = None) -> bytes:
-    """InvalidInput means that the description gave what a validator refuses, which is nobody's fault.
-
-    Inputs whose digests are in `drawn` have been tried, and raise AlreadyDrawn without a validator being run.
-    """
-    authoring = problem.authoring
-    if any(recipe.generator == call.generator for call in authoring.generator_calls) and recipe.generator:
+def random_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:
+    """InvalidInput means that the description gave what a validator refuses, which is nobody's fault."""
+    if recipe.generator and recipe.generator in [
+        call.generator for call in problem.authoring.generator_calls
+    ]:
         # A package's generator was never meant for these arguments, so it may fail on them.
         run = run_helper(worker, problem, recipe.generator, b"", recipe.args)
         if run.error:
             raise InvalidInput(run.error)
         return tidied(worker, problem, run.output)
     try:
-        if recipe.generator or not authoring.description:
-            return tidied(worker, problem, make_input(worker, problem, recipe))
-        # The caller has put the limits of the input's groups into the description.
-        data = authoring.description.generate(recipe.seed, recipe.size)
-        if drawn is not None:
-            if digest(data) in drawn:
-                raise AlreadyDrawn
-            drawn.add(digest(data))
+        data = make_input(worker, problem, recipe)
+        if recipe.generator:
+            return tidied(worker, problem, data)
         run_validators(worker, problem, data)
     except InvalidInput as error:
         if not recipe.generator:
@@ -89,31 +78,33 @@ def random_input(worker: Worker, problem: Problem, recipe: Recipe, drawn: set[by
 
 
 def valid_input(
-    worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes], refusals: list[str]
-) -> bytes:
-    """The same arguments give the same input. Where it can, the description avoids the given digests.
+    worker: Worker, problem: Problem, recipe: Recipe, avoid: Container[bytes]
+) -> tuple[bytes, int]:
+    """Return an input, and how many draws the validators refused on the way.
 
-    What the validators say of each draw that they refuse is added to `refusals`.
+    The same arguments give the same input. Where it can, the description avoids the given digests.
     """
-    repeated = None
-    drawn: set[bytes] = set()
+    if recipe.generator:
+        return random_input(worker, problem, recipe), 0
+    repeated, refusals, drawn = None, [], set()
     for attempt in range(_MOST_DRAWS):
         # Small sizes may hold nothing that is valid, or new.
         size, seed = min(recipe.size + attempt // 2, 100), recipe.seed + attempt * SEEDS_APART
-        try:
-            data = random_input(worker, problem, recipe._replace(seed=seed, size=size), drawn)
-        except AlreadyDrawn:
+        data = make_input(worker, problem, Recipe("", seed=seed, size=size))
+        if (key := digest(data)) in drawn:
             continue
+        drawn.add(key)
+        try:
+            run_validators(worker, problem, data)
         except InvalidInput as refusal:
             refusals.append(str(refusal))
             continue
-        if recipe.generator or digest(data) not in avoid:
-            return data
+        if key not in avoid:
+            return data, len(refusals)
         repeated = repeated or data
     if repeated is None:
-        reason = refusals[-1] if refusals else ""
-        raise JudgeError(f"none of {_MOST_DRAWS} inputs drawn from the description is valid. {reason}")
-    return repeated
+        raise JudgeError(f"none of {_MOST_DRAWS} inputs drawn from the description is valid. {refusals[-1]}")
+    return repeated, len(refusals)
 
 
 def digest(data: bytes) -> bytes:

@@ -15,6 +15,10 @@ _Lines = dict[int, bytes]
 """This holds lines under the numbers that they were typed with."""
 
 
+def can_validate(problem: Problem) -> bool:
+    return bool(problem.authoring.description or problem.authoring.validators)
+
+
 def _validate(worker: Worker, problem: Problem, data: bytes) -> None:
     """Raise InvalidInput unless all agree."""
     if problem.authoring.description:

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.authoring.cases.adding import blaming
-from judge.authoring.cases.answers import answered
+from judge.authoring.cases.adding import answered, blaming
 from judge.authoring.cases.case_folder import CaseFolder, check_writable
 from judge.authoring.context import Context
 from judge.authoring.random_inputs import SEEDS_APART, digest, valid_input
@@ -47,10 +46,12 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
             f"{problem.name} lists no cases to generate. "
             "In problem.yaml, add 'generate: {random: {count: 20}}'."
         )
-    refusals: dict[str, list[str]] = {}
-    drafts = {draft.name: draft for draft in _make(context, refusals)}
-    cases = [_compared(folder, draft, record.get(name, _Digests())) for name, draft in drafts.items()]
-    cases = [case._replace(refused_draws=len(refusals[case.name])) for case in cases]
+    made, refused_draws = _make(context)
+    drafts = {draft.name: draft for draft in made}
+    cases = []
+    for name, draft in drafts.items():
+        case = _compared(folder, draft, record.get(name, _Digests()))
+        cases.append(case._replace(refused_draws=refused_draws[name]))
     for name in sorted(record.keys() - drafts.keys(), key=natural_key):
         found = _digests(*folder.files_of(name))
         if any(found) and _is_untouched(found, record[name]):
@@ -66,31 +67,34 @@ def generate_cases(context: Context, only_check: bool = False) -> list[Generated
     return cases
 
 
-def _make(context: Context, refusals: dict[str, list[str]]) -> list[Case]:
+def _make(context: Context) -> tuple[list[Case], dict[str, int]]:
+    """Return drafts of the cases, and how many draws the validators refused for each."""
     problem, description = context.problem, context.problem.authoring.description
+    recipes = problem.authoring.recipes
     build_referees(context.pool, problem)
     seen: set[bytes] = set()
+    refused_draws: dict[str, int] = {}
 
     def draft_of(worker: Worker, recipe: Recipe) -> Case:
         limited = problem.with_authoring(description=description and description.for_case(recipe.name))
-        refused = refusals[recipe.name] = []
         with blaming(recipe.name):
-            return context.draft(recipe.name, valid_input(worker, limited, recipe, seen, refused))
+            data, refused_draws[recipe.name] = valid_input(worker, limited, recipe, seen)
+        return context.draft(recipe.name, data)
 
     def answer(worker: Worker, draft: Case) -> Case:
         with blaming(draft.name):
             return answered(worker, problem, draft)
 
-    inputs = context.map("generating", draft_of, problem.authoring.recipes)
+    inputs = context.map("generating", draft_of, recipes)
     # Repeats are made again in order, so that the outcome is the same with any number of jobs.
-    for position, recipe in enumerate(problem.authoring.recipes):
+    for position, recipe in enumerate(recipes):
         if not recipe.generator and digest(inputs[position].input.read_bytes()) in seen:
             inputs[position] = draft_of(context.pool.worker, recipe)
         seen.add(digest(inputs[position].input.read_bytes()))
     cases = context.map("answering", answer, inputs)
 
     def with_another_answer(worker: Worker, position: int) -> Case:
-        recipe, case = problem.authoring.recipes[position], cases[position]
+        recipe, case = recipes[position], cases[position]
         for redraw in range(1, _MOST_REDRAWS + 1):
             seed = recipe.seed + redraw * (1000 * SEEDS_APART + 1)
             other = answer(worker, draft_of(worker, recipe._replace(seed=seed)))
@@ -98,13 +102,13 @@ def _make(context: Context, refusals: dict[str, list[str]]) -> list[Case]:
                 return other
         return case
 
-    positions = _with_too_common_answer(problem.authoring.recipes, cases)
+    positions = _with_too_common_answer(recipes, cases)
     others = context.map("looking for other answers", with_another_answer, positions)
     for position, case in zip(positions, others, strict=True):
         if digest(case.input.read_bytes()) not in seen:
             seen.add(digest(case.input.read_bytes()))
             cases[position] = case
-    return cases
+    return cases, refused_draws
 
 
 def _with_too_common_answer(recipes: Sequence[Recipe], cases: Sequence[Case]) -> list[int]:

@@ -1,13 +1,16 @@
-"""Names for new cases, in the style of those that a problem has."""
+"""Names for new cases, in the style of those that a problem has. A case's name decides its groups."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from judge.authoring.cases.case_folder import CaseFolder
-from judge.authoring.cases.groups import would_be_sample
-from judge.authoring.cases.new_cases import NewCase
+from judge.formats.cases import is_sample_name
+from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem, Recipe
+from judge.model.selection import CaseIndex
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})", re.DOTALL)
 _TELLING_NAME = re.compile(r"(?i)(?!(in|input|stdin|\d+)$)\w[\w-]{0,60}")
@@ -26,30 +29,23 @@ class Names:
         self._count = count
         self._taken = {recipe.name.casefold() for recipe in problem.authoring.recipes}
         self._last_numbers: dict[str, str] = {}
-        for name in [recipe.name for recipe in problem.authoring.recipes] + [
-            case.name for case in problem.cases
-        ]:
-            self._note_number(name)
+        named: list[Recipe | Case] = [*problem.authoring.recipes, *problem.cases]
+        for known in named:
+            self._note_number(known.name)
         self._only_series = _only_series(problem)
 
-    def for_case(self, case: NewCase) -> str:
-        if self._chosen is not None and self._count == 1:
-            return self._take(self._chosen)
+    def take(self, series: str = "added", suggested: str = "", keeps_series: bool = False) -> str:
         if self._chosen is not None:
-            return self._take(self._next_in(f"{self._chosen}-"))
-        names = list(self._choices(case))
+            return self._reserve(self._chosen if self._count == 1 else self._next_in(f"{self._chosen}-"))
+        names = []
+        if self._only_series is not None and not keeps_series:
+            names.append(self._next_in(self._only_series))
+        if _TELLING_NAME.fullmatch(suggested) and self._is_free(suggested):
+            names.append(suggested)
+        names += [self._next_in(f"{start}{series}-") for start in ("", "hidden-", "private-")]
+        secret = (name for name in names if not _would_be_sample(self._problem, name))
         # Only a spec that asks for every case to be a sample leaves no secret name.
-        return self._take(
-            next((each for each in names if not would_be_sample(self._problem, each)), names[0])
-        )
-
-    def _choices(self, case: NewCase) -> Iterator[str]:
-        if self._only_series is not None and not case.keeps_series:
-            yield self._next_in(self._only_series)
-        if _TELLING_NAME.fullmatch(case.suggested_name) and self._is_free(case.suggested_name):
-            yield case.suggested_name
-        for start in ("", "hidden-", "private-"):
-            yield self._next_in(f"{start}{case.series}-")
+        return self._reserve(next(secret, names[0]))
 
     def _next_in(self, series: str) -> str:
         number = self._last_numbers.get(series, "0")
@@ -58,7 +54,7 @@ class Names:
             if self._is_free(series + number):
                 return series + number
 
-    def _take(self, name: str) -> str:
+    def _reserve(self, name: str) -> str:
         if not self._is_free(name):
             raise JudgeError(
                 f"'{name}' is taken, by a file or by a case that is generated; choose another name"
@@ -87,3 +83,56 @@ def _only_series(problem: Problem) -> str | None:
     if len(series) != 1 or series & _BY_ORIGIN or problem.authoring.recipes:
         return None
     return series.pop()
+
+
+def groups_by_name(problem: Problem, names: Sequence[str]) -> dict[str, list[str]]:
+    """Say which groups new cases with these names would be in."""
+    groups: dict[str, list[str]] = {name: [] for name in names}
+    index = CaseIndex([*problem.cases, *(Case(name, Path(name), None) for name in names)])
+    for group in problem.named_groups:
+        for name in {name for pattern in group.patterns for name in index.matching(pattern)} & groups.keys():
+            groups[name].append(group.name)
+    return groups
+
+
+def _would_be_sample(problem: Problem, name: str) -> bool:
+    if problem.sample_patterns is None:
+        return is_sample_name(name)
+    index = CaseIndex([*problem.cases, Case(name, Path(name), None)])
+    return any(name in index.starting(pattern) for pattern in problem.sample_patterns)
+
+
+class Places:
+    """This finds the group for an input that nobody has named."""
+
+    def __init__(self, problem: Problem, series: str) -> None:
+        self._problem = problem
+        self.series_of: dict[str, str] = {}
+        """Cases called SERIES-N are in the group. One with no points or no secret name is left out."""
+        self._all_groups: dict[str, list[str]] = {}
+        for group in problem.named_groups:
+            if not group.max_score or not group.patterns:
+                continue
+            for pattern in (f"{group.name}-", *group.patterns):
+                stem = pattern.partition("*")[0]
+                start = stem + series if stem[-1:] in ("", "-", "_", "/") else f"{stem}-{series}"
+                name = f"{start}-1"
+                groups = groups_by_name(problem, [name])[name]
+                if group.name in groups and not _would_be_sample(problem, name):
+                    self.series_of[group.name], self._all_groups[group.name] = start, groups
+                    break
+
+    def group_for(self, data: bytes) -> str | None:
+        """Return the first group whose limits it keeps, or else the last that states none.
+
+        A group that states none may still mean some, and by custom the last is the one that means the fewest.
+        """
+        description = self._problem.authoring.description
+        limited = description.group_limits if description else {}
+        others = [group for group in self.series_of if group not in limited]
+        for group in [*(group for group in self.series_of if group in limited), *others[-1:]]:
+            with suppress(InvalidInput):
+                if description and limited:
+                    description.for_groups(self._all_groups[group]).validate(data)
+                return group
+        return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.authoring.cases.groups import groups_by_name
+from judge.authoring.cases.naming import groups_by_name
 from judge.authoring.context import Context
 from judge.authoring.random_inputs import (
     check_has_random_inputs,
@@ -51,14 +51,12 @@ def random_cases(context: Context, count: int, seed: int, name: str | None) -> l
     """They go from small to large, and all are new. There are fewer if the problem has no more to give."""
     problem = context.problem
     check_has_random_inputs(problem)
-    if problem.authoring.description:
+    if description := problem.authoring.description:
         first_name = name if name and count == 1 else f"{name or 'random'}-1"
         groups = groups_by_name(problem, [first_name])[first_name]
-        if problem.authoring.description.group_limits.keys() & groups:
+        if description.group_limits.keys() & groups:
             # A generator cannot be told the limits of a group.
-            problem = problem.with_authoring(
-                description=problem.authoring.description.for_groups(groups), generator=None
-            )
+            problem = problem.with_authoring(description=description.for_groups(groups), generator=None)
     seen = set(cases_by_input(problem))
     cases = []
     context.progress.begin("generating", count)
@@ -66,7 +64,7 @@ def random_cases(context: Context, count: int, seed: int, name: str | None) -> l
         for repeat in range(_MOST_REPEATS):
             size = min(climbing_size(position, count) + 5 * repeat, 100)
             recipe = random_recipe(problem, seed + position + repeat * count, size)
-            data = valid_input(context.pool.worker, problem, recipe, seen, refusals=[])
+            data, _ = valid_input(context.pool.worker, problem, recipe, seen)
             if digest(data) not in seen:
                 break
         if digest(data) in seen:
@@ -95,12 +93,10 @@ def read_cases(files: Sequence[str], answer_file: str | None) -> list[NewCase]:
         raise JudgeError("--answer goes with exactly one input")
     cases = []
     for file, stem in inputs.items():
-        case = NewCase(
-            "stdin" if file == "-" else file, read_typed(file, LARGEST_INPUT), suggested_name=stem.name
-        )
-        if not case.input:
-            raise JudgeError(f"{case.origin} is empty, so there is nothing to add")
-        if own_answer := answer_file or answers.get(stem):
-            case = case._replace(answer=read_typed(own_answer, LARGEST_INPUT))
-        cases.append(case)
+        origin, data = "stdin" if file == "-" else file, read_typed(file, LARGEST_INPUT)
+        if not data:
+            raise JudgeError(f"{origin} is empty, so there is nothing to add")
+        own_answer = answer_file or answers.get(stem)
+        answer = read_typed(own_answer, LARGEST_INPUT) if own_answer else None
+        cases.append(NewCase(origin, data, answer, suggested_name=stem.name))
     return cases

@@ -8,7 +8,6 @@ import yaml
 
 from judge.authoring.cases.case_folder import CaseFolder
 from judge.authoring.cases.naming import Names
-from judge.authoring.cases.new_cases import NewCase
 from judge.authoring.context import Context
 from judge.authoring.validity import tidied
 from judge.files.atomic import write_atomically
@@ -34,7 +33,7 @@ def record_case(context: Context, args: tuple[str, ...], stdin: bytes, name: str
         if case.args == args and read_clean(case.input) == stdin:
             return AddedCase(origin, case, is_duplicate=True)
     folder = CaseFolder(problem)
-    name = Names(problem, folder, name, 1).for_case(NewCase(origin, stdin))
+    name = Names(problem, folder, name, 1).take()
     given = [arg for arg in args if _is_own_file(problem, arg)]
     stdout, keys, written = _run_reference(worker, problem, args, stdin, given)
 

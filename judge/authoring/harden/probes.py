@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from judge.authoring.cases.answers import BruteForce
-from judge.authoring.cases.groups import Places
+from judge.authoring.cases.adding import BruteForce
+from judge.authoring.cases.naming import Places
 from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock

@@ -10,7 +10,7 @@ from time import monotonic
 
 from judge.authoring.cases.adding import add_cases
 from judge.authoring.cases.case_folder import check_writable
-from judge.authoring.cases.groups import Places
+from judge.authoring.cases.naming import Places
 from judge.authoring.cases.new_cases import NewCase
 from judge.authoring.context import Context, check_has_plain_cases
 from judge.authoring.harden.choosing import Chooser, ChosenInput
