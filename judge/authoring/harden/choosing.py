@@ -11,7 +11,6 @@ from itertools import islice
 from math import log2
 from typing import NamedTuple
 
-from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import mere_words, most_varied
@@ -19,6 +18,7 @@ from judge.authoring.harden.probes import Probe, Probes
 from judge.authoring.harden.suspects import BY_A_LIMIT, State, Suspect, judge_briefly
 from judge.authoring.random_inputs import digest
 from judge.authoring.stress.shrinking import offer_smaller
+from judge.authoring.validity import can_validate
 from judge.inputs.coverage import bounds
 from judge.inputs.shrink.search import OutOfEffort
 from judge.model.limits import MIB
@@ -50,7 +50,6 @@ class Chooser:
         self._clock = clock
         description = context.problem.authoring.description
         self._bounds = set(bounds(description.items) if description else ())
-        self._stored = cases_by_input(context.problem)
 
     def choose(self, suspects: Sequence[Suspect], covered: frozenset[str], most: int) -> list[ChosenInput]:
         weak = [suspect for suspect in suspects if suspect.state is State.WEAK]
@@ -153,7 +152,7 @@ class Chooser:
             if tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late():
                 raise OutOfEffort
             tries, spent_bytes = tries + 1, spent_bytes + len(data)
-            if digest(data) in self._stored:  # Only a program that fails at random could fail on it.
+            if digest(data) in self._probes.stored:  # Only a program that fails at random could fail on it.
                 return False
             probe = self._probes.probe(worker, data, choice.covers)
             if not isinstance(probe, Probe) or (probe.answers_zero and not choice.probe.answers_zero):
@@ -164,11 +163,7 @@ class Chooser:
             return True
 
         is_by_a_limit = any(suspect.failure.verdict in BY_A_LIMIT for suspect in choice.catches)
-        if (
-            choice.catches
-            and not is_by_a_limit
-            and (problem.authoring.description or problem.authoring.validators)
-        ):
+        if choice.catches and not is_by_a_limit and can_validate(problem):
             offer_smaller(problem, best.case.input.read_bytes(), keeps_all)
         return choice._replace(probe=best)
 

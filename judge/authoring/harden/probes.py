@@ -14,12 +14,12 @@ from judge.authoring.cases.naming import Places
 from judge.authoring.cases.new_cases import cases_by_input
 from judge.authoring.context import Context
 from judge.authoring.harden.clock import Clock
-from judge.authoring.harden.code_coverage import CodeCoverage
 from judge.authoring.harden.drawing import new_inputs
+from judge.authoring.harden.families import Family
 from judge.authoring.harden.features import answer_features, input_features, is_of_answer
 from judge.authoring.random_inputs import digest
 from judge.authoring.stress.differential import NoAnswer, answer_in_time
-from judge.authoring.validity import passes_validators
+from judge.authoring.validity import can_validate, passes_validators
 from judge.inputs.generate.stable_random import StableRandom
 from judge.inputs.variation import varied
 from judge.judging.case import judge_case
@@ -27,10 +27,10 @@ from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError
 from judge.model.limits import KIB, MIB
 from judge.model.problem import Case
-from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.worker import Worker
 
+SERIES = "harden"
 _BATCH, _CROSS_CHECKED = 40, 160
 _LARGEST_GUIDE, _MOST_TRIES, _SCOUTS = 2 * KIB, 12, 60
 """Only small inputs are varied. Each batch has so many variations that must do something new."""
@@ -68,28 +68,22 @@ class _NewInput(NamedTuple):
 
 class Probes:
     def __init__(
-        self,
-        context: Context,
-        reference: Source,
-        coverage: CodeCoverage,
-        seed: int,
-        covered: frozenset[str],
-        places: Places,
-        clock: Clock,
+        self, context: Context, reference: Family, seed: int, covered: frozenset[str], clock: Clock
     ) -> None:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
         self.doubts: list[ReferenceDoubt] = []
         self.brute_crashes: set[Probe] = set()
         self.too_slow = self._fruitless = 0
+        self.places = Places(context.problem, SERIES)
+        self.stored = cases_by_input(context.problem)
         self._context = context
         self._reference = reference
-        self._places = places
         self._clock = clock
         self._inputs = new_inputs(context.pool.worker, context.problem, seed, covered)
         self._waiting: list[_NewInput] = []
-        self._coverage, self._random = coverage, StableRandom(str(seed))
-        self._seen = set(cases_by_input(context.problem))
+        self._random = StableRandom(str(seed))
+        self._seen = set(self.stored)
         self._behaviour: set[object] = set()
         self._novel: list[Probe] = []
         self._brute = BruteForce(context.problem)
@@ -146,14 +140,14 @@ class Probes:
 
     def variation(self, random: StableRandom, data: bytes) -> bytes | None:
         """It obeys the description. Where nothing could tell a valid input, there is none."""
-        authoring = self._context.problem.authoring
+        problem = self._context.problem
         other = random.pick(self._novel).case.input.read_bytes() if self._novel else data
         tries = min(_MOST_TRIES, 1 + MIB // (len(data) + 1))
-        for _ in range(tries if authoring.description or authoring.validators else 0):
+        for _ in range(tries if can_validate(problem) else 0):
             with suppress(InvalidInput):
                 if (changed := varied(random, data, other)) != data:
-                    if authoring.description:
-                        authoring.description.validate(changed)
+                    if problem.authoring.description:
+                        problem.authoring.description.validate(changed)
                     return changed
         return None
 
@@ -161,8 +155,8 @@ class Probes:
         self, worker: Worker, data: bytes, wanted: frozenset[str] = frozenset(), has_features: bool = True
     ) -> _Outcome:
         """An input is useless if it is invalid, is beyond the limits of every group, or lacks a feature."""
-        problem, group = self._context.problem, self._places.group_for(data)
-        if (self._places.series_of and not group) or not passes_validators(worker, problem, data):
+        problem, group = self._context.problem, self.places.group_for(data)
+        if (self.places.series_of and not group) or not passes_validators(worker, problem, data):
             return "useless"
         features = input_features(problem, data, [group] if group else []) if has_features else frozenset()
         if not all(map(is_of_answer, wanted - features)):
@@ -170,7 +164,7 @@ class Probes:
         answer, time_s = None, 0.0
         if not problem.interactor:
             try:
-                answer, time_s = answer_in_time(worker, problem, self._reference, data)
+                answer, time_s = answer_in_time(worker, problem, self._reference.source, data)
             except NoAnswer as failure:
                 if failure.is_by_a_limit:
                     return "too slow"
@@ -180,7 +174,9 @@ class Probes:
             return "useless"
         case = self._context.draft("", data, answer)
         if problem.referees:
-            result = judge_case(worker, problem, worker.helper(problem, self._reference), case, timed=False)
+            result = judge_case(
+                worker, problem, worker.helper(problem, self._reference.source), case, timed=False
+            )
             if result.verdict in (Verdict.TLE, Verdict.MLE):
                 return "too slow"
             if result.verdict is not Verdict.AC:
@@ -205,9 +201,8 @@ class Probes:
             return outcome
         behaviour: set[object] = {each for each in outcome.features if is_of_answer(each)}
         # Counts go by their length in bits, so that once, twice and many times differ.
-        behaviour |= {
-            (at, count.bit_length()) for at, count in self._coverage.counts(worker, outcome.case).items()
-        }
+        for place, count in self._reference.counts(worker, outcome.case).items():
+            behaviour.add((place, count.bit_length()))
         outcome = outcome._replace(behaviour=frozenset(behaviour))
         if len(self.all) < _CROSS_CHECKED and not new.must_be_novel:
             return self.cross_check(worker, outcome) or outcome

@@ -16,9 +16,8 @@ from judge.authoring.context import Context, check_has_plain_cases
 from judge.authoring.harden.choosing import Chooser, ChosenInput
 from judge.authoring.harden.clock import Clock
 from judge.authoring.harden.features import covered_features
-from judge.authoring.harden.probes import Probe, Probes, ReferenceDoubt
-from judge.authoring.harden.screening import Screening
-from judge.authoring.harden.search import Search
+from judge.authoring.harden.probes import SERIES, Probe, Probes, ReferenceDoubt
+from judge.authoring.harden.search import Screening, Search
 from judge.authoring.harden.slowest import SlowestSearch
 from judge.authoring.harden.suspects import State, Suspect
 from judge.authoring.random_inputs import check_has_random_inputs
@@ -34,7 +33,6 @@ _SEARCH_ENDS, _FOR_SLOW_SOLUTIONS = 0.56, 0.22
 _CONFIRMING_ENDS, _CHOICE_ENDS, _CLIMBING_ENDS, _CHECKING_ENDS = 0.68, 0.73, 0.9, 0.93
 """These are shares of the time. The end is kept for writing."""
 _EXCERPT_BYTES = 1024
-_SERIES = "harden"
 
 
 def reference_for_hardening(problem: Problem, only_check: bool) -> Source:
@@ -61,8 +59,8 @@ def harden_problem(
     with ThreadPoolExecutor(1) as reader:  # Large cases are read while the compiler works.
         reading = reader.submit(covered_features, context.problem)
         screening = Screening(context, against, seed, clock)
-    places, covered = Places(context.problem, _SERIES), reading.result()
-    probes = Probes(context, reference, screening.coverage, seed, covered, places, clock)
+    covered = reading.result()
+    probes = Probes(context, screening.reference, seed, covered, clock)
     search = Search(context, screening, probes, clock)
     # Where wrong solutions are listed, the search for their slowest inputs gets more of the time.
     are_all_right = all(known.is_correct for known in context.problem.authoring.solutions)
@@ -90,15 +88,20 @@ def harden_problem(
 
     clock.allow(1, until=_CHECKING_ENDS)
     standing, memory_bytes = screening.in_state(State.STANDING), context.problem.limits.memory_bytes
-    context.map("trying the survivors on the slow cases", screening.finish, standing, memory_bytes)
-    result = result._replace(slowest=tuple(slowest))
+    context.map("trying the survivors on the slow cases", screening.run_unchecked, standing, memory_bytes)
     cases = list(map(_found_case, choices))
     if choices and not only_check:
-        added = add_cases(context, [_new_case(each.probe, places) for each in choices], cross_checks=False)
+        new_cases = [_new_case(choice.probe, probes.places) for choice in choices]
+        added = add_cases(context, new_cases, cross_checks=False)
         cases = [case._replace(name=each.case.name) for case, each in zip(cases, added, strict=True)]
-    result = _with_suspects(result, screening.suspects, choices)._replace(cases=tuple(cases))
+    result = _with_suspects(result, screening.suspects, choices)
     ran_out = clock.ran_out or any(suspect.unchecked for suspect in screening.in_state(State.STANDING))
-    return result._replace(seconds=monotonic() - clock.started, ran_out_of_time=ran_out)
+    return result._replace(
+        cases=tuple(cases),
+        slowest=tuple(slowest),
+        seconds=monotonic() - clock.started,
+        ran_out_of_time=ran_out,
+    )
 
 
 def _with_slowest(choices: list[ChosenInput], slowest: dict[Probe, str], most: int) -> list[ChosenInput]:
@@ -131,7 +134,7 @@ def _found_case(choice: ChosenInput) -> FoundCase:
 
 def _new_case(probe: Probe, places: Places) -> NewCase:
     data, answer = probe.case.input.read_bytes(), probe.case.answer
-    series = places.series_of[probe.group] if probe.group else _SERIES
+    series = places.series_of[probe.group] if probe.group else SERIES
     case = NewCase("a new input", data, answer.read_bytes() if answer else None)
     return case._replace(series=series, keeps_series=bool(probe.group))
 

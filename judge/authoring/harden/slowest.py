@@ -118,9 +118,7 @@ class SlowestSearch:
             return [run_unchecked(worker, problem, each, limits, data, False).cpu_s for each in programs]
 
         def in_full(worker: Worker, style: str) -> Probe | None:
-            data = None if self._clock.is_up() else in_style(items, style)
-            outcome = self._probes.probe(worker, data, has_features=False) if data else None
-            return outcome if isinstance(outcome, Probe) else None
+            return None if self._clock.is_up() else self._probe(worker, in_style(items, style))
 
         styles = [f"{self._seed}/{number}" for number in range(min(_STYLES * len(climbs), _MOST_STYLES))]
         times = {style: each for style, each in zip(styles, pool.map(times_in, styles), strict=True) if each}
@@ -163,6 +161,9 @@ class SlowestSearch:
     def _variation(self, worker: Worker, climb: _Climb) -> Probe | None:
         climb.tries_in_vain += 1
         data = climb.best and self._probes.variation(climb.random, read_clean(_case_of(climb.best).input))
+        return self._probe(worker, data)
+
+    def _probe(self, worker: Worker, data: bytes | None) -> Probe | None:
         outcome = self._probes.probe(worker, data, has_features=False) if data else None
         return outcome if isinstance(outcome, Probe) else None
 

@@ -70,6 +70,9 @@ class Suspect:
     def is_rare(self) -> bool:
         return 0 < len(self.failed) * _RARE <= self.tried
 
+    def is_missed_by(self, worker: Worker, case: Case) -> bool:
+        return self.family is not None and self.family.misses(worker, self.number, case)
+
 
 def judge_briefly(
     worker: Worker, problem: Problem, program: Program, case: Case, usual_s: float
