@@ -42,20 +42,9 @@ class Server(ThreadingTCPServer):
     def __init__(self, port: int, problems: Path) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.events: SimpleQueue[Arrival | Refusal] = SimpleQueue()
-        self._problems = problems
-        self._received: Counter[str] = Counter()
-        self._saving = Lock()
-
-    def save(self, task: Task) -> Arrival:
-        with self._saving:
-            return save_task(task, self._problems)
-
-    def announce(self, task: Task, arrival: Arrival) -> None:
-        """A problem gets its number as it is announced, so that the last of a contest comes last."""
-        with self._saving:
-            self._received[task.contest] += 1
-            position = min(self._received[task.contest], task.contest_size)
-            self.events.put(arrival._replace(position=position, contest_size=task.contest_size))
+        self.problems = problems
+        self.received: Counter[str] = Counter()
+        self.saving = Lock()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -71,32 +60,37 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         try:
-            task, arrival = self._take_problem()
+            # The body is read first, as closing on unread data can cost the sender our reply.
+            body = self._read_body()
+            self._check_sender()
+            self._save(read_task(body))
         except _BadRequest as refused:
-            self._reply(refused.status)
-            self.server.events.put(Refusal(str(refused)))
-        else:
+            self._refuse(refused.status, str(refused))
+        except JudgeError as error:
+            self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+
+    def _save(self, task: Task) -> None:
+        """The reply comes before the event, with which the listener may end."""
+        server = self.server
+        with server.saving:
+            try:
+                arrival = save_task(task, server.problems)
+            except (JudgeError, OSError) as error:
+                raise _BadRequest(HTTPStatus.INTERNAL_SERVER_ERROR, describe_error(error)) from None
             self._reply(HTTPStatus.OK)
-            self.server.announce(task, arrival)
+            server.received[task.contest] += 1
+            position = min(server.received[task.contest], task.contest_size)
+            server.events.put(arrival._replace(position=position, contest_size=task.contest_size))
+
+    def _refuse(self, status: HTTPStatus, reason: str) -> None:
+        self._reply(status)
+        self.server.events.put(Refusal(reason))
 
     def _reply(self, status: HTTPStatus) -> None:
         with suppress(OSError):  # The sender may have left.
             self.send_response(status)
             self.send_header("Content-Length", "0")
             self.end_headers()
-
-    def _take_problem(self) -> tuple[Task, Arrival]:
-        # The body is read first, as closing on unread data can cost the sender our reply.
-        body = self._read_body()
-        self._check_sender()
-        try:
-            task = read_task(body)
-        except JudgeError as error:
-            raise _BadRequest(HTTPStatus.BAD_REQUEST, str(error)) from None
-        try:
-            return task, self.server.save(task)
-        except (JudgeError, OSError) as error:
-            raise _BadRequest(HTTPStatus.INTERNAL_SERVER_ERROR, describe_error(error)) from None
 
     def _read_body(self) -> bytes:
         length = self.headers.get("Content-Length", "").strip()
