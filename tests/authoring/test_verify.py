@@ -118,6 +118,16 @@ def test_cases_that_were_never_generated_are_named(cli, sums, extend):
     assert "not generated: r-1 and 1 more" in words(cli("verify", "sum", status=1))
 
 
+def test_cases_from_before_a_change_are_said_to_need_generating(cli, sums, extend, verify):
+    extend(sums, "generate: {r: {count: 2}}")
+    cli("generate", "sum")
+    cli.write({"cases/2.out": "43\n"}, "sum")
+    assert "judge generate" not in words(cli("verify", "sum", status=1))
+    cli.write({"reference.py": "print(-1)"}, "sum")
+    first = verify("sum", status=1)["checks"]["answers"]["remarks"][0]
+    assert "not made yet. Run 'judge generate'" in first["text"]
+
+
 def test_a_broken_problem_does_not_stop_the_others(cli, sums):
     cli.write({"problem.yaml": "titel: x"}, "broken")
     done = cli("verify", "broken", "sum", "--json", "out.json", status=2)

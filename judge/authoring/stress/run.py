@@ -10,6 +10,7 @@ from judge.authoring.random_inputs import check_has_random_inputs, describe_reci
 from judge.authoring.stress.differential import DifferentialTest, check_needs_no_answer, default_oracle
 from judge.authoring.stress.search import FailureSearch, SearchPlan
 from judge.authoring.stress.shrinking import shrink
+from judge.authoring.validity import can_validate
 from judge.diagnosis.explaining import explain_case
 from judge.judging.prepare import build_referees, prepare
 from judge.model.authoring import StressResult
@@ -29,8 +30,7 @@ def stress_solution(
     check_has_plain_cases(problem, "stress")
     if save:
         check_writable(problem)
-    authoring = problem.authoring
-    if not plan.generator and not authoring.makes_inputs:
+    if not plan.generator and not problem.authoring.makes_inputs:
         check_has_random_inputs(problem, ", or give --generator")
     oracle = oracle or default_oracle(problem, solution)
     result = StressResult(problem.name, str(solution), plan.seed, oracle.path.name if oracle else None)
@@ -46,7 +46,7 @@ def stress_solution(
         return result
     first = min(search.failures)
     samples = []
-    if not authoring.description and not authoring.validators:
+    if not can_validate(problem):
         recipes = [search.recipe(number) for number in _SAMPLED_ROUNDS]
         samples = pool.map(lambda worker, recipe: random_input(worker, problem, recipe), recipes)
     example = shrink(test, search.failures[first], samples)

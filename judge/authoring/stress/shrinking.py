@@ -10,7 +10,7 @@ from math import inf
 
 from judge.authoring.context import Context
 from judge.authoring.stress.differential import DifferentialTest, NoAnswer
-from judge.authoring.validity import passes_validators
+from judge.authoring.validity import can_validate, passes_validators
 from judge.inputs.shrink.search import OutOfEffort
 from judge.inputs.shrink.shapes import shape_of
 from judge.inputs.shrink.shrinker import shrink_described
@@ -55,7 +55,7 @@ def shrink(
     verdict = found.result.verdict
     if verdict is Verdict.JE:
         return Counterexample(found, found)
-    can_vouch = bool(test.problem.authoring.description or test.problem.authoring.validators)
+    can_vouch = can_validate(test.problem)
     shape = set() if can_vouch else shape_of(found.input).intersection(*map(shape_of, samples))
     shrinker = _FailureShrinker(test, found, shape, deadline)
     is_finished = verdict is Verdict.TLE and shrinker.shrink_timeout()

@@ -1,1 +1,1 @@
-"""Checking a whole problem: one module for each thing that is checked."""
+"""Checking a whole problem: its cases, its solutions, its checker and its time limit."""

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from judge.authoring.verify.context import VerifyContext
+from judge.checkers.protocols import Ruling
 from judge.files.cleaning import read_clean
 from judge.judging.case import judge_case
 from judge.judging.case_data import CaseData
@@ -23,11 +24,10 @@ _NONSENSE_BYTES = b"?! no answer \xff\xfe\n"
 _EMPTY, _NONSENSE, _LONGER = "an empty output", "an output of nonsense", "the answer with more after it"
 
 
-class _SpoiledOutput(NamedTuple):
+class _SpoiltOutput(NamedTuple):
+    case: Case
     spoiling: str
-    case: str
-    verdict: Verdict
-    message: str
+    output: bytes
 
 
 def check_checker(context: VerifyContext) -> Check:
@@ -35,24 +35,23 @@ def check_checker(context: VerifyContext) -> Check:
     if not problem.referees or not _checked_cases(problem):
         comparisons = [*problem.checkers, *(case.comparison for case in problem.cases)]
         is_lenient = any(map(problem.searches, problem.cases)) or Comparison("caseless") in comparisons
-        return Check(
-            "checker", Status.PASSED, f"a built-in comparison{', lenient on purpose' if is_lenient else ''}"
-        )
+        summary = "a built-in comparison, lenient on purpose" if is_lenient else "a built-in comparison"
+        return Check("checker", Status.PASSED, summary)
     context.progress.begin(f"{problem.name}: trying the checker")
-    remarks, outcomes = [], []
-    if problem.is_interactive:
-        outcomes += _try_bad_player(context, _EMPTY, b"")
-        outcomes += _try_bad_player(context, _NONSENSE, _NONSENSE_BYTES)
-    else:
-        outcomes += _try_spoilt_outputs(context)
-        if problem.rules.answers_are_outputs:
-            remarks += _refused_answers(context)
-    for spoiling in dict.fromkeys(outcome.spoiling for outcome in outcomes):
-        if remark := _remark_on(context, spoiling, [each for each in outcomes if each.spoiling == spoiling]):
+    spoilt = _spoilt_outputs(problem)
+    rulings = context.pool.map(partial(_ruling_on, context), spoilt)
+    by_spoiling: dict[str, dict[str, Ruling]] = {}
+    for each, ruling in zip(spoilt, rulings, strict=True):
+        by_spoiling.setdefault(each.spoiling, {})[each.case.name] = ruling
+    remarks = []
+    if problem.rules.answers_are_outputs and not problem.is_interactive:
+        remarks += _refused_answers(context)
+    for spoiling, by_case in by_spoiling.items():
+        if remark := _remark_on(context, spoiling, by_case):
             remarks.append(remark)
-    refused = sum(outcome.verdict is Verdict.WA for outcome in outcomes)
+    refused = sum(ruling.verdict is Verdict.WA for ruling in rulings)
     names = " and ".join(referee.source.path.name for referee in problem.referees)
-    return concluded("checker", f"{refused} of {len(outcomes)} spoilt outputs refused by {names}", remarks)
+    return concluded("checker", f"{refused} of {len(rulings)} spoilt outputs refused by {names}", remarks)
 
 
 def _refused_answers(context: VerifyContext) -> list[Remark]:
@@ -84,10 +83,6 @@ def _answer(case: Case) -> bytes:
     return read_clean(case.answer) if case.answer else b""
 
 
-def _spread(cases: Sequence[Case]) -> Sequence[Case]:
-    return cases[:: math.ceil(len(cases) / _CASES_PROBED)]
-
-
 def _spoilt(answer: bytes) -> dict[str, bytes]:
     outputs = {
         _NONSENSE: _NONSENSE_BYTES,
@@ -102,40 +97,39 @@ def _spoilt(answer: bytes) -> dict[str, bytes]:
     return {spoiling: output for spoiling, output in outputs.items() if output != answer}
 
 
-def _try_spoilt_outputs(context: VerifyContext) -> list[_SpoiledOutput]:
+def _spoilt_outputs(problem: Problem) -> list[_SpoiltOutput]:
+    cases = list(problem.cases)
+    if not problem.is_interactive:
+        checked = _checked_cases(problem)
+        small = [case for case in checked if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
+        cases = small or checked[:1]
+    spoilt = []
+    for case in cases[:: math.ceil(len(cases) / _CASES_PROBED)]:
+        outputs = (
+            {_EMPTY: b"", _NONSENSE: _NONSENSE_BYTES} if problem.is_interactive else _spoilt(_answer(case))
+        )
+        spoilt += [_SpoiltOutput(case, spoiling, output) for spoiling, output in outputs.items()]
+    return spoilt
+
+
+def _ruling_on(context: VerifyContext, worker: Worker, spoilt: _SpoiltOutput) -> Ruling:
     problem = context.problem
-    checked = _checked_cases(problem)
-    small = [case for case in checked if case.answer and case.answer.stat().st_size < _LARGE_ANSWER]
-
-    def attempt(worker: Worker, spoilt: tuple[Case, str, bytes]) -> _SpoiledOutput:
-        case, spoiling, output = spoilt
-        ruling = check_output(worker, problem, case, output)
-        return _SpoiledOutput(spoiling, case.name, ruling.verdict, ruling.message)
-
-    cases = _spread(small or checked[:1])
-    spoilt = [(case, how, output) for case in cases for how, output in _spoilt(_answer(case)).items()]
-    return context.pool.map(attempt, spoilt)
+    if not problem.is_interactive:
+        return check_output(worker, problem, spoilt.case, spoilt.output)
+    player = context.pool.scratch_folder() / "player.py"
+    player.write_text(f"import os\nos.write(1, {spoilt.output!r})\n")
+    result = judge_case(worker, problem, worker.helper(problem, Source(player)), spoilt.case)
+    return Ruling(result.verdict, result.message)
 
 
-def _try_bad_player(context: VerifyContext, spoiling: str, output: bytes) -> list[_SpoiledOutput]:
-    problem, script = context.problem, context.pool.scratch_folder() / "player.py"
-    script.write_text(f"import os\nos.write(1, {output!r})\n")
-
-    def attempt(worker: Worker, case: Case) -> _SpoiledOutput:
-        result = judge_case(worker, problem, worker.helper(problem, Source(script)), case)
-        return _SpoiledOutput(spoiling, case.name, result.verdict, result.message)
-
-    return context.pool.map(attempt, _spread(problem.cases))
-
-
-def _remark_on(context: VerifyContext, spoiling: str, outcomes: Sequence[_SpoiledOutput]) -> Remark | None:
+def _remark_on(context: VerifyContext, spoiling: str, rulings: dict[str, Ruling]) -> Remark | None:
     """Only nonsense is never right. Another spoiling is a fault only if every case lets it by."""
-    for outcome in outcomes:
-        if outcome.verdict is Verdict.JE:
-            first_line = outcome.message.partition("\n")[0]
-            return Remark(context.strictness, f"{spoiling} on {outcome.case} is JE, not WA: {first_line}")
-    accepted = [outcome.case for outcome in outcomes if outcome.verdict is Verdict.AC]
-    if len(accepted) == len(outcomes):
+    for case, ruling in rulings.items():
+        if ruling.verdict is Verdict.JE:
+            first_line = ruling.message.partition("\n")[0]
+            return Remark(context.strictness, f"{spoiling} on {case} is JE, not WA: {first_line}")
+    accepted = [case for case, ruling in rulings.items() if ruling.verdict is Verdict.AC]
+    if len(accepted) == len(rulings):
         status = Status.WARNING if spoiling == _LONGER else context.strictness
         where = "every case tried" if len(accepted) > 1 else accepted[0]
         return Remark(status, f"it accepts {spoiling} on {where}")

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 
 from judge.authoring.context import Context
+from judge.authoring.verify.cases import (
+    check_bounds,
+    check_drawing,
+    check_groups,
+    check_inputs,
+    check_variety,
+)
 from judge.authoring.verify.checker import check_checker
 from judge.authoring.verify.context import VerifyContext
-from judge.authoring.verify.inputs import check_drawing, check_groups, check_inputs
 from judge.authoring.verify.solutions import check_answers, check_drivers, check_solutions, run_solutions
-from judge.authoring.verify.strength import check_bounds, check_variety
 from judge.authoring.verify.timing import check_time_limit
 from judge.judging.known_results import KnownResults
 from judge.judging.prepare import prepare

@@ -22,8 +22,7 @@ def run_solutions(context: VerifyContext, every_case: bool) -> dict[KnownSolutio
         was_stopped = run.result.skipped and run.result.cases
         if was_stopped and (run.breach or not is_clearly_too_slow(run.result)):
             doubtful.append(known)
-    runs |= _judged(context, doubtful, may_stop=False)
-    return {known: runs[known] for known in solutions}
+    return runs | _judged(context, doubtful, may_stop=False)
 
 
 def _judged(
@@ -31,17 +30,15 @@ def _judged(
 ) -> dict[KnownSolution, SolutionRun]:
     problem = context.problem
     # The slow ones start first, so that the other workers have work while they run.
-    solutions = sorted(solutions, key=lambda known: not known.must_be_too_slow)
+    ordered = sorted(solutions, key=lambda known: not known.must_be_too_slow)
     entries = []
-    for known in solutions:
+    for known in ordered:
         fail_fast = may_stop and _first_failure_tells(problem, known)
         entries.append(Entry(problem, known.source, known.name, fail_fast=fail_fast))
     context.progress.begin(f"{problem.name}: running solutions", len(entries) * len(problem.cases))
     results = judge_entries(context.pool, entries, context.progress, context.cache)
-    return {
-        known: SolutionRun(result, known.breach(result))
-        for known, result in zip(solutions, results, strict=True)
-    }
+    result_of = dict(zip(ordered, results, strict=True))
+    return {known: SolutionRun(result_of[known], known.breach(result_of[known])) for known in solutions}
 
 
 def check_answers(context: VerifyContext) -> Check:
@@ -51,6 +48,13 @@ def check_answers(context: VerifyContext) -> Check:
     if not (run := context.runs.get(problem.authoring.solutions[0])):
         return Check("answers", Status.SKIPPED, "not compared: the reference cannot run here")
     result, remarks = run.result, []
+    generated = {recipe.name for recipe in problem.authoring.recipes}
+    # A generated case that the reference gets wrong was made before the reference or the spec changed.
+    if any(case.name in generated and case.verdict in (Verdict.WA, Verdict.RE) for case in result.failures):
+        advice = (
+            "if you changed the spec or the reference, their cases are not made yet. Run 'judge generate'."
+        )
+        remarks.append(Remark(Status.FAILED, advice))
     for case in result.failures:
         first_line = case.message.partition("\n")[0]
         remarks.append(Remark(_severity(case.verdict), f"{case.name}: {case.verdict}, {first_line}"))
@@ -61,7 +65,7 @@ def check_answers(context: VerifyContext) -> Check:
 
 
 def check_solutions(context: VerifyContext) -> Check:
-    listed = context.problem.authoring.known_solutions
+    problem, listed = context.problem, context.problem.authoring.known_solutions
     skips, breaches = [], []
     for known in listed:
         if not (run := context.runs.get(known)):
@@ -72,10 +76,8 @@ def check_solutions(context: VerifyContext) -> Check:
     were_run = len(listed) - len(skips)
     if any(run.breach and run.result.passed for run in context.runs.values()):
         skips.append(Remark(Status.PASSED, "'judge stress --save' looks for a case that defeats a solution"))
-    paths = [known.source.path.resolve() for known in context.problem.authoring.solutions]
-    for path in (
-        sorted(context.problem.folder.glob("solutions/*")) if context.problem.rules.is_writable else ()
-    ):
+    paths = [known.source.path.resolve() for known in problem.authoring.solutions]
+    for path in sorted(problem.folder.glob("solutions/*")) if problem.rules.is_writable else ():
         if path.resolve() not in paths and context.pool.builder.languages.of_file(path.name):
             skips.append(Remark(Status.SKIPPED, f"solutions/{path.name} is not listed, and was not run"))
     if not were_run:

@@ -1,4 +1,7 @@
-"""Checking a problem's inputs: all there, all valid, no two the same, and each in a group."""
+"""Checking a problem's cases: all there and valid, no two the same, each in a group, and not too weak."""
+
+from collections import Counter
+from contextlib import suppress
 
 from rich.errors import StyleSyntaxError
 from rich.style import Style
@@ -8,10 +11,16 @@ from judge.authoring.validity import run_validators
 from judge.authoring.verify.context import VerifyContext
 from judge.files.cleaning import read_clean
 from judge.files.digests import digest_of
+from judge.inputs.coverage import bounds, features
 from judge.model.checks import Check, Remark, Status, concluded
+from judge.model.description import InvalidInput
 from judge.model.errors import JudgeError, some
 from judge.model.problem import Case, Validator
 from judge.running.worker import Worker
+
+_FEWEST_CASES, _NEARLY_ALL = 5, 0.8
+_LONGEST_ANSWER = 30
+_BOUNDS_NAMED = 8
 
 
 def check_inputs(context: VerifyContext) -> Check:
@@ -70,7 +79,8 @@ def check_groups(context: VerifyContext) -> Check | None:
 
 
 def check_drawing(context: VerifyContext) -> Check | None:
-    for node in context.problem.authoring.description.styles if context.problem.authoring.description else ():
+    description = context.problem.authoring.description
+    for node in description.styles if description else ():
         try:
             Style.parse(node.text())
         except StyleSyntaxError as error:
@@ -80,17 +90,57 @@ def check_drawing(context: VerifyContext) -> Check | None:
 
 def _usable_validators(context: VerifyContext) -> tuple[dict[Validator, str], list[Remark]]:
     """Return the digest of each validator that builds, and a remark on each of the others."""
-    problem = context.problem
-
-    def build(worker: Worker, validator: Validator) -> str | Remark:
+    problem, usable, remarks = context.problem, {}, []
+    context.progress.begin(f"{problem.name}: building validators")
+    for validator in problem.authoring.validators:
         try:
-            return worker.helper(problem, validator.source).digest
+            usable[validator] = context.pool.worker.helper(problem, validator.source).digest
         except JudgeError as error:
             if not problem.rules.is_strict and context.why_not_runnable(validator.source):
-                return Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}")
-            return Remark(Status.BROKEN, str(error))
+                remarks.append(Remark(Status.SKIPPED, f"{validator.source.path.name} was not run: {error}"))
+            else:
+                remarks.append(Remark(Status.BROKEN, str(error)))
+    return usable, remarks
 
-    outcomes = context.map(f"{problem.name}: building validators", build, problem.authoring.validators)
-    builds = dict(zip(problem.authoring.validators, outcomes, strict=True))
-    usable = {validator: built for validator, built in builds.items() if isinstance(built, str)}
-    return usable, [built for built in builds.values() if isinstance(built, Remark)]
+
+def check_bounds(context: VerifyContext) -> Check | None:
+    problem, description = context.problem, context.problem.authoring.description
+    if not description:
+        return None
+    context.progress.begin(f"{problem.name}: looking for bounds")
+    reached: dict[str, set[str]] = {}
+    for case in problem.cases:
+        items = description.for_case(case.name).items
+        with suppress(InvalidInput):  # An invalid case is reported with the inputs.
+            reached[case.name] = features(items, read_clean(case.input), only_bounds=True)
+    scopes = {"no case": (bounds(description.items), list(reached))}
+    for group in problem.named_groups:
+        if limits := description.group_limits.get(group.name):
+            scopes[f"no case in {group.name}"] = (bounds(limits), [slot.case for slot in group.slots()])
+    remarks, total, missed = [], 0, 0
+    for subject, (wanted, names) in scopes.items():
+        found = {bound for name in names for bound in reached.get(name, ())}
+        lacking = [bound for bound in wanted if bound not in found]
+        total, missed = total + len(wanted), missed + len(lacking)
+        if lacking:
+            remarks.append(Remark(Status.WARNING, f"{subject} has {some(lacking, _BOUNDS_NAMED)}"))
+    if remarks:
+        remarks.append(Remark(Status.PASSED, "'judge harden' adds cases that reach bounds"))
+    return concluded("bounds", f"{total - missed:,} of {total:,} reached", remarks)
+
+
+def check_variety(context: VerifyContext) -> Check | None:
+    problem = context.problem
+    answers = [case.answer for case in problem.cases if case.answer]
+    # An interactor's answer files, and those of a checker in another judge's package, may be fillers.
+    may_be_fillers = problem.is_interactive or (problem.referees and not problem.rules.answers_are_outputs)
+    if len(answers) < _FEWEST_CASES or may_be_fillers:
+        return None
+    digests = [digest(read_clean(answer).strip()) for answer in answers]
+    ((commonest, count),) = Counter(digests).most_common(1)
+    if count <= _NEARLY_ALL * len(answers):
+        return None
+    text = read_clean(answers[digests.index(commonest)]).strip().decode(errors="replace")
+    if len(text) > _LONGEST_ANSWER or "\n" in text:
+        text = "the same"
+    return Check("variety", Status.WARNING, f"{count:,} of {len(answers):,} answers are {text or 'empty'}")
