@@ -39,10 +39,8 @@ def write_package(context: Context, target: Path) -> Export:
     """The package appears whole or not at all."""
     _check_exportable(context.problem)
     target = _checked_target(target)
-    context.problem = prepare(context.pool, context.problem)
-    problem = context.problem._replace(
-        cases=tuple(_as_solved(context, case) for case in context.problem.cases)
-    )
+    context.problem = problem = prepare(context.pool, context.problem)
+    problem = problem._replace(cases=tuple(_as_solved(context, case) for case in problem.cases))
     limits = _most_generous(problem)
     notes: list[str] = []
     with atomic_folder(target) as folder:

@@ -59,12 +59,9 @@ def _needed_paths(problem: Problem) -> list[Path]:
     paths = [path for case in samples.values() for path in case.paths]
     # NAME.yaml is found by NAME.in, even where it gives another stdin.
     paths += [case.input for case in find_cases(problem.folder) if case.name in samples]
-    paths += [
-        *problem.data,
-        *problem.libraries,
-        *_tests(problem, are_samples=True),
-        *filter(None, [problem.statement]),
-    ]
+    paths += [*problem.data, *problem.libraries, *_tests(problem, are_samples=True)]
+    if problem.statement:
+        paths.append(problem.statement)
     shared = tuple(path.parent for path in problem.authoring.includes)
     for source in (*_public_programs(problem), *problem.drivers.values()):
         paths += [source.path, *source.includes]

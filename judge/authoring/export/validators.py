@@ -79,14 +79,11 @@ class _ProgramFolder:
         if language is EXECUTABLE or language.run != ("{folder}/program",):
             raise JudgeError(f"{source.path} cannot be exported; write it in C, C++, Go, Python or Rust")
         sources = [f"./{name}" for name in bundle.sources]
-        values = {"tool": language.tools[0], "entry": bundle.entry}
         flags = [*(f"{option}./{folder}" for option, folder in bundle.search), *bundle.flags]
-        lists = {"sources": sources, "flags": flags, "static": [], "precompiled": []}
         # The other judge's compiler cannot be asked which flags it takes.
-        template = [
-            re.sub(r"^(-\S+)\|\S+$", r"\1", word) for word in language.build if not word.endswith("|")
-        ]
-        build = fill(template, {**values, **lists})
+        words = [re.sub(r"^(-\S+)\|\S+$", r"\1", word) for word in language.build if not word.endswith("|")]
+        lists = {"sources": sources, "flags": flags, "static": [], "precompiled": []}
+        build = fill(words, {"tool": language.tools[0], "entry": bundle.entry, **lists})
         settings = [f"{name}={value}" for name, value in language.build_environment.items()]
         self._builds.append(f"(cd {place} && {shlex.join(['env', *settings, *build])})")
         return f"{place}/program", bundle
