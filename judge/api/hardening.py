@@ -7,7 +7,7 @@ from typing import Unpack
 from judge.api.arguments import PathName, Settings, listed, parsed
 from judge.api.authoring import opened
 from judge.authoring.harden.clock import Clock
-from judge.authoring.harden.run import harden_problem, reference_for_hardening
+from judge.authoring.harden.run import check_can_harden, harden_problem
 from judge.authoring.random_inputs import seed_or_fresh
 from judge.finding.jobs import Work
 from judge.finding.planning import make_plan
@@ -35,7 +35,7 @@ def harden(
     clock = Clock(parsed(parse_time, time) or _DEFAULT_TIME_S)
     paths = [Path(name) for name in listed(against)]
     with opened(problem, settings, paths) as context:
-        reference_for_hardening(context.problem, check)
+        check_can_harden(context.problem, check)
         context.pool.builder.hides_sizes = bool(paths)  # Without those, every program is the setter's own.
         entries = []
         if paths:

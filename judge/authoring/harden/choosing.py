@@ -62,9 +62,8 @@ class Chooser:
             for choice in self._context.map("shrinking", self._shrunk, taken):
                 key = digest(choice.probe.case.input.read_bytes())
                 if twin := chosen.get(key):
-                    choice = twin._replace(
-                        catches=twin.catches + choice.catches, covers=twin.covers | choice.covers
-                    )
+                    catches, covers = twin.catches + choice.catches, twin.covers | choice.covers
+                    choice = twin._replace(catches=catches, covers=covers)
                 chosen[key] = choice
         return list(chosen.values())
 
@@ -74,7 +73,7 @@ class Chooser:
             return 0
         problem, count = self._context.problem, 0
         for case in problem.cases:
-            if case.input.stat().st_size <= _SMALL_CASE_BYTES and not self._is_late():
+            if case.input.stat().st_size <= _SMALL_CASE_BYTES and not self._clock.cuts_short():
                 usual_s = mutant.original.result_on(worker, case).time_s
                 if judge_briefly(worker, problem, mutant.program, case, usual_s).verdict is not Verdict.AC:
                     count += 1
@@ -126,9 +125,9 @@ class Chooser:
 
     def _failed_among(self, shortlist: list[Probe], worker: Worker, suspect: Suspect) -> set[Probe]:
         failed = {suspect.witness, *suspect.failed}
-        tried = set(self._probes.all[: suspect.tried])
+        tried = failed.union(self._probes.all[: suspect.tried])
         for probe in shortlist:
-            if probe not in tried | failed and not self._is_late() and self._fails(worker, suspect, probe):
+            if probe not in tried and not self._clock.cuts_short() and self._fails(worker, suspect, probe):
                 failed.add(probe)
         return failed
 
@@ -149,7 +148,7 @@ class Chooser:
 
         def keeps_all(data: bytes) -> bool:
             nonlocal best, tries, spent_bytes
-            if tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._is_late():
+            if tries >= _MOST_TRIES or spent_bytes > _MOST_BYTES or self._clock.cuts_short():
                 raise OutOfEffort
             tries, spent_bytes = tries + 1, spent_bytes + len(data)
             if digest(data) in self._probes.stored:  # Only a program that fails at random could fail on it.
@@ -166,10 +165,6 @@ class Chooser:
         if choice.catches and not is_by_a_limit and can_validate(problem):
             offer_smaller(problem, best.case.input.read_bytes(), keeps_all)
         return choice._replace(probe=best)
-
-    def _is_late(self) -> bool:
-        self._clock.ran_out |= self._clock.is_up()
-        return self._clock.is_up()
 
 
 def _telling_features(probes: Sequence[Probe]) -> list[frozenset[str]]:

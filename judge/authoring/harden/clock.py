@@ -23,5 +23,7 @@ class Clock:
     def is_up(self) -> bool:
         return self.left_s <= 0
 
-    def is_past(self, share: float) -> bool:
-        return monotonic() >= self.started + share * self._total_s
+    def cuts_short(self) -> bool:
+        """Ask this in place of `is_up` where the work that is left will never be done."""
+        self.ran_out |= self.is_up()
+        return self.is_up()

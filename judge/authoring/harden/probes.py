@@ -7,6 +7,7 @@ made the reference do something new.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from judge.authoring.cases.adding import BruteForce
@@ -49,8 +50,9 @@ class Probe(NamedTuple):
     """It holds the places that the reference reached, and the kinds of its answer."""
 
 
-class ReferenceDoubt(NamedTuple):
-    """On this input the reference's answer cannot be trusted."""
+@dataclass(eq=False)
+class ReferenceDoubt(Exception):
+    """The reference's answer to this input is in doubt. Workers return it, since an error ends the pool."""
 
     kind: Literal["reference", "brute"]
     data: bytes
@@ -72,7 +74,6 @@ class Probes:
     ) -> None:
         self.all: list[Probe] = []
         """Their order depends only on the seed, and the most telling come early."""
-        self.doubts: list[ReferenceDoubt] = []
         self.brute_crashes: set[Probe] = set()
         self.too_slow = self._fruitless = 0
         self.places = Places(context.problem, SERIES)
@@ -91,23 +92,24 @@ class Probes:
     def extend(self, count: int, telling: Sequence[Probe] = ()) -> None:
         """Answer inputs until there are so many, or the clock's step is over. The `telling` are varied."""
         waiting = self._waiting
-        while (waiting or len(self.all) < count) and self._fruitless < _MOST_FRUITLESS and not self.doubts:
+        while (waiting or len(self.all) < count) and self._fruitless < _MOST_FRUITLESS:
             if self._clock.is_up():
                 return
             if not waiting:
                 waiting.extend(self._batch(telling))
             # Workers take the inputs in order, so those that the clock stopped are the last ones.
             for outcome in self._context.pool.map(self._probe_in_time, waiting[:]):
+                if isinstance(outcome, ReferenceDoubt):
+                    raise outcome
                 if outcome == "late":
                     return
-                must_be_novel = waiting.pop(0).must_be_novel
-                self._fruitless += outcome != "too slow"
-                if isinstance(outcome, ReferenceDoubt):
-                    self.doubts.append(outcome)
-                elif isinstance(outcome, Probe):
-                    self._keep(outcome, must_be_novel)
-                elif outcome == "too slow":
+                new = waiting.pop(0)
+                if outcome == "too slow":
                     self.too_slow += 1
+                else:
+                    self._fruitless += 1
+                if isinstance(outcome, Probe):
+                    self._keep(outcome, new.must_be_novel)
 
     def _batch(self, telling: Sequence[Probe]) -> Iterator[_NewInput]:
         telling = [probe for probe in telling if probe.size <= _LARGEST_GUIDE]

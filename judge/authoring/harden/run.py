@@ -35,7 +35,7 @@ _CONFIRMING_ENDS, _CHOICE_ENDS, _CLIMBING_ENDS, _CHECKING_ENDS = 0.68, 0.73, 0.9
 _EXCERPT_BYTES = 1024
 
 
-def reference_for_hardening(problem: Problem, only_check: bool) -> Source:
+def check_can_harden(problem: Problem, only_check: bool) -> None:
     """Raise JudgeError, with what to add, unless the problem has all that it takes."""
     check_writable(problem, only_check)
     check_has_plain_cases(problem, "harden")
@@ -45,13 +45,12 @@ def reference_for_hardening(problem: Problem, only_check: bool) -> Source:
             "Add a reference.py, or name one under 'reference' in problem.yaml."
         )
     check_has_random_inputs(problem)
-    return problem.authoring.reference
 
 
 def harden_problem(
     context: Context, against: Sequence[Entry], seed: int, most: int, only_check: bool, clock: Clock
 ) -> Hardening:
-    pool, reference = context.pool, reference_for_hardening(context.problem, only_check)
+    pool = context.pool
     context.progress.begin("building")
     build_referees(pool, context.problem)
     if context.problem.cases:
@@ -65,11 +64,9 @@ def harden_problem(
     # Where wrong solutions are listed, the search for their slowest inputs gets more of the time.
     are_all_right = all(known.is_correct for known in context.problem.authoring.solutions)
     head_start = 0.0 if are_all_right else _FOR_SLOW_SOLUTIONS
-    search.run(until=_SEARCH_ENDS - head_start)
-
-    choices: list[ChosenInput] = []
-    slowest, slow = [], SlowestSearch(context, probes, seed, clock)
-    if not probes.doubts:
+    slow = SlowestSearch(context, probes, seed, clock)
+    try:
+        search.run(until=_SEARCH_ENDS - head_start)
         clock.allow(1, until=_CONFIRMING_ENDS - head_start)
         search.confirm()
         clock.allow(1, until=_CHOICE_ENDS - head_start)
@@ -77,14 +74,12 @@ def harden_problem(
         clock.allow(_CLIMBING_ENDS - _CHOICE_ENDS + head_start, until=_CLIMBING_ENDS)
         slowest = slow.run(screening.suspects)
         choices = _with_slowest(choices, slow.found, most)
-        doubts = pool.map(probes.cross_check, [choice.probe for choice in choices])
-        probes.doubts += [doubt for doubt in doubts if doubt]
-    result = Hardening(
-        context.problem.name, seed, len(probes.all), probes.too_slow, len(probes.brute_crashes)
-    )
-    if probes.doubts:
-        fault = _fault(context, reference, probes.doubts[0], clock)
-        return result._replace(fault=fault, seconds=monotonic() - clock.started)
+        for doubt in pool.map(probes.cross_check, [choice.probe for choice in choices]):
+            if doubt:
+                raise doubt
+    except ReferenceDoubt as doubt:
+        fault = _fault(context, screening.reference.source, doubt, clock)
+        return _counted(context, probes, seed, clock)._replace(fault=fault)
 
     clock.allow(1, until=_CHECKING_ENDS)
     standing, memory_bytes = screening.in_state(State.STANDING), context.problem.limits.memory_bytes
@@ -94,14 +89,14 @@ def harden_problem(
         new_cases = [_new_case(choice.probe, probes.places) for choice in choices]
         added = add_cases(context, new_cases, cross_checks=False)
         cases = [case._replace(name=each.case.name) for case, each in zip(cases, added, strict=True)]
-    result = _with_suspects(result, screening.suspects, choices)
+    result = _with_suspects(_counted(context, probes, seed, clock), screening.suspects, choices)
     ran_out = clock.ran_out or any(suspect.unchecked for suspect in screening.in_state(State.STANDING))
-    return result._replace(
-        cases=tuple(cases),
-        slowest=tuple(slowest),
-        seconds=monotonic() - clock.started,
-        ran_out_of_time=ran_out,
-    )
+    return result._replace(cases=tuple(cases), slowest=tuple(slowest), ran_out_of_time=ran_out)
+
+
+def _counted(context: Context, probes: Probes, seed: int, clock: Clock) -> Hardening:
+    inputs, crashes, seconds = len(probes.all), len(probes.brute_crashes), monotonic() - clock.started
+    return Hardening(context.problem.name, seed, inputs, probes.too_slow, crashes, seconds=seconds)
 
 
 def _with_slowest(choices: list[ChosenInput], slowest: dict[Probe, str], most: int) -> list[ChosenInput]:
@@ -135,8 +130,8 @@ def _found_case(choice: ChosenInput) -> FoundCase:
 def _new_case(probe: Probe, places: Places) -> NewCase:
     data, answer = probe.case.input.read_bytes(), probe.case.answer
     series = places.series_of[probe.group] if probe.group else SERIES
-    case = NewCase("a new input", data, answer.read_bytes() if answer else None)
-    return case._replace(series=series, keeps_series=bool(probe.group))
+    expected = answer.read_bytes() if answer else None
+    return NewCase("a new input", data, expected, series=series, keeps_series=bool(probe.group))
 
 
 def _weakness(suspect: Suspect) -> Weakness:

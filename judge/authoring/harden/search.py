@@ -158,9 +158,9 @@ class Search:
     def run(self, until: float) -> None:
         """Screening and trying take turns up to that share of the time, so that each gets some of it."""
         clock, probes, screening, is_finished = self.clock, self.probes, self.screening, False
-        while not probes.doubts and not is_finished:
-            if clock.is_past(until):
-                clock.ran_out = True
+        while not is_finished:
+            clock.allow(1, until)
+            if clock.cuts_short():
                 break
             for is_put_off, share in ((False, _TURN), (True, _BUILDING_TURN)):
                 clock.allow(share, until)
@@ -172,11 +172,10 @@ class Search:
         if not probes.all:  # The builds took the search's time. Inputs can still cover what the cases lack.
             clock.allow(_TURN, until=1)
             probes.extend(_ROUNDS[0])
-        if not probes.all and not probes.doubts:
-            if probes.too_slow:
-                raise JudgeError("no input could be tried: the reference passed its limits on each")
-            if clock.ran_out:
-                raise JudgeError("building the mutants took all the time; give more with --time")
+        if not probes.all and probes.too_slow:
+            raise JudgeError("no input could be tried: the reference passed its limits on each")
+        if not probes.all and clock.ran_out:
+            raise JudgeError("building the mutants took all the time; give more with --time")
 
     def _try_rounds(self) -> bool:
         """Go on from where the last call stopped. Return whether it got to the end within the step."""
@@ -192,8 +191,6 @@ class Search:
                 return False
             self.context.progress.begin("answering new inputs")
             self.probes.extend(count, self._defeating_rare_mutants())
-            if self.probes.doubts:
-                return False
             tried = self.probes.all[:count]
             going.sort(key=lambda suspect: suspect.state is not State.STANDING)
             stage = f"trying {len(tried):,} new inputs"

@@ -75,11 +75,8 @@ class SlowestSearch:
             climbs, sorted(slow, key=lambda each: each.state is not State.DEFEATED)[:_MOST_MUTANTS]
         )
         # The programs take turns, so that each has had its share if the time runs out.
-        while going := [climb for climb in climbs if climb.goes_on]:
-            if self._clock.is_up():
-                self._clock.ran_out = True
-                break
-            pool.map(self._take_turn, going, self._problem.limits.memory_bytes)
+        while any(climb.goes_on for climb in climbs) and not self._clock.cuts_short():
+            pool.map(self._take_turn, climbs, self._problem.limits.memory_bytes)
         for climb in climbs:
             worth_s = min(climb.before_s * _WORTH_A_CASE + _WORTH_A_CASE_S, climb.limit_s)
             if climb.before_s < worth_s <= climb.best_s and isinstance(climb.best, Probe):
