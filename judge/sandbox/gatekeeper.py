@@ -6,15 +6,12 @@ from judge.sandbox import own_sockets
 from judge.sandbox.file_facts import FileFacts
 from judge.sandbox.hidden_usage import HiddenUsage
 from judge.sandbox.listener import Call, Listener, Refused
-from judge.sandbox.messages import TYPE_CHECKING
+from judge.sandbox.messages import Setup
 from judge.sandbox.meter import Meter
 from judge.sandbox.own_files import OwnFiles
 from judge.sandbox.procfs import ProcfsTable
 from judge.sandbox.spawner_handle import SpawnerHandle
 from judge.sandbox.syscalls import FILE_FACTS, MODES_AND_TIMES, RENAMING, SIGNALLING
-
-if TYPE_CHECKING:
-    from judge.sandbox.messages import Setup
 
 _AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCKET_TYPE = 1, 1, 5, 0xF
 # Sockets can be made and filled faster than the samples come.
@@ -29,7 +26,7 @@ class Gatekeeper:
         listener: Listener,
         table: ProcfsTable,
         spawner: SpawnerHandle,
-        setup: "Setup",
+        setup: Setup,
         meter: Meter,
         streams: list[int],
     ) -> None:

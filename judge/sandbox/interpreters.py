@@ -10,13 +10,11 @@ import resource
 import sys
 
 from judge.sandbox import rlimits
-from judge.sandbox.messages import TYPE_CHECKING
+from judge.sandbox.messages import Request, Setup
 from judge.sandbox.spawner_handle import SpawnerHandle, program_environment
 
 if sys.platform == "linux":
     from judge.sandbox import landlock
-if TYPE_CHECKING:
-    from judge.sandbox.messages import Request, Setup
 
 _MOST_INTERPRETERS = 6
 _SHARED_FIELDS = (
@@ -45,7 +43,7 @@ class Interpreters:
         self._link, self._linked = f"{scratch}/script.py", ""
         self._order: int | None = None
 
-    def spawner_for(self, setup: "Setup", streams: list[int]) -> SpawnerHandle:
+    def spawner_for(self, setup: Setup, streams: list[int]) -> SpawnerHandle:
         folder = setup["folder"]
         key = self._keys[folder] = self._keys.get(folder) or self._key(setup)
         if key not in self._spawners and len(self._spawners) >= _MOST_INTERPRETERS:
@@ -53,7 +51,7 @@ class Interpreters:
         self._spawners[key] = spawner = self._spawners.pop(key, None) or self._start(setup, streams)
         return spawner
 
-    def start_run(self, spawner: SpawnerHandle, request: "Request", streams: list[int]) -> None:
+    def start_run(self, spawner: SpawnerHandle, request: Request, streams: list[int]) -> None:
         """The order goes in a file, so that none of it passes through the spawner's memory."""
         setup, script = request["setup"], request["argv"][1]
         if os.path.isabs(script) and script != self._linked:
@@ -88,7 +86,7 @@ class Interpreters:
             os.unlink(own_link)
         self._spawner_pids.remove(spawner.pid)
 
-    def _key(self, setup: "Setup") -> str:
+    def _key(self, setup: Setup) -> str:
         """Names all that an interpreter takes in as it starts, and all that its own rules depend on."""
         shared, hidden = _toolchain_reads(setup), []
         if self._highest_abi is not None and sys.platform == "linux":
@@ -105,7 +103,7 @@ class Interpreters:
             self._real_paths[shared] = landlock.readable_paths(shared)
         return self._real_paths[shared]
 
-    def _start(self, setup: "Setup", streams: list[int]) -> SpawnerHandle:
+    def _start(self, setup: Setup, streams: list[int]) -> SpawnerHandle:
         self._real_paths.clear()
         shared = setup.copy()
         own_link = f"{self._scratch}/{os.urandom(8).hex()}.py"
@@ -115,7 +113,7 @@ class Interpreters:
         self._spawner_pids.add(spawner.pid)
         return spawner
 
-    def _ruleset(self, spawner: SpawnerHandle, setup: "Setup") -> int:
+    def _ruleset(self, spawner: SpawnerHandle, setup: Setup) -> int:
         """A fork has its spawner's rules too, and those keep the hidden paths closed."""
         folder, shared = setup["folder"], spawner.setup["reads"]
         if folder not in self._rulesets:
@@ -124,5 +122,5 @@ class Interpreters:
         return self._rulesets[folder]
 
 
-def _toolchain_reads(setup: "Setup") -> tuple[str, ...]:
+def _toolchain_reads(setup: Setup) -> tuple[str, ...]:
     return tuple(path for path in setup["reads"] if not path.startswith(setup["built_in"]))

@@ -7,7 +7,7 @@ import sys
 from judge.sandbox import rlimits
 from judge.sandbox.folders import remove_folder
 from judge.sandbox.interpreters import Interpreters
-from judge.sandbox.messages import TYPE_CHECKING, Channel
+from judge.sandbox.messages import Channel, Request
 from judge.sandbox.processes import ProcessTable
 from judge.sandbox.procfs import ProcfsTable
 from judge.sandbox.spawner_handle import SpawnerHandle, StartError, close_all_but
@@ -15,8 +15,6 @@ from judge.sandbox.supervisor import Supervisor
 
 if sys.platform == "linux":
     from judge.sandbox import kernel
-if TYPE_CHECKING:
-    from judge.sandbox.messages import Request
 
 _CHANNEL_DESCRIPTOR = 3
 
@@ -50,7 +48,7 @@ class _RequestLoop:
         self._interpreters.close()
         self._table.end_members()
 
-    def _run(self, request: "Request", streams: list[int]) -> dict[str, object]:
+    def _run(self, request: Request, streams: list[int]) -> dict[str, object]:
         # The writing end stays open here too, so that the program's exit does not wake the launcher twice.
         stderr, stderr_for_program = os.pipe()
         try:
@@ -59,7 +57,7 @@ class _RequestLoop:
             os.close(stderr)
             os.close(stderr_for_program)
 
-    def _start(self, request: "Request", streams: list[int], stderr: int) -> Supervisor:
+    def _start(self, request: Request, streams: list[int], stderr: int) -> Supervisor:
         folder = request["setup"]["folder"]
         try:
             if request["setup"]["warm"]:

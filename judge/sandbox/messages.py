@@ -74,6 +74,9 @@ if TYPE_CHECKING:
         peak_bytes: int
         spawner_peak_bytes: int
 
+else:
+    Setup = Request = Ending = dict
+
 
 _HEADER_BYTES = 4
 _ROOM_FOR_FILES = _socket.CMSG_SPACE(5 * 4)

@@ -6,21 +6,20 @@ import stat
 
 from judge.sandbox import rlimits, spawner
 from judge.sandbox.folders import folder_bytes
-from judge.sandbox.messages import TYPE_CHECKING
+from judge.sandbox.messages import TYPE_CHECKING, Ending, Setup
 from judge.sandbox.processes import ProcessTable
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from judge.sandbox.hidden_usage import HiddenUsage
-    from judge.sandbox.messages import Ending, Setup
 
 # The kernel's count of resident pages is kept per core, and lags a little.
 _PEAK_SLACK = 1 << 20
 
 
 class Meter:
-    def __init__(self, table: ProcessTable, setup: "Setup", streams: list[int]) -> None:
+    def __init__(self, table: ProcessTable, setup: Setup, streams: list[int]) -> None:
         self.exceeded: str | None = None
         self.peak_bytes = 0
         self.must_end = False
@@ -73,7 +72,7 @@ class Meter:
         self._reap(members)
         self._check(self.hidden_usage.file_bytes if self.hidden_usage else 0)
 
-    def finish(self, ending: "Ending") -> None:
+    def finish(self, ending: Ending) -> None:
         """Takes the figures of the main process, and ends what it left running."""
         self._waited_cpu_s += ending["cpu_s"]
         if self._table.has_leftovers():

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from judge.model.errors import JudgeError, Unavailable
 from judge.model.execution import MOST_TASKS, OVERRUN, Execution
@@ -15,9 +15,7 @@ from judge.model.limits import Limits
 from judge.sandbox.folders import empty_folder, remove_folder
 from judge.sandbox.host_faults import host_fault
 from judge.sandbox.launcher import Launcher
-
-if TYPE_CHECKING:
-    from judge.sandbox.messages import Request, Setup
+from judge.sandbox.messages import Request, Setup
 
 _MOST_SPAWNERS = 8
 _ENVIRONMENT = {
@@ -177,7 +175,7 @@ class Runner:
             with suppress(JudgeError, Unavailable):
                 self.finish()
 
-    def _send(self, tag: str, request: "Request | None" = None, files: Sequence[int] = ()) -> None:
+    def _send(self, tag: str, request: Request | None = None, files: Sequence[int] = ()) -> None:
         # A launcher that has gone is noticed when its reply is due.
         with suppress(ConnectionError):
             self.launcher.channel.send(tag, request, files)
@@ -187,7 +185,7 @@ class Runner:
         self._retired.append(folder)
         remove_folder(folder)
 
-    def _new_setup(self, command: Command) -> "Setup":
+    def _new_setup(self, command: Command) -> Setup:
         if len(self._setups) >= _MOST_SPAWNERS:
             self._retire(next(iter(self._setups)))
         fields = command._asdict() | command.limits._asdict()
@@ -203,4 +201,4 @@ class Runner:
             # An installed package may be edited between two calls, and the standard library is not.
             preloaded_in=0 if sys.stdlib_module_names.issuperset(command.preload) else self._calls,
         )
-        return cast("Setup", fields)
+        return cast(Setup, fields)

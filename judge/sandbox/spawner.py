@@ -8,13 +8,11 @@ import resource
 import sys
 from time import monotonic
 
-from judge.sandbox.messages import TYPE_CHECKING, Channel
+from judge.sandbox.messages import TYPE_CHECKING, Channel, Ending
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
-
-    from judge.sandbox.messages import Ending
 
 _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -39,10 +37,8 @@ def serve(channel: Channel, start: "Callable[[Any, list[int]], int]") -> None:
         try:
             pid = start(fields, streams)
         except (OSError, ValueError) as error:
-            name, reason = (
-                os.path.basename(fields.get("argv", ["Python"])[0]),
-                getattr(error, "strerror", error),
-            )
+            name = os.path.basename(fields.get("argv", ["Python"])[0])
+            reason = getattr(error, "strerror", error)
             channel.send("not_started", {"reason": f"cannot start {name}: {reason}"})
             continue
         finally:
@@ -70,9 +66,3 @@ def _call_launcher() -> None:
         os.setsid()
     except PermissionError:
         return
-
-
-def execute(folder: str, argv: "list[str]", environment: "dict[str, str]", streams: "list[int]") -> int:
-    os.chdir(folder)
-    actions = [(os.POSIX_SPAWN_DUP2, stream, standard) for standard, stream in enumerate(streams)]
-    return os.posix_spawn(argv[0], argv, environment, file_actions=actions, setpgroup=0)

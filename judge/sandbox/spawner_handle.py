@@ -7,13 +7,11 @@ import sys
 
 from judge.sandbox import rlimits, spawner
 from judge.sandbox.listener import Listener
-from judge.sandbox.messages import TYPE_CHECKING, Channel
+from judge.sandbox.messages import Channel, Request, Setup
 from judge.sandbox.syscalls import AUDIT_ARCHITECTURES
 
 if sys.platform == "linux":
     from judge.sandbox import kernel, landlock, seccomp
-if TYPE_CHECKING:
-    from judge.sandbox.messages import Setup
 
 _HERE = os.path.dirname(__file__)
 _NEEDS_LINUX = "it needs Linux on x86-64 or AArch64. On a Mac, use a Linux virtual machine or container"
@@ -38,7 +36,7 @@ class StartError(Exception):
 
 
 class SpawnerHandle:
-    def __init__(self, setup: "Setup", streams: list[int], highest_abi: int | None) -> None:
+    def __init__(self, setup: Setup, streams: list[int], highest_abi: int | None) -> None:
         """Forks a spawner, unconfined if `highest_abi` is None. `streams` are those of its first run."""
         self.setup = setup
         self.is_ready = False
@@ -78,7 +76,7 @@ def close_all_but(descriptor: int) -> None:
     os.closerange(descriptor + 1, highest + 1)
 
 
-def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highest_abi: int | None) -> None:
+def _become_spawner(channel: Channel, setup: Setup, streams: list[int], highest_abi: int | None) -> None:
     """Runs in the child of the fork, and never returns."""
     try:
         _set_surroundings(channel, setup, streams)
@@ -96,12 +94,14 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
             fixed |= {"PYTHONPATH": os.path.join(_HERE, "warm"), "PYTHONSAFEPATH": "1"}
             fixed["JUDGE_SPAWNER"] = " ".join([str(channel.descriptor), *setup["preload"]])
             os.execve(setup["argv"][0], setup["argv"], fixed)
-        spawner.serve(
-            channel,
-            lambda run, files: spawner.execute(
-                folder, shell + run["argv"], fixed | run["environment"], files
-            ),
-        )
+
+        def spawn(run: Request, files: list[int]) -> int:
+            os.chdir(folder)
+            argv, environment = shell + run["argv"], fixed | run["environment"]
+            actions = [(os.POSIX_SPAWN_DUP2, file, standard) for standard, file in enumerate(files)]
+            return os.posix_spawn(argv[0], argv, environment, file_actions=actions, setpgroup=0)
+
+        spawner.serve(channel, spawn)
     except StartError as error:
         channel.send("no_sandbox", {"reason": str(error)})
     except BaseException as error:
@@ -110,7 +110,7 @@ def _become_spawner(channel: Channel, setup: "Setup", streams: list[int], highes
         os._exit(1)
 
 
-def _set_surroundings(channel: Channel, setup: "Setup", streams: list[int]) -> None:
+def _set_surroundings(channel: Channel, setup: Setup, streams: list[int]) -> None:
     if sys.platform == "linux":
         kernel.die_with_parent()
         kernel.fix_addresses()
@@ -127,7 +127,7 @@ def _set_surroundings(channel: Channel, setup: "Setup", streams: list[int]) -> N
         rlimits.limit_output(setup["output_bytes"])
 
 
-def _confine(setup: "Setup", highest_abi: int) -> int:
+def _confine(setup: Setup, highest_abi: int) -> int:
     """Returns the filter's listener. Raises StartError, with what the host lacks."""
     if sys.platform != "linux" or os.uname().machine not in AUDIT_ARCHITECTURES:
         raise StartError(_NEEDS_LINUX)

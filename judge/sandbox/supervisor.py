@@ -9,7 +9,7 @@ import select
 import sys
 from time import monotonic
 
-from judge.sandbox.messages import TYPE_CHECKING, Channel
+from judge.sandbox.messages import Channel, Ending, Request
 from judge.sandbox.meter import Meter
 from judge.sandbox.processes import ProcessTable
 from judge.sandbox.procfs import ProcfsTable
@@ -19,8 +19,6 @@ from judge.sandbox.wall_clock import WallClock
 
 if sys.platform == "linux":
     from judge.sandbox.gatekeeper import Gatekeeper
-if TYPE_CHECKING:
-    from judge.sandbox.messages import Ending, Request
 
 _SAMPLE_EVERY_S, _LONGEST_GAP_S = 0.01, 0.05
 _LONGEST_START_S = 120
@@ -38,7 +36,7 @@ class Supervisor:
         judge: Channel,
         table: ProcessTable,
         spawner: SpawnerHandle,
-        request: "Request",
+        request: Request,
         streams: list[int],
         stderr: int,
     ) -> None:
@@ -68,7 +66,7 @@ class Supervisor:
             self._tripwires.cover(set())
             self._meter.close()
 
-    def _wait_for_ending(self) -> "Ending":
+    def _wait_for_ending(self) -> Ending:
         poller = select.poll()
         for source in (self._spawner.channel, self._stderr, self._judge, self._gatekeeper):
             if source:
@@ -104,7 +102,7 @@ class Supervisor:
         elif tag == "stop_when_idle":
             self._idle_deadline_s = self._clock.counted_s + _LONGEST_UNTIL_IDLE_S
 
-    def _hear_spawner(self) -> "Ending | None":
+    def _hear_spawner(self) -> Ending | None:
         try:
             tag, fields, _ = self._spawner.channel.receive()
         except EOFError:
@@ -119,7 +117,7 @@ class Supervisor:
         ending: Ending = fields
         return ending
 
-    def _conclude(self, ending: "Ending") -> dict[str, object]:
+    def _conclude(self, ending: Ending) -> dict[str, object]:
         meter, gatekeeper = self._meter, self._gatekeeper
         meter.finish(ending)
         stderr = self._stderr.finish()
