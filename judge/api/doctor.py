@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from judge.judging.doctor import check_host, try_comforts, try_protections, try_toolchains
+from judge.judging.doctor import check_host, try_fixed_addresses, try_protections, try_toolchains
 from judge.model.checks import Check, Status
 from judge.running.pool import open_pool
 
@@ -29,5 +29,5 @@ def doctor(*, jobs: int | None = None, sandbox: bool = True) -> Checkup:
         if any(check.status is Status.FAILED for check in host):
             return Checkup(count, pool.sandbox, host, [], [])
         if pool.sandbox:
-            host += try_comforts(pool)
+            host.append(try_fixed_addresses(pool))
         return Checkup(count, pool.sandbox, host, try_protections(pool), try_toolchains(pool))

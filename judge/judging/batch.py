@@ -151,6 +151,14 @@ def not_judged(entry: Entry, verdict: Verdict, message: str, language: str = "")
     return result._replace(verdict=verdict, score=score, message=message, groups=(), not_run=())
 
 
+def not_read(entry: Entry, error: JudgeError | OSError) -> SolutionResult:
+    message = describe_error(error)
+    if isinstance(entry.source, Source):
+        # What lies in an archive is named by its place there, and not by its copy in the cache.
+        message = message.replace(str(entry.source.path), entry.label)
+    return not_judged(entry, Verdict.JE if isinstance(error, DriverFault) else Verdict.CE, message)
+
+
 def _judge_in_fork(
     tasks: "dict[int, _SolutionInProgress]",
     worker: Worker,
@@ -249,17 +257,11 @@ class _SolutionInProgress:
         try:
             bundle, self._bundle = self._bundle or entry.bundle(worker), None
         except (JudgeError, OSError) as error:
-            message = describe_error(error)
-            if isinstance(entry.source, Source):
-                # What lies in an archive is named by its place there, and not by its copy in the cache.
-                message = message.replace(str(entry.source.path), entry.label)
-            self._finish(
-                not_judged(entry, Verdict.JE if isinstance(error, DriverFault) else Verdict.CE, message)
-            )
+            self._finish(not_read(entry, error))
             return
         self._language, self._digest = bundle.language.name, bundle.content_digest()
         self._files = bundle.listed_files()
-        known: dict[str, CaseResult] = {}
+        known: dict[int, CaseResult] = {}
         try:
             if self._cache:
                 self._program = self._cache.build(worker, entry.problem, bundle)
@@ -276,9 +278,8 @@ class _SolutionInProgress:
             self._files = bundle.listed_files(self._program.unused)
             cases = entry.chosen_cases
             self._schedule = Schedule(cases, entry.problem.groups, entry.fail_fast, entry.stops_timing)
-            for position, case in enumerate(cases):
-                if case.name in known:
-                    self._record(self._schedule, position, known[case.name])
+            for position, result in known.items():
+                self._record(self._schedule, position, result)
 
     def _record(self, schedule: Schedule, position: int, result: CaseResult) -> None:
         schedule.record(position, result)

@@ -16,7 +16,7 @@ from judge.judging.case_data import CaseData
 from judge.judging.checking import CHECKED_STDERR_BYTES, Checking
 from judge.judging.interaction import interact
 from judge.judging.leaks import REPORT_BYTES, read_report, watched_command
-from judge.judging.source_checks import check_source
+from judge.judging.referee import check_source
 from judge.judging.transcript import Transcript
 from judge.model.cause import Turn
 from judge.model.errors import JudgeError, describe_error
@@ -74,9 +74,9 @@ def judge_case(
                 ruling = check_source(worker, problem, program, case)
                 result = _with_ruling(CaseResult(case.name, Verdict.AC, limits=limits), ruling)
                 return case.label(result)._replace(digest=data.digest() if snapshot else "")
-            result = _steady_result(worker, problem, program, data, command, kept_bytes)
+            result = _steady_result(worker, program, data, command, kept_bytes)
             if result.verdict is not Verdict.AC and data.drop_added_newlines():
-                second = _steady_result(worker, problem, program, data, command, kept_bytes)
+                second = _steady_result(worker, program, data, command, kept_bytes)
                 if second.verdict is Verdict.AC or (second.share or 0) > (result.share or 0):
                     result = second._replace(without_newline=True)
             if case.checks_leaks and result.verdict is Verdict.AC:
@@ -106,14 +106,14 @@ def _check_leaks(worker: Worker, problem: Problem, program: Program, case: Case,
 
 
 def _steady_result(
-    worker: Worker, problem: Problem, program: Program, data: CaseData, command: Command, kept_bytes: int
+    worker: Worker, program: Program, data: CaseData, command: Command, kept_bytes: int
 ) -> CaseResult:
     """A failure that the machine may have caused is tried again, alone."""
-    trial = _CaseRun(worker, problem, program, data, command, kept_bytes)
+    trial = _CaseRun(worker, program, data, command, kept_bytes)
     result = trial.judge()
     if result.verdict is not Verdict.AC and deserves_another_run(trial.executions[-1], command.limits):
         command = command._replace(undisturbed=trial.executions[-1].interrupted)
-        trial = _CaseRun(worker, problem, program, data, command, kept_bytes)
+        trial = _CaseRun(worker, program, data, command, kept_bytes)
         with worker.alone():
             result = trial.judge()
         if result.verdict is not Verdict.AC and (fault := interference(trial.executions[-1])):
@@ -130,46 +130,32 @@ def replay_case(
     without_newline: bool = False,
 ) -> Replay:
     """Runs the case once, by any command. Raises JudgeError where `judge_case` would give JE."""
-    transcript = Transcript()
     with CaseData(problem, case) as data:
         if without_newline:
             data.drop_added_newlines()
-        trial = _CaseRun(worker, problem, program, data, command, KEPT_OUTPUT_BYTES, transcript)
+        trial = _CaseRun(worker, program, data, command, KEPT_OUTPUT_BYTES)
+        trial.transcript = Transcript()
         result = trial.judge()
-    return Replay(result, trial.executions[-1], trial.output, trial.stderr(), transcript.turns())
-
-
-def excerpt_of(given: BinaryIO, most_bytes: int = _EXCERPT_BYTES) -> Evidence:
-    """Starts the evidence of a failure with the start of its input."""
-    size = size_of(given)
-    is_cut = size > most_bytes
-    return Evidence(as_text(read_at(given, 0, min(size, most_bytes)), is_cut), size, truncated=is_cut)
+    return Replay(result, trial.executions[-1], trial.output, trial.stderr(), trial.transcript.turns())
 
 
 class _CaseRun:
     def __init__(
-        self,
-        worker: Worker,
-        problem: Problem,
-        program: Program,
-        data: CaseData,
-        command: Command,
-        kept_bytes: int,
-        transcript: Transcript | None = None,
+        self, worker: Worker, program: Program, data: CaseData, command: Command, kept_bytes: int
     ) -> None:
         self.executions: list[Execution] = []
         self.output = b""
+        self.transcript: Transcript | None = None
         self._worker = worker
-        self._problem = problem
+        self._problem = data.problem
         self._program = program
         self._data = data
         self._limits = command.limits
-        self._checking = Checking(worker, problem, data, program.folder / program.entry)
+        self._checking = Checking(worker, data, program.folder / program.entry)
         if data.stderr and command.stderr_kept_bytes < CHECKED_STDERR_BYTES:
             command = command._replace(stderr_kept_bytes=CHECKED_STDERR_BYTES)
         self._command = command
         self._kept_bytes = kept_bytes
-        self._transcript = transcript
         self._was_rejected = False
 
     def judge(self) -> CaseResult:
@@ -248,7 +234,7 @@ class _CaseRun:
         files = {INPUT: self._checking.input(), ANSWER: self._data.answer()}
         solution = self._invocation({})
         execution, ruling, self._was_rejected = interact(
-            self._worker, solution, referee, files, self._transcript
+            self._worker, solution, referee, files, self.transcript
         )
         self.executions.append(execution)
         if not self._was_rejected and (failure := self._failure(execution)):
@@ -278,34 +264,40 @@ class _CaseRun:
         return Ruling(Verdict.WA, f"exit status {status}, {expected}")
 
     def _result(self, ruling: Ruling) -> CaseResult:
-        evidence, case = None, self._data.case
         if ruling.verdict is Verdict.WA:
             ruling = ruling._replace(message=with_refusal(ruling.message, self.executions[-1]))
-        if ruling.verdict is not Verdict.AC or self._kept_bytes:
-            stderr = self.stderr() if self._kept_bytes else _head_and_tail(self.stderr())
-            evidence = excerpt_of(self._data.raw_input, self._kept_bytes or _EXCERPT_BYTES)
-            diff = self._checking.diff if ruling.verdict is Verdict.WA else ()
-            evidence = evidence._replace(diff=diff, stderr=stderr, output=as_text(self.output))
-            if case.args or (case.spec and not case.is_plain):
-                files = tuple((name, _start(data)) for name, data in self._data.given.items())
-                command = shlex.join([self._program.entry, *case.args])
-                evidence = evidence._replace(command=command, files=files)
-            if not evidence.input and (case.test or evidence.command):
-                evidence = evidence._replace(has_input=False)
         result = CaseResult(
-            name=case.name,
+            name=self._data.case.name,
             verdict=ruling.verdict,
-            time_s=max([execution.cpu_s for execution in self.executions]),
-            wall_s=max([execution.wall_s for execution in self.executions]),
-            memory_bytes=max([execution.memory_bytes for execution in self.executions]),
+            time_s=max(execution.cpu_s for execution in self.executions),
+            wall_s=max(execution.wall_s for execution in self.executions),
+            memory_bytes=max(execution.memory_bytes for execution in self.executions),
             message=ruling.message[:_LONGEST_MESSAGE],
             limits=self._limits,
             share=ruling.share,
             points=ruling.points,
-            evidence=evidence,
+            evidence=self._evidence(ruling.verdict),
             status=self.executions[-1].status,
         )
-        return case.label(result)
+        return self._data.case.label(result)
+
+    def _evidence(self, verdict: Verdict) -> Evidence | None:
+        if verdict is Verdict.AC and not self._kept_bytes:
+            return None
+        case, size = self._data.case, size_of(self._data.raw_input)
+        shown = min(size, self._kept_bytes or _EXCERPT_BYTES)
+        evidence = Evidence(
+            input=as_text(read_at(self._data.raw_input, 0, shown), shown < size),
+            input_bytes=size,
+            truncated=shown < size,
+            diff=self._checking.diff if verdict is Verdict.WA else (),
+            stderr=self.stderr() if self._kept_bytes else _head_and_tail(self.stderr()),
+            output=as_text(self.output),
+        )
+        if case.args or (case.spec and not case.is_plain):
+            files = tuple((name, _start(data)) for name, data in self._data.given.items())
+            evidence = evidence._replace(command=shlex.join([self._program.entry, *case.args]), files=files)
+        return evidence._replace(has_input=bool(evidence.input) or not (case.test or evidence.command))
 
     def stderr(self) -> str:
         stderr = self._program.stderr_of(self.executions[-1])

@@ -16,32 +16,28 @@ class CaseData(ExitStack[None]):
     def __init__(self, problem: Problem, case: Case, snapshot: bool = False) -> None:
         """A `snapshot` is a private copy, so its digest holds even if the case is edited meanwhile."""
         super().__init__()
+        self.problem = problem
         self.case = case
         self._final_newline = problem.rules.adds_final_newline
         self._snapshot = snapshot
-        self._problem = problem
         self._has_dropped_newlines = False
         with ExitStack() as on_error:
             on_error.push(self)
             self.raw_input = self._open(case.input)
             self.raw_answer = self._open(case.answer) if case.answer else self.keep(scratch_file())
-            self.extra_files = data_files(problem)
-            self._stored_files = data_files(problem, final_newline=False)
-            if case.files:
-                own = {name: path.read_bytes() for name, path in files_in(case.files).items()}
-                self.extra_files |= own
-                self._stored_files |= own
+            paths = files_in(case.files) if case.files else {}
+            own = {name: path.read_bytes() for name, path in paths.items()}
             self.given = {name: read_clean(path, final_newline=False) for name, path in case.given.items()}
-            self.extra_files |= self.given
-            self._stored_files |= self.given
+            self.extra_files = data_files(problem) | own | self.given
+            self._stored_files = data_files(problem, final_newline=False) | own | self.given
             # Each further expectation is checked as the stdout of a case of its own would be.
-            self.stderr = self._part(problem, case.stderr) if case.stderr else None
-            self.written = {name: self._part(problem, each) for name, each in case.writes.items()}
+            self.stderr = self._part(case.stderr) if case.stderr else None
+            self.written = {name: self._part(each) for name, each in case.writes.items()}
             on_error.pop_all()
 
-    def _part(self, problem: Problem, expected: Expected) -> "CaseData":
+    def _part(self, expected: Expected) -> "CaseData":
         case = Case(self.case.name, self.case.input, expected.file, comparison=expected.comparison)
-        part = CaseData(problem._replace(data=()), case, self._snapshot)
+        part = CaseData(self.problem._replace(data=(), allows_prompts=False), case, self._snapshot)
         self.push(part)
         return part
 
@@ -56,7 +52,7 @@ class CaseData(ExitStack[None]):
 
     def drop_added_newlines(self) -> bool:
         """From now on the solution's inputs end as the teacher's files do. Says if that changes any."""
-        in_input = self._final_newline and not self._problem.interactor and gains_newline(self.raw_input)
+        in_input = self._final_newline and not self.problem.interactor and gains_newline(self.raw_input)
         in_files = self.extra_files != self._stored_files
         self.extra_files, self._has_dropped_newlines = self._stored_files, True
         return in_input or in_files

@@ -26,21 +26,19 @@ CHECKED_STDERR_BYTES = MIB
 def check_output(worker: Worker, problem: Problem, case: Case, output: bytes) -> Ruling:
     """Says what the problem's checkers make of an output, with no solution run."""
     with CaseData(problem, case) as data:
-        return Checking(worker, problem, data).check(data.keep(scratch_file(output)))
+        return Checking(worker, data).check(data.keep(scratch_file(output)))
 
 
 class Checking:
     """Holds the referees of one case, which last over its passes."""
 
-    def __init__(
-        self, worker: Worker, problem: Problem, data: CaseData, solution: Path | None = None
-    ) -> None:
+    def __init__(self, worker: Worker, data: CaseData, solution: Path | None = None) -> None:
         """`solution` is the source that is being judged, which some checkers read."""
         self.diff: tuple[DiffRow, ...] = ()
         """Where the output that was rejected differs from the answer."""
         self._solution = solution
         self._worker = worker
-        self._problem = problem
+        self._problem = data.problem
         self._data = data
         self._referees: dict[ProtocolProgram, Referee] = {}
         self._next_input: bytes | None = None
@@ -67,12 +65,13 @@ class Checking:
             )
         return self._referees[spec]
 
-    def check(self, output: BinaryIO) -> Ruling:
-        ruling = Ruling(Verdict.AC)
-        if not self._data.case.checks_stdout:
+    def check(self, output: BinaryIO, default: Comparison | None = None) -> Ruling:
+        """The case's own comparison comes first, then `default`, and then the problem's checkers."""
+        ruling, case = Ruling(Verdict.AC), self._data.case
+        if not case.checks_stdout:
             return ruling
-        own = self._data.case.comparison
-        if self._problem.allows_prompts and not self._problem.searches(self._data.case):
+        own = case.comparison or default
+        if self._problem.allows_prompts and not self._problem.searches(case):
             output = self._without_prompts(output)
         for checker in (own,) if own else self._problem.checkers:
             if isinstance(checker, Comparison):
@@ -85,7 +84,7 @@ class Checking:
 
     def check_beside_stdout(self, stderr: str, run: Run) -> Ruling | None:
         """Returns the first failure among stderr and the files that the case wants written."""
-        data, problem = self._data, self._problem._replace(allows_prompts=False)
+        data, most_bytes = self._data, self._problem.limits.output_bytes
         parts = [(name, part, run.output(name)) for name, part in data.written.items()]
         if data.stderr:
             if run.execution.stderr_bytes > CHECKED_STDERR_BYTES:
@@ -95,15 +94,12 @@ class Checking:
             if output is None:
                 return Ruling(Verdict.WA, f"it wrote no file {name}")
             # A file with holes takes no room, and so passes the sandbox's count.
-            if size_of(output) > problem.limits.output_bytes:
-                return Ruling(
-                    Verdict.OLE, f"{name} passed the limit of {format_size(problem.limits.output_bytes)}"
-                )
+            if size_of(output) > most_bytes:
+                return Ruling(Verdict.OLE, f"{name} passed the limit of {format_size(most_bytes)}")
             # In a picture or an archive, no byte is mere spacing.
             is_exact = any(map(is_binary, chunks(part.raw_answer))) and name in data.written
-            rules = problem._replace(checkers=(Comparison("exact"),)) if is_exact else problem
-            checking = Checking(self._worker, rules, part, self._solution)
-            ruling = checking.check(output)
+            checking = Checking(self._worker, part, self._solution)
+            ruling = checking.check(output, Comparison("exact") if is_exact else None)
             if ruling.verdict is not Verdict.AC:
                 self.diff = checking.diff
                 return ruling._replace(message=f"{name}: {ruling.message}")

@@ -10,11 +10,11 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from judge.judging.batch import Entry, judge_entry, not_judged
+from judge.judging.batch import Entry, judge_entry, not_judged, not_read
 from judge.judging.known_results import KnownResults
 from judge.judging.transfer import PackedProblem
 from judge.model.codec import decode, encode
-from judge.model.errors import DriverFault, JudgeError, describe_error
+from judge.model.errors import JudgeError
 from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
@@ -50,8 +50,7 @@ def judge_on_cluster(
             try:
                 task = _RemoteSolution(entry, entry.bundle(pool.worker), pool.sandbox, refresh)
             except (JudgeError, OSError) as error:
-                verdict = Verdict.JE if isinstance(error, DriverFault) else Verdict.CE
-                results[position] = not_judged(entry, verdict, describe_error(error))
+                results[position] = not_read(entry, error)
                 progress.solution_done(results[position])
                 continue
             if entry.problem.key not in problems:
@@ -152,6 +151,5 @@ class _RemoteSolution:
             language = pool.builder.languages.named(self._language)
             bundle, *controls = (Bundle(**fields)._replace(language=language) for fields in self._bundles)
             bundle = bundle._replace(control=controls[0] if controls else None)
-            return encode(
-                judge_entry(pool.worker, Entry(packed.unpack(), bundle, **self._entry), known), exact=True
-            )
+            entry = Entry(packed.unpack(), bundle, **self._entry)
+            return encode(judge_entry(pool.worker, entry, known), exact=True)

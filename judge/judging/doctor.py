@@ -40,14 +40,7 @@ _EXCESSES = {
         Verdict.RE,
     ),
 }
-# Each of these prints the right answer where the host allows what it names.
-_COMFORTS = {
-    "addresses are the same in each run": (
-        "import ctypes; print(3 if ctypes.CDLL(None).personality(-1) & 0x40000 else 0)",
-        "the host forbids it, so a program that reads uninitialised memory may differ from run to run. "
-        "In Docker, start the container with --security-opt seccomp=unconfined",
-    ),
-}
+_ADDRESS_PROBE = "import ctypes; print(3 if ctypes.CDLL(None).personality(-1) & 0x40000 else 0)"
 
 
 def check_host(jobs: int) -> list[Check]:
@@ -77,16 +70,16 @@ def shared_folders(mounts: str, needed: list[str | Path]) -> list[Check]:
     ]
 
 
-def try_comforts(pool: Pool) -> list[Check]:
-    """Tries what only some programs need of a Linux host."""
-    problem, python = _sum_problem(pool, Limits()), pool.builder.languages.named("python")
-    checks = []
-    for name, (code, advice) in _COMFORTS.items():
-        if _fault(pool.worker, problem, python._replace(sample=code), Verdict.AC):
-            checks.append(Check(name, Status.WARNING, advice))
-        else:
-            checks.append(Check(name, Status.PASSED))
-    return checks
+def try_fixed_addresses(pool: Pool) -> Check:
+    name = "addresses are the same in each run"
+    probe = pool.builder.languages.named("python")._replace(sample=_ADDRESS_PROBE)
+    if not _fault(pool.worker, _sum_problem(pool, Limits()), probe, Verdict.AC):
+        return Check(name, Status.PASSED)
+    advice = (
+        "the host forbids it, so a program that reads uninitialised memory may differ from run to run. "
+        "In Docker, start the container with --security-opt seccomp=unconfined"
+    )
+    return Check(name, Status.WARNING, advice)
 
 
 def try_toolchains(pool: Pool) -> list[Check]:
@@ -121,7 +114,7 @@ def try_protections(pool: Pool) -> list[Check]:
     python = pool.builder.languages.named("python")
     checks = []
     with ExitStack() as stack:
-        probes = {name: (code, Verdict.AC) for name, code in _trespasses(problem.folder, stack).items()}
+        probes = {name: (code, Verdict.AC) for name, code in _forbidden(problem.folder, stack).items()}
         for name, (attempt, wanted) in (probes | _EXCESSES).items():
             probe = python._replace(sample=_PROBE.format(attempt=attempt))
             fault = _fault(pool.worker, problem, probe, wanted)
@@ -129,7 +122,7 @@ def try_protections(pool: Pool) -> list[Check]:
     return checks
 
 
-def _trespasses(folder: Path, stack: ExitStack) -> dict[str, str]:
+def _forbidden(folder: Path, stack: ExitStack) -> dict[str, str]:
     """Python statements that the sandbox should refuse, by the name of the promise."""
     secret = str(folder / "1.out")
     attempts = {

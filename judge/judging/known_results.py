@@ -76,18 +76,18 @@ class KnownResults(ResultCache):
 
     def load(
         self, subject: str, problem: Problem, language: str, cases: Sequence[Case]
-    ) -> dict[str, CaseResult]:
-        """Returns the results that are known, by the names of their cases."""
+    ) -> dict[int, CaseResult]:
+        """Returns the results that are known, by the positions of their cases."""
         values = self.values(subject)
         if not values:
             return {}
         results = {}
-        for case in cases:
+        for position, case in enumerate(cases):
             digest, key = self.digest_and_key(problem, case)
             if value := values.get(key):
                 value = value | {"name": case.name, "digest": digest, "cached": True}
                 limits = problem.limits_for(language, case)
-                results[case.name] = case.label(decode(CaseResult, value)._replace(limits=limits))
+                results[position] = case.label(decode(CaseResult, value)._replace(limits=limits))
         return results
 
     def store(self, subject: str, case: Case, result: CaseResult) -> None:

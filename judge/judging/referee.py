@@ -1,20 +1,23 @@
-"""A checker program or an interactor at work on one case."""
+"""A checker program, an interactor or a check of the source, at work on one case."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from judge.checkers.protocols import ANSWER, FEEDBACK, INPUT, NEXT_PASS, OUTPUT, PROTOCOLS, Reply, Ruling
-from judge.files.streams import copy_of, open_written, read_at, scratch_file, size_of
+from judge.files.streams import copy_of, open_written, read_at, size_of
 from judge.judging.case_data import data_files
 from judge.model.execution import Execution
 from judge.model.limits import KIB, Limits
-from judge.model.problem import Problem, ProtocolProgram
+from judge.model.problem import Case, Problem, ProtocolProgram
 from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation
 from judge.running.worker import Worker
+from judge.toolchain.program import Program
 
-MESSAGE_BYTES = 8 * KIB
+_MESSAGE_BYTES = 8 * KIB
+# In a folder of its own, no file of a student's can pass for a module, a setting or an option.
+_SOURCE_FOLDER = "submission/"
 # Runtimes end with these on an uncaught exception, and 1 and 2 are also how most protocols reject.
 _EXCEPTION_STATUSES = (1, 2, 101)
 
@@ -28,7 +31,7 @@ class Referee:
         problem: Problem,
         spec: ProtocolProgram,
         limits: Limits,
-        piped: bool,
+        piped: bool = False,
         case_args: Sequence[str] = (),
         solution: Path | None = None,
     ) -> None:
@@ -56,14 +59,15 @@ class Referee:
 
     def check(self, given: BinaryIO, output: BinaryIO, answer: BinaryIO) -> Ruling:
         files = {INPUT: given, ANSWER: answer}
-        if FEEDBACK in self._protocol.arguments:
-            stdin = copy_of(output)
-        else:
-            stdin = scratch_file()
-            files[OUTPUT] = output
-        with stdin, self._worker.run(self.invocation(files), stdin) as run:
+        if FEEDBACK not in self._protocol.arguments:
+            return self.ask(self.invocation(files | {OUTPUT: output}))
+        with copy_of(output) as stdin:
+            return self.ask(self.invocation(files), stdin)
+
+    def ask(self, invocation: Invocation, stdin: BinaryIO | bytes = b"") -> Ruling:
+        with self._worker.run(invocation, stdin) as run:
             self.folder = run.folder
-            return self.rule(run.execution, read_at(run.stdout, 0, MESSAGE_BYTES).decode(errors="replace"))
+            return self.rule(run.execution, read_at(run.stdout, 0, _MESSAGE_BYTES).decode(errors="replace"))
 
     def rule(self, execution: Execution, stdout: str = "") -> Ruling:
         stderr = self._program.stderr_of(execution)
@@ -104,5 +108,18 @@ class Referee:
         return execution.status in _EXCEPTION_STATUSES and bool(self._program.language.exception_in(stderr))
 
     def _text(self, name: str) -> str | None:
-        data = self.read(name, MESSAGE_BYTES)
+        data = self.read(name, _MESSAGE_BYTES)
         return None if data is None else data.decode(errors="replace")
+
+
+def check_source(worker: Worker, problem: Problem, program: Program, case: Case) -> Ruling:
+    """Has a program of the teacher's check the solution's text. A case without one asks only for a build."""
+    if not case.source_check or not (bundle := program.bundle):
+        return Ruling(Verdict.AC)
+    left_out = {*program.unused, *bundle.unnamed}
+    names = sorted(set(bundle.own_files) - left_out, key=lambda name: (name != bundle.entry, name))
+    files = {_SOURCE_FOLDER + name: bundle.originals.get(name, bundle.files[name]) for name in names}
+    referee = Referee(worker, problem, ProtocolProgram(case.source_check, "plain"), problem.helper_limits)
+    ruling = referee.ask(referee.invocation(files)._replace(args=(*case.args[1:], *files)))
+    message = ruling.message.replace(f"{referee.folder}/", "").replace(_SOURCE_FOLDER, "")
+    return ruling._replace(message=message)
