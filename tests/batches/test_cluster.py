@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import zipfile
 from contextlib import ExitStack
 
 import psutil
@@ -184,3 +185,12 @@ def test_a_makefile_and_the_checks_of_leaks_and_of_the_source_travel(cli, cluste
     cli.write({"c/1/a.c": "int main() {}", "c/2/a.c": "#include <stdlib.h>\nint main() { malloc(4); }"})
     done = cli("grade", "c", "--problem", "p", "--scheduler", cluster[0], "--json", "-", status=1)
     assert [each[-1] for each in verdicts(done.stdout)] == [["AC", "AC"], ["WA", "WA"]]
+
+
+def test_a_hand_in_that_cannot_be_read_is_named_by_its_place_in_the_archive(cli, cluster):
+    cli.write(SUM_CASES, "p")
+    with zipfile.ZipFile(cli.folder / "c.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("s01/main.py", "#" * (129 << 20))
+    done = cli("grade", "c.zip", "--problem=p", "--scheduler", cluster[0], "--json=-", status=1)
+    (result,) = json.loads(done.stdout)["results"]
+    assert result["message"].startswith("c.zip/s01 is too large")
