@@ -72,23 +72,22 @@ class Baseline:
         here = {self._key(result.solution): result.digest for result in batch.results}
         elsewhere = {self._key(label): get_digest for label, get_digest in others.items()}
         new = {digest for key, digest in here.items() if key not in self._records} - {""}
-        missing = []
+        missing = {}
         for key, record in self._records.items():
             if key not in here and key not in elsewhere:
                 label = self._label(key)
                 # What lay outside the paths is none of this batch's concern, unless it has moved into them.
                 if _is_within(label, paths) or (record.digest in new and not _is_there(label)):
-                    missing.append(key)
+                    missing[key] = record
+        recorded = {key: self._records[key] for key in here if key in self._records}
         if missing:
             # A solution that was renamed may have moved into another shard.
             moved = {get_digest() for key, get_digest in elsewhere.items() if key not in self._records}
             moved -= {"", *new}
-            missing = [
-                key
-                for key in missing
-                if self._records[key].digest not in moved or os.path.isfile(self._label(key))
-            ]
-        return {key: self._records[key] for key in [*here, *missing] if key in self._records}
+            for key, record in missing.items():
+                if record.digest not in moved or os.path.isfile(self._label(key)):
+                    recorded[key] = record
+        return recorded
 
     def _changes(self, results: Sequence[SolutionResult], recorded: dict[str, Record]) -> tuple[Change, ...]:
         today = [Identity(self._key(result.solution), result.problem, result.digest) for result in results]
@@ -99,7 +98,7 @@ class Baseline:
             for key, record in recorded.items()
             if key in judged or not os.path.isfile(self._label(key))
         ]
-        old_keys = match_solutions(today, before)
+        old_keys = {new: old for old, new in match_solutions(today, before).items()}
         left_over = dict(recorded)
         changes: list[Change] = []
         for result in results:
@@ -109,34 +108,29 @@ class Baseline:
             if old is None:
                 changes += changes_of_new(result)
                 continue
-            names = self._new_case_names(old.problem, result)
+            old, names = self._with_cases_of(result, old)
             gone = [case.name for case in self._cases.get(old.problem, ()) if case.name not in names]
-            old = old.with_cases_renamed(names, self._edited_cases(old.problem, result))
             changes += changes_since(result, old, set(names.values()), gone)
         for key, record in left_over.items():
             changes.append(Change("worse", record.problem, self._label(key), None, "it has gone"))
         return tuple(changes)
 
-    def _new_case_names(self, problem: str, result: SolutionResult) -> dict[str, str]:
-        """Maps the recorded names of the problem's cases to those in the result."""
-        old_names = match_cases(_cases_of(result), self._cases.get(problem, ()))
-        return {old: new for new, old in old_names.items()}
-
-    def _edited_cases(self, problem: str, result: SolutionResult) -> set[str]:
-        """Gives the recorded names of the cases whose content is not among the result's."""
+    def _with_cases_of(self, result: SolutionResult, record: Record) -> tuple[Record, dict[str, str]]:
+        """Gives the record with its cases named as in the result, and the new name of each that is left."""
+        before = self._cases.get(record.problem, ())
+        names = match_cases(_cases_of(result), before)
         digests = {case.digest for case in result.cases} - {""}
-        return {case.name for case in self._cases.get(problem, ()) if case.digest not in digests}
+        edited = {case.name for case in before if case.digest not in digests}
+        return record.with_cases_renamed(names, edited), names
 
     def _replace(self, recorded: dict[str, Record], results: Sequence[SolutionResult]) -> None:
         # Solutions outside the batch keep their records, which must follow the new names of the cases.
         examples = {result.problem: result for result in results if result.cases}
-        names = {problem: self._new_case_names(problem, result) for problem, result in examples.items()}
         for key, record in list(self._records.items()):
             if key in recorded:
                 del self._records[key]
-            elif record.problem in names:
-                edited = self._edited_cases(record.problem, examples[record.problem])
-                self._records[key] = record.with_cases_renamed(names[record.problem], edited)
+            elif record.problem in examples:
+                self._records[key], _ = self._with_cases_of(examples[record.problem], record)
         for problem, result in examples.items():
             self._cases[problem] = _cases_of(result)
         for result in results:

@@ -21,13 +21,11 @@ _NAME = r"(?s)(?P<head>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|
 class BlackboardSheet(Sheet):
     site = "blackboard"
     assignment_title = r"(?i)(.+?)\s*\[Total Pts: ([\d.,]+).*"
+    needed_title = r"(?!.*\[total pts:).*"
 
     @classmethod
     def fits(cls, table: CsvTable) -> bool:
         return any(re.fullmatch(cls.assignment_title, title) for title in table.header.cells)
-
-    def is_needed(self, column: int) -> bool:
-        return "[total pts:" not in self.table.titles[column]
 
     def maximum(self, person: Person, column: int) -> Fraction | None:
         """The title groups thousands."""
@@ -60,9 +58,8 @@ class Blackboard(Site):
             user = head.removeprefix(titles[head])
             account = Account(user, user, self.name, label)
             attempt = Attempt("", match["time"], time_of_attempt(match["time"]))
-            uploads[match[0]] = Upload(
-                account, file, attempt, bool(file), doubts.get(head), titles[head][:-1]
-            )
+            title = titles[head].removesuffix("_")
+            uploads[match[0]] = Upload(account, file, attempt, bool(file), doubts.get(head), title)
         return uploads
 
 

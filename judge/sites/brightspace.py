@@ -20,6 +20,7 @@ class BrightspaceSheet(Sheet):
 
     site = "brightspace"
     assignment_title = r"(?i)(.+?) Points Grade\s*(?:<.*?MaxPoints:([\d.,]+).*)?"
+    needed_title = "orgdefinedid|username|last name|first name|end of line indicator"
 
     @classmethod
     def fits(cls, table: CsvTable) -> bool:
@@ -31,16 +32,11 @@ class BrightspaceSheet(Sheet):
         aliases = (number, f"{last} {first}", f"{last}, {first}") if last else (number,)
         return Person(row, user or number, f"{first} {last}".strip(), email.casefold(), aliases)
 
-    def is_needed(self, column: int) -> bool:
-        title = self.table.titles[column]
-        return title in ("orgdefinedid", "username", "last name", "first name", "end of line indicator")
-
     def maximum(self, person: Person, column: int) -> Fraction | None:
         title = self.assignments().get(column)
         if not title:
-            raise self.table.error(
-                self.table.header, "there is no 'Points Grade' to fill; export the grades as points"
-            )
+            fault = "there is no 'Points Grade' to fill; export the grades as points"
+            raise self.table.error(self.table.header, fault)
         return self.read_maximum(self.table.header, title[2] or "")
 
 
@@ -55,11 +51,7 @@ class Brightspace(Site):
                 by_id[match["id"]].append(match)
         uploads = {}
         for number, own in by_id.items():
-            # A file's name can hold no colon, so 9:26 PM is written 926 PM.
-            clock = r"\b(\d\d?)[_ ]?(\d\d)(?=\D*$)"
-            times = {
-                each["time"]: time_in_any_language(re.sub(clock, r"\1:\2", each["time"])) for each in own
-            }
+            times = {match["time"]: _time_in_name(match["time"]) for match in own}
             doubt = None
             if len(times) > 1 and not all(times.values()):
                 advice = layout_lines({"* - {student} - *": "the best of a student's files may count"})
@@ -69,3 +61,8 @@ class Brightspace(Site):
                 attempt = Attempt("", time or match["time"], time)
                 uploads[match[0]] = Upload(account, match["file"] or "", attempt, doubt=doubt)
         return uploads
+
+
+def _time_in_name(text: str) -> str:
+    """A file's name can hold no colon, so 9:26 PM is written 926 PM."""
+    return time_in_any_language(re.sub(r"\b(\d\d?)[_ ]?(\d\d)(?=\D*$)", r"\1:\2", text))

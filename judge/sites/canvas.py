@@ -17,18 +17,19 @@ _FILE = r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _NAME = r"(?s)(?P<name>[^_]*)(?P<late>_LATE|_late)?_(?P<id>\d+)" + _FILE
 _ANONYMOUS = r"(?s)(?P<late>LATE_|late_)?(?P<name>anon)_(?P<id>[^\W_]+)" + _FILE
 _COPY_NUMBER = r"-\d+(?=(?:\.\w+){1,2}$)"
+_OWN_TITLE = r"sis .+ id|.+\(\d+\)|current score"
 
 
 class CanvasSheet(Sheet):
     site = "canvas"
     assignment_title = r"(.+?)\s*[(（]\d+[)）]\s*"
+    needed_title = r"student|lastname|firstname|root account|section|(.* )?id"
+    excused = "EX"
 
     @classmethod
     def fits(cls, table: CsvTable) -> bool:
         has_names = table.column("student", "lastname") is not None
-        has_own_titles = any(
-            re.fullmatch(r"sis .+ id|.+\(\d+\)|current score", each) for each in table.titles
-        )
+        has_own_titles = any(re.fullmatch(_OWN_TITLE, title) for title in table.titles)
         return {"id", "section"} <= set(table.titles) and has_names and has_own_titles
 
     def __init__(self, table: CsvTable) -> None:
@@ -43,9 +44,8 @@ class CanvasSheet(Sheet):
         name = cell(row, "student") or f"{cell(row, 'lastname')}, {cell(row, 'firstname')}".strip(", ")
         if row.line in self._headings or name == "Student, Test" or not (name or cell(row, "id")):
             return None
-        return Person(
-            row, cell(row, "id"), name, aliases=(cell(row, "sis user id"), cell(row, "sis login id"))
-        )
+        aliases = cell(row, "sis user id"), cell(row, "sis login id")
+        return Person(row, cell(row, "id"), name, aliases=aliases)
 
     def find(self, account: Account) -> Match:
         return Match([self.people[account.id]] if account.id in self.people else [])
@@ -58,18 +58,8 @@ class CanvasSheet(Sheet):
                 return "nothing was handed in under this name, but they may be in a group that did hand in"
         return ""
 
-    def is_needed(self, column: int) -> bool:
-        title = self.table.titles[column]
-        return title in ("student", "lastname", "firstname", "root account", "section") or (
-            title.split()[-1:] == ["id"]
-        )
-
     def maximum(self, person: Person, column: int) -> Fraction | None:
         return self.read_maximum(self._maxima, text_at(self._maxima, column)) if self._maxima else None
-
-    def keeps(self, cell: str, has_mark: bool) -> bool:
-        """EX excuses the student."""
-        return not has_mark or cell.upper() == "EX"
 
 
 class Canvas(Site):
@@ -114,9 +104,8 @@ def _doubt_about(own: list[re.Match[str]], is_alone: bool) -> Doubt | None:
     first = own[0]
     files = [match["file"] for match in own]
     if is_alone:
-        files = [
-            name.partition(".")[0].lower() for name in files if not name.endswith((".h", ".hpp", ".pdf"))
-        ]
+        programs = [name for name in files if not name.endswith((".h", ".hpp", ".pdf"))]
+        files = [name.partition(".")[0].lower() for name in programs]
     if len({match["name"] for match in own}) > 1:
         readings = {"{student}_*_*_*": "the first word is the student", "*_{student}_*_*": "the second is"}
     elif len(set(files)) < len(files) or (is_alone and len(own) > 1 and first["name"].isupper()):

@@ -25,9 +25,8 @@ class GitHubSheet(Sheet):
         super().__init__(table)
 
     def person_in(self, row: Row) -> Person:
-        name, repository = (
-            self.table.cell(row, each) for each in ("roster identifier", "student repository name")
-        )
+        name = self.table.cell(row, "roster identifier")
+        repository = self.table.cell(row, "student repository name")
         return Person(row, self.table.cell(row, "github username") or name, name, teams=(repository.lower(),))
 
     def find(self, account: Account) -> Match | None:
@@ -38,10 +37,8 @@ class GitHubSheet(Sheet):
         time = time_in(self.table.cell(person.row, "submission timestamp"))
         if not time:
             return attempt
-        doubt = None
-        if attempt.time_doubt and datetime.fromisoformat(attempt.time) > time.replace(
-            tzinfo=time.tzinfo or UTC
-        ):
+        doubt, handed_in = None, time.replace(tzinfo=time.tzinfo or UTC)
+        if attempt.time_doubt and datetime.fromisoformat(attempt.time) > handed_in:
             advice = f"Check out the right commit, or add 'days_late: {{{person.id}: DAYS}}'"
             doubt = Doubt("the clone has a commit that is newer than the time of the hand-in", advice)
         return attempt._replace(time=time.isoformat(), time_doubt=doubt)
@@ -59,9 +56,8 @@ class GitHub(Site):
         for name in names:
             path, user = os.path.join(folder, name), name.removeprefix(f"{slug}-")
             if slug and user != name and not os.path.isfile(path):
-                uploads[name] = Upload(
-                    Account(user, user, self.name, label), "", _last_commit(path), hint=slug
-                )
+                account = Account(user, user, self.name, label)
+                uploads[name] = Upload(account, "", _last_commit(path), hint=slug)
         return uploads
 
 

@@ -32,7 +32,10 @@ class MarksSheet:
         self._sheet = sheet = next(entry.sheet for each in people for entry in each.entries)
         self._path, self._header = path, list(sheet.table.header.cells)
         self._column = self._find_column(column, titles)
-        self._columns = [at for at in range(len(self._header)) if at == self._column or sheet.is_needed(at)]
+        needed = [
+            at for at, title in enumerate(sheet.table.titles) if re.fullmatch(sheet.needed_title, title)
+        ]
+        self._columns = sorted({self._column, *needed})
         self._rows = {row.line: [*row.cells, ""] for row in sheet.table.rows}
         self._maxima = {id: sheet.maximum(person, self._column) for id, person in sheet.people.items()}
         self._before = {id: text_at(person.row, self._column) for id, person in sheet.people.items()}
@@ -75,9 +78,8 @@ class MarksSheet:
             marks = columns.index(self._column)
             earlier = (type(self._sheet) if self._sheet.fits(table) else Sheet)(table)
         except (JudgeError, OSError, ValueError):
-            raise JudgeError(
-                f"--marks would overwrite {self._path}, which is no sheet of these marks"
-            ) from None
+            fault = f"--marks would overwrite {self._path}, which is no sheet of these marks"
+            raise JudgeError(fault) from None
         self._before = {}
         for id, person in earlier.people.items():
             id = _unescaped(id)
@@ -140,23 +142,26 @@ class MarksSheet:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=self._sheet.table.delimiter)
         for cells in (self._header, *self._rows.values()):
-            # A comment is the teacher's or ours, and the site would show the quote to the student.
-            unsafe = {at for at in self._columns if re.match(_FORMULA, cells[at])} - {
-                self._sheet.comment_column
-            }
-            writer.writerow([f"'{cells[at]}" if at in unsafe else cells[at] for at in self._columns])
+            writer.writerow([self._escaped(cells[at], at) for at in self._columns])
         return text.getvalue()
+
+    def _escaped(self, cell: str, column: int) -> str:
+        """A comment is the teacher's or ours, and the site would show the quote to the student."""
+        return f"'{cell}" if re.match(_FORMULA, cell) and column != self._sheet.comment_column else cell
 
     def _mark(self, person: Person, student: Student, out_of: Fraction | None) -> str:
         total, maximum, cell = student.total, self._maxima[person.id], text_at(person.row, self._column)
-        if self._sheet.keeps(cell, has_mark=total is not None):
+        if cell.upper() == self._sheet.excused:
             return cell
         if total is None:
-            return ""
+            # In a gradebook, an empty cell could erase a mark.
+            return cell if self._sheet.assignment_title else ""
         if maximum and out_of is None:
             raise JudgeError("the marks cannot be scaled, since a problem's score has no upper bound")
         if maximum and out_of:
-            total = self._sheet.accepted(total * maximum / out_of, maximum)
+            total *= maximum / out_of
+            if self._sheet.is_bounded:
+                total = min(max(total, Fraction(0)), maximum)
         return format_score(total).replace(".", self._decimal_mark)
 
     def _comment(self, student: Student, before: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from judge.model.errors import some
@@ -16,7 +16,11 @@ from judge.sites.times import time_in_any_language
 
 _NAME = r"(?s)(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
 _DATE = r"\d{4}.*\d:\d\d"
-_MOST_NAMES = 10
+_TWO_GROUPS = Doubt("two groups have this name in the export", "Rename one, and download again")
+_MISMATCH = Doubt(
+    "the name and number of the hand-in do not match the worksheet",
+    "Give the worksheet of the same assignment as --roster",
+)
 
 
 class MoodleSheet(Sheet):
@@ -27,6 +31,7 @@ class MoodleSheet(Sheet):
     """
 
     site = "moodle"
+    is_bounded = True  # Moodle would skip any other mark in silence.
 
     @classmethod
     def fits(cls, table: CsvTable) -> bool:
@@ -55,17 +60,15 @@ class MoodleSheet(Sheet):
         """Gives the cell with that title, or in a translated sheet each cell that may be it."""
         if self.is_certain:
             return [self.table.cell(row, title)]
-        return [
-            text_at(row, at) for at in range((self._email or self._name or 0) + 1, self.grade_column or 0)
-        ]
+        first = (self._email or self._name or 0) + 1
+        return [text_at(row, at) for at in range(first, self.grade_column or 0)]
 
     def person_in(self, row: Row) -> Person:
         number = "".join(re.findall(r"\d+$", text_at(row, self._id)))
         aliases = (self.table.cell(row, "id number"), self.table.cell(row, "username"))
         teams = tuple(map(_cleaned, self._details(row, "group")))
-        return Person(
-            row, number, text_at(row, self._name), text_at(row, self._email).casefold(), aliases, teams
-        )
+        email = text_at(row, self._email).casefold()
+        return Person(row, number, text_at(row, self._name), email, aliases, teams)
 
     def find(self, account: Account) -> Match:
         """A number may be a group's, or of another assignment, so the name must agree with it."""
@@ -74,18 +77,11 @@ class MoodleSheet(Sheet):
         if person and self._is_named(person, name) and not members:
             return Match([person])
         if len({self.table.cell(member.row, "group") for member in members}) > 1:
-            return Match(
-                doubt=Doubt("two groups have this name in the export", "Rename one, and download again")
-            )
+            return Match(doubt=_TWO_GROUPS)
         if members:
             return Match(members, is_team=True)
         named = self.by_alias.get(alias_key(account.name), [])
-        if not person and not named:
-            return Match()
-        advice = "Give the worksheet of the same assignment as --roster"
-        return Match(
-            named, doubt=Doubt("the name and number of the hand-in do not match the worksheet", advice)
-        )
+        return Match(named, doubt=_MISMATCH) if person or named else Match()
 
     def _is_named(self, person: Person, name: str) -> bool:
         is_blind = _cleaned(text_at(person.row, self._id).removesuffix(person.id)) == name
@@ -96,17 +92,12 @@ class MoodleSheet(Sheet):
         return own <= given
 
     def with_time(self, attempt: Attempt, person: Person, account: Account) -> Attempt:
-        cells = [
-            cell for cell in self._details(person.row, "status") if _cleaned(cell) != _cleaned(account.name)
-        ]
+        details = self._details(person.row, "status")
+        cells = [cell for cell in details if _cleaned(cell) != _cleaned(account.name)]
         # After a dash, a status may have a length of time, which is lateness, or the date of an extension.
-        remarks = [
-            remark
-            for cell in cells
-            for remark in re.split(" [-–—] ", cell)[1:]
-            if not re.search(_DATE, remark)
-        ]
-        late = next((remark for remark in remarks if re.search(r"\d\s*[^\W\d]", remark)), "")
+        remarks = [remark for cell in cells for remark in re.split(" [-–—] ", cell)[1:]]
+        undated = [remark for remark in remarks if not re.search(_DATE, remark)]
+        late = next((remark for remark in undated if re.search(r"\d\s*[^\W\d]", remark)), "")
         if late:
             days = re.fullmatch(r"(?i)(?:(\d+) days? )?((?:\d+ (?:hour|min|sec)s? )*)late", late)
             count = int(days[1] or 0) + bool(days[2]) if days else 0
@@ -121,39 +112,26 @@ class MoodleSheet(Sheet):
             attempt = attempt._replace(days_late=0)
         return attempt._replace(time=time, due=due)
 
-    def notes(self, is_regrade: bool) -> list[str]:
-        people, notes = self.people.values(), []
+    def notes(self, is_regrade: bool) -> Iterator[str]:
+        people = self.people.values()
         locks = {person.name: text_at(person.row, self._lock).lower() for person in people}
         if locked := [name for name, cell in locks.items() if cell == "no"]:
-            notes.append(
-                f"Moodle will skip these grades, which cannot be changed: {some(locked, _MOST_NAMES)}."
-            )
+            yield f"Moodle will skip these grades, which cannot be changed: {some(locked)}."
         elif len(set(locks.values())) > 1:
-            notes.append("Moodle will skip some grades, which the worksheet says cannot be changed.")
-        if drafts := [
-            each.name for each in people if self.table.cell(each.row, "status").startswith("Draft")
-        ]:
-            notes.append(
-                f"These are drafts in Moodle, and are marked all the same: {some(drafts, _MOST_NAMES)}."
-            )
+            yield "Moodle will skip some grades, which the worksheet says cannot be changed."
+        drafts = [each.name for each in people if self.table.cell(each.row, "status").startswith("Draft")]
+        if drafts:
+            yield f"These are drafts in Moodle, and are marked all the same: {some(drafts)}."
         if is_regrade:
-            notes.append(
-                "To upload changed marks to Moodle, tick the box that allows updating newer records."
-            )
-        return notes
+            yield "To upload changed marks to Moodle, tick the box that allows updating newer records."
 
     def maximum(self, person: Person, column: int) -> Fraction | None:
         text = person.row.cells[self._maximum].strip()
         if not text or "\n" in text or "scale" in self.table.titles:
-            raise self.table.error(
-                person.row, "a scale cannot be filled in; give the assignment a maximum grade"
-            )
+            fault = "a scale cannot be filled in; give the assignment a maximum grade"
+            raise self.table.error(person.row, fault)
         # Moodle writes up to five decimals, and groups no thousands.
         return self.read_maximum(person.row, re.sub(r"[.,]\d{3}$", r"\g<0>0", text))
-
-    def accepted(self, mark: Fraction, maximum: Fraction) -> Fraction:
-        """Moodle would skip any other in silence."""
-        return min(max(mark, Fraction(0)), maximum)
 
     def figures(self) -> list[str]:
         return [re.sub(r"(?<=[.,]\d)\d+$", "", text_at(row, self._maximum)) for row in self.table.rows]

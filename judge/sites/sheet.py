@@ -5,7 +5,7 @@ A site's sheet is a subclass, which says what more its columns mean.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -42,6 +42,12 @@ class Sheet:
     comment_column: int | None = None
     assignment_title: str | None = None
     """In a gradebook, the pattern of the title of each assignment. Its first group is the name."""
+    needed_title = ".*"
+    """The pattern of the other columns that are written back. Stale marks would undo newer ones."""
+    excused: str | None = None
+    """What stands in place of the mark of a student who is excused."""
+    is_bounded = False
+    """Whether the site takes only marks between 0 and the maximum."""
 
     @classmethod
     def fits(cls, table: CsvTable) -> bool:
@@ -95,7 +101,7 @@ class Sheet:
         """Says so if there may be more to a missing hand-in than that nothing came."""
         return ""
 
-    def notes(self, is_regrade: bool) -> list[str]:
+    def notes(self, is_regrade: bool) -> Iterable[str]:
         """Says what the teacher should know before uploading the marks."""
         return []
 
@@ -103,10 +109,6 @@ class Sheet:
         """Gives the columns of a gradebook that take marks."""
         pattern, titles = self.assignment_title, enumerate(self.table.header.cells)
         return {at: match for at, title in titles if pattern and (match := re.fullmatch(pattern, title))}
-
-    def is_needed(self, column: int) -> bool:
-        """Tells whether another column is written back too. Stale marks would undo newer ones."""
-        return column not in self.assignments()
 
     def maximum(self, person: Person, column: int) -> Fraction | None:
         """Gives the highest mark that the column takes. Without one, the marks are written as they are."""
@@ -118,14 +120,6 @@ class Sheet:
                 row, f"the highest mark is '{text}'; expected a number such as 100 or 12.5"
             )
         return number_in(text) or None
-
-    def accepted(self, mark: Fraction, maximum: Fraction) -> Fraction:
-        """Gives the nearest mark that the site takes."""
-        return mark
-
-    def keeps(self, cell: str, has_mark: bool) -> bool:
-        """Tells whether the cell stays as it is. In a gradebook, an empty one could erase a mark."""
-        return bool(self.assignment_title) and not has_mark
 
     def figures(self) -> list[str]:
         """Gives the cells that show the sheet's decimal mark. No student may have typed them."""
