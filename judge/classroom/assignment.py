@@ -96,9 +96,9 @@ def _parse_due(text: str) -> str:
 
 
 def _marks(node: Node, problems: Collection[str]) -> dict[str, Fraction]:
-    return (
-        _by_problem(node, problems, Node.fraction) if isinstance(node.value, dict) else {"": node.fraction()}
-    )
+    if isinstance(node.value, dict):
+        return _by_problem(node, problems, Node.fraction)
+    return {"": node.fraction()}
 
 
 def _by_problem(node: Node, problems: Collection[str], read: Callable[[Node], T]) -> dict[str, T]:

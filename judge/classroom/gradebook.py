@@ -8,12 +8,12 @@ from pathlib import Path
 
 from judge.classroom.marking import by_student, with_marks
 from judge.files.names import natural_key
-from judge.finding.planning import Answers
-from judge.model.errors import JudgeError, some
+from judge.finding.hand_ins import HandIn
+from judge.model.errors import JudgeError, some, suggestion
 from judge.model.marks import Assignment, Doubt
 from judge.model.plan import PlanRow
 from judge.model.results import BatchResult, SolutionResult
-from judge.model.students import Account, Student
+from judge.model.students import Student
 from judge.model.verdict import Verdict
 from judge.sites.enrolment import Enrolled, enrol, notes_on_rosters
 from judge.sites.marks_sheet import MarksSheet
@@ -40,14 +40,25 @@ class Gradebook:
     def is_enrolled(self, name: str) -> bool:
         return any(roster.has(name) for roster in self._rosters)
 
-    def declared_files(self, accounts: Sequence[tuple[Account, ...]]) -> Answers:
+    def declared_files(self, hand_ins: Sequence[HandIn]) -> dict[HandIn, dict[str, str]]:
         """The plan needs `files`, which names students as `marks` does. So they are enrolled for it first."""
         if not (self._assignment and self._assignment.files):
-            return []
-        hand_ins = [Student(own[0].name, own[0].id, own) for own in dict.fromkeys(accounts)]
-        students = [each.student for each in enrol(hand_ins, self._rosters, {})]
+            return {}
+        accounts = dict.fromkeys(each.accounts for each in hand_ins)
+        people = enrol([Student(own[0].name, own[0].id, own) for own in accounts], self._rosters, {})
+        students = [each.student for each in people]
         files = by_student(self._assignment.files, students)
-        return [(each, files[each.name]) for each in students if each.name in files]
+        found: dict[HandIn, dict[str, str]] = {}
+        for student in [each for each in students if each.name in files]:
+            own = [each for each in hand_ins if each.accounts[0] in student.accounts]
+            for file in files[student.name].values():
+                if not any(each.find(file) for each in own):
+                    fault = f"the assignment's 'files' names '{file}', which {student.name} lacks"
+                    hint = suggestion(file, [name for each in own for name in each.paths])
+                    raise JudgeError(f"{fault}. {hint}")
+            for hand_in in own:
+                found.setdefault(hand_in, {}).update(files[student.name])
+        return found
 
     def enrol(
         self, batch: BatchResult, hand_ins: Sequence[Student], needs_students: bool = False
@@ -64,9 +75,8 @@ class Gradebook:
         for each in hand_ins:
             doubt = None if each.accounts[0].is_folder and self.is_enrolled(each.name) else each.doubt
             # A stored student's marks are worked out anew.
-            settled.append(
-                Student(each.name, each.id, each.accounts, each.attempts, each.unused, doubt=doubt)
-            )
+            student = Student(each.name, each.id, each.accounts, each.attempts, each.unused, doubt=doubt)
+            settled.append(student)
         self._people = enrol(settled, self._rosters, {row.solution: row.problem for row in batch.plan})
         students = sorted((each.student for each in self._people), key=lambda each: natural_key(each.name))
         unlisted = [student.name for student, entries in self._people if not entries]
@@ -115,13 +125,10 @@ def hand_ins_of(plan: Sequence[PlanRow]) -> list[Student]:
     hand_ins = []
     for accounts, rows in by_accounts.items():
         attempts = tuple(row.attempt for row in rows if row.attempt)
-        unused = dict.fromkeys(
-            posixpath.basename(row.name) for row in rows if row.role not in ("entry", "left out")
-        )
+        others = [row.name for row in rows if row.role not in ("entry", "left out")]
+        unused = tuple(dict.fromkeys(map(posixpath.basename, others)))
         doubt = next((row.doubt for row in rows if row.doubt), None)
-        hand_ins.append(
-            Student(accounts[0].name, accounts[0].id, accounts, attempts, tuple(unused), doubt=doubt)
-        )
+        hand_ins.append(Student(accounts[0].name, accounts[0].id, accounts, attempts, unused, doubt=doubt))
     return hand_ins
 
 

@@ -59,20 +59,18 @@ def with_marks(batch: BatchResult) -> BatchResult:
             own += [(timed, result) for result in judged[attempt.solution]]
             if judged[attempt.solution]:
                 attempts.append(timed._replace(time_doubt=attempt.time_doubt))
-        files = [row for account in student.accounts for row in rows[account]]
+        # A shard lacks some results, so what it lacks shows nothing.
+        files = [] if batch.shard else [row for account in student.accounts for row in rows[account]]
         own_marks = []
         for problem in weights:
             mark = _counted(problem, [pair for pair in own if pair[1].problem == problem], rules)
-            if doubt := student.doubt or (
-                None if batch.shard else _doubt_on_lack(mark, files, batch.problems)
-            ):
+            if doubt := student.doubt or _doubt_on_lack(mark, files, batch.problems):
                 mark = _in_doubt(Mark(problem, None, mark.out_of), doubt)
             own_marks.append(_set_by_hand(mark, by_hand[problem]) if problem in by_hand else mark)
         has_work = any(mark.state != "missing" for mark in own_marks)
         own_marks += [_share(name, most, by_hand, has_work) for name, most in shares.items()]
-        student = _with_total(
-            student._replace(attempts=tuple(attempts), marks=tuple(own_marks)), by_hand.get("")
-        )
+        student = student._replace(attempts=tuple(attempts), marks=tuple(own_marks))
+        student = _with_total(student, by_hand.get(""))
         if batch.shard and not own:
             student = student._replace(reason="not in this shard")
         students.append(student)
@@ -95,15 +93,14 @@ def by_student(values: Mapping[str, T] | None, students: Sequence[Student]) -> d
         return {}
     owners, teams = defaultdict(set), defaultdict(set)
     for student in students:
-        accounts = [text for account in student.accounts for text in (account.name, account.id)]
-        of_teams = {
-            text for account in student.accounts if account.is_team for text in (account.name, account.id)
-        }
-        for text in filter(None, (student.name, student.id, *(set(accounts) - of_teams))):
-            owners[alias_key(text)].add(student.name)
+        of_teams = set()
         for account in student.accounts:
             if account.is_team:
                 teams[alias_key(account.name)].add(student.name)
+                of_teams |= {account.name, account.id}
+        own_texts = {text for each in student.accounts for text in (each.name, each.id)} - of_teams
+        for text in filter(None, (student.name, student.id, *own_texts)):
+            owners[alias_key(text)].add(student.name)
     found: dict[str, T] = {}
     of_members: dict[str, T] = {}
     for key, value in values.items():
@@ -183,9 +180,8 @@ def _may_count(row: PlanRow, mark: Mark, answered: set[str]) -> bool:
 
 
 def _set_by_hand(mark: Mark, points: Fraction) -> Mark:
-    return mark._replace(
-        points=points, by_hand=True, state="graded", reason="", advice="", penalty=Fraction(0)
-    )
+    settled = mark._replace(state="graded", reason="", advice="")
+    return settled._replace(points=points, by_hand=True, penalty=Fraction(0))
 
 
 def _counted(problem: str, judged: list[tuple[Attempt, SolutionResult]], rules: Assignment) -> Mark:
@@ -209,10 +205,8 @@ def _counted(problem: str, judged: list[tuple[Attempt, SolutionResult]], rules: 
         return is_full, mark.points is None, mark.points or 0, pair[1].rank, not mark.late
 
     attempt, result = max(judged, key=worth)
-    position = in_order.index(attempt.when) + 1
-    return _earned(attempt, result, rules)._replace(
-        attempt=position, attempts=len(in_order), rule=rules.attempt
-    )
+    mark, position = _earned(attempt, result, rules), in_order.index(attempt.when) + 1
+    return mark._replace(attempt=position, attempts=len(in_order), rule=rules.attempt)
 
 
 def _have_an_order(attempts: Sequence[Attempt]) -> bool:

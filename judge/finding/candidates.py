@@ -4,7 +4,7 @@ Names only put them in order. No name rules a file out, unless the problem decla
 """
 
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,14 +38,13 @@ class Job(NamedTuple):
     """Why its one candidate cannot even be built."""
 
 
-def candidates_among(problem: Problem, names: Iterable[str], paths: Paths, languages: Languages) -> list[str]:
+def candidates_among(problem: Problem, paths: Paths, languages: Languages) -> list[str]:
     """Where nothing can start, the sources are tried all the same, so that the compiler says why not."""
     if problem.entries:
-        chosen = [name for name in names if is_declared_entry(problem, name)]
+        chosen = [name for name in paths if is_declared_entry(problem, name)]
     else:
-        names = list(names)
-        sources = [name for name in names if languages.of_file(name)]
-        chosen = [name for name in names if can_start(problem, name, paths[name], languages)] or sources
+        sources = [name for name in paths if languages.of_file(name)]
+        chosen = [name for name in paths if can_start(problem, name, paths[name], languages)] or sources
     own_name = ProblemNames([problem.name])
 
     def order(name: str) -> tuple[object, ...]:
@@ -57,12 +56,9 @@ def candidates_among(problem: Problem, names: Iterable[str], paths: Paths, langu
 
 
 def candidates_in_folder(problem: Problem, folder: Path, languages: Languages) -> list[Source]:
-    paths = {
-        "/".join(item.parts): item.path
-        for item in walk([folder], [problem.folder], ())
-        if item.kind == "file"
-    }
-    names, files = candidates_among(problem, paths, paths, languages), offered(paths)
+    items = walk([folder], [problem.folder], ())
+    paths = {"/".join(item.parts): item.path for item in items if item.kind == "file"}
+    names, files = candidates_among(problem, paths, languages), offered(paths)
     if problem.entries and not names:
         raise JudgeError(f"{folder} has no {' or '.join(problem.entries)}")
     return [source_of(name, paths[name], files) for name in names[:MOST_CANDIDATES]]
@@ -76,10 +72,8 @@ def is_declared_entry(problem: Problem, name: str) -> bool:
 
 
 def is_named_for(problem: Problem, name: str, path: str) -> bool:
-    names = ProblemNames([problem.name])
-    return bool(
-        is_declared_entry(problem, name) or names.in_name(posixpath.basename(name)) or names.in_comment(path)
-    )
+    names, own_name = ProblemNames([problem.name]), posixpath.basename(name)
+    return is_declared_entry(problem, name) or bool(names.in_name(own_name) or names.in_comment(path))
 
 
 def likeliest(names: Iterable[str], languages: Languages) -> list[str]:
@@ -87,15 +81,15 @@ def likeliest(names: Iterable[str], languages: Languages) -> list[str]:
     return sorted(names, key=lambda name: (not is_entry(name, languages), name.count("/")))[:MOST_CANDIDATES]
 
 
-def problem_by_use(name: str, paths: Paths, problem_of: Callable[[str], str], languages: Languages) -> str:
+def problem_by_use(name: str, paths: Paths, problem_of: Mapping[str, str], languages: Languages) -> str:
     """A source that names no problem is for that of its parts, as a main.c beside hw1.c is."""
     used = imported_by(name, paths, languages)
     for other, path in paths.items():
-        is_beside = problem_of(other) and posixpath.dirname(other) == posixpath.dirname(name)
+        is_beside = problem_of.get(other) and posixpath.dirname(other) == posixpath.dirname(name)
         is_alike = is_beside and languages.of_file(other) is languages.of_file(name)
         if is_alike and not can_start(None, other, path, languages):
             used.add(other)
-    problems = set(map(problem_of, used)) - {""}
+    problems = {problem_of.get(other, "") for other in used} - {""}
     return problems.pop() if len(problems) == 1 else ""
 
 

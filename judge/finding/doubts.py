@@ -2,19 +2,25 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
 
+from judge.finding.candidates import is_named_for
 from judge.finding.hand_ins import HandIn
 from judge.finding.layout import without_ending
 from judge.finding.problem_names import ProblemNames
+from judge.finding.problems import Problems
 from judge.model.errors import some
 from judge.model.marks import Doubt
 from judge.model.plan import PlanRow
 from judge.model.students import Account
 from judge.sites.site import layout_lines
+from judge.toolchain.entries import imported_by
+from judge.toolchain.languages import Languages
 
 _WHOSE = "{STUDENT: {PROBLEM: "
+_Entries = Mapping[HandIn, Sequence[PlanRow]]
+_Doubts = dict[tuple[Account, ...], Doubt]
 
 
 def unclear_program(hand_in: HandIn, name: str, reason: str, problem: str = "") -> PlanRow:
@@ -44,31 +50,29 @@ def no_source(name: str, endings: Sequence[str]) -> str:
     return f"{posixpath.basename(name)} is no source file: hand in one that ends in {', '.join(endings)}"
 
 
-def doubts_on_folders(
-    programs: Sequence[PlanRow], named: Container[PlanRow], problems: ProblemNames
-) -> dict[tuple[Account, ...], Doubt]:
-    """Where only a folder names the student, two programs for one problem may be two people's.
-
-    They are one student's if they lie side by side, and just one is `named` for the problem.
-    """
-    answers = defaultdict(list)
-    for row in programs:
-        if row.accounts and row.accounts[0].is_folder:
-            answers[row.accounts, row.problem].append(row)
-    doubts = {}
-    for (accounts, _), own in answers.items():
-        is_side_by_side = len({posixpath.dirname(row.path) for row in own}) == 1
-        if len(own) > 1 and not (is_side_by_side and sum(row in named for row in own) == 1):
-            doubts[accounts] = _may_be_two_people(own, problems)
-    return doubts
+def doubts_on_programs(entries: _Entries, problems: Problems, languages: Languages) -> _Doubts:
+    """A candidate that another imports is no second program, unless it is named for its problem."""
+    programs, named = [], set()
+    for hand_in, rows in entries.items():
+        if not hand_in.is_declared:
+            paths, parts = hand_in.paths, set[str]()
+            for row in rows if len(rows) > 1 else ():
+                parts |= imported_by(row.name, paths, languages)
+                problem = problems.sound(row.problem)
+                if problem and is_named_for(problem, row.name, paths[row.name]):
+                    named.add(row)
+            programs += [row for row in rows if row.name not in parts or row in named]
+    return _doubts_on_folders(programs, named, problems.counting)
 
 
-def doubts_on_sections(planned: Mapping[HandIn, Sequence[PlanRow]]) -> dict[tuple[Account, ...], Doubt]:
+def doubts_on_sections(entries: _Entries, is_enrolled: Callable[[str], bool]) -> _Doubts:
     """One name that answers a problem from two sections may be two people's, unless attempts explain it."""
     sections: dict[object, tuple[str, ...]] = {}
     doubts = {}
-    for hand_in, rows in planned.items():
-        for problem in {row.problem for row in rows if row.role == "entry" and hand_in.section[1:]}:
+    for hand_in, rows in entries.items():
+        if len(hand_in.accounts) > 1 or not hand_in.section[1:] or is_enrolled(hand_in.accounts[0].name):
+            continue
+        for problem in {row.problem for row in rows}:
             key = hand_in.section[0], hand_in.accounts, problem, hand_in.attempt.order
             first = sections.setdefault(key, hand_in.section)
             if first != hand_in.section:
@@ -85,8 +89,25 @@ def with_doubts_on_folders(rows: Sequence[PlanRow], problems: ProblemNames) -> l
     """Serves a plan in which each entry is a program of its own."""
     programs = [row for row in rows if row.role == "entry"]
     named = {row for row in programs if problems.in_name(posixpath.basename(row.path))}
-    doubts = doubts_on_folders(programs, named, problems)
+    doubts = _doubts_on_folders(programs, named, problems)
     return [row._replace(doubt=doubts.get(row.accounts, row.doubt)) for row in rows]
+
+
+def _doubts_on_folders(programs: Sequence[PlanRow], named: set[PlanRow], problems: ProblemNames) -> _Doubts:
+    """Where only a folder names the student, two programs for one problem may be two people's.
+
+    They are one student's if they lie side by side, and just one is `named` for the problem.
+    """
+    answers = defaultdict(list)
+    for row in programs:
+        if row.accounts and row.accounts[0].is_folder:
+            answers[row.accounts, row.problem].append(row)
+    doubts = {}
+    for (accounts, _), own in answers.items():
+        is_side_by_side = len({posixpath.dirname(row.path) for row in own}) == 1
+        if len(own) > 1 and not (is_side_by_side and sum(row in named for row in own) == 1):
+            doubts[accounts] = _may_be_two_people(own, problems)
+    return doubts
 
 
 def _may_be_two_people(programs: Sequence[PlanRow], problems: ProblemNames) -> Doubt:

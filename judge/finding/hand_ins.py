@@ -38,8 +38,6 @@ class HandIn:
     doubt: Doubt | None = None
     files: dict[str, FoundFile] = field(default_factory=dict)
     """They go by the names that the student gave them, with their folders."""
-    problems: dict[str, str] = field(default_factory=dict)
-    """What a layout's `{problem}` says of each file, which may be no problem's name."""
     title: str = ""
     """What the site calls the assignment, which may be a problem's name."""
     class_folders: Container[str] = ()
@@ -86,28 +84,43 @@ def sort_files(
     is_source: Callable[[FoundFile], bool],
 ) -> list[HandIn]:
     sorter = _Sorter(items, problems)
-    matches = _match_layouts(items, [Layout(text, problems) for text in layouts], sorter, is_source)
+    patterns = [Layout(text, problems) for text in layouts]
+    matches = {item: match for item in items if (match := _first_match(patterns, item, problems))}
+    with_folders = {each.layout for item, each in matches.items() if each.student_depth < len(item.folders)}
     for item in items:
-        if match := matches.get(item):
-            sorter.add_by_layout(item, match)
+        match = matches.get(item)
+        # Where students are folders, a README beside them is no student. A source may well be.
+        if match and sorter.is_students(item, match, match.layout not in with_folders or is_source(item)):
+            sorter.add_by_layout(item._replace(problem=match.problem), match)
         else:
             sorter.add_by_name(item, takes_folders=not layouts)
     if layouts and items and not any(hand_in.accounts for hand_in in sorter.hand_ins.values()):
         example = "/".join(items[-1].parts)
         raise JudgeError(f"the layout '{layouts[0]}' matches no path below PATH, such as {example}")
-    hand_ins, class_folders = list(sorter.hand_ins.values()), set[str]()
-    for hand_in in hand_ins:
-        hand_in.class_folders = () if hand_in.accounts else class_folders
-        for item in hand_in.files.values() if hand_in.accounts else ():
+    class_folders = set[str]()
+    for hand_in in sorter.hand_ins.values():
+        if not hand_in.accounts:
+            hand_in.class_folders = class_folders
+            continue
+        for item in hand_in.files.values():
             if hand_in.is_declared or problems.in_name(item.parts[-1]) or is_main(item.parts[-1]):
                 class_folders.update(map(item.label_at, range(len(item.parts))))
-    return hand_ins
+    return list(sorter.hand_ins.values())
+
+
+def _first_match(layouts: Sequence[Layout], item: FoundFile, problems: ProblemNames) -> LayoutMatch | None:
+    for layout in layouts if item.reason != IGNORED else ():
+        if match := layout.match(item.parts, is_file=item.kind != "empty folder"):
+            if match.problem and not problems.in_name(match.problem) and problems.exactly(match.student):
+                continue  # This path has the two the other way round, so a later layout may fit it.
+            return match
+    return None
 
 
 class _Sorter:
     def __init__(self, items: Sequence[FoundFile], problems: ProblemNames) -> None:
         self.hand_ins: dict[Hashable, HandIn] = {}
-        self.problems = problems
+        self._problems = problems
         self._uploads = cache(self._read_uploads)
         self._listings: dict[str, dict[str, None]] = defaultdict(dict)
         self._places: dict[str, str] = {}
@@ -118,12 +131,23 @@ class _Sorter:
             if item.path:
                 self._places[item.label_at(len(item.parts) - 1)] = os.path.dirname(item.path)
 
+    def is_students(self, item: FoundFile, match: LayoutMatch, may_be_work: bool) -> bool:
+        """A file that lies loose is not a student's just because its whole name fits `{student}`."""
+        if match.student_depth < len(item.folders):
+            return True
+        if item.kind == "left out":
+            return False
+        if match.student != os.path.splitext(item.parts[-1])[0] or self._upload(item, len(item.parts) - 1):
+            return True
+        return may_be_work and not self._problems.exactly(match.student)
+
     def add_by_name(self, item: FoundFile, takes_folders: bool) -> None:
         for depth, name in enumerate(item.parts):
-            if upload := self.upload(item, depth):
+            if upload := self._upload(item, depth):
                 self._add_upload(item, depth, upload)
                 return
-            if depth < len(item.folders) and not self._names_nobody(item, depth):
+            names_nobody = self._is_wrapper(item, depth) or self._problems.exactly(without_ending(name))
+            if depth < len(item.folders) and not names_nobody:
                 if takes_folders and item.reason != IGNORED:
                     hand_in = HandIn((Account(without_ending(name), export=item.root),))
                     self._add((item.root, item.parts[: depth + 1]), hand_in, item, item.parts[depth + 1 :])
@@ -135,22 +159,19 @@ class _Sorter:
         accounts: tuple[Account, ...] = (Account(match.student, match.student),)
         attempt = Attempt("", match.attempt, time_of_attempt(match.attempt))
         parts = (match.rest,) if match.rest else item.parts[match.depth :]
-        upload = self.upload(item, match.student_depth)
+        upload = self._upload(item, match.student_depth)
+        is_in_wrapper = match.student_depth == 0 and self._is_wrapper(item, 0)
         if upload and not upload.doubt:
             whole_name = without_ending(item.parts[match.student_depth], is_file=bool(match.rest))
             if match.student == whole_name:
-                self._add_upload(item, match.student_depth, upload, match.problem)
+                self._add_upload(item, match.student_depth, upload)
                 return
             if match.student.startswith(upload.account.name):
                 # The site's number still finds the student in its sheet, and takes feedback back.
                 accounts += (upload.account._replace(attachment=""),)
                 attempt = attempt if match.attempt and not upload.attempt.time else upload.attempt
                 parts = (upload.name,) if match.rest else parts
-        elif (
-            match.student_depth == 0
-            and self._is_wrapper(item, 0)
-            and len(self._listings[item.label_at(1)]) > 1
-        ):
+        elif is_in_wrapper and len(self._listings[item.label_at(1)]) > 1:
             raise JudgeError(
                 f"the layout takes {item.parts[0]}, which wraps {item.root}, for the only student. "
                 "Put '*/' before the layout, or unpack the archive if that is right."
@@ -158,11 +179,9 @@ class _Sorter:
         above = item.parts[:-1] if match.rest else item.parts[: match.depth]
         key = item.root, above, match.student, attempt.order
         section = (item.root, *item.parts[: match.student_depth])
-        self._add(
-            key, HandIn(accounts, attempt, is_declared=True, section=section), item, parts, match.problem
-        )
+        self._add(key, HandIn(accounts, attempt, is_declared=True, section=section), item, parts)
 
-    def _add_upload(self, item: FoundFile, depth: int, upload: Upload, problem: str = "") -> None:
+    def _add_upload(self, item: FoundFile, depth: int, upload: Upload) -> None:
         if not upload.is_work:
             item = item._replace(kind="left out", reason="the course site wrote it")
         key = upload.account._replace(attachment=""), upload.attempt.order
@@ -170,62 +189,23 @@ class _Sorter:
         name, (stem, dot, _) = upload.name, upload.hint.partition(".")
         if not dot:
             hand_in.title = upload.hint
-        elif self.problems.exactly(stem):
+        elif self._problems.exactly(stem):
             name = upload.hint  # What looks like a copy's number is part of a problem's name.
-        self._add(key, hand_in, item, (name, *item.parts[depth + 1 :]), problem)
+        self._add(key, hand_in, item, (name, *item.parts[depth + 1 :]))
 
-    def _add(
-        self, key: Hashable, new: HandIn, item: FoundFile, parts: Sequence[str], problem: str = ""
-    ) -> None:
+    def _add(self, key: Hashable, new: HandIn, item: FoundFile, parts: Sequence[str]) -> None:
         hand_in = self.hand_ins.setdefault(key, new)
         name = "/".join(filter(None, parts)) or item.parts[-1]
         if name in hand_in.files:  # Two uploads of one name must both be graded.
             name = f"{len(hand_in.files)}/{name}"
         hand_in.files[name] = item
-        if problem:
-            hand_in.problems[name] = problem
-
-    def _names_nobody(self, item: FoundFile, depth: int) -> bool:
-        return self._is_wrapper(item, depth) or bool(self.problems.exactly(without_ending(item.parts[depth])))
 
     def _is_wrapper(self, item: FoundFile, depth: int) -> bool:
         above = item.label_at(depth)
         return bool(archive_stem(os.path.basename(above))) and len(self._listings[above]) == 1
 
-    def upload(self, item: FoundFile, depth: int) -> Upload | None:
+    def _upload(self, item: FoundFile, depth: int) -> Upload | None:
         return self._uploads(item.label_at(depth)).get(item.parts[depth])
 
     def _read_uploads(self, folder: str) -> dict[str, Upload]:
         return read_names(self._places.get(folder, folder), folder, list(self._listings[folder]))
-
-
-def _match_layouts(
-    items: Sequence[FoundFile],
-    layouts: Sequence[Layout],
-    sorter: _Sorter,
-    is_source: Callable[[FoundFile], bool],
-) -> dict[FoundFile, LayoutMatch]:
-    matches, names = {}, sorter.problems
-    with_folders = set()
-    loose = {}
-    for item in items:
-        for layout in layouts if item.reason != IGNORED else ():
-            if match := layout.match(item.parts, is_file=item.kind != "empty folder"):
-                if match.problem and not names.in_name(match.problem) and names.exactly(match.student):
-                    continue  # This path has the two the other way round, so a later layout may fit it.
-                if match.student_depth < len(item.folders):
-                    matches[item] = match
-                    with_folders.add(layout)
-                elif item.kind != "left out":
-                    matches[item] = match
-                    if match.student == os.path.splitext(item.parts[-1])[0]:
-                        loose[item] = layout
-                break
-    # Where students are folders, a README beside them is no student. A source may well be.
-    for item, layout in loose.items():
-        is_document = layout in with_folders and not is_source(item)
-        if (is_document or names.exactly(matches[item].student)) and not sorter.upload(
-            item, len(item.parts) - 1
-        ):
-            del matches[item]
-    return matches

@@ -35,9 +35,8 @@ class Work:
         for job in jobs:
             problem, label = ready(job.problem), job.candidates[0].label
             if isinstance(problem, str):
-                self.refused.append(
-                    SolutionResult(job.problem, label, Verdict.JE, None, None, message=problem)
-                )
+                result = SolutionResult(job.problem, label, Verdict.JE, None, None, message=problem)
+                self.refused.append(result)
                 continue
             entries = [Entry(problem, candidate.source, candidate.label) for candidate in job.candidates]
             if job.fault:
@@ -59,9 +58,8 @@ class Work:
             for job, result in zip(waiting, results, strict=True):
                 best[job] = max(best.get(job, result), result, key=lambda each: each.rank)
             turn += 1
-            waiting = [
-                job for job in waiting if turn < len(self.candidates[job]) and not best[job].has_full_marks
-            ]
+            unsolved = [job for job in waiting if not best[job].has_full_marks]
+            waiting = [job for job in unsolved if turn < len(self.candidates[job])]
         results = list(best.values())
         if explain:
             entries = [self.entry_of(result) for result in results]
@@ -77,13 +75,10 @@ class Work:
             if problem.groups and (cases := problem.groups.ungrouped_cases()):
                 notes.append(f"{name} has cases that are in no group, so earn no points: {some(cases)}.")
             for language in problem.drivers:
-                verdicts = [
-                    each.verdict for each in results if (each.problem, each.language) == (name, language)
-                ]
-                if len(verdicts) > 1 and set(verdicts) <= {Verdict.CE, Verdict.RE}:
-                    notes.append(
-                        f"Every {language} solution to {name} is CE or RE. Check its driver with 'verify'."
-                    )
+                own = [each.verdict for each in results if (each.problem, each.language) == (name, language)]
+                if len(own) > 1 and set(own) <= {Verdict.CE, Verdict.RE}:
+                    fault = f"Every {language} solution to {name} is CE or RE"
+                    notes.append(f"{fault}. Check its driver with 'verify'.")
         return tuple(dict.fromkeys([*notes, *(note for result in results for note in result.notes)]))
 
     def entry_of(self, result: SolutionResult) -> Entry:

@@ -13,6 +13,7 @@ _MOST_IN_A_NAME = 8
 
 
 class LayoutMatch(NamedTuple):
+    layout: str
     student: str
     problem: str
     attempt: str
@@ -38,9 +39,7 @@ class Layout:
             for tokens in self._tokens
         ]
         if "{student}" not in tidy:
-            raise JudgeError(
-                f"the layout '{self.text}' has no {{student}}; write one such as '*/{{student}}'"
-            )
+            raise JudgeError(f"the layout '{text}' has no {{student}}; write one such as '*/{{student}}'")
 
     def _compile(self, tokens: list[str], problem: str) -> re.Pattern[str]:
         if sum(token == "*" or token.startswith("{") for token in tokens) > _MOST_IN_A_NAME:
@@ -82,7 +81,7 @@ class Layout:
                 rest = _own_name(parts[position], fields, match) if is_own_name else ""
         problem = values["{problem}"][0] if values["{problem}"] else ""
         student, attempt = "/".join(values["{student}"]), "/".join(values["{attempt}"])
-        return LayoutMatch(student, problem, attempt, depth, rest, student_depth)
+        return LayoutMatch(self.text, student, problem, attempt, depth, rest, student_depth)
 
     def _match_name(self, position: int, name: str, is_file: bool) -> re.Match[str] | None:
         """A field never takes in the ending of a file or an archive."""

@@ -6,31 +6,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.files.names import natural_key
-from judge.finding.candidates import Job, is_named_for
-from judge.finding.doubts import doubts_on_folders, doubts_on_sections, with_doubts_on_folders
+from judge.finding.candidates import Job
+from judge.finding.doubts import doubts_on_programs, doubts_on_sections, with_doubts_on_folders
 from judge.finding.hand_ins import HandIn, sort_files
 from judge.finding.problems import Problems
 from judge.finding.standalone_work import StandaloneWork
 from judge.finding.students_work import StudentsWork
 from judge.finding.walking import IGNORED, FoundFile, walk
-from judge.model.errors import JudgeError, suggestion
-from judge.model.marks import Doubt
+from judge.model.errors import JudgeError
 from judge.model.plan import PlanRow
-from judge.model.students import Account, Student
-from judge.toolchain.entries import imported_by
+from judge.model.students import Account
 from judge.toolchain.languages import Languages
 
 MOST_SUBMISSIONS = 100_000
-Answers = list[tuple[Student, Mapping[str, str]]]
-"""Some students, each with the file that answers a problem, by the problem."""
 
 
 class Declared(NamedTuple):
     """What the teacher has said about a class."""
 
     layouts: Sequence[str] = ()
-    files: Callable[[list[tuple[Account, ...]]], Answers] = lambda accounts: []
-    """Given the accounts of each hand-in, it finds the students whom the assignment's `files` names."""
+    files: Callable[[list[HandIn]], Mapping[HandIn, Mapping[str, str]]] = lambda hand_ins: {}
+    """Gives the file that answers each problem, for the hand-ins of which the assignment says that."""
     is_enrolled: Callable[[str], bool] = lambda name: False
     """Tells whether a roster has a student of this name."""
     is_one_student: bool = False
@@ -65,20 +61,16 @@ def make_plan(
     if said.is_one_student:
         hand_ins = _of_one_student(paths[0].name, hand_ins, problems)
     is_class = bool(declared) or any(hand_in.is_declared for hand_in in hand_ins)
-    files = _declared_files(said.files([each.accounts for each in hand_ins if each.accounts]), hand_ins)
+    files = said.files([each for each in hand_ins if each.accounts])
+    planned = {}
     for hand_in in hand_ins:
         is_enrolled = any(said.is_enrolled(each.name) for each in hand_in.accounts)
         hand_in.is_declared |= is_enrolled or hand_in in files
-    planned = {}
-    for hand_in in hand_ins:
         if is_class and hand_in.accounts and not hand_in.doubt:
             planned[hand_in] = StudentsWork(hand_in, problems, languages, files.get(hand_in, {})).plan()
-    of_folders = {each: rows for each, (rows, _) in planned.items() if not each.is_declared}
-    doubts = _doubts(of_folders, problems, languages)
-    unlisted = [
-        each for each in planned if len(each.accounts) == 1 and not said.is_enrolled(each.accounts[0].name)
-    ]
-    doubts |= doubts_on_sections({each: planned[each][0] for each in unlisted})
+    entries = {each: [row for row in own if row.role == "entry"] for each, (own, _) in planned.items()}
+    doubts = doubts_on_programs(entries, problems, languages) | doubts_on_sections(entries, said.is_enrolled)
+    # Work that may be several people's gets no mark, so each of its programs is a result.
     alone = defaultdict(list)
     for hand_in in hand_ins:
         hand_in.doubt = hand_in.doubt or doubts.get(hand_in.accounts)
@@ -87,10 +79,11 @@ def make_plan(
     plans = [plan for hand_in, plan in planned.items() if not hand_in.doubt]
     plans += [StandaloneWork(group, problems, languages).plan() for group in alone.values()]
     rows = sorted((row for own, _ in plans for row in own), key=lambda row: natural_key(row.path))
-    jobs = sorted(
-        (job for _, own in plans for job in own), key=lambda job: natural_key(job.candidates[0].label)
-    )
-    _check_amount(paths, items, rows, jobs)
+    jobs = [job for _, own in plans for job in own]
+    jobs.sort(key=lambda job: natural_key(job.candidates[0].label))
+    if len(jobs) > MOST_SUBMISSIONS:
+        raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
+    _check_filled(paths, items, rows)
     # A later `merge` may take these for a class.
     return Plan(tuple(rows if is_class else with_doubts_on_folders(rows, problems.names)), jobs, is_class)
 
@@ -98,9 +91,8 @@ def make_plan(
 def _of_one_student(name: str, hand_ins: list[HandIn], problems: Problems) -> list[HandIn]:
     """Folders are one student's own, unless each holds a file that is named for the same problem."""
     students = {each.accounts[0].name for each in hand_ins if each.is_declared}
-    answers = [
-        {problems.counting.in_name(item.parts[-1]) for item in each.files.values()} for each in hand_ins
-    ]
+    in_name = problems.counting.in_name
+    answers = [{in_name(item.parts[-1]) for item in each.files.values()} for each in hand_ins]
     are_folders = bool(hand_ins) and all(each.accounts for each in hand_ins)
     if not students and are_folders and any(set.intersection(*answers)):
         students = {each.accounts[0].name for each in hand_ins}
@@ -112,44 +104,9 @@ def _of_one_student(name: str, hand_ins: list[HandIn], problems: Problems) -> li
     return [HandIn((Account(name, name),), is_declared=True, files=files)]
 
 
-def _declared_files(answers: Answers, hand_ins: Sequence[HandIn]) -> dict[HandIn, dict[str, str]]:
-    found: dict[HandIn, dict[str, str]] = {}
-    for student, files in answers:
-        own = [each for each in hand_ins if each.accounts and each.accounts[0] in student.accounts]
-        for file in files.values():
-            if not any(each.find(file) for each in own):
-                hint = suggestion(file, [name for each in own for name in each.paths])
-                fault = f"the assignment's 'files' names '{file}', which {student.name} lacks"
-                raise JudgeError(f"{fault}. {hint}")
-        for hand_in in own:
-            found.setdefault(hand_in, {}).update(files)
-    return found
-
-
-def _doubts(
-    planned: Mapping[HandIn, Sequence[PlanRow]], problems: Problems, languages: Languages
-) -> dict[tuple[Account, ...], Doubt]:
-    """A candidate that another imports is no second program, unless it is named for its problem."""
-    programs, named = [], set()
-    for hand_in, rows in planned.items():
-        entries, paths = [row for row in rows if row.role == "entry"], hand_in.paths
-        parts = set[str]()
-        for row in entries if len(entries) > 1 else ():
-            parts |= imported_by(row.name, paths, languages)
-            if (problem := problems.sound(row.problem)) and is_named_for(problem, row.name, paths[row.name]):
-                named.add(row)
-        programs += [row for row in entries if row.name not in parts or row in named]
-    return doubts_on_folders(programs, named, problems.counting)
-
-
-def _check_amount(
-    paths: Sequence[Path], items: Sequence[FoundFile], rows: Sequence[PlanRow], jobs: list[Job]
-) -> None:
-    if len(jobs) > MOST_SUBMISSIONS:
-        raise JudgeError(f"more than {MOST_SUBMISSIONS:,} submissions, which is the limit")
-    filled = {
-        row.root for row in rows if row.role in ("entry", "unclear") or any(each.id for each in row.accounts)
-    }
+def _check_filled(paths: Sequence[Path], items: Sequence[FoundFile], rows: Sequence[PlanRow]) -> None:
+    filled = {row.root for row in rows if row.role in ("entry", "unclear")}
+    filled |= {row.root for row in rows if any(each.id for each in row.accounts)}
     if any(item.reason == IGNORED for item in items):
         if not filled:
             raise JudgeError("there is nothing to grade: --ignore covers every source file")

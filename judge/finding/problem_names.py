@@ -31,32 +31,34 @@ def unknown_address(file: Path) -> str:
 
 
 class ProblemNames:
+    """Each answer is a problem's name, or empty."""
+
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {fold(name): name for name in names}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names.values())
 
-    def exactly(self, name: str) -> str | None:
-        return self._names.get(fold(name))
+    def exactly(self, name: str) -> str:
+        return self._names.get(fold(name), "")
 
-    def in_path(self, parts: Sequence[str]) -> str | None:
+    def in_path(self, parts: Sequence[str]) -> str:
         for part in reversed(parts):
             if problem := self.in_name(part):
                 return problem
-        return None
+        return ""
 
-    def in_name(self, name: str) -> str | None:
+    def in_name(self, name: str) -> str:
         for stem in original_stems(name):
             if problem := self.exactly(stem):
                 return problem
-        return None
+        return ""
 
-    def in_comment(self, file: str | Path) -> str | None:
+    def in_comment(self, file: str | Path) -> str:
         if os.path.islink(file):
-            return None
+            return ""
         for line in read_start(file, 4096).strip().splitlines()[:20]:
             match = re.match(_COMMENT, line) or re.match(_LIBRARY_CHECKER, line)
             if match and (problem := self.exactly(match[1].strip().removesuffix("*/"))):
                 return problem
-        return None
+        return ""

@@ -74,7 +74,7 @@ class Problems:
             return name
         if len(self.stated) == 1:
             return min(self.stated)
-        return self._name_beside(path, label) or self.names.in_path(names) or ""
+        return self._name_beside(path, label) or self.names.in_path(names)
 
     def _name_beside(self, path: Path, label: str) -> str:
         name = label

@@ -39,8 +39,9 @@ class StandaloneWork:
 
     def __init__(self, hand_ins: Sequence[HandIn], problems: Problems, languages: Languages) -> None:
         self._problems, self._languages = problems, languages
-        self._homes: dict[str, tuple[HandIn, str]] = {}
-        """The hand-in of each file, and its name there."""
+        self._homes: dict[str, HandIn] = {}
+        self._names: dict[str, str] = {}
+        """The name of each file in its hand-in."""
         self._below: dict[str, dict[str, str]] = defaultdict(dict)
         """The paths of the files in and below each folder."""
         self._problem: dict[str, str] = {}
@@ -48,7 +49,7 @@ class StandaloneWork:
         for hand_in in hand_ins:
             for name, item in hand_in.files.items():
                 place = "/".join(item.parts)
-                self._homes[place] = hand_in, name
+                self._homes[place], self._names[place] = hand_in, name
                 if item.kind == "file":
                     for folder in _folders_of(place):
                         self._below[folder][place] = item.path
@@ -62,8 +63,10 @@ class StandaloneWork:
         programs = self._programs()
         self._share_out(programs)
         rows, jobs = [], []
+        answered = defaultdict(set)
         for place in programs:
-            (hand_in, name), problem = self._homes[place], self._problem[place]
+            hand_in, name, problem = self._homes[place], self._names[place], self._problem[place]
+            answered[self._group(place)].add(problem)
             if problem:
                 label = hand_in.label_of(name, self._languages)
                 rows.append(hand_in.entry_row(name, label, "it stands alone", problem))
@@ -71,9 +74,6 @@ class StandaloneWork:
             else:
                 rows.append(unclear_program(hand_in, name, f"{name} is named for no problem"))
         offered_files = {place for files in self._offers.values() for place, _ in files}
-        answered = defaultdict(set)
-        for place in programs:
-            answered[self._group(place)].add(self._problem[place])
         for place in self._homes:
             if place not in programs:
                 row = self._row_of_other(place, answered[self._group(place)], place in offered_files)
@@ -95,26 +95,23 @@ class StandaloneWork:
             elif problem and languages.of_file(place):
                 others.append(place)
         starts.sort(key=lambda place: (not is_entry(place, languages), not self._is_known(place)))
-        by_hand_in = defaultdict(list)
+        by_student = defaultdict(list)
         for place in starts:
-            by_hand_in[self._homes[place][0]].append(place)
-        followed = {
-            each for home, own in by_hand_in.items() if home.accounts for each in likeliest(own, languages)
-        }
+            if self._homes[place].accounts:
+                by_student[self._homes[place]].append(place)
+        followed = {place for own in by_student.values() for place in likeliest(own, languages)}
         parts, led = set(), set()
         for place in starts:
-            hand_in, is_main = self._homes[place][0], is_entry(place, languages)
+            hand_in, is_main = self._homes[place], is_entry(place, languages)
             if place in parts or not (place in followed or self._is_known(place)):
                 continue
             near = self._below[posixpath.dirname(place)]
             if not problem_of[place]:
-                problem_of[place] = problem_by_use(
-                    place, near, lambda each: problem_of.get(each, ""), languages
-                )
+                problem_of[place] = problem_by_use(place, near, problem_of, languages)
             led |= {(group, problem_of[place]) for group in (self._group(place), posixpath.dirname(place))}
             for used in imported_by(place, near, languages) if len(near) > 1 else ():
                 is_for_another = problem_of.get(used, "") not in ("", problem_of[place])
-                is_apart = self._is_known(used) or self._homes[used][0] is not hand_in
+                is_apart = self._is_known(used) or self._homes[used] is not hand_in
                 if not (is_for_another or self._item(used).is_named or (is_apart and not is_main)):
                     parts.add(used)
         # A source that cannot start is judged where nothing could take it, so that its compiler says why.
@@ -127,11 +124,9 @@ class StandaloneWork:
 
     def _is_known(self, place: str) -> bool:
         """Tells whether a source is known for a solution by its name."""
-        name = self._problem.get(place, "")
-        problem = self._problems.sound(name)
-        return is_entry(place, self._languages) or bool(
-            problem and is_named_for(problem, place, self._paths[place])
-        )
+        problem = self._problems.sound(self._problem.get(place, ""))
+        is_named = problem and is_named_for(problem, place, self._paths[place])
+        return bool(is_named) or is_entry(place, self._languages)
 
     def _share_out(self, programs: Collection[str]) -> None:
         """Gives each other file to the nearest folder round it that has a program in or below it."""
@@ -141,7 +136,7 @@ class StandaloneWork:
                 self._shared[next(each for each in _folders_of(place) if each in with_programs)][place] = None
 
     def _source(self, entry: str) -> Source:
-        hand_in, path = self._homes[entry][0], self._paths[entry]
+        hand_in, path = self._homes[entry], self._paths[entry]
         if self._problem[entry] in self._problems.beside and os.path.exists(self._item(entry).label):
             return Source(Path(path))  # Whoever brings the cases brings the rest too, as in `run`.
         folder, is_main = posixpath.dirname(entry), is_entry(entry, self._languages)
@@ -150,7 +145,7 @@ class StandaloneWork:
             paths = dict(self._below[folder]) if owns_folder else {}
             for above in _folders_of(entry):
                 for place in self._shared[above]:
-                    is_own = hand_in.accounts and self._homes[place][0] is hand_in
+                    is_own = hand_in.accounts and self._homes[place] is hand_in
                     if is_own or (place in self._problem and (is_main or not hand_in.accounts)):
                         paths[place] = self._paths[place]
             self._offers[hand_in, folder, is_main] = offered(paths)
@@ -163,16 +158,16 @@ class StandaloneWork:
 
     def _row_of_other(self, place: str, answered: set[str], is_part: bool) -> PlanRow:
         """What is no program is reported where it may be all that there is for its problem."""
-        (hand_in, name), item = self._homes[place], self._item(place)
+        hand_in, name, item = self._homes[place], self._names[place], self._item(place)
         if item.kind in ("left out", "empty folder"):
-            return hand_in.row(name, "left out", item.reason or "it is empty")
+            return hand_in.row(name, "left out", item.reason)
         names, own_name = self._problems.names, item.parts[-1]
         if item.kind == "unreadable":
-            problem = self._problems.forced or names.in_path(item.label.split(os.sep)) or ""
+            problem = self._problems.forced or names.in_path(item.label.split(os.sep))
             if problem not in answered and (problem or not answered):
                 return unclear_file(hand_in, name, item.reason, problem)
         elif not (place in self._problem or is_case_file(own_name) or _NOT_CODE.search(own_name)):
-            problem = names.in_name(own_name) or ""
+            problem = names.in_name(own_name)
             if problem and problem not in answered:
                 return unclear_file(hand_in, name, no_source(name, self._languages.usual_endings), problem)
         if is_part:
@@ -180,12 +175,11 @@ class StandaloneWork:
         return hand_in.row(name, "unused", item.reason or "no program uses it")
 
     def _item(self, place: str) -> FoundFile:
-        hand_in, name = self._homes[place]
-        return hand_in.files[name]
+        return self._homes[place].files[self._names[place]]
 
     def _group(self, place: str) -> HandIn | str:
         """A student's folder is one group, and so is each folder of files that are nobody's."""
-        hand_in = self._homes[place][0]
+        hand_in = self._homes[place]
         return hand_in if hand_in.accounts else posixpath.dirname(place)
 
 

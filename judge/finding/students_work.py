@@ -4,7 +4,6 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache
 
 from judge.files.names import fold
 from judge.finding.candidates import (
@@ -36,7 +35,9 @@ class StudentsWork:
         self._hand_in, self._problems, self._languages = hand_in, problems, languages
         self._paths = hand_in.paths
         self._declared = {problem: hand_in.find(file) for problem, file in declared.items()}
-        self._named_problem = cache(self._find_problem)
+        kept = [name for name, item in hand_in.files.items() if item.kind in ("file", "unreadable")]
+        self._named = {name: self._find_problem(name) for name in kept}
+        """The problem that each file names, if any."""
 
     def plan(self) -> tuple[list[PlanRow], list[Job]]:
         hand_in, files = self._hand_in, offered(self._paths)
@@ -69,8 +70,8 @@ class StudentsWork:
         counting = problems.counting
         if problems.forced:
             return problems.forced
-        if stated := self._hand_in.problems.get(name):
-            return counting.in_name(stated) or ""
+        if item.problem:
+            return counting.in_name(item.problem)
         if len(names := list(counting)) == 1:
             return names[0]
         if named := counting.in_comment(item.path) or counting.in_name(posixpath.basename(name)):
@@ -81,24 +82,24 @@ class StudentsWork:
         declaring = [each.name for each in loaded if any(is_declared_entry(each, form) for form in forms)]
         above = os.path.basename(os.path.abspath(item.root))
         folders = [above, self._hand_in.title, *item.parts[:-1], *name.split("/")[:-1]]
-        return declaring[0] if len(declaring) == 1 else counting.in_path(folders) or ""
+        return declaring[0] if len(declaring) == 1 else counting.in_path(folders)
 
-    def _files_by_problem(self) -> dict[str, list[str]]:
-        problem_of = {name: self._named_problem(name) for name in self._paths}
-        unnamed = [name for name in problem_of if not problem_of[name] and name not in self._hand_in.problems]
+    def _files_by_problem(self) -> dict[str, dict[str, str]]:
+        problem_of = {name: self._named[name] for name in self._paths}
+        unnamed = [name for name in problem_of if not (problem_of[name] or self._hand_in.files[name].problem)]
         for name in likeliest(filter(self._may_be_program, unnamed), self._languages):
-            problem_of[name] = problem_by_use(name, self._paths, self._named_problem, self._languages)
+            problem_of[name] = problem_by_use(name, self._paths, self._named, self._languages)
         for problem, names in self._declared.items():
             problem_of |= dict.fromkeys(names, problem)
-        by_problem = defaultdict(list)
+        by_problem: dict[str, dict[str, str]] = defaultdict(dict)
         for name, problem in problem_of.items():
-            by_problem[problem].append(name)
+            by_problem[problem][name] = self._paths[name]
         return by_problem
 
-    def _candidates(self, problem: str, names: list[str]) -> list[str]:
+    def _candidates(self, problem: str, paths: Mapping[str, str]) -> list[str]:
         # A broken problem gives its judge error to any source.
         loaded = self._problems.sound(problem) or Problem(problem, self._problems.folders[problem], "", ())
-        return candidates_among(loaded, names, self._paths, self._languages)
+        return candidates_among(loaded, paths, self._languages)
 
     def _may_be_program(self, name: str) -> bool:
         problems = map(self._problems.sound, self._problems.counting)
@@ -111,8 +112,8 @@ class StudentsWork:
     def _row_of_other(self, name: str, answered: set[str], is_imported: bool) -> PlanRow:
         hand_in, item = self._hand_in, self._hand_in.files[name]
         if item.kind in ("left out", "empty folder"):
-            return hand_in.row(name, "left out", item.reason or "it is empty")
-        problem, is_source = self._named_problem(name), self._languages.of_file(name)
+            return hand_in.row(name, "left out", item.reason)
+        problem, is_source = self._named[name], self._languages.of_file(name)
         counting = self._problems.counting
         if item.kind == "unreadable":
             return unclear_file(hand_in, name, item.reason, problem)

@@ -38,9 +38,11 @@ class FoundFile(NamedTuple):
     """Where it can be read. What lies in an archive is read in the cache."""
     kind: Literal["file", "empty folder", "unreadable", "left out"] = "file"
     reason: str = ""
-    """Why it is unreadable, or left out."""
+    """Why it is of no use, unless it is a file."""
     is_named: bool = False
     """Whether the user named this very file."""
+    problem: str = ""
+    """What a layout's `{problem}` says of it, which may be no problem's name."""
 
     @property
     def label(self) -> str:
@@ -83,13 +85,12 @@ class _Walker:
     def add_path(self, path: Path, is_upload: bool) -> None:
         path.stat()
         item = FoundFile(str(path.parent), (path.name,), str(path), is_named=True)
-        is_folder = path.is_dir()
-        if self._is_ignored(item) or is_upload or not (is_folder or archive_stem(path.name)):
+        if self._is_ignored(item) or is_upload or not (path.is_dir() or archive_stem(path.name)):
             self._add(item, archives=0)
+        elif path.is_dir():
+            self._add_content(FoundFile(str(path), (), str(path)), archives=0)
         else:
-            self._add_content(
-                FoundFile(str(path), (), str(path if is_folder else unpack(path))), not is_folder
-            )
+            self._add_content(FoundFile(str(path), (), str(unpack(path))), archives=1)
 
     def _add_content(self, folder: FoundFile, archives: int) -> None:
         names = sorted(os.listdir(folder.path))
@@ -97,7 +98,7 @@ class _Walker:
             self.items.append(folder._replace(kind="left out", reason="--collect wrote it"))
             return
         if folder.parts and not names:
-            self.items.append(folder._replace(kind="empty folder"))
+            self.items.append(folder._replace(kind="empty folder", reason="it is empty"))
         uploads = set()
         if any(is_clutter(name) or archive_stem(name) for name in names):
             uploads = _site_names(folder.path, folder.label, names)

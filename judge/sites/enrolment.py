@@ -50,7 +50,10 @@ def enrol(
     accounts = [account for each in hand_ins for account in each.accounts]
     finder = AccountFinder(accounts)
     sheets = [roster.sheet_for(accounts) for roster in rosters]
-    parts = [part for each in _with_twins(hand_ins, problems) for part in _parts(each, finder, sheets)]
+    doubts = _doubts_on_twins(hand_ins, problems) | _doubts_on_spellings(hand_ins, problems)
+    parts = []
+    for each in hand_ins:
+        parts += _parts(each._replace(doubt=each.doubt or doubts.get(each.accounts[0].name)), finder, sheets)
     present = {(entry.sheet, entry.person.id) for part in parts for entry in part.entries}
     for sheet in sheets:
         reason = sheet.why_absent(accounts)
@@ -67,9 +70,7 @@ def notes_on_rosters(people: Sequence[Enrolled], is_regrade: bool) -> list[str]:
 
 def _parts(hand_in: Student, finder: AccountFinder, sheets: Sequence[Sheet]) -> list[Enrolled]:
     """Gives the hand-in with its entries, or a copy of it for each member of its team."""
-    found = [
-        (account, sheet, finder.find(account, sheet)) for account in hand_in.accounts for sheet in sheets
-    ]
+    found = [(each, sheet, finder.find(each, sheet)) for each in hand_in.accounts for sheet in sheets]
     sure = [(account, sheet, match) for account, sheet, match in found if match.people and not match.doubt]
     doubt = None if sure else next((match.doubt for _, _, match in found if match.doubt), None)
     keys = defaultdict(set)
@@ -89,21 +90,16 @@ def _parts(hand_in: Student, finder: AccountFinder, sheets: Sequence[Sheet]) -> 
                 accounts = (*student.accounts, account._replace(is_team=True))
                 student = student._replace(name=person.name, id=person.id, accounts=accounts)
             if account.site and account.site == sheet.site:
-                student = student._replace(attempts=_timed(student.attempts, account, sheet, person))
+                attempts = tuple(_timed(each, account, entry) for each in student.attempts)
+                student = student._replace(attempts=attempts)
             parts[key] = Enrolled(student, [*own, entry])
     return list(parts.values()) or [Enrolled(hand_in, [])]
 
 
-def _timed(
-    attempts: Sequence[Attempt], account: Account, sheet: Sheet, person: Person
-) -> tuple[Attempt, ...]:
+def _timed(attempt: Attempt, account: Account, entry: RosterEntry) -> Attempt:
     """A sheet knows only of the work that came through its site."""
-    export = os.path.abspath(account.export)
-    timed = []
-    for attempt in attempts:
-        is_exported = PurePath(os.path.abspath(attempt.solution)).is_relative_to(export)
-        timed.append(sheet.with_time(attempt, person, account) if is_exported else attempt)
-    return tuple(timed)
+    is_exported = PurePath(os.path.abspath(attempt.solution)).is_relative_to(os.path.abspath(account.export))
+    return entry.sheet.with_time(attempt, entry.person, account) if is_exported else attempt
 
 
 def _is_member(student: Student) -> bool:
@@ -121,10 +117,9 @@ def _by_person(parts: list[Enrolled]) -> Iterable[list[Enrolled]]:
 
     firsts = []
     for student, entries in parts:
-        keys = [
-            *(entry.key for entry in entries),
-            *map(_key, () if _is_member(student) else student.accounts),
-        ]
+        keys = [entry.key for entry in entries]
+        if not _is_member(student):
+            keys += map(_key, student.accounts)
         first, *others = dict.fromkeys(map(leader, keys or [(student.name, student.id)]))
         parents.update(dict.fromkeys(others, first))
         firsts.append(first)
@@ -162,7 +157,7 @@ def _account_of(entry: RosterEntry) -> Account:
     return Account(entry.person.name, entry.person.id, entry.sheet.site, str(entry.sheet.table.path))
 
 
-def _with_twins(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> list[Student]:
+def _doubts_on_twins(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> dict[str, Doubt]:
     """Two downloads of one problem may be two sections, which each have an s01."""
     exports = defaultdict(set)
     for student in hand_ins:
@@ -176,8 +171,7 @@ def _with_twins(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> lis
             fault = f"{name} is in {' and in '.join(sorted(places))}. If they are two, grade the two apart"
             advice = f"{fault}. {layout_lines({'{student}': 'they are one student'})}"
             doubts[name] = Doubt("two folders of this name answer one problem", advice)
-    doubts |= _doubts_on_spellings(hand_ins, problems)
-    return [each._replace(doubt=each.doubt or doubts.get(each.accounts[0].name)) for each in hand_ins]
+    return doubts
 
 
 def _doubts_on_spellings(hand_ins: Sequence[Student], problems: Mapping[str, str]) -> dict[str, Doubt]:
@@ -211,9 +205,8 @@ def _with_namesakes(people: list[Enrolled]) -> list[Enrolled]:
             places = " and in ".join(sorted(exports[name].values()))
             fault = f"{name} is in {places}. A --roster of each export would tell"
             lines = layout_lines({"{student}_*_*_*\n{student}": "no two students have one name"})
-            student = student._replace(
-                doubt=Doubt("this name may be one student's or two", f"{fault}. {lines}")
-            )
+            doubt = Doubt("this name may be one student's or two", f"{fault}. {lines}")
+            student = student._replace(doubt=doubt)
         checked.append(Enrolled(student, entries))
     return checked
 
@@ -239,9 +232,8 @@ def _with_names(people: list[Enrolled]) -> list[Enrolled]:
         else:
             own += [_account_of(entry) for entry in entries]
             paths = {str(entry.sheet.table.path) for entry in entries if entry.sheet in team_sheets}
-            feedback_name = _feedback_name(
-                name, [each for each in own if each.export not in paths], file_names
-            )
+            own = [each for each in own if each.export not in paths]
+            feedback_name = _feedback_name(name, own, file_names)
         named.append(Enrolled(student._replace(name=name, feedback_name=feedback_name), entries))
     return named
 

@@ -116,9 +116,8 @@ class Sheet:
 
     def read_maximum(self, row: Row, text: str) -> Fraction | None:
         if text and number_in(text) is None:
-            raise self.table.error(
-                row, f"the highest mark is '{text}'; expected a number such as 100 or 12.5"
-            )
+            fault = f"the highest mark is '{text}'; expected a number such as 100 or 12.5"
+            raise self.table.error(row, fault)
         return number_in(text) or None
 
     def figures(self) -> list[str]:

@@ -16,6 +16,7 @@ from judge.model.limits import MIB
 
 LARGEST_SHEET = 32 * MIB
 _HEADER_WITHIN = 10
+_NUMBER = r"(\d{1,9}|\d{1,3}(?:[.,]\d{3}){1,2}(?=[.,]))(?:[.,](\d{1,2}|\d{4,15}))?"
 _NUMBER_TITLES = ("username", "id", "student id", "identifier", "login", "user", "student number", "number")
 ID_TITLES = (*_NUMBER_TITLES, "email", "email address", "e mail", "student", "name", "full name")
 EXPECTED = "Expected a site's sheet, one with a column called id, username or email, or one id on each line."
@@ -72,9 +73,7 @@ def text_at(row: Row, column: int | None) -> str:
 
 def number_in(cell: str) -> Fraction | None:
     """Takes a point or a comma before the decimals, but not three of them, which could be thousands."""
-    match = re.fullmatch(
-        r"(\d{1,9}|\d{1,3}(?:[.,]\d{3}){1,2}(?=[.,]))(?:[.,](\d{1,2}|\d{4,15}))?", cell.strip()
-    )
+    match = re.fullmatch(_NUMBER, cell.strip())
     return Fraction(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
 
 
