@@ -94,7 +94,10 @@ def grade(
         # A baseline must know every case.
         stops_timing = not (every_case or known or earlier)
         results = work.judge(scheduler, progress, stops_timing=stops_timing, explain=explain)
-        batch = batch._replace(results=results, notes=work.notes(results)).with_authors()
+        notes = work.notes(results)
+        if batch.unmatched:
+            notes += (f"A file or its folder can be named for one of these problems: {problems.listed}.",)
+        batch = batch._replace(results=results, notes=notes).with_authors()
 
         if planned.is_class:
             batch = book.mark(batch)

@@ -10,7 +10,7 @@ from judge.finding.problem_names import ProblemNames
 from judge.formats.loading import load_problem
 from judge.formats.locating import find_problem, own_problems, shipped_problems
 from judge.formats.own_cases import ProblemsBeside, short_path
-from judge.model.errors import JudgeError, describe_error
+from judge.model.errors import JudgeError, describe_error, some
 from judge.model.plan import ProblemSet
 from judge.model.problem import Problem
 from judge.model.scoring import score_cases
@@ -42,6 +42,7 @@ class Problems:
         self.names = ProblemNames(self.folders)
         self.counting = ProblemNames(self.stated or own or shipped)
         """Those that count for a mark."""
+        self.listed = some(list(self.counting), 25)
         self._own = ProblemNames(own | self.stated)
 
     def load(self, name: str) -> Problem | str:

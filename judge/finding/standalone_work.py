@@ -72,7 +72,8 @@ class StandaloneWork:
                 rows.append(hand_in.entry_row(name, label, "it stands alone", problem))
                 jobs.append(Job(problem, [Candidate(label, self._source(place))]))
             else:
-                rows.append(unclear_program(hand_in, name, f"{name} is named for no problem"))
+                reason = f"{name} is named for no problem; the problems are {self._problems.listed}"
+                rows.append(unclear_program(hand_in, name, reason))
         offered_files = {place for files in self._offers.values() for place, _ in files}
         for place in self._homes:
             if place not in programs:

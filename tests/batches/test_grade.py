@@ -74,6 +74,8 @@ def test_what_matches_no_problem_is_listed_after_the_rest_is_graded(cli):
         ["s/tools/plot.py", "s/x.py"],
         [("AC",)],
     )
+    for options in ([], ["--plan"]):
+        assert "add_two, sum" in " ".join(cli("grade", "s", *options, status=2).stdout.split())
     assert graded(cli, "s", "--ignore", "tools", "--ignore", "x.*")["unmatched"] == []
     assert len(graded(cli, "s", "--problem", "problems/add_two", status=1)["results"]) == 3
 
