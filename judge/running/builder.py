@@ -9,7 +9,6 @@ from typing import Any
 
 from judge.files.cache import cache_folder
 from judge.files.digests import digest_files, digest_of
-from judge.files.names import files_in
 from judge.formats.locating import PROBLEMS_FOLDER, shipped_folder
 from judge.model.errors import BuildFailure, JudgeError
 from judge.model.execution import interference
@@ -80,13 +79,7 @@ class Builder:
             raise
         digest = digest_of(digest, read_record(folder), bundle.control and self.digest(bundle.control))
         prepared = compiler.prepared(run) if "{prepared}" in "".join(bundle.language.run) else None
-        own_files = files_in(folder, "**/[!.]*") if problem.rules.runs_among_own_files else {}
-        program = Program(
-            bundle, compiler.tools, folder, digest, hidden, own_files, prepared, not problem.tests
-        )
-        if any(case.checks_leaks or case.source_check for case in problem.cases):
-            program.bundle = bundle
-        return program
+        return Program(problem, bundle, compiler.tools, folder, digest, hidden, prepared)
 
     def build_together(self, problem: Problem, bundles: Iterable[Bundle], run: RunCompiler) -> None:
         """Starts each language's compiler once for all. Those that fail here are left for `build`."""
@@ -95,11 +88,10 @@ class Builder:
             key, folder = self.builds.find(self.digest(bundle))
             if not folder:
                 missing.setdefault(self._compiler(bundle.language), {})[key] = bundle
+        run = _compiler_runner(self._hidden_from(problem), run)
         for compiler, by_key in missing.items():
             if len(by_key) > 1:
-                compiler.compile_several(
-                    by_key, _compiler_runner(self._hidden_from(problem), run), self.builds
-                )
+                compiler.compile_several(by_key, run, self.builds)
 
     def helper(self, problem: Problem, source: Source, solves: bool, run: RunCompiler) -> Program:
         key = (problem.folder, source)

@@ -2,28 +2,19 @@
 
 import os
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from judge.model.errors import DriverFault, JudgeError, describe_error
 from judge.model.problem import EXPRESSION, Problem
 from judge.model.source import Source
-from judge.toolchain import tested
+from judge.toolchain import drivers, tested
 from judge.toolchain.access import DriverAccess, FileAccess, ProblemAccess
-from judge.toolchain.bundle import Bundle, gather, supplied_bundle
+from judge.toolchain.bundle import Bundle, Gathering, gather, supplied_bundle
 from judge.toolchain.collector import has_ending
-from judge.toolchain.drivers import (
-    choose_upload,
-    expression_bundle,
-    with_blank,
-    with_supplied,
-    without_own_answers,
-)
 from judge.toolchain.entries import language_of_header
 from judge.toolchain.languages import Language, Languages
 from judge.toolchain.makefiles import code_of_course, laid_out_for_make, with_blank_entry
 from judge.toolchain.settings import NO_SETTINGS, BuildSettings
-from judge.toolchain.syntax import text_of
 
 TESTLIB = "testlib.h"
 
@@ -33,9 +24,6 @@ def solution_bundle(
 ) -> Bundle:
     """Under a driver, its control has the problem's first right solution in its language, or a blank."""
     bundle, driver = _joined(problem, source, languages, settings)
-    if by_path := bundle.originals:  # Joining may have renamed the files.
-        originals = {name: by_path.get(bundle.paths.get(name, "")) for name in bundle.own_files}
-        bundle = bundle._replace(originals={name: data for name, data in originals.items() if data})
     if not driver and not bundle.make:
         return bundle
     for known in problem.authoring.solutions:
@@ -44,7 +32,7 @@ def solution_bundle(
             with suppress(JudgeError, OSError):
                 own = known.source._replace(language=bundle.language.name)
                 return bundle._replace(control=_joined(problem, own, languages, settings)[0])
-    return bundle._replace(control=with_blank(bundle, driver) if driver else with_blank_entry(bundle))
+    return bundle._replace(control=drivers.with_blank(bundle, driver) if driver else with_blank_entry(bundle))
 
 
 def _joined(
@@ -61,48 +49,36 @@ def _joined(
         includes=source.includes + problem.libraries,
     )
     access = ProblemAccess(source, problem) if declared else FileAccess(source, problem, settings.private)
-
-    @cache
-    def driver_in(name: str) -> Bundle | None:
-        try:
-            return _driver_for(problem, languages.named(name), languages)
-        except (JudgeError, OSError) as error:
-            raise DriverFault(describe_error(error)) from None
-
-    def setting_for(language: Language) -> tuple[tuple[str, ...], str]:
-        flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
-        if problem.tests:
-            return flags, tested.code_of_tests(problem)
-        if problem.makefile:
-            return flags, code_of_course(problem, language)
-        driver = driver_in(language.name)
-        return flags, text_of(driver.files[driver.entry]) if driver else ""
-
-    bundle = gather(source, languages, access, setting_for)
+    gathering = Gathering(source, languages, access)
+    language = gathering.language
+    try:
+        driver = _driver_for(problem, language, languages)
+    except (JudgeError, OSError) as error:
+        raise DriverFault(describe_error(error)) from None
+    flags = (*settings.flags_for(language), *problem.flags.get(language.name, ()))
+    bundle = gathering.bundle(flags, _calling_code(problem, language, driver))
     if problem.source_checks:
-        originals = {bundle.paths[name]: bundle.files[name] for name in bundle.own_files}
-        bundle = bundle._replace(originals=originals)
+        bundle = bundle._replace(originals={name: bundle.files[name] for name in bundle.own_files})
     if problem.makefile:
         return laid_out_for_make(problem, bundle, source.path.is_dir()), None
     if problem.tests:
         return tested.laid_out_for_tests(problem, source, bundle).with_class_path(), None
     if problem.libraries:
         bundle = _linked_with_libraries(bundle)
-    language, driver = bundle.language, driver_in(bundle.language.name)
     own = [bundle.files[name] for name in bundle.sources if name not in bundle.supplied]
     if problem.rules.driver_is_optional and any(map(language.syntax.has_main, own)):
         driver = None
     if not declared:
         _check_language(problem, language, bool(driver), languages)
-    supplied = driver and without_own_answers(driver, bundle, problem)
+    supplied = driver and drivers.without_own_answers(driver, bundle, problem)
     if paths := problem.solution_files.get(language.name, problem.solution_files.get("*")):
         supplied = supplied or supplied_bundle(paths, language)
     if not supplied:
         return bundle, None
     upload = bundle.entry
     if supplied.entry and source.path.is_dir():
-        upload = choose_upload(bundle, supplied)
-    return with_supplied(bundle, supplied, upload), supplied if supplied.entry else None
+        upload = drivers.choose_upload(bundle, supplied)
+    return drivers.with_supplied(bundle, supplied, upload), supplied if supplied.entry else None
 
 
 def helper_bundle(
@@ -112,8 +88,15 @@ def helper_bundle(
     source = source._replace(include_paths=source.include_paths + settings.include_paths)
     if problem.declared(source.path):
         return gather(_as_own(problem, source), languages, ProblemAccess(source, problem))
-    source = source._replace(includes=(*source.includes, *_testlib_for(problem, source)))
-    return gather(source, languages, FileAccess(source, problem, settings.private))
+    return gather(_with_testlib(problem, source), languages, FileAccess(source, problem, settings.private))
+
+
+def _calling_code(problem: Problem, language: Language, driver: Bundle | None) -> str:
+    if problem.tests:
+        return tested.code_of_tests(problem)
+    if problem.makefile:
+        return code_of_course(problem, language)
+    return driver.text(driver.entry) if driver else ""
 
 
 def _linked_with_libraries(bundle: Bundle) -> Bundle:
@@ -133,13 +116,13 @@ def _driver_for(problem: Problem, language: Language, languages: Languages) -> B
         return None
     is_expression = driver.path == EXPRESSION
     if is_expression and not driver.includes:
-        return expression_bundle(Bundle(language, "", {}, ()))
+        return drivers.expression_bundle(Bundle(language, "", {}, ()))
     driver = Source(driver.includes[0]) if is_expression else driver
     # It gets only those of the shared files that it imports, since the submission can read them.
     shared = tuple(path.parent for path in problem.authoring.includes)
     driver = driver._replace(language=language.name, include_paths=driver.include_paths + shared)
     bundle = gather(driver, languages, DriverAccess(driver, problem))
-    return expression_bundle(bundle) if is_expression else bundle
+    return drivers.expression_bundle(bundle) if is_expression else bundle
 
 
 def _check_language(problem: Problem, language: Language, has_driver: bool, languages: Languages) -> None:
@@ -154,23 +137,21 @@ def _check_language(problem: Problem, language: Language, has_driver: bool, lang
 
 
 def _as_own(problem: Problem, source: Source) -> Source:
-    return source._replace(
-        includes=(*source.includes, *problem.authoring.includes, *_testlib_for(problem, source))
-    )
+    return _with_testlib(problem, source._replace(includes=source.includes + problem.authoring.includes))
 
 
-def _testlib_for(problem: Problem, source: Source) -> list[Path]:
-    """The list holds testlib.h if the source names it and it can be found."""
+def _with_testlib(problem: Problem, source: Source) -> Source:
+    """Adds testlib.h if the source names it and it can be found."""
     if source.path.is_dir():
         beside, files = source.path, list(source.path.iterdir())
     else:
         beside, files = source.path.parent, [source.path]
     if not any(path.is_file() and TESTLIB.encode() in path.read_bytes() for path in files):
-        return []
+        return source
     places = [beside / TESTLIB, problem.folder / TESTLIB, problem.folder / "files" / TESTLIB]
     if named := os.environ.get("JUDGE_TESTLIB"):
         places += [Path(named, TESTLIB), Path(named)]
     for path in places:
         if path.name == TESTLIB and path.is_file():
-            return [path]
-    return []
+            return source._replace(includes=(*source.includes, path))
+    return source

@@ -3,7 +3,7 @@
 import os
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -57,6 +57,30 @@ class Bundle(NamedTuple):
     def jars(self) -> list[str]:
         return [name for name in self.files if name.endswith(".jar") and name in self.supplied]
 
+    def text(self, name: str) -> str:
+        return text_of(self.files[name])
+
+    def with_names(self, names: Mapping[str, str]) -> "Bundle":
+        """Keeps only the files that are keys of `names`, and renames each to its value."""
+        return self._replace(
+            entry=names.get(self.entry, self.entry),
+            files={new: self.files[old] for old, new in names.items()},
+            sources=tuple(names[name] for name in self.sources if name in names),
+            spare=tuple(names[name] for name in self.spare if name in names),
+            supplied=frozenset(names[name] for name in self.supplied if name in names),
+            unnamed=frozenset(names[name] for name in self.unnamed if name in names),
+            paths={names[name]: path for name, path in self.paths.items() if name in names},
+            originals={names[name]: data for name, data in self.originals.items() if name in names},
+        )
+
+    def without(self, names: Container[str]) -> "Bundle":
+        """The entry always stays."""
+        return self.with_names({name: name for name in self.files if name == self.entry or name not in names})
+
+    def renamed(self, old: str, new: str) -> "Bundle":
+        """The file replaces any that had its new name."""
+        return self.with_names({name: name for name in self.files if name != new} | {old: new})
+
     def with_class_path(self) -> "Bundle":
         """Tells a compiler for the JVM of the jars."""
         if not self.jars or "{main_class}" not in self.language.run:
@@ -76,9 +100,9 @@ class Bundle(NamedTuple):
     def installed_modules(self) -> list[str]:
         """Lists what a Python program imports from outside itself."""
         modules = set()
-        for name, data in self.files.items():
+        for name in self.files:
             if has_ending(name, self.language.endings):
-                modules.update(self.language.syntax.modules(text_of(data)))
+                modules.update(self.language.syntax.modules(self.text(name)))
         for name in self.files.keys() - self.unnamed:
             modules.difference_update(name.removesuffix(".py").split("/"))
         return sorted(modules)
@@ -104,45 +128,48 @@ def sample_bundle(language: Language) -> Bundle:
     return Bundle(language, name, {name: code}, (name,))
 
 
-def gather(
-    source: Source,
-    languages: Languages,
-    access: FileAccess | None = None,
-    setting_for: Callable[[Language], tuple[tuple[str, ...], str]] | None = None,
-) -> Bundle:
-    """For a solution, `setting_for` gives further flags and the driver's text, once the language is known.
+class Gathering:
+    """A program's own files tell its language, which decides its flags and driver, and so what it needs."""
 
-    Any other program has no spare sources, as it may be exported to another judge.
-    """
-    collector = Collector(source, access or FileAccess(source))
-    own = collector.add_own_files()
-    if source.scripts and source.path.is_dir() and ("build" in own or "run" in own):
-        language, entry = _SCRIPTED if "build" in own else EXECUTABLE, "run"
-    else:
-        language = _language_of(source, own, languages)
-        entry = own[0] if source.files else source.entry or _find_entry(source, language, own)
-    for extra in source.includes:
-        collector.add_supplied(extra)
-    more_flags, driver = setting_for(language) if setting_for else ((), "")
-    standard = language.standards.get((source.language or "").strip().lower(), "")
-    flags = (*standard.split(), *source.flags, *more_flags)
-    place = os.path.normpath(os.path.join(collector.base, entry))
-    if language.name == EXECUTABLE.name:
-        return _bundle_of(collector, language, place)
-    if place not in collector.files:
-        raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
-    given = len(collector.files)
-    imports = Imports(collector, language, place, is_solution=bool(setting_for))
-    imports.add_all(flags, driver)
-    found = list(collector.files)[given:] if setting_for else []
-    bundle = _bundle_of(collector, language, place)._replace(
-        flags=flags,
-        search=tuple((option, collector.name_of(folder)) for option, folder in imports.search_options()),
-        withheld=imports.withheld,
-        spare=tuple(map(collector.name_of, found)),
-        unnamed=frozenset(map(collector.name_of, imports.unnamed)),
-    )
-    return ready_to_compile(bundle)
+    def __init__(self, source: Source, languages: Languages, access: FileAccess) -> None:
+        self._collector = Collector(source, access)
+        own = self._collector.add_own_files()
+        if source.scripts and source.path.is_dir() and ("build" in own or "run" in own):
+            self.language, entry = _SCRIPTED if "build" in own else EXECUTABLE, "run"
+        else:
+            self.language = _language_of(source, own, languages)
+            entry = own[0] if source.files else source.entry or _find_entry(source, self.language, own)
+        self._entry = os.path.normpath(os.path.join(self._collector.base, entry))
+        for extra in source.includes:
+            self._collector.add_supplied(extra)
+
+    def bundle(self, more_flags: Sequence[str] = (), caller: str | None = None) -> Bundle:
+        """For a solution, `caller` is the code of its driver or tests, and is empty if it has none.
+
+        Any other program has no spare sources, as it may be exported to another judge.
+        """
+        collector, source, language = self._collector, self._collector.source, self.language
+        if language.name == EXECUTABLE.name:
+            return _bundle_of(collector, language, self._entry)
+        if self._entry not in collector.files:
+            raise JudgeError(f"{source.path} has no {source.entry or f'{language.title} source'}")
+        standard = language.standards.get((source.language or "").strip().lower(), "")
+        flags, given = (*standard.split(), *source.flags, *more_flags), len(collector.files)
+        imports = Imports(collector, language, self._entry, caller)
+        imports.add_all(flags)
+        found = [] if caller is None else list(collector.files)[given:]
+        bundle = _bundle_of(collector, language, self._entry)._replace(
+            flags=flags,
+            search=tuple((option, collector.name_of(folder)) for option, folder in imports.search_options()),
+            withheld=imports.withheld,
+            spare=tuple(map(collector.name_of, found)),
+            unnamed=frozenset(map(collector.name_of, imports.unnamed)),
+        )
+        return ready_to_compile(bundle)
+
+
+def gather(source: Source, languages: Languages, access: FileAccess | None = None) -> Bundle:
+    return Gathering(source, languages, access or FileAccess(source)).bundle()
 
 
 def supplied_bundle(paths: Sequence[Path], language: Language) -> Bundle:
@@ -211,28 +238,21 @@ def _find_entry(source: Source, language: Language, own: list[str]) -> str:
 
 def ready_to_compile(bundle: Bundle, *also_used: str) -> Bundle:
     """Puts the sources in order, under the names that the compiler wants."""
-    language, files, syntax = bundle.language, dict(bundle.files), bundle.language.syntax
-    sources = sorted((name for name in files if has_ending(name, language.endings)), key=natural_key)
+    language, syntax = bundle.language, bundle.language.syntax
+    sources = sorted((name for name in bundle.files if has_ending(name, language.endings)), key=natural_key)
     used = [bundle.entry]
     for start in (bundle.entry, *also_used):
-        used += syntax.to_compile(start, sources, files)
+        used += syntax.to_compile(start, sources, bundle.files)
     # A source that another includes is never compiled alone.
-    spare = [name for name in bundle.spare if name in used and syntax.links and name != bundle.entry]
-    names = {}
+    spare = tuple(name for name in bundle.spare if name in used and syntax.links and name != bundle.entry)
+    given = tuple(name for name in dict.fromkeys(used) if name not in spare)
+    files, names = dict(bundle.files), {name: name for name in bundle.files}
     for name in dict.fromkeys(used):
         files[name] = syntax.recoded(files[name])
         wanted = _name_for_compiler(name, files[name], language)
-        names[name] = name if wanted in files else wanted
-        files[names[name]] = files.pop(name)
-    return bundle._replace(
-        entry=names[bundle.entry],
-        files={names.get(name, name): files[names.get(name, name)] for name in bundle.files},
-        sources=tuple(new for name, new in names.items() if name not in spare),
-        spare=tuple(names[name] for name in spare),
-        unnamed=frozenset(names.get(name, name) for name in bundle.unnamed),
-        supplied=frozenset(names.get(name, name) for name in bundle.supplied),
-        paths={names.get(name, name): path for name, path in bundle.paths.items()},
-    )
+        if wanted not in names.values():
+            names[name] = wanted
+    return bundle._replace(files=files, sources=given, spare=spare).with_names(names)
 
 
 def _name_for_compiler(name: str, data: bytes, language: Language) -> str:

@@ -6,9 +6,7 @@ so where it asks for a module or header that nobody brought, a small file stands
 
 import os
 import re
-import site
 import sys
-from importlib.machinery import PathFinder
 from os.path import basename, dirname, join, normpath
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from judge.toolchain.access import is_under
 from judge.toolchain.bundle import Bundle, ready_to_compile
 from judge.toolchain.collector import has_ending
 from judge.toolchain.imports import SOLUTION, SOURCE_PATH
+from judge.toolchain.python_paths import is_installed
 from judge.toolchain.syntax import found_in, text_of
 
 BLANK = "judge_blank"
@@ -55,9 +54,9 @@ def with_blank(joined: Bundle, driver: Bundle) -> Bundle:
 
 def without_own_answers(driver: Bundle, solution: Bundle, problem: Problem) -> Bundle:
     """Where the problem's files leave nothing for a submission to define, one is an unlisted solution."""
-    syntax, called = driver.language.syntax, driver.language.syntax.called(_text(driver, driver.entry))
+    syntax, called = driver.language.syntax, driver.language.syntax.called(driver.text(driver.entry))
     offers = {
-        name: syntax.defined(_text(driver, name)) & called for name in driver.files if name != driver.entry
+        name: syntax.defined(driver.text(name)) & called for name in driver.files if name != driver.entry
     }
     shared = [os.path.realpath(path) for path in (*problem.authoring.includes, *problem.libraries)]
     paths = {name: os.path.realpath(driver.paths.get(name, "")) for name in offers if offers[name]}
@@ -76,7 +75,7 @@ def without_own_answers(driver: Bundle, solution: Bundle, problem: Problem) -> B
             f"with {' and '.join(suspects)}, the driver needs nothing from a submission. "
             "Name the one that students write as the reference, or under 'solutions'"
         )
-    return driver._replace(files={name: driver.files[name] for name in driver.files if name not in suspects})
+    return driver.without(suspects)
 
 
 def _asks_for_more(driver: Bundle) -> bool:
@@ -92,10 +91,10 @@ def _asks_for_more(driver: Bundle) -> bool:
 def choose_upload(solution: Bundle, driver: Bundle) -> str:
     """Finds, in a problem's own solution that is a folder, the file that the driver is meant to call."""
     syntax = solution.language.syntax
-    called = syntax.called(_text(driver, driver.entry))
+    called = syntax.called(driver.text(driver.entry))
 
     def rank(name: str) -> tuple[bool, ...]:
-        defines = not called.isdisjoint(syntax.defined(_text(solution, name)))
+        defines = not called.isdisjoint(syntax.defined(solution.text(name)))
         return Path(name).stem.lower() == SOLUTION, defines, name == solution.entry
 
     own = [name for name in solution.own_files if has_ending(name, solution.language.endings)]
@@ -105,12 +104,11 @@ def choose_upload(solution: Bundle, driver: Bundle) -> str:
 def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
     """`supplied` starts the program if it has an entry. `upload` is then the file that it calls."""
     folder = dirname(upload)
-    theirs = {join(folder, name): data for name, data in supplied.files.items()}
-    entry = join(folder, supplied.entry) if supplied.entry else ""
-    files, paths = dict(solution.files), dict(solution.paths)
-    if entry and _is_in_the_way(upload, theirs, supplied):
+    supplied = supplied.with_names({name: join(folder, name) for name in supplied.files})
+    entry, theirs = supplied.entry, supplied.files
+    if entry and _is_in_the_way(upload, supplied):
         renamed = "{}_{}".format(*os.path.splitext(upload))
-        files[renamed], paths[renamed], upload = files.pop(upload), paths.pop(upload), renamed
+        solution, upload = solution.renamed(upload, renamed), renamed
     search = [
         (option, normpath(join(folder, name))) for option, name in supplied.search if option != SOURCE_PATH
     ]
@@ -118,8 +116,8 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
         search.append(("-I", dirname(entry)))
     joined = solution._replace(
         entry=entry or upload,
-        files=files | theirs,
-        paths=paths | {join(folder, name): path for name, path in supplied.paths.items()},
+        files=solution.files | theirs,
+        paths={**solution.paths, **supplied.paths},
         supplied=solution.supplied.union(theirs),
         search=(*solution.search, *search),
         spare=tuple(name for name in solution.spare if name not in theirs),
@@ -138,28 +136,27 @@ def with_supplied(solution: Bundle, supplied: Bundle, upload: str) -> Bundle:
             _replace_in_code(joined, name, r"\bfunc\s+main\b", "func _")
     else:
         _link_by_name(joined, upload)
-    stand_ins = joined.files.keys() - files.keys()
+    stand_ins = joined.files.keys() - solution.files.keys()
     # What the build does not compile, Python compiles again for each case.
     used = [upload, *sorted(stand_ins)] if joined.language.imports == "python" else [upload]
     return ready_to_compile(joined._replace(supplied=joined.supplied | stand_ins), *used)
 
 
-def _is_in_the_way(upload: str, theirs: dict[str, bytes], driver: Bundle) -> bool:
+def _is_in_the_way(upload: str, driver: Bundle) -> bool:
     """An upload called random.py would hide that module from the driver."""
-    imported = driver.language.syntax.modules(_text(driver, driver.entry))
-    return upload in theirs or Path(upload).stem in sys.stdlib_module_names.intersection(imported)
+    imported = driver.language.syntax.modules(driver.text(driver.entry))
+    return upload in driver.files or Path(upload).stem in sys.stdlib_module_names.intersection(imported)
 
 
 def _lacking_modules(bundle: Bundle) -> list[str]:
-    known = {Path(part).stem for name in bundle.files for part in name.split("/")} | sys.stdlib_module_names
-    folders = [*site.getsitepackages(), site.getusersitepackages()]
-    imported = bundle.language.syntax.modules(_text(bundle, bundle.entry))
-    return [name for name in imported if name not in known and not PathFinder.find_spec(name, folders)]
+    known = {Path(part).stem for name in bundle.files for part in name.split("/")}
+    imported = bundle.language.syntax.modules(bundle.text(bundle.entry))
+    return [name for name in imported if name not in known and not is_installed(name)]
 
 
 def _link_python(bundle: Bundle, upload: str) -> None:
     """A package wins over a module of its name, so one stands in for each of the submission's modules."""
-    folder, imported = dirname(upload), bundle.language.syntax.modules(_text(bundle, bundle.entry))
+    folder, imported = dirname(upload), bundle.language.syntax.modules(bundle.text(bundle.entry))
     wanted = [SOLUTION] if SOLUTION in imported else [*_lacking_modules(bundle), SOLUTION]
     modules = {wanted[0]: upload}
     for name in bundle.own_files:
@@ -173,19 +170,10 @@ def _link_python(bundle: Bundle, upload: str) -> None:
     bundle.files[join(folder, f"{_LOADER}.py")] = Path(__file__).with_name("python_loader.py").read_bytes()
 
 
-def stand_in_for(upload: str) -> bytes:
-    """The stand-in runs the upload under its own name, which is what a traceback then shows."""
-    code = (
-        f"__file__ = __import__('os').path.dirname(__file__) + {'/' + upload!a}\n"
-        "exec(compile(__loader__.get_data(__file__), __file__, 'exec'))\n"
-    )
-    return code.encode()
-
-
 def _link_c(bundle: Bundle, upload: str) -> None:
     """The driver either includes the upload or is linked with it. Its own functions and names win."""
     files, syntax = bundle.files, bundle.language.syntax
-    driver = syntax.code(_text(bundle, bundle.entry))
+    driver = syntax.code(bundle.text(bundle.entry))
     for number, name in enumerate(bundle.own_files):
         if name != upload and name in bundle.sources and syntax.has_main(files[name]):
             del files[name]
@@ -197,9 +185,9 @@ def _link_c(bundle: Bundle, upload: str) -> None:
     # A macro of the submission's must not change a type, or a name that the driver declares.
     names = found_in(r"\b(?:(?:int|long|char|bool|float|double|auto)[ *&]++|std::)(\w++)", driver)
     names |= {"int", "float", "double"}
-    names &= found_in(r"#[ \t]*define[ \t]+(\w+)", _text(bundle, upload))
+    names &= found_in(r"#[ \t]*define[ \t]+(\w+)", bundle.text(upload))
     folder = dirname(bundle.entry)
-    for wanted in syntax.imports(_text(bundle, bundle.entry)):
+    for wanted in syntax.imports(bundle.text(bundle.entry)):
         is_its_header = wanted == basename(bundle.paths.get(upload, ""))
         if is_its_header or os.path.splitext(wanted)[0].lower() == SOLUTION:
             line = f'#include "{os.path.relpath(upload, folder or ".")}"\n'
@@ -210,7 +198,7 @@ def _link_c(bundle: Bundle, upload: str) -> None:
 def _functions_in(bundle: Bundle, name: str) -> set[tuple[str, str]]:
     """Gives each with the types of its parameters, where these tell overloads apart."""
     left_out = r"(?s).+" if bundle.entry.endswith(".c") else r"\b\w++\s*+(?=[,\[]|$)|\s"
-    found = re.findall(_C_FUNCTION, bundle.language.syntax.code(_text(bundle, name)))
+    found = re.findall(_C_FUNCTION, bundle.language.syntax.code(bundle.text(name)))
     return {(function, re.sub(left_out, "", parameters)) for function, parameters in found}
 
 
@@ -226,7 +214,7 @@ def drop_own_package(bundle: Bundle, driver: bytes) -> None:
 def _link_java(bundle: Bundle, upload: str) -> None:
     """The driver's classes win a clash of names, and the upload's serves for a `Solution` that is lacking."""
     drop_own_package(bundle, bundle.files[bundle.entry])
-    syntax, driver = bundle.language.syntax, _text(bundle, bundle.entry)
+    syntax, driver = bundle.language.syntax, bundle.text(bundle.entry)
     own = syntax.defined(_own_code(bundle))
     renames = {name: f"{name}_" for name in (syntax.defined(driver) & own) - found_in(r"\.(\w+)", driver)}
     if "Solution" in syntax.called(driver) - own:
@@ -237,7 +225,7 @@ def _link_java(bundle: Bundle, upload: str) -> None:
 
 
 def _own_code(bundle: Bundle) -> str:
-    return "\n".join(bundle.language.syntax.code(_text(bundle, name)) for name in bundle.own_files)
+    return "\n".join(bundle.language.syntax.code(bundle.text(name)) for name in bundle.own_files)
 
 
 def _replace_in_code(bundle: Bundle, name: str, pattern: str, replacement: str) -> None:
@@ -253,11 +241,7 @@ def _replace_in_code(bundle: Bundle, name: str, pattern: str, replacement: str) 
 def _link_by_name(bundle: Bundle, upload: str) -> None:
     """This serves `require("./solution")` and `mod solution;`."""
     name = SOLUTION + os.path.splitext(upload)[1]
-    if name in map(normpath, bundle.language.syntax.imports(_text(bundle, bundle.entry))):
+    if name in map(normpath, bundle.language.syntax.imports(bundle.text(bundle.entry))):
         bundle.files.setdefault(join(dirname(upload), name), bundle.files[upload])
-        if "require(" in _text(bundle, bundle.entry) and name.endswith(".js"):
+        if "require(" in bundle.text(bundle.entry) and name.endswith(".js"):
             bundle.files[join(dirname(upload), SOLUTION)] = _QUIET_REQUIRE
-
-
-def _text(bundle: Bundle, name: str) -> str:
-    return text_of(bundle.files[name])

@@ -43,10 +43,10 @@ class _SearchFolder(NamedTuple):
 
 
 class Imports:
-    def __init__(self, collector: Collector, language: Language, entry: str, is_solution: bool) -> None:
-        """`entry` is the place of a file that the collector has."""
-        self._is_solution = is_solution
-        self._searches = is_solution and bool(collector.handed_in or collector.access.searches_nearby)
+    def __init__(self, collector: Collector, language: Language, entry: str, driver: str | None) -> None:
+        """`entry` is the place of a file that the collector has. Only a solution has a `driver`'s text."""
+        self._is_solution, self._driver = driver is not None, driver or ""
+        self._searches = self._is_solution and bool(collector.handed_in or collector.access.searches_nearby)
         self.withheld: dict[str, str] = {}
         """For each header or module that did not come along, a sentence that says why."""
         self.unnamed: set[str] = set()
@@ -68,7 +68,7 @@ class Imports:
         self._endings = language.endings + language.headers + self._syntax.also_included
         self._pending = [place for place in self._own if place == entry or has_ending(place, self._endings)]
         self._seen = set(self._pending)
-        self._opens_own_files = self._has_driver = False
+        self._opens_own_files = False
         self._strings: set[str] = set()
         self._wanted: set[str] = set()
         self._offers: dict[str, set[str]] = {}
@@ -78,20 +78,10 @@ class Imports:
         self._names_in = cache(_names_in)
         self._in_no_folder: set[str] = set()
 
-    def add_all(self, flags: tuple[str, ...], driver: str) -> None:
-        """A hand-in, or a file's neighbours, also give what the text of the `driver` asks for."""
-        forced = [name for flag, name in pairwise(flags) if flag == "-include"]
-        self._find(forced, self._home)
-        self._has_driver = bool(driver)
-        syntax = self._syntax
-        given = {SOLUTION, *syntax.defined(text_of(self._collector.files[self._own[0]]))} if driver else set()
-        # A file that is named on its own is never passed over for its neighbour.
-        if driver and (self._collector.handed_in or (self._searches and given & syntax.called(driver))):
-            uses = re.findall(r"\b(\w++)(?:\.| import )(\w+)", driver) if syntax.is_script else []
-            given |= {module for module, name in uses if name in given}
-            asked = [name for name in syntax.imports(driver) if syntax.module_of(name) not in given]
-            self._find([name for name in asked if syntax.may_lie(name, False)], self._home)
-            self._wanted = syntax.wanted("", driver) - given if syntax.links else set()
+    def add_all(self, flags: tuple[str, ...]) -> None:
+        self._find([name for flag, name in pairwise(flags) if flag == "-include"], self._home)
+        if self._driver:
+            self._follow_driver(self._driver)
         while self._pending:
             while self._pending:
                 self._follow(self._pending.pop(0))
@@ -99,6 +89,18 @@ class Imports:
             self._take_named()
         if self._collector.handed_in and self._opens_own_files:
             self._take_unnamed()
+
+    def _follow_driver(self, driver: str) -> None:
+        """A hand-in, or a file's neighbours, also give what the driver asks for."""
+        syntax = self._syntax
+        given = {SOLUTION, *syntax.defined(text_of(self._collector.files[self._own[0]]))}
+        # A file that is named on its own is never passed over for its neighbour.
+        if self._collector.handed_in or (self._searches and given & syntax.called(driver)):
+            uses = re.findall(r"\b(\w++)(?:\.| import )(\w+)", driver) if syntax.is_script else []
+            given |= {module for module, name in uses if name in given}
+            asked = [name for name in syntax.imports(driver) if syntax.module_of(name) not in given]
+            self._find([name for name in asked if syntax.may_lie(name, False)], self._home)
+            self._wanted = syntax.wanted("", driver) - given if syntax.links else set()
 
     def _follow(self, place: str) -> None:
         collector, syntax = self._collector, self._syntax
@@ -144,7 +146,7 @@ class Imports:
             data = b""
             with suppress(OSError), open(path, "rb", buffering=0) as file:
                 data = file.read(min(os.fstat(file.fileno()).st_size, LONGEST_SCANNED))
-            is_program = self._syntax.has_main(data) and not self._has_driver
+            is_program = self._syntax.has_main(data) and not self._driver
             self._offers[path] = set() if is_program else self._syntax.defined(text_of(data))
         return self._offers[path]
 
@@ -184,7 +186,7 @@ class Imports:
         """An old build, or a module with the name of one of Python's, would be used unasked."""
         if not has_ending(place, self._language.endings):
             return not place.endswith((".class", ".jar", ".pyc")) and not is_case_file(basename(place))
-        is_in_the_way = self._has_driver and _stem(place) == SOLUTION
+        is_in_the_way = self._driver and _stem(place) == SOLUTION
         is_loaded = self._syntax.is_script or self._language.imports == "none"
         return (
             is_loaded and not is_in_the_way and self._syntax.may_lie(relpath(place, self._home.place), False)

@@ -28,19 +28,18 @@ def laid_out_for_make(problem: Problem, bundle: Bundle, is_folder: bool) -> Bund
     language, home = bundle.language, dirname(bundle.entry)
     if not problem.makefile or not has_ending(problem.entries[0], language.endings):
         raise JudgeError(f"{problem.name} takes solutions only in the language of {problem.entries[0]}")
-    files, paths, entry = dict(bundle.files), dict(bundle.paths), join(home, problem.entries[0])
-    for name in bundle.own_files:
-        # make would read a file such as GNUmakefile or rules.mk, and build a new Makefile from Makefile.c.
-        is_code = has_ending(name, language.endings + language.headers)
-        if name != bundle.entry and (not is_code or Path(name).stem == problem.makefile.name):
-            del files[name]
-    if not is_folder or entry not in files:
-        files[entry], paths[entry] = files.pop(bundle.entry), paths[bundle.entry]
+    # make would read a file such as GNUmakefile or rules.mk, and build a new Makefile from Makefile.c.
+    unsafe = {name for name in bundle.own_files if not has_ending(name, language.endings + language.headers)}
+    unsafe |= {name for name in bundle.own_files if Path(name).stem == problem.makefile.name}
+    bundle = bundle.without(unsafe)
+    entry = join(home, problem.entries[0])
+    if not is_folder or entry not in bundle.files:
+        bundle = bundle.renamed(bundle.entry, entry)
     rules = join(home, problem.makefile.name)
-    files[rules] = files[rules].replace(b"\r\n", b"\n")
+    files = bundle.files | {rules: bundle.files[rules].replace(b"\r\n", b"\n")}
     headers = ":".join(relpath(folder, home or ".") for _, folder in bundle.search)
     make = ("-sC", f"./{home}", "-f", problem.makefile.name, f"CPATH={headers}", problem.target)
-    return bundle._replace(entry=entry, files=files, paths=paths, sources=(), spare=(), flags=(), make=make)
+    return bundle._replace(entry=entry, files=files, sources=(), spare=(), flags=(), make=make)
 
 
 def with_blank_entry(bundle: Bundle) -> Bundle:

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from judge.files.digests import digest_of
+from judge.files.names import files_in
 from judge.model.errors import BuildFailure
 from judge.model.execution import Execution, failure_of
 from judge.model.limits import GIB, MIB, Limits
+from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.sandbox.runner import Command
 from judge.toolchain import jvm
@@ -32,25 +34,25 @@ _NO_MAIN = "no class has a 'public static void main(String[] args)'; a plain 'vo
 class Program:
     def __init__(
         self,
+        problem: Problem,
         bundle: Bundle,
         tools: Tools,
         folder: Path,
         digest: str,
         hidden: tuple[str, ...],
-        own_files: dict[str, Path],
         prepared: Path | None,
-        needs_main: bool = True,
     ) -> None:
         """`folder` holds what the build left. The program may never read the `hidden` paths."""
         self.language = bundle.language
         self.entry = bundle.entry
         self.control = bundle.control
-        self.bundle: Bundle | None = None
+        is_checked = any(case.checks_leaks or case.source_check for case in problem.cases)
+        self.bundle = bundle if is_checked else None
         """It is kept only where a case needs it, as it travels with each round of cases."""
         self.folder = folder
         self._build_digest = digest
         # These are linked into its working folder, where the problem's format says so.
-        self.own_files = own_files
+        self.own_files = files_in(folder, "**/[!.]*") if problem.rules.runs_among_own_files else {}
         listed = folder / UNUSED
         self.unused = os.fsdecode(listed.read_bytes()).split("\0") if listed.exists() else []
         self._tools = tools
@@ -68,7 +70,7 @@ class Program:
         self._main_class = ""
         if "{main_class}" in self.language.run:
             self._main_class = jvm.main_class(folder, bundle.entry, self.jars)
-            if needs_main and not self._main_class:
+            if not self._main_class and not problem.tests:
                 raise BuildFailure(_NO_MAIN)
 
     @cached_property

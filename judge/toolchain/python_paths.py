@@ -1,10 +1,13 @@
-"""Working out, without running it, which folders a Python source adds to `sys.path`."""
+"""Where a Python source finds modules: among those installed, and in folders that it adds to `sys.path`."""
 
 import ast
 import os
 import re
+import site
+import sys
 import warnings
 from collections.abc import Callable, Iterator
+from importlib.machinery import PathFinder
 from itertools import islice
 
 # A line goes on after an opening bracket, a comma or a backslash, and before a closing one or an operator.
@@ -19,6 +22,11 @@ _FUNCTIONS: dict[str, Callable[..., str]] = {
     "expanduser": os.path.expanduser,
     "home": lambda: os.path.expanduser("~"),
 }
+
+
+def is_installed(module: str) -> bool:
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    return module in sys.stdlib_module_names or bool(PathFinder.find_spec(module, folders))
 
 
 def parse_python(source: str | bytes) -> ast.Module | None:

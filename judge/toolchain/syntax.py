@@ -24,6 +24,7 @@ _STRING = r'"(?:\\.|[^"\\\n]++)*+"?'
 _SINGLE_QUOTED = _STRING.replace('"', "'")
 _LONG_STRING = r'"""(?:\\.|[^"\\]++|"(?!""))*+(?:""")?'
 _COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+_ANY_STATEMENT = r"(?:^|[;:])[ \t]*+"
 _LIKE_A_CALL = {"if", "for", "while", "switch", "return", "sizeof", "assert", "defined"}
 _CHARACTER = r"'(?:\\.|[^\\\n])'"
 
@@ -227,9 +228,14 @@ class Python(Syntax):
     definition = r"(?m)^[ \t]*+(?:async )?(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*="
     own_folder = r"__file__|__import__|importlib|pkgutil|runpy|sys\.path|argv\[0\]"
 
-    def imports(self, text: str) -> Iterable[str]:
-        for module in self._imported(text, r"(?:^|[;:])[ \t]*+"):
-            yield from _paths_of_module(module)
+    def imports(self, text: str, start: str = _ANY_STATEMENT) -> Iterable[str]:
+        for module in self._imported(text, start):
+            name = module.lstrip(".")
+            dots = len(module) - len(name)
+            path = "./" + "../" * (dots - 1) if dots else "/"
+            for part in name.split("."):
+                yield from [path] if part == "*" else [f"{path}{part}.py", f"{path}{part}/__init__.py"]
+                path += f"{part}/"
 
     def _imported(self, text: str, start: str) -> list[str]:
         """Gives the dotted names in import statements that follow `start`. Some may be no modules."""
@@ -256,20 +262,19 @@ class Python(Syntax):
     def modules(self, text: str) -> list[str]:
         # What it imports by a computed name cannot be told, just as with importlib.
         names = ["importlib"] if "__import__" in text else []
-        names += [name.partition(".")[0] for name in self._imported(text, r"(?:^|[;:])[ \t]*+")]
+        names += [name.partition(".")[0] for name in self._imported(text, _ANY_STATEMENT)]
         return list(dict.fromkeys(filter(None, names)))
 
     def to_compile(self, entry: str, sources: list[str], files: Files) -> list[str]:
         """Only what is imported whatever happens is checked. The rest is left to Python's own import."""
         used, unused = [entry], set(sources) - {entry}
         for name in used:
-            for module in self._imported(text_of(files[name]), "^") if unused else ():
-                for path in _paths_of_module(module):
-                    folder = os.path.dirname(entry if path.startswith("/") else name)
-                    found = os.path.normpath(os.path.join(folder, path.lstrip("/")))
-                    if found in unused:
-                        unused.remove(found)
-                        used.append(found)
+            for path in self.imports(text_of(files[name]), "^") if unused else ():
+                folder = os.path.dirname(entry if path.startswith("/") else name)
+                found = os.path.normpath(os.path.join(folder, path.lstrip("/")))
+                if found in unused:
+                    unused.remove(found)
+                    used.append(found)
         return used
 
     def undecodable_line(self, data: bytes, is_entry: bool) -> int | None:
@@ -280,15 +285,6 @@ class Python(Syntax):
         except (SyntaxError, UnicodeDecodeError):
             return _first_line_not_utf8(data)
         return None
-
-
-def _paths_of_module(module: str) -> Iterable[str]:
-    name = module.lstrip(".")
-    dots = len(module) - len(name)
-    path = "./" + "../" * (dots - 1) if dots else "/"
-    for part in name.split("."):
-        yield from [path] if part == "*" else [f"{path}{part}.py", f"{path}{part}/__init__.py"]
-        path += f"{part}/"
 
 
 class Java(Syntax):
@@ -308,8 +304,12 @@ class Java(Syntax):
         return super().wanted(name, text) - self.defined(text)
 
     def root(self, text: str, folder: str) -> str:
+        package = self.package_folder(text)
+        return folder.removesuffix(f"/{package}") if package else folder
+
+    def package_folder(self, text: str) -> str:
         package = re.search(r"\bpackage\s+([\w.]+)", self.code(text))
-        return folder.removesuffix("/" + package[1].replace(".", "/")) if package else folder
+        return package[1].replace(".", "/") if package else ""
 
     def module_of(self, path: str) -> str:
         return path.strip("/").removesuffix(".java")

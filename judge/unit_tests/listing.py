@@ -12,6 +12,7 @@ from pathlib import Path
 from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
 from judge.files.digests import digest_files, digest_of
+from judge.files.names import files_in
 from judge.files.streams import read_all
 from judge.formats import native
 from judge.formats.folder import ProblemFolder
@@ -21,7 +22,7 @@ from judge.running.runs import Invocation
 from judge.running.worker import Worker
 from judge.toolchain.identity import code_digest, stamps
 from judge.toolchain.program import Program
-from judge.toolchain.tested import TestFile, library_files, modules_under_test
+from judge.toolchain.tested import TestFile, files_of_tests, modules_under_test
 from judge.unit_tests import programs
 from judge.unit_tests.running import python_files
 
@@ -31,22 +32,19 @@ _FRAMEWORKS = {"doctest": "doctest", "call": "pytest", "pytest": "judge.unit_tes
 def with_tests_listed(worker: Worker, problem: Problem) -> Problem:
     """A loaded problem has one case for each file of tests. If any cannot be listed, those stay, as JE."""
     cases: list[Case] = []
-    for path in problem.tests:
+    for file in files_of_tests(problem):
         try:
-            cases += _cases_of(worker, problem, TestFile.read(path))
+            cases += _cases_of(worker, problem, file)
         except (JudgeError, OSError) as error:
-            fault = UnitTest(
-                path.name, fault=f"the tests of {path.name} cannot be listed: {describe_error(error)}"
-            )
-            return problem._replace(
-                cases=tuple(case._replace(test=case.test and fault) for case in problem.cases)
-            )
+            reason = f"the tests of {file.name} cannot be listed: {describe_error(error)}"
+            fault = UnitTest(file.name, fault=reason)
+            cases = [case._replace(test=case.test and fault) for case in problem.cases]
+            return problem._replace(cases=tuple(cases))
     listed = native.load(ProblemFolder(problem.folder), tuple(cases))
     _check_keeps_secrets(listed)
     others = {case.name: case for case in problem.cases if not case.test}  # They may have been overridden.
-    return problem._replace(
-        cases=tuple(others.get(case.name, case) for case in listed.cases), groups=listed.groups
-    )
+    cases = [others.get(case.name, case) for case in listed.cases]
+    return problem._replace(cases=tuple(cases), groups=listed.groups)
 
 
 def _check_keeps_secrets(problem: Problem) -> None:
@@ -62,22 +60,16 @@ def _check_keeps_secrets(problem: Problem) -> None:
 
 
 def _cases_of(worker: Worker, problem: Problem, file: TestFile) -> Iterator[Case]:
-    reference = (
-        worker.helper(problem, problem.authoring.reference, solves=True)
-        if problem.authoring.reference
-        else None
-    )
-    libraries = library_files(problem)
+    source = problem.authoring.reference
+    reference = worker.helper(problem, source, solves=True) if source else None
     # These change a result, and are no part of the solution.
     installed = [name for name in file.installed_modules if name not in modules_under_test(problem)]
     origins = [spec.origin or "" for name in ("pytest", *installed) if (spec := find_spec(name))]
     versions = digest_of(sys.version, stamps(origins))
     setting = (code_digest(), versions, problem.entries, reference and reference.digest)
-    key = digest_files(libraries | {file.name: file.source}, setting)
+    key = digest_files(_library_files(problem) | {file.name: file.source}, setting)
     lister = _list_java if file.is_java else _list_python
-    folder = FolderCache("tests").get_or_make(
-        key, partial(lister, worker, problem, file, reference, libraries)
-    )
+    folder = FolderCache("tests").get_or_make(key, partial(lister, worker, problem, file, reference))
     tests = json.loads((folder / "list.json").read_bytes())
     if not tests:
         raise JudgeError("it has no test that is switched on")
@@ -90,20 +82,22 @@ def _cases_of(worker: Worker, problem: Problem, file: TestFile) -> Iterator[Case
         yield Case(name, files=folder / "given", description=first_paragraph, checks_stdout=False, test=test)
 
 
+def _library_files(problem: Problem) -> dict[str, bytes]:
+    paths = {path.name: path for path in problem.libraries if path.is_file()}
+    for folder in problem.libraries:
+        paths |= {f"{folder.name}/{name}": path for name, path in files_in(folder).items()}
+    return {name: path.read_bytes() for name, path in paths.items()}
+
+
 def _list_python(
-    worker: Worker,
-    problem: Problem,
-    file: TestFile,
-    reference: Program | None,
-    libraries: dict[str, bytes],
-    target: Path,
+    worker: Worker, problem: Problem, file: TestFile, reference: Program | None, target: Path
 ) -> None:
     wanted = modules_under_test(problem)
     if not wanted:
         raise JudgeError(
             "it imports no module that a solution could be; name the solution's file with 'entry'"
         )
-    own, home = python_files(reference) if reference else (libraries, ".")
+    own, home = python_files(reference) if reference else (_library_files(problem), ".")
     absent = {name.rsplit(".", depth)[0] for name in wanted for depth in range(name.count(".") + 1)}
     request = {"file": file.name, "home": home, "has_doctests": file.has_doctests}
     lister = "judge.unit_tests.harness.python_list"
@@ -116,16 +110,11 @@ def _list_python(
 
 
 def _list_java(
-    worker: Worker,
-    problem: Problem,
-    file: TestFile,
-    reference: Program | None,
-    libraries: dict[str, bytes],
-    target: Path,
+    worker: Worker, problem: Problem, file: TestFile, reference: Program | None, target: Path
 ) -> None:
-    sources = {file.name: file.source} | {
-        name: libraries[name] for name in libraries if name.endswith(".java")
-    }
+    libraries = _library_files(problem)
+    sources = {file.name: file.source}
+    sources |= {name: libraries[name] for name in libraries if name.endswith(".java")}
     jars = {name: libraries[name] for name in libraries if name.endswith(".jar")}
     programs.junit_runner(worker, problem, file.source, jars)
     command = programs.java_harness(worker, problem, ["Lister.java"], jars).command(problem.helper_limits)

@@ -56,13 +56,11 @@ def junit_runner(worker: Worker, problem: Problem, test: bytes, jars: Mapping[st
 
 def java_test(worker: Worker, problem: Problem, solution: Program, name: str, test: bytes) -> Program:
     """javac takes only the sources that this file needs, so that a fault in another does not fail it."""
-    kept = {
-        name: path for name, path in files_in(solution.folder).items() if name.endswith((".java", ".jar"))
-    }
-    # A class of one of these names, in the package of the tests, would stand in for JUnit's.
-    files = {
-        name: path.read_bytes() for name, path in kept.items() if path.stem not in ("Assert", "Assertions")
-    }
+    files = {}
+    for place, path in files_in(solution.folder).items():
+        # A class of one of these names, in the package of the tests, would stand in for JUnit's.
+        if place.endswith((".java", ".jar")) and path.stem not in ("Assert", "Assertions"):
+            files[place] = path.read_bytes()
     entry, jars = java_place(name, test), frozenset(solution.jars)
     reflected = [name for name in files.keys() - jars if Path(name).stem in quoted_classes(test.decode())]
     sources = tuple(dict.fromkeys([entry, *sorted(reflected)]))

@@ -280,3 +280,10 @@ def test_verify_tries_each_driver(cli):
 def test_a_driver_that_fails_the_whole_class_is_pointed_out(cli):
     assert verdicts(cli, {"d.py": PYTHON.replace("add", "ad")}, [{"a.py": ADD_PY}] * 2) == ["RE", "RE"]
     assert "Every python solution to p is CE or RE" in cli("grade", "c", "--problem=p", status=1).stdout
+
+
+def test_the_student_s_file_is_collected_and_not_the_teacher_s_of_that_name(cli):
+    problem = {"d.py": PYTHON.replace("solution", "st"), "st.py": ADD_PY}
+    assert verdicts(cli, problem, [{"st.py": "mine = 1\n" + ADD_PY}], "--collect=all") == ["AC"]
+    (collected,) = cli.folder.glob("all/**/*.py")
+    assert "mine" in collected.read_text()
