@@ -17,6 +17,7 @@ from functools import cached_property, partial
 from io import BytesIO
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 from judge.files.atomic import write_files
 from judge.files.cache import FolderCache
@@ -41,6 +42,9 @@ BUILD_LIMITS = Limits(time_s=60, memory_bytes=2 * GIB, output_bytes=1 * GIB)
 _PREPARING_LIMITS = BUILD_LIMITS._replace(time_s=600)
 _KEPT_WORDS_BYTES = 64 * KIB
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Resource temporarily unavailable")
+# Sanitizers cannot be linked statically, and a further library may have no static form.
+_FLAG_AGAINST_STATIC = r"-(?:fsanitize=|stdlib=|l(?!m$))"
+# This linker takes half the time of the usual one over a static program.
 _FAST_LINKER = ("-fuse-ld=gold", "-fno-use-linker-plugin|", "-Wl,--build-id=none")
 _FLAG_FOR_A_LINKER = r"-(?:Wl,(?!--eh-frame-hdr$|-Map=)|Xlinker|flto|fuse-ld|T|static|nostd|pg|-coverage)"
 
@@ -54,8 +58,20 @@ _TAKEN_NAME = (
 _OBJECT, _ARCHIVE, _LINK_MAP = "judge-object.o", "judge-spare.a", "judge-link.map"
 
 RunCompiler = Callable[[Invocation], Run]
-Keep = Callable[[Path, bytes, str], None]
-"""Takes the folder of a build that succeeded, its warnings and its record."""
+
+
+class _Built(NamedTuple):
+    """What a compiler left when it succeeded. The folder lasts until that compiler is run again."""
+
+    folder: Path
+    warnings: bytes
+    unused: Sequence[str]
+    """The spare sources that it is not known to have taken."""
+    record: str = ""
+
+    def read(self, name: str) -> bytes:
+        with open_written(self.folder, name) or BytesIO() as file:
+            return file.read()
 
 
 class Compiler:
@@ -82,8 +98,7 @@ class Compiler:
         """Raises BuildFailure where the program is at fault, and JudgeError where the machine is."""
         language = bundle.language
         if not language.build:
-            write_files(target, bundle.files, 0o755)
-            return
+            return write_files(target, bundle.files, 0o755)
         if bundle.make:
             return self._make(bundle, run, target)
         if fault := _encoding_fault(bundle):
@@ -93,41 +108,33 @@ class Compiler:
             # These would win over the stricter flags, though they come first.
             build = tuple(word for word in build if not word.startswith(("-Wno-error=", "-fpermissive")))
         bundle = bundle._replace(language=language._replace(build=build, precompile=precompile))
-        if not bundle.spare:
-            self._build(bundle, run, partial(_keep_build, bundle, target=target))
-        elif language.syntax.has_headers:
-            self._link_with_archive(bundle, run, target)
+        if bundle.spare and language.syntax.has_headers:
+            _keep_build(bundle, self._link_with_archive(bundle, run), target)
         else:
-            self._add_what_is_missing(bundle, run, target)
+            _keep_build(bundle, self._add_what_is_missing(bundle, run), target)
 
-    def _build(self, bundle: Bundle, run: RunCompiler, keep: Keep, made: Files | None = None) -> None:
+    def _build(self, bundle: Bundle, run: RunCompiler, made: Files | None = None) -> _Built:
         """What was `made` by earlier steps is given to the compiler after the sources."""
         prepared, header = self.prepared(run), self._headers.best_for(bundle, partial(self._precompile, run))
         files = {**self._prepared_home, **bundle.files, **(made or {})}
         for is_fast in (True, False):
             argv, started_ns = self._arguments(bundle, header, is_fast, made), time.time_ns()
             with run(self._invocation(argv, files, prepared, header.folder)) as compiled:
+                said = compiled.execution.stderr
                 record = make_record(compiled.folder, started_ns, header.record if is_fast else "")
                 # A warning must name the includes that led to it, as the plain build's would.
-                if is_fast and PROBE not in bundle.sources and header.shows_in(compiled.execution.stderr):
+                if is_fast and PROBE not in bundle.sources and header.shows_in(said):
                     continue
                 if compiled.execution.succeeded:
-                    keep(compiled.folder, compiled.execution.stderr, record)
-                    return
-                if is_fast and f"'{ALL_HEADERS}' file not found".encode() in compiled.execution.stderr:
+                    break
+                took_short_cut = header.folder or re.search(b"collect2|linker command failed", said)
+                if is_fast and f"'{ALL_HEADERS}' file not found".encode() in said:
                     files[ALL_HEADERS] = all_headers()
-                    continue
-                if (
-                    is_fast
-                    and re.search(_LACKS_INTEGERS, compiled.execution.stderr)
-                    and bundle.language.precompile
-                ):
+                elif is_fast and re.search(_LACKS_INTEGERS, said) and bundle.language.precompile:
                     bundle = bundle._replace(flags=(*bundle.flags, "-include", "cstdint"))
-                    continue
-                did_not_link = re.search(b"collect2|linker command failed", compiled.execution.stderr)
-                took_short_cut = is_fast and (header.folder or did_not_link)
-                if not took_short_cut or compiled.execution.exceeded:
+                elif not is_fast or not took_short_cut or compiled.execution.exceeded:
                     raise _failure(bundle, compiled, record)
+        return _Built(compiled.folder, said, bundle.spare, record)
 
     def _make(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
         if not (make := self.tools.find("make")):
@@ -157,21 +164,15 @@ class Compiler:
                 save(output, target / OUTPUT)
                 link_to_output(start, target)
 
-    def _link_with_archive(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
-        objects: dict[str, bytes] = {}
-        warnings: dict[str, bytes] = {}
-        records, faults = [], []
-
-        def keep_object(name: str, built: Path, said: bytes, record: str) -> None:
-            with open_written(built, _OBJECT) or BytesIO() as file:
-                objects[name], warnings[name] = file.read(), said
-            records.append(record)
-
+    def _link_with_archive(self, bundle: Bundle, run: RunCompiler) -> _Built:
         members = {f"judge-spare-{number}.o": name for number, name in enumerate(bundle.spare)}
+        objects, warnings, records, faults = {}, {}, [], []
         for member, name in members.items():
             alone = bundle._replace(sources=(name,), flags=(*bundle.flags, "-c", "-o", _OBJECT))
             try:
-                self._build(alone, run, partial(keep_object, member))
+                built = self._build(alone, run)
+                objects[member], warnings[member] = built.read(_OBJECT), built.warnings
+                records.append(built.record)
             except BuildFailure as fault:
                 faults.append(fault)
                 records.append(fault.record)
@@ -180,18 +181,9 @@ class Compiler:
             if not (archive := archived.output(_ARCHIVE)):
                 raise JudgeError(f"ar could not make an archive: {_words_of(archived)}")
             made = {_ARCHIVE: archive.read()}
-
-        def keep(built: Path, said: bytes, record: str) -> None:
-            with open_written(built, _LINK_MAP) or BytesIO() as file:
-                link_map = file.read()
-            taken = [member for member in objects if f"({member})".encode() in link_map]
-            said += b"".join(warnings[member] for member in taken)
-            whole = bundle._replace(spare=tuple(members[each] for each in members if each not in taken))
-            _keep_build(whole, built, said, joined_records(record, *records), target)
-
         flags = (*self.tools.chosen([f"-Wl,-Map={_LINK_MAP}|-Wl,-map,{_LINK_MAP}"]), *bundle.flags)
         try:
-            self._build(bundle._replace(flags=flags), run, keep, made)
+            built = self._build(bundle._replace(flags=flags), run, made)
         except BuildFailure as failure:
             # What the linker lacks is likely to be in a source that did not compile.
             causes = [*faults, failure] if "undefined reference" in str(failure) else [failure]
@@ -200,20 +192,24 @@ class Compiler:
                 words = words.replace(f"{_ARCHIVE}({member})", name)
             is_repeatable = all(each.repeatable for each in causes)
             raise BuildFailure(words, is_repeatable, joined_records(failure.record, *records)) from None
+        link_map = built.read(_LINK_MAP)
+        taken = [member for member in objects if f"({member})".encode() in link_map]
+        said = built.warnings + b"".join(warnings[member] for member in taken)
+        unused = [members[member] for member in members if member not in taken]
+        return _Built(built.folder, said, unused, joined_records(built.record, *records))
 
-    def _add_what_is_missing(self, bundle: Bundle, run: RunCompiler, target: Path) -> None:
+    def _add_what_is_missing(self, bundle: Bundle, run: RunCompiler) -> _Built:
         syntax = bundle.language.syntax
         untried = {name: syntax.defined(text_of(bundle.files[name])) for name in bundle.spare}
         added: list[str] = []
         dropped_for: BuildFailure | None = None
         while True:
             spare = tuple(name for name in bundle.spare if name not in added)
-            tried = bundle._replace(sources=(*bundle.sources, *added), spare=spare)
             try:
-                return self._build(tried, run, partial(_keep_build, tried, target=target))
+                return self._build(bundle._replace(sources=(*bundle.sources, *added), spare=spare), run)
             except BuildFailure as failure:
                 missing, count = found_in(syntax.missing, str(failure)), len(added)
-                for name in [name for name in untried if untried[name] & missing]:
+                for name in list(untried):
                     if untried[name] & missing:
                         missing -= untried.pop(name)
                         added.append(name)
@@ -232,25 +228,21 @@ class Compiler:
             words = [f"{option}{key}/./{folder}" for option, folder in bundle.search]
             words += [f"{key}/./{name}" for name in bundle.sources]
             files[f"{key}.sources"] = os.fsencode("\0".join(words))
-        argv = [*self._language.build_several, *bundles]
-        with run(
-            self._invocation(fill(argv, self.tools.placeholders), files, self.prepared(run))
-        ) as compiled:
+        argv = fill([*self._language.build_several, *bundles], self.tools.placeholders)
+        with run(self._invocation(argv, files, self.prepared(run))) as compiled:
             for key, bundle in bundles.items():
                 if warnings := compiled.output(f"{key}.built"):
                     said = read_at(warnings, 0, _KEPT_WORDS_BYTES).replace(f"{key}/".encode(), b"")
-                    cache.put(key, partial(_keep_build, bundle, compiled.folder / key, said, ""))
+                    built = _Built(compiled.folder / key, said, bundle.spare)
+                    cache.put(key, partial(_keep_build, bundle, built))
 
     def _arguments(self, bundle: Bundle, header: Header, is_fast: bool, made: Files | None) -> list[str]:
         flags, static = bundle.flags, []
-        # Sanitizers cannot be linked statically, and a further library may have no static form.
-        is_dynamic = any(
-            flag.startswith(("-fsanitize=", "-l", "-stdlib=")) and flag != "-lm" for flag in flags
-        )
+        is_dynamic = any(re.match(_FLAG_AGAINST_STATIC, flag) for flag in flags)
         if not is_dynamic and self.tools.links_statically:
             static = ["-static"]
         is_plain_link = not any(re.match(_FLAG_FOR_A_LINKER, flag) for flag in flags)
-        if is_fast and is_plain_link and self.tools.has_gold and (static or PROBE in bundle.sources):
+        if is_fast and is_plain_link and (static or PROBE in bundle.sources) and self.tools.find("ld.gold"):
             static += self.tools.chosen(_FAST_LINKER)
         values: dict[str, str | Sequence[str]] = {
             **self.tools.placeholders,
@@ -266,13 +258,8 @@ class Compiler:
         if "-c" in flags and "-o" in template:
             del template[template.index("-o") : template.index("-o") + 2]
         compiler, *args = fill(template, values)
-        if bundle.search == (("-I", "."),) and "-I." in args:
-            return [compiler, *args]
-        return [
-            compiler,
-            *(f"{option}./{folder}".removesuffix("/.") for option, folder in bundle.search),
-            *args,
-        ]
+        search = [f"{option}./{folder}".removesuffix("/.") for option, folder in bundle.search]
+        return [compiler, *search, *args]
 
     def _invocation(
         self, argv: Sequence[str], files: Mapping[str, FileContent], *folders: Path | None
@@ -284,9 +271,8 @@ class Compiler:
             environment[self._language.dependency_variable] = RECORD
         reads = (*self.tools.reads, *(str(folder) for folder in folders if folder))
         command = Command((program,), BUILD_LIMITS, reads, environment=tuple(environment.items()))
-        return Invocation(
-            command._replace(builds=True, stderr_kept_bytes=_KEPT_WORDS_BYTES), args, files=files
-        )
+        command = command._replace(builds=True, stderr_kept_bytes=_KEPT_WORDS_BYTES)
+        return Invocation(command, args, files=files)
 
     def _prepare(self, run: RunCompiler, target: Path) -> None:
         """A toolchain that is too old for the command leaves nothing, and builds go without."""
@@ -357,19 +343,19 @@ def _failure(bundle: Bundle, compiled: Run, record: str) -> BuildFailure:
     return BuildFailure(words, knows_its_files and execution.status > 0, record)
 
 
-def _keep_build(bundle: Bundle, built: Path, said: bytes, record: str, target: Path) -> None:
+def _keep_build(bundle: Bundle, built: _Built, target: Path) -> None:
     """A library's headers would take most of the room, and each would be checked on every run."""
     headers = bundle.language.headers if bundle.language.syntax.has_headers else ()
     unneeded = {name for name in bundle.supplied if name.endswith(headers)}
-    _keep(built, target, {*unneeded, _ARCHIVE, _LINK_MAP}, with_hidden=False)
-    if bundle.spare:
+    _keep(built.folder, target, {*unneeded, _ARCHIVE, _LINK_MAP}, with_hidden=False)
+    if built.unused:
         classes = {path.stem for path in target.rglob("*.class")}
-        unused = [name for name in bundle.spare if Path(name).stem not in classes]
+        unused = [name for name in built.unused if Path(name).stem not in classes]
         (target / UNUSED).write_bytes(os.fsencode("\0".join(unused)))
-    if said:
-        (target / COMPILER_SAID).write_bytes(said.replace(os.fsencode(built) + b"/", b""))
-    if record:
-        (target / RECORD).write_bytes(os.fsencode(record))
+    if built.warnings:
+        (target / COMPILER_SAID).write_bytes(built.warnings.replace(os.fsencode(built.folder) + b"/", b""))
+    if built.record:
+        (target / RECORD).write_bytes(os.fsencode(built.record))
 
 
 def _keep(built: Path, target: Path, unneeded: Container[str] = (), with_hidden: bool = True) -> None:

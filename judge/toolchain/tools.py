@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import site
 import subprocess
 import sys
@@ -41,6 +42,8 @@ class Tools:
                 self.paths.append(_find(name, language))
                 self.reads += _installation(self.paths[-1], language)
         self.placeholders = {"tool": self.paths[0], "runtime": self.paths[-1]} if self.paths else {}
+        folders = [*map(os.path.dirname, self.paths), "/usr/local/bin", "/usr/bin", "/bin"]
+        self.search_path = ":".join(dict.fromkeys(folders))
         # The toolchain's own folders change only along with its programs.
         patterns = [pattern for pattern in language.reads if "{home}" not in pattern]
         added = [path for path in _matching(patterns, "") if not path.endswith("-packages")]
@@ -53,15 +56,9 @@ class Tools:
         folders = [path for path in self.reads if path.endswith("-packages")]
         return digest_of(tree_stamps(folders))
 
-    @property
-    def search_path(self) -> str:
-        folders = [os.path.dirname(path) for path in self.paths]
-        return ":".join(dict.fromkeys([*folders, "/usr/local/bin", "/usr/bin", "/bin"]))
-
     def find(self, name: str) -> str | None:
         """Gives the path of another program of this toolchain."""
-        paths = [f"{folder}/{name}" for folder in self.search_path.split(":")]
-        return next((path for path in paths if os.access(path, os.X_OK)), None)
+        return shutil.which(name, path=self.search_path)
 
     @cached_property
     def links_statically(self) -> bool:
@@ -70,11 +67,6 @@ class Tools:
             return False
         libraries = {self._language.static_library, "libc.a"}
         return all(os.path.isabs(_ask([self.paths[0], f"-print-file-name={name}"])) for name in libraries)
-
-    @cached_property
-    def has_gold(self) -> bool:
-        """This linker takes half the time of the usual one over a static program."""
-        return bool(self.find("ld.gold"))
 
     def chosen(self, words: Iterable[str]) -> tuple[str, ...]:
         """Of `-a|-b`, gives the first flag that a C compiler takes, or else the last, which may be empty."""
@@ -200,11 +192,7 @@ def _run(argv: Sequence[str], folder: Path, environment: Mapping[str, str]) -> t
 
 
 def _own_interpreter() -> list[str]:
-    reads = [
-        os.path.realpath(sys.executable),
-        os.path.join(sys.prefix, "pyvenv.cfg"),
-        *site.getsitepackages(),
-    ]
+    reads = [os.path.realpath(sys.executable), f"{sys.prefix}/pyvenv.cfg", *site.getsitepackages()]
     if site.ENABLE_USER_SITE:
         reads.append(site.getusersitepackages())
     libraries = os.path.dirname(os.path.dirname(os.__file__))
