@@ -5,7 +5,7 @@ from typing import Any, Self, Unpack
 
 import judge
 from judge.api.arguments import Settings, keyword_names
-from judge.running.runners import LENT, Runners
+from judge.running.pool import LENT, Runners
 from judge.sandbox.machine import usable_cores
 
 

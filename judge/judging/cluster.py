@@ -18,8 +18,7 @@ from judge.model.errors import JudgeError
 from judge.model.progress import Progress
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
-from judge.running.pool import Pool
-from judge.running.runners import Runners
+from judge.running.pool import Pool, Runners
 from judge.sandbox.runner import LauncherGone
 from judge.toolchain.bundle import Bundle
 from judge.toolchain.identity import code_digest
