@@ -131,9 +131,8 @@ def _check_language(problem: Problem, language: Language, has_driver: bool, lang
         allowed = frozenset(problem.drivers)
     if allowed is not None and language.name not in allowed:
         titles = ", ".join(each.title for each in languages.all if each.name in allowed)
-        raise JudgeError(
-            f"{problem.name} takes solutions only in {titles or 'languages that are not set up'}"
-        )
+        titles = titles or "languages that are not set up"
+        raise JudgeError(f"{problem.name} takes solutions only in {titles}")
 
 
 def _as_own(problem: Problem, source: Source) -> Source:

@@ -106,14 +106,19 @@ class Collector:
     def read(self, path: str) -> bytes:
         with open(path, "rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size > self._room or len(self.files) >= MOST_FILES:
-                raise self._too_large()
+                limit = f"{MOST_FILES} files and {format_size(LARGEST_BUNDLE)}"
+                raise JudgeError(f"{self.source.path} is too large for a program; the limit is {limit}")
             return file.readall()
 
     def keep(self, place: str, path: str, data: bytes) -> None:
         if place in self.handed_in:
-            self.tops.add(os.path.commonpath([self.base, dirname(place)]))
+            self.add_way_to(dirname(place))
         self._room -= len(data)
         self.files[place], self.paths[place] = data, path
+
+    def add_way_to(self, folder: str) -> None:
+        """Widens the program's own tree until it holds the folder."""
+        self.tops.add(os.path.commonpath([self.base, folder]))
 
     def name_of(self, place: str) -> str:
         """Ask only once every file has been added."""
@@ -149,7 +154,3 @@ class Collector:
             is_inside = is_under(real, home) or self.access.takes_any_file(real)
             if is_inside and os.path.isfile(real) and not self.access.is_case(real):
                 self._add_file(folder / name, prefix + name)
-
-    def _too_large(self) -> JudgeError:
-        limit = f"{MOST_FILES} files and {format_size(LARGEST_BUNDLE)}"
-        return JudgeError(f"{self.source.path} is too large for a program; the limit is {limit}")

@@ -53,11 +53,8 @@ def imported_by(name: str, files: Mapping[str, str], languages: Languages) -> se
 def language_of_header(problem: Problem, name: str, languages: Languages) -> Language | None:
     """A class for a driver may be handed in as a header alone."""
     for language in reversed(languages.all):
-        if (
-            language.name in problem.drivers
-            and language.syntax.has_headers
-            and has_ending(name, language.headers)
-        ):
+        is_header = language.syntax.has_headers and has_ending(name, language.headers)
+        if is_header and language.name in problem.drivers:
             return language
     return None
 

@@ -75,7 +75,6 @@ class Imports:
         self._generated = {os.path.realpath(path): data for path, data in collector.source.generated}
         # A library has hundreds of headers in a few folders.
         self._real_folder = cache(os.path.realpath)
-        self._names_in = cache(_names_in)
         self._in_no_folder: set[str] = set()
 
     def add_all(self, flags: tuple[str, ...]) -> None:
@@ -188,14 +187,13 @@ class Imports:
             return not place.endswith((".class", ".jar", ".pyc")) and not is_case_file(basename(place))
         is_in_the_way = self._driver and _stem(place) == SOLUTION
         is_loaded = self._syntax.is_script or self._language.imports == "none"
-        return (
-            is_loaded and not is_in_the_way and self._syntax.may_lie(relpath(place, self._home.place), False)
-        )
+        name = relpath(place, self._home.place)
+        return is_loaded and not is_in_the_way and self._syntax.may_lie(name, False)
 
     def _take_nearby(self, place: str) -> bool:
         is_taken = self._take_file(place, self._collector.nearby[place], "")
         if is_taken:
-            self._collector.tops.add(os.path.commonpath([self._collector.base, dirname(place)]))
+            self._collector.add_way_to(dirname(place))
         return is_taken
 
     def search_options(self) -> list[tuple[str, str]]:
@@ -231,17 +229,11 @@ class Imports:
 
     def _find_among_own(self, wanted: str) -> None:
         """A project's build file would name the folder. But a stray string.h must not hide the system's."""
-        name, is_quoted = wanted.lstrip("/"), not wanted.startswith("/")
-        nearby = self._collector.nearby if is_quoted or self._collector.handed_in else {}
-        if not is_quoted and self._collector.access.searches_nearby:
-            # Every program has such includes, so only these few places are tried on the disk.
-            base = self._collector.base
-            places = [
-                join(base, "include", name),
-                join(base, "inc", name),
-                join(dirname(base), "include", name),
-            ]
-            nearby = self._collector.nearby if any(map(os.path.isfile, places)) else {}
+        collector, name, is_quoted = self._collector, wanted.lstrip("/"), not wanted.startswith("/")
+        # Every program has includes in angle brackets, so these start no search of the disk without a sign.
+        signs = [join(collector.base, folder, name) for folder in ("include", "inc", "../include")]
+        may_be_near = is_quoted or collector.handed_in or any(map(os.path.isfile, signs))
+        nearby = collector.nearby if may_be_near else {}
         for place in [each for each in (*self._own, *nearby) if each.endswith(f"/{name}")]:
             folder = place.removesuffix(f"/{name}")
             if not is_quoted and basename(folder) not in ("include", "inc"):
@@ -252,7 +244,7 @@ class Imports:
                 self._options.setdefault(folder, "-iquote")
             else:
                 self._options[folder] = "-I"
-            self._collector.tops.add(os.path.commonpath([self._collector.base, folder]))
+            collector.add_way_to(folder)
             self.withheld.pop(name, None)
             self._follow_later(place)
             return
@@ -288,15 +280,10 @@ class Imports:
 
     def _take_implementation(self, header_place: str, header_path: str) -> None:
         """Takes the source that is named like a header, unless that is a program of its own."""
-        place_stem, path_stem = header_place.rpartition(".")[0], header_path.rpartition(".")[0]
-        folder, _, stem = path_stem.rpartition("/")
         for ending in self._language.endings:
-            place, path = place_stem + ending, path_stem + ending
-            path = self._collector.handed_in.get(place, path)
-            is_there = place in self._collector.handed_in or stem + ending in self._names_in(folder or ".")
-            if place in self._collector.files or not is_there:
-                continue
-            data = self._read_source(place, path)
+            place = header_place.rpartition(".")[0] + ending
+            path = self._collector.handed_in.get(place, header_path.rpartition(".")[0] + ending)
+            data = None if place in self._collector.files else self._read_source(place, path)
             # A `main` for its own tests may well stand under an `#ifdef`.
             if data is None or (self._syntax.has_main(data) and not (self._is_solution and b"#if" in data)):
                 continue
@@ -363,10 +350,3 @@ class Imports:
 
 def _stem(path: str) -> str:
     return os.path.splitext(basename(path))[0]
-
-
-def _names_in(folder: str) -> frozenset[str]:
-    try:
-        return frozenset(os.listdir(folder))
-    except OSError:
-        return frozenset()

@@ -114,9 +114,8 @@ class Headers:
                 # GCC takes it in place of the first include, unless a pragma came before. That costs the
                 # probe nothing, and lets GCC weigh the macros.
                 is_first = choices[0].headers[0] in start.headers and not start.pragmas
-                return Header(
-                    folder, (f"-I{folder}",) if is_first else ("-include", f"{folder}/{SOURCE}"), record
-                )
+                arguments = (f"-I{folder}",) if is_first else ("-include", f"{folder}/{SOURCE}")
+                return Header(folder, arguments, record)
         return Header()
 
     def _find_or_make(

@@ -9,6 +9,7 @@ from judge.toolchain.collector import Collector
 from judge.toolchain.syntax import Syntax, text_of
 
 _SYSTEM_FOLDERS = ("/usr/include", "/usr/include/*-*", "/usr/include/c++/*", "/usr/include/*-*/c++/*")
+_BEFORE_A_NAME = rb'(#[ \t]*(?:include|define[ \t]+\w+)[ \t]*["<])'
 ALL_HEADERS = "bits/stdc++.h"
 _STANDARD_HEADERS = """
     algorithm any array atomic bit bitset cassert cctype cfloat charconv chrono cinttypes climits cmath
@@ -21,10 +22,8 @@ _STANDARD_HEADERS = """
 
 def all_headers() -> bytes:
     """Stands in for bits/stdc++.h, which the C++ library of a Mac lacks."""
-    parts = [
-        f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in _STANDARD_HEADERS.split()
-    ]
-    return "".join(parts).encode()
+    part = "#if __has_include(<{0}>)\n#include <{0}>\n#endif\n"
+    return "".join(map(part.format, _STANDARD_HEADERS.split())).encode()
 
 
 def respell_includes(collector: Collector, place: str, syntax: Syntax) -> None:
@@ -33,9 +32,7 @@ def respell_includes(collector: Collector, place: str, syntax: Syntax) -> None:
         written = wanted.lstrip("/")
         name = _spelling(collector, place, re.sub(r"\\+", "/", written), is_quoted=written == wanted)
         if name != written:
-            pattern = rb'(#[ \t]*(?:include|define[ \t]+\w+)[ \t]*["<])%b(?=[">])' % re.escape(
-                written.encode()
-            )
+            pattern = _BEFORE_A_NAME + re.escape(written.encode()) + rb'(?=[">])'
             right = os.fsencode(name).replace(b"\\", b"\\\\")
             collector.files[place] = re.sub(pattern, rb"\g<1>" + right, collector.files[place])
 

@@ -16,12 +16,10 @@ from judge.model.problem import Problem, UnitTest
 from judge.model.verdict import Verdict
 from judge.running.runs import Invocation
 from judge.running.worker import Worker
-from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
 from judge.unit_tests import programs
 
 _KEPT_BYTES = 8 * KIB
-_Files = Mapping[str, bytes]
 
 
 class Outcome(NamedTuple):
@@ -31,7 +29,12 @@ class Outcome(NamedTuple):
 
 
 def run_test(
-    worker: Worker, problem: Problem, solution: Program, test: UnitTest, limits: Limits, files: _Files
+    worker: Worker,
+    problem: Problem,
+    solution: Program,
+    test: UnitTest,
+    limits: Limits,
+    files: Mapping[str, bytes],
 ) -> Outcome:
     """`files` are those of the case, with the test's own file among them."""
     if test.fault:
@@ -41,11 +44,10 @@ def run_test(
         runner, compiled = _java_programs(worker, problem, solution, test.file, files[test.file])
         if isinstance(compiled, str):
             return Outcome(Ruling(Verdict.WA, compiled), Execution(0, 0.0, 0.0, 0, None, False, b""))
-        command = _java_command(runner, compiled, solution, limits)
-        invocation, stdin = Invocation(command, test.selector, files=files), password.encode()
+        invocation, stdin = _java_run(runner, compiled, solution, limits), password.encode()
+        invocation = invocation._replace(args=test.selector, files=files)
     else:
-        invocation, request = _python_run(worker, problem, solution, test, limits, files)
-        stdin = marshal.dumps((programs.PYTHON_RUNNER, request | {"password": password}))
+        invocation, stdin = _python_run(worker, problem, solution, test, limits, files, password)
     with worker.run(invocation, stdin) as run:
         file, output = run.output(programs.REPORT), read_at(run.stdout, 0, _KEPT_BYTES)
         report = read_at(file, 0, _KEPT_BYTES).decode(errors="replace") if file else ""
@@ -72,8 +74,14 @@ def python_files(solution: Program) -> tuple[dict[str, bytes], str]:
 
 
 def _python_run(
-    worker: Worker, problem: Problem, solution: Program, test: UnitTest, limits: Limits, files: _Files
-) -> tuple[Invocation, dict[str, object]]:
+    worker: Worker,
+    problem: Problem,
+    solution: Program,
+    test: UnitTest,
+    limits: Limits,
+    files: Mapping[str, bytes],
+    password: str,
+) -> tuple[Invocation, bytes]:
     """The solution is copied into the working folder, so that one warm interpreter serves every hand-in."""
     if (limits, test.preload) not in solution.made:
         solution.made[limits, test.preload] = programs.python_harness(worker, problem, limits, test.preload)
@@ -86,9 +94,9 @@ def _python_run(
     tops = {path: re.split("[./]", path)[0] for path in sources}
     libraries = {path.stem for path in problem.libraries}
     written = tuple(path for path in sources if tops[path] not in libraries)
-    request: dict[str, object] = {"file": test.file, "selector": test.selector, "compiled": compiled}
+    request = {"file": test.file, "selector": test.selector, "compiled": compiled, "password": password}
     request |= {"home": home, "modules": tuple(tops.values()), "own": written}
-    return Invocation(command, files=placed), request
+    return Invocation(command, files=placed), marshal.dumps((programs.PYTHON_RUNNER, request))
 
 
 def _java_programs(
@@ -109,9 +117,9 @@ def _java_programs(
     return made
 
 
-def _java_command(runner: Program, compiled: Program, solution: Program, limits: Limits) -> Command:
+def _java_run(runner: Program, compiled: Program, solution: Program, limits: Limits) -> Invocation:
     """JUnit and the runner come first on the class path, so that no class of the solution replaces theirs."""
     command, folders = runner.command(limits), (str(compiled.folder), str(solution.folder))
     *java, class_path, main = command.argv
     argv = (*java, ":".join([class_path, *folders]), "-ea", main)
-    return command._replace(argv=argv, reads=(*command.reads, *folders))
+    return Invocation(command._replace(argv=argv, reads=(*command.reads, *folders)))
