@@ -56,7 +56,8 @@ class Baseline:
         with locked(folder, fcntl.LOCK_EX):
             self._read()  # Another shard may have written it meanwhile.
             recorded = self._in_scope(batch, paths, other_shards or {})
-            changes = self._changes(batch.results, recorded)
+            # Nothing can be worse than a baseline that is not there yet.
+            changes = self._changes(batch.results, recorded) if self._path.exists() else ()
             self._replace(recorded, batch.results)
             self._write()
         return batch._replace(changes=changes, baseline_updated=True)

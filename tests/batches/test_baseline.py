@@ -70,6 +70,12 @@ def test_updating_from_a_part_keeps_the_rest(cli):
     assert changes(cli, status=0) == []
 
 
+def test_nothing_is_worse_than_the_first_baseline(cli):
+    report = cli("grade", "s", "--baseline=first.json", "--update-baseline").stdout
+    assert "Known failures\n  s/sum/half.py" in report and "✓ Nothing got worse" in report
+    assert "Worse" not in report
+
+
 def test_it_serves_from_another_folder(cli):
     cli("grade", ".", "--baseline", "../b.json", cwd=cli.folder / "s")
     cli("grade", cli.folder / "s", "--baseline", "b.json")
