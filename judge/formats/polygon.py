@@ -72,7 +72,8 @@ class _Package:
         judging = self._part(self._root, "judging")
         if judging.get("run-count", "1") != "1":
             raise self._error("running a solution twice (run-count) is not supported")
-        testset = self._part(judging, "testset[@name='tests']")
+        is_alone = len(judging.findall("testset")) == 1
+        testset = self._part(judging, "testset" if is_alone else "testset[@name='tests']")
         others = [each.get("name", "") for each in judging.findall("testset") if each is not testset]
         self._folder.note("testsets that are not judged", others)
         tests = self._tests(testset)
@@ -144,7 +145,7 @@ class _Package:
         answers = self._value(testset, "answer-path-pattern").parse(_pattern)
         for number, (name, test) in enumerate(tests.items(), 1):
             given, answer = self._path(inputs % number), self._path(answers % number)
-            args = ["--testset", "tests"]
+            args = ["--testset", testset.get("name", "tests")]
             if group := test.get("group"):
                 args += ["--group", group]
             yield Case(

@@ -258,6 +258,8 @@ class Compiler:
         if "-c" in flags and "-o" in template:
             del template[template.index("-o") : template.index("-o") + 2]
         compiler, *args = fill(template, values)
+        if bundle.search == (("-I", "."),) and "-I." in args:
+            return [compiler, *args]  # The user's own command may start with a wrapper, which takes no flags.
         search = [f"{option}./{folder}".removesuffix("/.") for option, folder in bundle.search]
         return [compiler, *search, *args]
 

@@ -158,7 +158,7 @@ CYCLE = '<group name="a"><dependencies><dependency group="a"/></dependencies></g
         (xml(assets=OWN_CHECKER.replace("files", "..")), "leaves the package"),
         (xml(assets=WCMP.replace("wcmp", "pointscmp")), "'pointscmp' is not supported"),
         (xml(judging='run-count="2"'), "run-count"),
-        (xml().replace('name="tests"', 'name="pretests"'), "has no <testset[@name='tests']>"),
+        (xml().replace('name="tests"', 'name="a"/><testset name="b"'), "has no <testset[@name='tests']>"),
         (xml('<test points="-1"/>'), "points: expected a number"),
         (xml('<test points="1"/>', groups='<group name="a" points-policy="best"/>'), "unknown value 'best'"),
         (xml("<test/>" * 3), "tests/03 is missing"),
