@@ -59,7 +59,8 @@ def time(problem: PathName, *solutions: PathNames, **settings: Unpack[Settings])
         if scale := next(scales_of(worker, ready), None):
             progress.begin("growth", len(rows))
             for at, program in enumerate(programs):
-                rows[at] = rows[at]._replace(growth=Ladder(worker, ready, program, _GROWTH_S).growth(scale))
+                growth = Ladder(worker, ready, program, _GROWTH_S).growth(scale, is_patient=True)
+                rows[at] = rows[at]._replace(growth=growth)
                 progress.advance()
             if missing := [row.solution for row in rows if not row.growth]:
                 notes.append(f"Too few sizes could be run to show the growth of {', '.join(missing)}.")

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from judge.diagnosis.investigation import Investigation, Place
 from judge.files.streams import read_all
+from judge.judging.helpers import started_by
 from judge.model.limits import GIB, KIB, Limits
-from judge.model.problem import Problem
-from judge.model.source import Source
 from judge.running.runs import Invocation
 from judge.running.worker import Worker
 from judge.sandbox.runner import Command
@@ -50,18 +49,8 @@ def with_python_probe(command: Command) -> Command:
 def with_jvm_probe(investigation: Investigation, command: Command) -> Command:
     """The JVM shows a stack only at a safepoint, and by default a counted loop has none."""
     safepoints = ("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000")
-    worker, problem = investigation.worker, investigation.problem
-    return started_by("JudgeProbe", worker, problem, command, *safepoints) or command
-
-
-def started_by(name: str, worker: Worker, problem: Problem, command: Command, *flags: str) -> Command | None:
-    """Has the JVM start a class of this package, whose first argument is the program's main class."""
-    *java, class_path, main_class = command.argv
-    if java[-1] != "-cp":
-        return None  # The user's own languages.yaml starts it in another way.
-    folder = str(worker.helper(problem, Source(Path(__file__).with_name(f"{name}.java"))).folder)
-    argv = (*java, f"{class_path}:{folder}", *flags, name, main_class)
-    return command._replace(argv=argv, reads=(*command.reads, folder))
+    probe = Path(__file__).with_name("JudgeProbe.java")
+    return started_by(probe, investigation.worker, investigation.problem, command, *safepoints) or command
 
 
 def python_samples(investigation: Investigation, stderr: str) -> list[Sample]:

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from zlib import crc32
 
-from judge.diagnosis.samples import started_by
 from judge.files.cleaning import read_clean
 from judge.files.streams import read_all
+from judge.judging.helpers import started_by
 from judge.model.limits import KIB, Limits
 from judge.model.problem import Case, Comparison, Problem
 from judge.mutation.mutants import Mutant
@@ -23,6 +23,7 @@ _RUNS_THE_VARIABLE = f"""\
 exec(compile(bytes.fromhex(__import__("os").environ["{VARIABLE}"]), __file__, "exec"))
 raise SystemExit
 """.encode()
+_SIEVE = Path(__file__).with_name("JudgeSieve.java")
 _MOST_SIEVED_CASES, _LARGEST_SIEVED_CASE = 30, 16 * KIB
 _WORD_FOR_WORD = [Comparison(name) for name in ("lines", "tokens", "layout", "exact", "icpc")]
 
@@ -71,9 +72,7 @@ class Variants:
         if self._original.language.name != "java" or not self._shared or first not in self._choices:
             return
         cases = [each for each in cases if _can_be_sieved(problem, each[0])][:_MOST_SIEVED_CASES]
-        if not cases or not (
-            command := started_by("JudgeSieve", worker, problem, self._shared.command(limits))
-        ):
+        if not cases or not (command := started_by(_SIEVE, worker, problem, self._shared.command(limits))):
             return
         files = {f"{at}.in": read_clean(case.input) for at, (case, _) in enumerate(cases)}
         times_ms = ",".join(str(round(1000 * time_s)) for _, time_s in cases)

@@ -1,6 +1,7 @@
 """Running trusted programs: generators and validators, and the oracle whose output is the answer."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from judge.checkers.protocols import ANSWER, INPUT, OUTPUT
@@ -16,6 +17,7 @@ from judge.model.source import Source
 from judge.model.verdict import Verdict
 from judge.running.runs import FileContent, Invocation
 from judge.running.worker import Worker
+from judge.sandbox.runner import Command
 from judge.toolchain.program import Program
 
 _LINES_OF_STDERR = 12
@@ -64,6 +66,18 @@ def run_unchecked(
     files = _files(problem, program) | ({problem.files.input: stdin} if problem.files.input else {})
     with worker.run(Invocation(program.command(limits, timed=timed), files=files), stdin) as run:
         return run.execution
+
+
+def started_by(
+    source: Path, worker: Worker, problem: Problem, command: Command, *flags: str
+) -> Command | None:
+    """Has the JVM start a class of ours, whose first argument is the program's main class."""
+    if command.argv[-3:-2] != ("-cp",):
+        return None  # It is another language, or the user's own languages.yaml starts it in another way.
+    *java, class_path, main_class = command.argv
+    folder = str(worker.helper(problem, Source(source)).folder)
+    argv = (*java, f"{class_path}:{folder}", *flags, source.stem, main_class)
+    return command._replace(argv=argv, reads=(*command.reads, folder))
 
 
 def make_input(worker: Worker, problem: Problem, recipe: Recipe) -> bytes:

@@ -4,7 +4,7 @@ What a run takes on the smallest input is its start, and is taken off. Only the 
 since lower terms hide the leading one below them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import exp, hypot, log, sqrt
 from statistics import linear_regression, pstdev
 from typing import NamedTuple
@@ -22,8 +22,9 @@ SLOW_START_S = 0.02
 _WARM_UP_POWER = 0.45
 """That costs about this power of the size, as measured on Java programs that do nothing but read."""
 _MOST_WARM_UP, _LEAST_POWER, _LEAST_NOISE = 0.6, 0.85, 0.01
-_LEAST_MARGIN = 0.1
-_STEEPEST_POWER = 5.5
+_LEAST_MARGIN, _WIDEST_MARGIN = 0.1, 0.35
+_STEEPEST_POWER = 8
+"""An exponential's slope is the logarithm of its steps, so it is steeper than this once it can be timed."""
 _CLASSES = {0.5: "√{0}", 1.05: "{0} or {0} log {0}", 1.5: "{0}√{0}", 2: "{0}²", 3: "{0}³", 4: "{0}⁴"}
 
 
@@ -33,10 +34,17 @@ class _Fit(NamedTuple):
     predicted: float
 
 
-def growth_of(points: Sequence[Point], variable: str, largest: int) -> Growth | None:
-    """The points are in order of size. Gives None where they neither reach `largest` nor show a trend."""
+def growth_of(
+    points: Sequence[Point], variable: str, largest: int, warm_times: Callable[[], dict[int, float]] = dict
+) -> Growth | None:
+    """The points are in order of size. Gives None where they neither reach `largest` nor show a trend.
+
+    Where a warm-up hides the trend, `warm_times` is asked for times without one, by size.
+    """
     warms_up = min(each.time_s for each in points) > SLOW_START_S
     time = _fit([(each.size, each.time_s) for each in points], LEAST_S, largest, warms_up)
+    if warms_up and (not time or time.margin > _WIDEST_MARGIN):
+        time = _warm_fit(warm_times(), points[-1], largest) or time
     memory = _fit([(each.size, each.memory_bytes) for each in points], _LEAST_BYTES, largest, False)
     last = points[-1]
     growth = Growth(None, variable, last.time_s, largest, points=tuple(points))
@@ -64,6 +72,14 @@ def _fit(points: Sequence[tuple[int, float]], least: float, largest: int, warms_
     if warms_up and fit.exponent < _STEEPEST_POWER:
         return _with_warm_up(usable, start, largest)
     return fit._replace(predicted=start + fit.predicted)
+
+
+def _warm_fit(times: dict[int, float], last: Point, largest: int) -> _Fit | None:
+    fit = _fit(sorted(times.items()), LEAST_S, largest, False) if last.size in times else None
+    # The solution's own code is compiled anew for each run, which a flatter curve would be showing.
+    if not fit or fit.exponent < _LEAST_POWER:
+        return None
+    return fit._replace(predicted=last.time_s + fit.predicted - times[last.size])
 
 
 def _power_law(points: Sequence[tuple[int, float]], largest: int) -> _Fit:
@@ -109,4 +125,4 @@ def _class_of(fit: _Fit) -> str:
     if fit.exponent - fit.margin > _STEEPEST_POWER:
         return "exponential"
     near = [name for power, name in _CLASSES.items() if abs(fit.exponent - power) <= fit.margin]
-    return near[0] if len(near) == 1 and fit.margin < 0.35 else ""
+    return near[0] if len(near) == 1 and fit.margin < _WIDEST_MARGIN else ""

@@ -14,6 +14,7 @@ from judge.model.growth import Growth, Point
 from judge.model.problem import Problem, Recipe
 from judge.running.worker import Worker
 from judge.timing.curves import LEAST_S, SLOW_START_S, growth_of
+from judge.timing.warm_up import warm_times
 from judge.toolchain.program import Program
 
 _HABITS = (Habit.UNIFORM, Habit.ASCENDING, Habit.DESCENDING, Habit.HIGHEST)
@@ -64,25 +65,30 @@ class Ladder:
         limits = problem.limits_for(program.language.name)
         self._limits = limits._replace(time_s=budget_s * _LONGEST_SHARE)
         self._run = partial(run_unchecked, worker, problem, program)
+        self._warm_times = partial(warm_times, worker, problem, program)
         self._has_started = False
         self._end_s = thread_time() + budget_s
         """Making inputs counts against the budget too. Each run brings this nearer."""
         self._deadline = monotonic() + _PATIENCE * budget_s
 
-    def growth(self, scale: Scale) -> Growth | None:
+    def growth(self, scale: Scale, is_patient: bool = False) -> Growth | None:
+        """A patient one takes some seconds more where a JVM's warm-up hides the growth."""
         points = self._climb(scale)
         if len({point.size for point in points.values()}) < 2:
             return None
         self._fill_gaps(scale, points)
         # Noise only adds time, so the least of several runs is kept. The first stands for the start.
-        for step in [min(points), *sorted(points)[-_REPEATED_POINTS:]] * _REPEATS:
+        steps = [min(points), *sorted(points)[-_REPEATED_POINTS:]]
+        for step in steps * _REPEATS:
             if self._affords(points[step].time_s) and (again := self._measure(scale, step)):
                 points[step] = min(points[step], again)
         largest = scale.top
         if (scale.top in points or not scale.is_exact) and (made := scale.make(scale.top)):
             largest = made[0]
         by_size = {point.size: point for point in sorted(points.values(), reverse=True)}
-        return growth_of(sorted(by_size.values()), scale.variable, largest)
+        inputs = dict(filter(None, map(scale.make, steps)))
+        warm = partial(self._warm_times, inputs) if is_patient else dict
+        return growth_of(sorted(by_size.values()), scale.variable, largest, warm)
 
     def _climb(self, scale: Scale) -> dict[int, Point]:
         points: dict[int, Point] = {}

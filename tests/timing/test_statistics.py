@@ -93,6 +93,11 @@ def test_a_power_between_two_classes_has_no_name():
     assert (growth.name, round(growth.exponent, 1)) == ("", 2.5)
 
 
+def test_a_high_power_is_not_exponential():
+    growth = growth_of(measured(lambda n: n**6, [1, 33, 38, 44, 50, 57, 65], 0.001, Random(7)), "n", 100)
+    assert (growth.name, round(growth.exponent)) == ("", 6) and 7 < growth.predicted_s < 26
+
+
 def test_exponential_growth():
     points = measured(lambda n: 2**n, [1, 16, 17, 18, 19, 20], 0.001, Random(5))
     growth = growth_of(points, "n", 30)

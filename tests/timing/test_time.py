@@ -51,6 +51,23 @@ def test_growth_is_drawn_against_the_limit(cli):
 
 
 @pytest.mark.slow
+@needs("javac")
+def test_a_java_program_that_only_reads_is_linear(cli):
+    source = """class Main {
+        static java.util.Scanner in = new java.util.Scanner(System.in);
+        public static void main(String[] args) {
+            for (int n = in.nextInt(); n > 0; n--) in.nextInt();
+            System.out.println(1);
+        }
+    }
+    """
+    spec = "input:\n  - line: {n: 1..400000}\n  - array: {length: n, values: 1..10^9}\n"
+    cli.write({"p/problem.yaml": spec, "p/cases/1.in": "1\n5\n", "p/cases/1.out": "1\n", "Main.java": source})
+    growth = json.loads(cli("time", "p", "Main.java", "--json").stdout)["solutions"][0]["growth"]
+    assert 0.7 < growth["exponent"] < 1.4
+
+
+@pytest.mark.slow
 def test_a_generator_gives_growth_in_bytes(cli):
     generator = "import os\nprint('x' * 10 * int(os.environ['JUDGE_SIZE']))\n"
     cli.write({"problem.yaml": "", "generator.py": generator, "cases/1.in": "x\n", "cases/1.out": "1\n"}, "p")
