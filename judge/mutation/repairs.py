@@ -14,7 +14,7 @@ _AFTER_OPERAND = r'[\w\])"] *'
 _OPERAND = r"(?<![\w.\])])(?!return\b)[\w.]+(?:\[\w+\])*(?![\w.(\[])"
 _NAME = r"(?<![\w.])[A-Za-z]\w*\b(?! *[(.])"
 _VALUE = rf"(?<![&+-]){_NAME}(?! *(\[|[-+*/%]?=[^=]|\+\+|--))"
-_END_OF_SUM = r"(?<=[\w\])])(?<!\W\d)(?= *(?:[\]),;:?]|&&|\|\||and\b|or\b|$))"
+_END_OF_SUM = r"(?<=[\w\])])(?<!\W\d)(?= *(?:[\]),;:?]|&&|\|\||\band\b|\bor\b|$))"
 _END_OF_IF = r"\bif *\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*(?P<at>)\)"
 _OPPOSITES = [(0.3, "== !="), (0.3, "< >"), (0.3, "<= >="), (1, "+ -"), (2, "++ --")]
 _ALIKE = [(0.4, "< <= > >= == !="), (2, "+ - * / %"), (2, "= += -= *= /=")]
@@ -25,7 +25,7 @@ _IN_ANY_LANGUAGE = [
     (1, r"!(?!=)|\bnot |(?<=[\w)\]])(?<!return) ?([-+] ?1|[*/] ?2)\b(?!\.)", [""]),
     (1, r"\b(floor|ceil)\b", ["floor", "ceil"]),
     (1.5, rf"({_OPERAND})( ?[-/%] ?|, ?|\]\[)({_OPERAND})", [r"\3\2\1"]),
-    (1.5, r" *(&&|\|\||\band|\bor)[^&|():;]+(?=[):;&|])|(?<=\()[^&|();]+(&&|\|\|) *", [""]),
+    (1.5, r" *(&&|\|\||\band\b|\bor\b)[^&|():;]+(?=[):;&|])|(?<=\()[^&|();]+(&&|\|\|) *", [""]),
     (1.5, _END_OF_SUM, [" + 1", " - 1"]),
     (2, _NAME, ["$"]),
     (3, _END_OF_SUM, [" * 2", " / 2"]),
@@ -57,6 +57,7 @@ _WITH_BRACES = [
     (3.5, _END_OF_IF, [" && $ > 0", " && $ == 0", " && $ != 1", " || $ == 0", " || $ == 1", " || $ == 2"]),
 ]
 _CAST_OR_CALL = r"\((?:int|long|long long|double|float|char)\)|(?:^|[;{})]|\belse)[ \t]*[A-Za-z][\w.]* ?\("
+_END_OF_STATEMENT = re.compile(r" *[;\n]")
 _JUMP = r"\b(?:return|break|continue|throw)\b[^;\n]*;"
 _MOST_OTHERS, _LARGEST_INT = 8, 2**31 - 1
 _COMMON = 1.5
@@ -94,7 +95,7 @@ def _dead_ends(source: SourceText) -> set[int]:
         closer = source.closers.get(found.end() - 1)
         if closer is None:
             places |= {found.end() - 1, found.end()}
-        elif source.code[closer + 1 : closer + 2] in ";\n":
+        elif _END_OF_STATEMENT.match(source.code, closer + 1):
             places.add(closer + 1)
     return places
 

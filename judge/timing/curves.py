@@ -22,6 +22,7 @@ SLOW_START_S = 0.02
 _WARM_UP_POWER = 0.45
 """That costs about this power of the size, as measured on Java programs that do nothing but read."""
 _MOST_WARM_UP, _LEAST_POWER, _LEAST_NOISE = 0.6, 0.85, 0.01
+_LEAST_WARM_POWER = 0.78
 _LEAST_MARGIN, _WIDEST_MARGIN = 0.1, 0.35
 _STEEPEST_POWER = 8
 """An exponential's slope is the logarithm of its steps, so it is steeper than this once it can be timed."""
@@ -43,8 +44,10 @@ def growth_of(
     """
     warms_up = min(each.time_s for each in points) > SLOW_START_S
     time = _fit([(each.size, each.time_s) for each in points], LEAST_S, largest, warms_up)
-    if warms_up and (not time or time.margin > _WIDEST_MARGIN):
-        time = _warm_fit(warm_times(), points[-1], largest) or time
+    if warms_up and not (time and _class_of(time)):
+        warm = _warm_fit(warm_times(), points[-1], largest)
+        if warm and (not time or warm.margin < time.margin):
+            time = warm
     memory = _fit([(each.size, each.memory_bytes) for each in points], _LEAST_BYTES, largest, False)
     last = points[-1]
     growth = Growth(None, variable, last.time_s, largest, points=tuple(points))
@@ -77,7 +80,7 @@ def _fit(points: Sequence[tuple[int, float]], least: float, largest: int, warms_
 def _warm_fit(times: dict[int, float], last: Point, largest: int) -> _Fit | None:
     fit = _fit(sorted(times.items()), LEAST_S, largest, False) if last.size in times else None
     # The solution's own code is compiled anew for each run, which a flatter curve would be showing.
-    if not fit or fit.exponent < _LEAST_POWER:
+    if not fit or fit.exponent < _LEAST_WARM_POWER:
         return None
     return fit._replace(predicted=last.time_s + fit.predicted - times[last.size])
 

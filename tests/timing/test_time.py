@@ -81,6 +81,7 @@ def test_a_generator_gives_growth_in_bytes(cli):
     ("items", "variable", "largest", "start"),
     [
         ("[line: {n: 1..10^12}]", "n", 10**12, b"40\n"),
+        ("[line: {n: 1..1000, m: 998244353}]", "n", 1000, b"40 998244353\n"),
         ("[line: {n: 1..500, k: 7..7}, array: {length: n, values: 1..10^9}]", "n", 500, b"40 7\n"),
         ("[line: {n: 2..500, m: 1..1000}, graph: {nodes: n, edges: m}]", "m", 1000, b"20 40\n"),
         ("[line: {n: 1..2500, m: 1..2500}, require: n * m <= 2500, grid: {rows: n, columns: m, chars: ab}]", "n", 50, b"40 40\n"),

@@ -22,7 +22,8 @@ class Scaling:
         for item in all_items(items):
             for name, kind in item.fields.items():
                 is_single = name not in item.list_names and (kind.is_whole_range or not kind.is_number)
-                if is_single and kind.limits and not kind.limits[1].names:
+                can_grow = kind.limits and kind.limits[0] != kind.limits[1]
+                if is_single and can_grow and not kind.limits[1].names:
                     highs[name] = int(kind.limits[1].value)
                     if not kind.is_number:
                         self._words.add(name)
