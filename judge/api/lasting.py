@@ -1,7 +1,7 @@
 """`judge.Judge`: the functions of the API, on workers that last."""
 
 from functools import partial, update_wrapper
-from typing import Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import judge
 from judge.api.arguments import Settings, keyword_names
@@ -11,6 +11,26 @@ from judge.sandbox.machine import usable_cores
 
 class Judge:
     """Each function of the API is a method. It takes those `settings` that it knows as its defaults."""
+
+    if TYPE_CHECKING:  # This gives editors and type checkers the signatures that `__getattr__` hides.
+        add = staticmethod(judge.add)
+        doctor = staticmethod(judge.doctor)
+        export = staticmethod(judge.export)
+        generate = staticmethod(judge.generate)
+        grade = staticmethod(judge.grade)
+        harden = staticmethod(judge.harden)
+        list_problems = staticmethod(judge.list_problems)
+        listen = staticmethod(judge.listen)
+        merge = staticmethod(judge.merge)
+        new = staticmethod(judge.new)
+        render = staticmethod(judge.render)
+        run = staticmethod(judge.run)
+        show = staticmethod(judge.show)
+        stress = staticmethod(judge.stress)
+        time = staticmethod(judge.time)
+        try_input = staticmethod(judge.try_input)
+        verify = staticmethod(judge.verify)
+        write_feedback = staticmethod(judge.write_feedback)
 
     def __init__(self, **settings: Unpack[Settings]) -> None:
         if unknown := settings.keys() - Settings.__annotations__:

@@ -12,6 +12,7 @@ from judge.files.yaml_files import read_yaml
 from judge.files.yaml_nodes import Node
 from judge.finding.problem_names import ProblemNames
 from judge.formats.locating import PROBLEMS_FOLDER, find_own_problem, find_problem, is_problem
+from judge.formats.native import KEYS as PROBLEM_KEYS
 from judge.model.errors import JudgeError, suggestion
 from judge.model.marks import Assignment
 from judge.sites.times import time_in
@@ -25,6 +26,9 @@ def read_assignment(
 ) -> tuple[Assignment, dict[str, Path]]:
     """Also returns the problems' folders. One that has been `judged` already need not be on this machine."""
     document = read_yaml(path)
+    for key, node in document.mapping().items():
+        if key.lower() in set(PROBLEM_KEYS) - {"format", "title", *_KEYS}:
+            raise node.error(f"'{key}' belongs to a problem, so move it to its problem.yaml")
     keys = document.mapping(_KEYS)
     weights: dict[str, Fraction | None] = {}
     folders = {}

@@ -22,15 +22,20 @@ def who(result: SolutionResult) -> str:
 
 
 def verdicts_of(mistake: Mistake) -> str:
-    """Gives `WA on 2, 3` or `WA and RE on all 12 cases`."""
+    """Gives `WA on case 2, large` or `WA and RE on every case`."""
     example = mistake.results[0]
     if not (failures := example.failures):
         return example.verdict.meaning
     verdicts = " and ".join(dict.fromkeys(case.verdict for case in failures))
-    cases = some([case.name for case in failures], _CASES_NAMED)
+    cases = some([_titled(case.name) for case in failures], _CASES_NAMED)
     if len(failures) == len(example.cases) > 1 and not example.skipped:
         cases = "every case"
     return f"{verdicts} on {cases}"
+
+
+def _titled(case: str) -> str:
+    """A bare number would be read as a count."""
+    return f"case {case}" if case.isdigit() else case
 
 
 def what_is_wrong(result: SolutionResult) -> str:
@@ -60,7 +65,12 @@ def _problem_block(problem: ProblemMistakes, width: int) -> list[Line]:
     rows = []
     for case in failed[:_CASES_SHOWN]:
         rows.append(
-            [f"{case.failed:,}", "fail", case.name, f"{case.not_run:,} not run" if case.not_run else ""]
+            [
+                f"{case.failed:,}",
+                "fail",
+                _titled(case.name),
+                f"{case.not_run:,} not run" if case.not_run else "",
+            ]
         )
     columns = [Column(right=True), Column(style="dim"), Column(cut_at="start"), Column(style="dim")]
     lines += table(columns, rows, width, indent="    ")

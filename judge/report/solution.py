@@ -1,5 +1,6 @@
 """The terminal report of one solution: a table of cases, one failure explained, and a line of summary."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
@@ -14,10 +15,11 @@ from judge.model.verdict import Verdict
 from judge.report.failure import Detail, explain, pictures_of, section, stream_lines
 from judge.report.screen import VERDICT_STYLES
 from judge.report.table import Column, table
-from judge.report.text import Line, Span, counted, cut, lines_of
+from judge.report.text import Line, Span, counted, cut, indented, lines_of
 
 FIGURES = ("score", "passed", "time", "memory")
 _WHOLE_TABLE_UP_TO = 40
+_NOT_FOUND = r"fatal error: .*(No such file|file not found)|ModuleNotFoundError"
 _FAILURES_SHOWN, _SLOWEST_SHOWN = 10, 3
 _COMPILER_LINES = 30
 _BAR = 6
@@ -183,4 +185,10 @@ def solution_report(
             lines += [*stderr[1:], []] if stderr else []
     if explanation := explain_result(problem, result, width, rerun, detail):
         lines += [*explanation, []]
+    reason = (result.explained_failure or result).message
+    if re.search(_NOT_FOUND, reason) and "The judge withheld" not in reason:
+        lines += [
+            *indented("If that is a library of your own, name its folder with -I DIR.", width, "dim"),
+            [],
+        ]
     return [*lines, summary(result)]

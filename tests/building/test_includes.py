@@ -219,3 +219,12 @@ def test_the_judge_picks_the_headers_that_the_compiler_picks(cli, seed):
     subprocess.run(["gcc", "-Iw/abc", "-Ione", "-Itwo", "w/abc/a.c"], cwd=cli.folder, check=True)
     cli.write({"problems/p/1.out": subprocess.check_output(cli.folder / "a.out")})
     assert cli.verdict("p", "w/abc/a.c", "-I", "one", "-I", "two") == "AC"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [("a.c", program("#include <mine.h>")), ("a.py", "import mine\n")]
+)
+def test_a_library_that_is_not_found_gets_the_option_that_finds_it(cli, name, source):
+    cli.write({name: source, "far/lib/mine.h": THREE, "far/lib/mine.py": "print(3)\n"})
+    assert "name its folder with -I DIR" in cli("run", "p", name, status=1).stdout
+    assert cli.verdict("p", name, "-I", "far/lib") == "AC"

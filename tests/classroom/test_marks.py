@@ -260,6 +260,7 @@ def test_days_of_lateness_are_not_guessed(cli, course):
         ("problems: hw1\nmarks: {s33: 1}", "'s33', who is not among the students"),
         ("problems: hw1\nmarks: {s03: 101}", "more than"),
         ("attempt: best", "name the problems"),
+        ("problems: hw1\nScoring: each", "a.yaml:2: 'Scoring' belongs to a problem"),
     ],
 )
 def test_a_bad_assignment(cli, text, message):

@@ -26,11 +26,11 @@ def test_groups_on_the_terminal(cli):
     report = cli("grade", "class", "--layout={student}", status=1).stdout
     assert report.partition("What the class got wrong\n")[2].splitlines()[:10] == [
         "  add  8 of 9 fail",
-        "    7  fail  2  1 not run",
-        "    5  fail  1  1 not run",
+        "    7  fail  case 2  1 not run",
+        "    5  fail  case 1  1 not run",
         "    3 × WA on every case",
         "        e.g. s1: line 1: expected '3', got '-1'",
-        "    2 × WA on 2",
+        "    2 × WA on case 2",
         "        e.g. s4: line 1: expected '42', got '3'",
         "    2 × WA on every case, for various reasons",
         "        e.g. s6: line 1: expected '3', got '7'",
@@ -87,4 +87,4 @@ def test_causes_are_counted_over_the_class(batches):
     results = [batches.result(str(number), "p", "WA", cause=cause) for number, cause in enumerate(causes)]
     report = plain(batch_report(batches.of(tuple(results)), 80))
     assert re.search(r"Causes\n  2  .*overflow.*\n  1  .*index", report, re.IGNORECASE)
-    assert "2 × WA on 1\n        e.g. 1: Message 1." in report
+    assert "2 × WA on case 1\n        e.g. 1: Message 1." in report
