@@ -15,13 +15,13 @@ from judge.timing import turns
 # Each has its number of steps, and a source in which WORK stands for that.
 SOLUTIONS = {
     "loop.cpp": (
-        60_000_000,
+        90_000_000,
         """#include <cstdio>
 int main() { long x = 1; for (long i = 0; i < WORK; i++) x = x * 3 % 998244353;
 printf("%d\\n", x > 0); } //""",
     ),
     "loop.py": (
-        3_000_000,
+        5_500_000,
         """def main(x):
     for _ in range(WORK):
         x = x * 3 % 998244353
@@ -29,13 +29,13 @@ printf("%d\\n", x > 0); } //""",
 main(1) #""",
     ),
     "Loop.java": (
-        60_000_000,
+        90_000_000,
         """class Loop { public static void main(String[] args) {
 long x = 1; for (int i = 0; i < WORK; i++) x = x * 3 % 998244353;
 System.out.println(x > 0 ? 1 : 0); } } //""",
     ),
     "memory.cpp": (
-        12_000_000,
+        18_000_000,
         """#include <cstdio>
 unsigned table[25000000], x = 1;
 int main() { for (long i = 0; i < WORK; i++) table[(x = x * 1664525 + 1013904223) % 25000000]++;

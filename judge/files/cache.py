@@ -15,8 +15,8 @@ from judge.model.limits import GIB, MIB
 MOST_BYTES = 2 * GIB
 # Another judge may be using an entry, and there are no locks to go stale.
 _SPARED_FOR_S = 6 * 3600
-_trimmed_at: dict[Path, float] = {}
-"""Trimming looks at every entry, which a process that lasts cannot do for each of its calls."""
+_TRIMMED_EVERY_S = 600
+"""Trimming looks at every entry, which would make each edit of a solution wait."""
 
 
 def cache_folder() -> Path:
@@ -106,10 +106,11 @@ class FolderCache:
         return error.errno == errno.EDQUOT or disk.f_bavail * disk.f_frsize < MIB
 
     def _trim(self) -> None:
-        if time.time() < _trimmed_at.get(self.folder, 0) + _SPARED_FOR_S:
-            return
-        _trimmed_at[self.folder] = time.time()
+        stamp = self.folder.with_name(f".{self.folder.name}-trimmed")
         with suppress(OSError):
+            if stamp.exists() and abs(time.time() - stamp.stat().st_mtime) < _TRIMMED_EVERY_S:
+                return
+            stamp.touch(0o600)
             kept = 0
             for entry in sorted(self.folder.iterdir(), key=os.path.getmtime, reverse=True):
                 sizes = _sizes(entry)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from judge.files.cache import FolderCache, cache_folder
+from judge.files.cache import FolderCache
 from judge.files.digests import digest_file, digest_files
 from judge.files.yaml_nodes import Node, T
 from judge.model.errors import JudgeError
@@ -29,13 +29,13 @@ def read_yaml(path: Path) -> Node:
     data = read_document(path)
     key = digest_files({"": data}, _parser_digest())
     with suppress(Exception):  # Whatever is wrong with the cache, the file can be parsed.
-        if folder := _parsed_files(cache_folder()).get(key):
+        if folder := FolderCache("yaml").get(key):
             return _converted(marshal.loads((folder / "node").read_bytes()), str(path), Node._make)
     node = parse_yaml(data, str(path))
     with suppress(JudgeError, OSError):
         # pickle would take the nodes as they are, but its import takes 2 ms.
         plain = marshal.dumps(_converted(node, "", tuple))
-        _parsed_files(cache_folder()).put(key, lambda folder: (folder / "node").write_bytes(plain))
+        FolderCache("yaml").put(key, lambda folder: (folder / "node").write_bytes(plain))
     return node
 
 
@@ -58,9 +58,3 @@ def _converted(node: tuple[Any, ...], file: str, make: Callable[[Iterable[Any]],
 @cache
 def _parser_digest() -> list[str]:
     return [digest_file(Path(__file__).with_name(f"yaml_{name}.py")) for name in ("files", "nodes", "parser")]
-
-
-@cache
-def _parsed_files(root: Path) -> FolderCache:
-    """A package may have a file for each case, and a cache looks through all its entries when it is new."""
-    return FolderCache("yaml")

@@ -13,7 +13,7 @@ from judge.model.description import InputDescription
 _ROOT = Path(__file__).parents[1]
 _MODULES = {
     "input_validator": ("inputs/items/*", "inputs/language/*", "inputs/reader", "model/description"),
-    "output_validator": ("checkers/*", "files/streams", "model/verdict"),
+    "output_validator": ("standalone/refereeing", "checkers/*", "files/streams", "model/verdict"),
 }
 _NOT_NEEDED = ("__init__", "diff", "searching", "spec", "expression_parser")
 

@@ -5,13 +5,14 @@ import sys
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
 
 
-def run(validator: str, settings: dict[str, Any], sources: dict[str, str]) -> None:
+def run(validator: str, settings: dict[str, object], sources: dict[str, str]) -> None:
     class Importer:
-        def find_spec(self, name: str, *_: object) -> Any:
-            return ModuleSpec(name, importer, is_package=True) if name.split(".")[0] == "judge" else None
+        def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
+            if name.split(".")[0] != "judge":
+                return None
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
         def create_module(self, spec: ModuleSpec) -> None:
             """The usual kind of module will do."""
@@ -19,6 +20,5 @@ def run(validator: str, settings: dict[str, Any], sources: dict[str, str]) -> No
         def exec_module(self, module: ModuleType) -> None:
             exec(compile(sources.get(module.__name__, ""), module.__name__, "exec"), vars(module))
 
-    importer: Any = Importer()
-    sys.meta_path.insert(0, importer)
+    sys.meta_path.insert(0, Importer())
     sys.exit(import_module(f"judge.standalone.{validator}").main(**settings))

@@ -113,3 +113,17 @@ def test_only_its_owner_can_read_the_cache_in_an_open_folder(cli):
     cli("grade", "class.zip", env={"JUDGE_CACHE_DIR": str(cache)})
     assert {"archives", "builds", "results.sqlite"} <= set(os.listdir(cache))
     assert [path for path in cache.iterdir() if path.stat().st_mode & 0o077] == []
+
+
+def test_the_cache_is_trimmed_now_and_then(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUDGE_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr("judge.files.cache.MOST_BYTES", 5)
+
+    def put(key):
+        return FolderCache("things").put(key, lambda folder: (folder / "a").write_text("1234"))
+
+    old = put("old")
+    os.utime(old.parent, (0, 0))
+    assert put("soon after").exists() and old.exists()
+    os.utime(tmp_path / ".things-trimmed", (0, 0))
+    assert put("much later").exists() and not old.exists()
