@@ -76,6 +76,8 @@ def test_the_exported_validator_agrees_with_our_comparison(cli, checker, python)
             status = 43 if find_mismatch(checker, expected, got, 1e-6) else 42
         command = [shutil.which(python), "-I", script, "answer", "answer", "feedback/"]
         assert subprocess.run(command, input=output, cwd=cli.folder).returncode == status, output
+        with scratch_file(output) as file:
+            assert subprocess.run(command, stdin=file, cwd=cli.folder).returncode == status, output
         seen.add(status)
     assert seen == {42, 43}
 
