@@ -129,11 +129,13 @@ class ChangeSearch:
         is_late = monotonic() > self.deadline - self.budget_s / 8
         return is_late or position > min(self._standing.copy(), default=inf)
 
-    def _screen_round(self, worker: Worker, round: _Round) -> None:
-        variants = round.variants
-        while round.screened < len(variants.mutants) and not self._is_over(round.first + round.screened):
-            number = round.screened
-            round.screened += 1
+    def _screen_round(self, worker: Worker, this_round: _Round) -> None:
+        variants = this_round.variants
+        while this_round.screened < len(variants.mutants) and not self._is_over(
+            this_round.first + this_round.screened
+        ):
+            number = this_round.screened
+            this_round.screened += 1
             # An error here would end the pool, which other solutions may still need.
             with suppress(BuildFailure, JudgeError, OSError):
                 if number == 0:
@@ -144,7 +146,7 @@ class ChangeSearch:
                 if number in variants.failed or self._is_over():
                     continue
                 if self._stands(worker, variants.program(worker, number)):
-                    self._standing[round.first + number] = variants.mutants[number]
+                    self._standing[this_round.first + number] = variants.mutants[number]
 
     def _stands(self, worker: Worker, program: Program) -> bool:
         screen, timeouts = self._screen, 0
