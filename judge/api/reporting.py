@@ -7,7 +7,7 @@ from judge.model.errors import JudgeError, describe_error
 from judge.model.problem import Problem
 from judge.model.results import BatchResult, SolutionResult
 from judge.report.batch import batch_report
-from judge.report.cause import findings
+from judge.report.cause import observations, search_results
 from judge.report.solution import solution_report
 from judge.report.text import plain
 from judge.report.writers import WRITERS
@@ -20,7 +20,8 @@ def render(result: SolutionResult | BatchResult, kind: str = "text", *, width: i
             return plain(batch_report(result, width))
         # Only pictures of the input need the problem, and a result does not say where that is.
         problem = Problem(result.problem, Path(), "", ())
-        return plain([*solution_report(problem, result, width), *findings(problem, result, width, False)])
+        lines = solution_report(problem, result, width) + observations(result, width, False)
+        return plain(lines + search_results(problem, result, width, False))
     if kind not in WRITERS:
         raise JudgeError(f"unknown report '{kind}'; there are text, {', '.join(WRITERS)}")
     batch = result if isinstance(result, BatchResult) else BatchResult((result,))

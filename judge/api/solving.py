@@ -93,6 +93,7 @@ def run(
 
             if explain:
                 result = explain_solution(pool, entry, result)
+                progress.explained(result)
                 result = searched(pool, entry, result, wants_input=not shrink)
             if shrink:
                 result = with_shrunk_failure(pool, entry, result)

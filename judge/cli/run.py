@@ -8,7 +8,7 @@ from judge.cli.outputs import Outputs, add_outputs
 from judge.cli.watching import watch
 from judge.model.progress import Progress
 from judge.model.results import BatchResult, CaseResult, SolutionResult
-from judge.report.cause import findings
+from judge.report.cause import observations, search_results
 from judge.report.failure import Detail
 from judge.report.screen import Screen, progress_lines
 from judge.report.solution import cases_table, heading, solution_report
@@ -51,16 +51,18 @@ def _run_once(options: Namespace, outputs: Outputs) -> int:
         )
     lines = [] if display.has_shown_verdict else display.report(result)
     assert display.plan
-    lines += findings(display.plan.problem, result, screen.width, options.all)
+    if not display.has_shown_cause:
+        lines += observations(result, screen.width, options.all)
+    lines += search_results(display.plan.problem, result, screen.width, options.all)
     return outputs.deliver(BatchResult((result,)), lines)
 
 
 class _Display(Progress):
-    """It shows a live table, and then the verdict of a failure while its cause is looked for."""
+    """It shows a live table, and then a failure's verdict and its cause, each as soon as it is known."""
 
     def __init__(self, options: Namespace, screen: Screen, showing: ExitStack) -> None:
         super().__init__()
-        self.has_shown_verdict = False
+        self.has_shown_verdict = self.has_shown_cause = False
         self._options = options
         self._screen = screen
         self._showing = showing
@@ -77,13 +79,20 @@ class _Display(Progress):
         self.done = len(self._done)
 
     def judged(self, result: SolutionResult) -> None:
+        self._show(self.report(result), "Looking into the failure…")
+        self.has_shown_verdict = True
+
+    def explained(self, result: SolutionResult) -> None:
+        self._show(observations(result, self._screen.width, self._options.all), "Looking further…")
+        self.has_shown_cause = True
+
+    def _show(self, lines: list[Line], next_step: str) -> None:
         self._showing.close()
         # The files of reports must still be written if the reader has closed the pipe.
         with suppress(BrokenPipeError):
-            self._screen.print(self.report(result))
-            self.has_shown_verdict = True
-        waiting: list[Line] = [[], [("Looking into the failure…", "dim")]]
-        self._showing.enter_context(self._screen.live(lambda: waiting))
+            if lines:
+                self._screen.print(lines)
+        self._showing.enter_context(self._screen.live(lambda: [[], [(next_step, "dim")]]))
 
     def report(self, result: SolutionResult) -> list[Line]:
         assert self.plan

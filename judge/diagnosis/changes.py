@@ -68,6 +68,8 @@ class ChangeSearch:
         size, cause = _AT_A_TIME.get(self.bundle.language.name), self.result.cause
         if not size or self.result.verdict is Verdict.JE or (cause and cause.kind not in _SYMPTOMS):
             return None
+        if cause and cause.growth:
+            return None  # The program ends, but needs a better algorithm.
         judged = sorted(judged, key=_cost)
         self._screen, self._sieved = self._cheap_cases(judged), self._sieved_cases(judged)
         mutants = self._mutants()
@@ -131,10 +133,9 @@ class ChangeSearch:
 
     def _screen_round(self, worker: Worker, this_round: _Round) -> None:
         variants = this_round.variants
-        while this_round.screened < len(variants.mutants) and not self._is_over(
-            this_round.first + this_round.screened
-        ):
-            number = this_round.screened
+        for number in range(this_round.screened, len(variants.mutants)):
+            if self._is_over(this_round.first + number):
+                return
             this_round.screened += 1
             # An error here would end the pool, which other solutions may still need.
             with suppress(BuildFailure, JudgeError, OSError):

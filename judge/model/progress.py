@@ -40,5 +40,8 @@ class Progress:
     def judged(self, result: SolutionResult) -> None:
         """Is called by `run` with the verdict of a failure, before it looks into that."""
 
+    def explained(self, result: SolutionResult) -> None:
+        """Is called by `run` with the cause, if any, before it searches for a change and a small input."""
+
     def solution_done(self, result: SolutionResult) -> None:
         """Is called in a worker's thread, as `case_done` is."""

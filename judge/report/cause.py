@@ -32,12 +32,17 @@ def cause_lines(cause: Cause | None, warnings: Sequence[str], width: int, shown_
     return lines
 
 
-def findings(problem: Problem, result: SolutionResult, width: int, is_whole: bool) -> list[Line]:
+def observations(result: SolutionResult, width: int, is_whole: bool) -> list[Line]:
+    """What the failing case showed when it was run again."""
     failure, lines = result.explained_failure, []
     if failure and failure.evidence:
         lines += dialogue_lines(failure.evidence.dialogue, width, is_whole)
-    lines += cause_lines(result.symptom, (), width, failure.name if failure else "")
-    lines += cause_lines(result.cause, result.warnings, width, failure.name if failure else "")
+    return lines + cause_lines(result.observed_cause, result.warnings, width, failure.name if failure else "")
+
+
+def search_results(problem: Problem, result: SolutionResult, width: int, is_whole: bool) -> list[Line]:
+    """What the searches after that have found: a change, and a small input."""
+    lines = [] if result.cause is result.observed_cause else cause_lines(result.cause, (), width)
     if result.shrunk:
         shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")
         data = shrunk.evidence.input.encode(errors="replace") if shrunk.evidence else b""

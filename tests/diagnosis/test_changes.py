@@ -1,6 +1,7 @@
 """One change that mends a solution, and a small input that it fails."""
 
 import json
+import subprocess
 
 import pytest
 from harness import needs
@@ -153,6 +154,16 @@ def test_a_teacher_sees_the_change_and_a_student_only_the_exception(cli):
         text = path.read_text()
         assert "The program stops with IndexError" in text
         assert "this change" not in text and "while i" not in text
+
+
+def test_a_cause_is_shown_while_the_search_goes_on(cli):
+    slow_reference = {"p/problem.yaml": DESCRIBED, "p/reference.py": "import time\ntime.sleep(1)\n" + PYTHON}
+    cli.write(PROBLEM | slow_reference | {"a.py": PYTHON.replace("i < n", "i <= n")})
+    with cli.start("run", "p", "a.py", "--json", "end.json", env=PATIENT, stdout=subprocess.PIPE) as process:
+        cause = next(line for line in process.stdout if line.startswith(b"Cause"))
+        has_ended = (cli.folder / "end.json").exists()
+        process.terminate()
+    assert b"a.py:5" in cause and not has_ended
 
 
 @pytest.mark.slow

@@ -153,6 +153,20 @@ def test_java_has_hot_lines(cli):
 
 
 @pytest.mark.slow
+@needs("kotlinc")
+def test_kotlin_has_hot_lines(cli):
+    source = """fun main() {
+        var total = 0L
+        for (i in 1 until readLine()!!.toInt())
+            for (j in 1 until i) total += i % j
+        println(total)
+    }
+    """
+    cause = cause_of(cli, "a.kt", source, "1000000\n", "--time-limit", "1s")
+    assert (cause["kind"], cause["line"]) == ("slow", 4)
+
+
+@pytest.mark.slow
 @needs("g++")
 def test_a_huge_allocation_is_named(cli):
     source = """#include <cstdio>
