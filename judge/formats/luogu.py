@@ -62,6 +62,6 @@ def _subtasks(folder: ProblemFolder, settings: dict[Case, Keys]) -> Group:
     groups = []
     for number, slots in sorted(members.items()):
         groups.append(Group(f"subtask {number}", tuple(slots), best_score(slots, combine), combine))
-    if len(groups) > 1:
+    if len(groups) > 1 or combine == "min":
         folder.notes.append(f"config.yml cannot say how subtasks are scored; each earns {rule}")
     return sum_of_groups(groups, folder.config.error)

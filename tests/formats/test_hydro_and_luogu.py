@@ -131,6 +131,11 @@ def test_luogu(cli, scores, earned):
     assert {problem.limits_for("cpp", case)[:2] for case in problem.cases} == {(1.5, 128 << 20)}
 
 
+def test_a_lone_luogu_subtask_that_earns_its_minimum_is_noted(cli):
+    cli.write(DATA | {"config.yml": "".join(f"{number}.in: {{score: 100}}\n" for number in (1, 2, 3))}, "p")
+    assert "its lowest case" in " ".join(cli("show", "p").stdout.split())
+
+
 @pytest.mark.parametrize(
     ("files", "words"),
     [
@@ -144,6 +149,7 @@ def test_luogu(cli, scores, earned):
         ({"config.yml": "9.in: {score: 5}"}, "there is no file '9.in'"),
         ({"config.yml": "1.in: {}", "interactive_lib.cpp": ""}, "interactive libraries"),
         ({"init.yml": "test_cases: []"}, "the DMOJ format is not supported"),
+        ({"config.ini": "1\n1.in|1.out|1|100|65536"}, "config.ini: the old Hydro format is not supported"),
     ],
 )
 def test_refusals(cli, files, words):

@@ -333,6 +333,13 @@ def test_checktestdata(cli, most):
         ({"problem.yaml": NEW + "type: submit-answer"}, "problem.yaml:4: submit-answer"),
         ({"problem.yaml": "problem_format_version: 2031-01"}, "unknown value '2031-01'"),
         ({"problem.yaml": "name: x\nvalidator_flag: case_sensitive"}, "Did you mean 'validator_flags'"),
+        ({"problem.yaml": NEW + "types: interactive"}, "Did you mean 'type'"),
+        ({"problem.yaml": NEW + "constant: {n: 1}"}, "Did you mean 'constants'"),
+        ({"problem.yaml": "limits: {validation_pases: 3}"}, "Did you mean 'validation_passes'"),
+        (
+            {"problem.yaml": "limits: {time_multipliers: {ac_to_timelimit: 3}}", ".timelimit": ""},
+            "Did you mean 'ac_to_time_limit'",
+        ),
         ({"problem.yaml": "validator_flags: ignore_order"}, "no flag 'ignore_order'"),
         ({"problem.yaml": "validation: custom"}, "asks for an output validator"),
         ({"problem.yaml": "validation: custom", "output_validators/v.hs": ""}, "v.hs: the language"),
@@ -420,6 +427,15 @@ def test_each_version_knows_its_samples_and_which_submissions_are_right(tmp_path
     assert [known.name for known in problem.authoring.solutions if known.is_correct] == [
         "submissions/accepted/a.py"
     ]
+
+
+@needs("pypy3")
+def test_a_submission_runs_on_pypy_unless_it_imports_numpy(cli):
+    starts = {"import os, numpy": "cpython", "import os; import numpy": "cpython", "# import numpy": "pypy"}
+    for number, (start, name) in enumerate(starts.items()):
+        code = f"{start}\nimport sys\nassert sys.implementation.name == {name!r}\n{ADD}"
+        cli.write(LEGACY | {f"submissions/accepted/s{number}.py": code}, "p")
+    assert "3 of 3 got the expected verdict" in cli("verify", "p").stdout
 
 
 def test_python_2_is_named_as_the_reason(cli):

@@ -12,7 +12,7 @@ from judge.formats.folder import ProblemFolder
 from judge.formats.icpc.data import read_data
 from judge.formats.icpc.groups import read_groups
 from judge.formats.icpc.programs import Programs
-from judge.formats.icpc.settings import UNENFORCED_LIMITS, PackageSettings, words
+from judge.formats.icpc.settings import UNENFORCED_LIMITS, PackageSettings, read_keys, words
 from judge.formats.icpc.submissions import read_submissions
 from judge.model.errors import JudgeError
 from judge.model.limits import GIB, MIB, Limits, parse_size, parse_time
@@ -107,7 +107,8 @@ def _stated_time(settings: PackageSettings) -> float | None:
 def _inference(settings: PackageSettings) -> TimeInference:
     limits = settings.limits
     step = limits.read("time_resolution", lambda node: node.number(0.001, 1000), 1.0)
-    stated = limits["time_multipliers"].any_keys().get("ac_to_time_limit") or limits.get("time_multiplier")
+    multipliers = read_keys(limits["time_multipliers"], ["ac_to_time_limit"], ["ac_to_time_limit"])
+    stated = multipliers.get("ac_to_time_limit") or limits.get("time_multiplier")
     usual = 5.0 if settings.is_legacy else 2.0
     return TimeInference(stated.number(0.01, 1000) if stated else usual, step)
 

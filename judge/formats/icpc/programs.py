@@ -17,6 +17,7 @@ from judge.model.problem import ProtocolProgram, Validator
 from judge.model.source import Source
 from judge.toolchain.languages import Languages
 from judge.toolchain.python_paths import parse_python
+from judge.toolchain.syntax import Python
 
 _NOT_PROGRAMS = (".h", ".hpp", ".hh", ".md", ".txt", ".yaml", ".json", ".disabled")
 _CHECKTESTDATA = Path(__file__).with_name("checktestdata_main.py")
@@ -170,7 +171,8 @@ def _is_scripted(path: Path) -> bool:
 
 
 def _needs_cpython(file: Path) -> bool:
-    return bool(re.search(r"(?m)\A#!.*cpython|^\s*(?:import|from)\s+(?:numpy|scipy)\b", read_start(file)))
+    text = read_start(file)
+    return bool(re.match(r"#!.*cpython", text) or {"numpy", "scipy"}.intersection(Python().modules(text)))
 
 
 def _is_python2(file: Path, is_legacy: bool) -> bool:

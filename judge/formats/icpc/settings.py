@@ -15,10 +15,10 @@ from judge.model.errors import suggestion
 UNENFORCED_LIMITS = ("code", "compilation_time", "compilation_memory")
 _SOLUTION_LIMITS = (
     *("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin"),
-    *("memory", "output"),
+    *("memory", "output", "validation_passes"),
 )
-_VALIDATOR_LIMITS = ("validation_time", "validation_memory", "validation_output", "validation_passes")
-_LIMITS = (*_SOLUTION_LIMITS, *_VALIDATOR_LIMITS, *UNENFORCED_LIMITS)
+_LIMITS = (*_SOLUTION_LIMITS, "validation_time", "validation_memory", "validation_output", *UNENFORCED_LIMITS)
+_DECISIVE = ("type", "limits", "validation", "validator_flags", "grading", "constants", *_SOLUTION_LIMITS)
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09", "draft")
 _TRAITS = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score")
 
@@ -47,7 +47,7 @@ class PackageSettings:
         return read_yaml(file)
 
     def _read(self, node: Node, known: Collection[str]) -> Keys:
-        keys = read_keys(node, known, ("limits", "validation", "validator_flags", *_SOLUTION_LIMITS))
+        keys = read_keys(node, known, _DECISIVE)
         self.folder.note("unknown keys in problem.yaml", [key for key in keys if key not in known])
         return keys
 
