@@ -75,10 +75,4 @@ FORMATS = (
 )
 MARKERS = {marker for each in FORMATS for marker in each.markers}
 # The cases of these would pair up as a plain folder's do, and be judged by the wrong rules.
-UNSUPPORTED = {
-    "init.yml": "DMOJ",
-    "task.yaml": "CMS",
-    "problem.conf": "UOJ",
-    "data.yml": "SYZOJ",
-    "config.ini": "old Hydro",
-}
+UNSUPPORTED = {"init.yml": "DMOJ", "task.yaml": "CMS", "problem.conf": "UOJ", "data.yml": "SYZOJ"}

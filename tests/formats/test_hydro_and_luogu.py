@@ -149,7 +149,6 @@ def test_a_lone_luogu_subtask_that_earns_its_minimum_is_noted(cli):
         ({"config.yml": "9.in: {score: 5}"}, "there is no file '9.in'"),
         ({"config.yml": "1.in: {}", "interactive_lib.cpp": ""}, "interactive libraries"),
         ({"init.yml": "test_cases: []"}, "the DMOJ format is not supported"),
-        ({"config.ini": "1\n1.in|1.out|1|100|65536"}, "config.ini: the old Hydro format is not supported"),
     ],
 )
 def test_refusals(cli, files, words):
