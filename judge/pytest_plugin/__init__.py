@@ -2,8 +2,10 @@
 
 from __future__ import annotations  # pytest 6 lacks the names of these types.
 
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,14 +27,27 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("judge_paths", "solutions to test along with the other tests", type="args")
 
 
+def _solution_paths(config: pytest.Config, asked: list[str]) -> list[Path]:
+    base = config.inipath.parent if config.inipath else config.rootpath
+    listed = [os.path.relpath(base / path) for path in config.getini("judge_paths")]
+    return [Path(path) for path in asked or listed]
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """pytest imports what it is given, and the conftest.py beside it, before it asks what to ignore."""
+    options = early_config.known_args_namespace
+    for path, given in product(_solution_paths(early_config, options.judge), options.file_or_dir):
+        if Path(given.partition("::")[0]).resolve().is_relative_to(path.resolve()):
+            raise pytest.UsageError(f"judge: pytest would run {given!r} outside the sandbox; choose with -k")
+
+
 def pytest_configure(config: pytest.Config) -> None:
-    asked = [Path(path) for path in config.getoption("--judge")]
-    if asked or config.getini("judge_paths"):
+    if paths := _solution_paths(config, config.getoption("--judge")):
         if not hasattr(pytest, "version_tuple"):
             raise pytest.UsageError("judge needs pytest 7 or later; run: pip install --upgrade pytest")
         from judge.pytest_plugin.collecting import Solutions
 
-        config.pluginmanager.register(Solutions(config, asked), "judge-solutions")
+        config.pluginmanager.register(Solutions(config, paths), "judge-solutions")
 
 
 @pytest.fixture(scope="session")

@@ -22,12 +22,11 @@ from judge.running.pool import Pool
 
 
 class Solutions:
-    def __init__(self, config: pytest.Config, asked: list[Path]) -> None:
-        base = config.inipath.parent if config.inipath else config.rootpath
-        self._paths = asked or [Path(os.path.relpath(base / path)) for path in config.getini("judge_paths")]
+    def __init__(self, config: pytest.Config, paths: list[Path]) -> None:
+        self._paths = paths
         self._real_paths = [path.resolve() for path in self._paths]
         self._pool: Pool | None = None
-        if asked and not config.getoption("file_or_dir"):
+        if config.getoption("--judge") and not config.getoption("file_or_dir"):
             config.args = []
 
     @pytest.hookimpl(tryfirst=True)

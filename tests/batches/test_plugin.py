@@ -54,6 +54,14 @@ def test_from_the_configuration_with_submissions_kept_out_of_pytest(cli, run_pyt
     assert not (cli.folder / "sprung").exists()
 
 
+@pytest.mark.parametrize("asking", ["--judge=s", "-ojudge_paths=s"])
+def test_the_name_of_a_test_does_not_have_pytest_import_a_solution(cli, run_pytest, asking):
+    trap = f"open({str(cli.folder / 'sprung')!r}, 'w')"
+    cli.write({"s/sum/half.py": trap, "s/conftest.py": trap})
+    assert "choose with -k" in run_pytest(asking, "s/sum/half.py::2")
+    assert not (cli.folder / "sprung").exists()
+
+
 def test_nothing_to_judge_is_an_error(run_pytest):
     assert "nowhere: no such file" in run_pytest("--judge", "nowhere")
 
