@@ -38,8 +38,8 @@ atexit.register(_runners.close)
 def judge_on_cluster(
     pool: Pool, address: str, entries: Sequence[Entry], progress: Progress, refresh: bool
 ) -> list[SolutionResult]:
-    # Dask warns of what it is about to mend, such as a lost worker.
-    logging.getLogger("distributed.client").setLevel(logging.ERROR)
+    # Dask warns of what it is about to mend, such as a lost worker. The rest is told below.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with warnings.catch_warnings(action="ignore"), _connect(address) as client:
         progress.started()
         results: dict[int, SolutionResult] = {}
@@ -61,7 +61,9 @@ def judge_on_cluster(
             position = positions[future]
             try:
                 results[position] = decode(SolutionResult, future.result())
-            except (Exception, distributed.CancelledError) as error:
+            except distributed.CancelledError:
+                raise JudgeError(f"the scheduler at {address} has gone. Start it, and grade again.") from None
+            except Exception as error:
                 reason = str(error) or type(error).__name__
                 results[position] = not_judged(entries[position], Verdict.JE, f"on the cluster: {reason}")
             progress.solution_done(results[position])

@@ -105,6 +105,17 @@ def test_a_worker_outlives_its_launcher_and_the_client_outlives_the_workers(cli,
         assert (b"lost all its workers" in remote.communicate(timeout=120)[1], remote.returncode) == (True, 2)
 
 
+def test_a_lost_scheduler_is_one_clear_error(cli, cluster):
+    cli.write(SUM_CASES, "problems/sum")
+    cli.write({"c/sum.py": "import time; time.sleep(4)"})
+    with cli.start("grade", "c", "--scheduler", cluster[0]) as remote:
+        eventually(lambda: list(cli.folder.glob(".[ab]/cache/builds/*")), 120)
+        (scheduler,) = [each for each in psutil.Process().children() if "scheduler" in each.cmdline()]
+        scheduler.kill()
+        (error,) = remote.communicate(timeout=120)[1].splitlines()
+        assert (b"has gone" in error, remote.returncode) == (True, 2)
+
+
 def test_whole_runs_reach_the_workers(cli, cluster):
     problem = ROOT / "examples/command_line"
     solutions = (problem / "reference.py", problem / "solutions/counts_from_zero.py")
