@@ -76,13 +76,27 @@ def _of_team(rows: list[StudentRow], out_of: Fraction | None) -> Feedback:
     for mark in members[0].marks:
         result = None if may_be_others else rows[0].cells[mark.problem].result
         shown = _only(mark, _OF_A_MARK) if has_marks else Mark(mark.problem, None, mark.out_of)
-        problems.append(ProblemFeedback(shown, _visible_result(result) if result else None))
+        problems.append(ProblemFeedback(shown, _visible_result(_weighted(result, mark)) if result else None))
     return Feedback(student, out_of, problems, has_marks)
 
 
 def _only(whole: T, fields: tuple[str, ...], **others: Any) -> T:
     """Copies these fields of a named tuple. Those that are not among the `others` take their defaults."""
     return type(whole)(**{name: getattr(whole, name) for name in fields}, **others)
+
+
+def _weighted(result: SolutionResult, mark: Mark) -> SolutionResult:
+    """Scales the points to the mark, or one case might seem worth more than the whole problem."""
+    weight = mark.out_of / result.max_score if mark.out_of is not None and result.max_score else 1
+
+    def scaled(whole: Any, *fields: str) -> Any:
+        known = [name for name in fields if getattr(whole, name) is not None]
+        return whole._replace(**{name: getattr(whole, name) * weight for name in known})
+
+    return result._replace(
+        groups=tuple(scaled(group, "score", "max_score") for group in result.groups),
+        cases=tuple(scaled(case, "earned", "worth") for case in result.cases),
+    )
 
 
 def _visible_result(result: SolutionResult) -> SolutionResult:

@@ -159,7 +159,7 @@ def test_samples_in_full_and_secret_cases_by_verdict_and_points(cli):
     right, wrong, unbuilt, other = (text_of(pages[f"s0{number}.html"]) for number in range(1, 5))
     assert "s01 100 / 100" in right and "Files graded: add.py" in right
     assert re.search(r"s02 50 / 100.*Input 20 22 .* 42 3 .*Input 5 6 .* 11 3 ", wrong)
-    assert "1 of 2 passed AC a 50/50 WA z 0/50 AC Accepted" in wrong and "777" not in wrong
+    assert "1 of 2 passed AC a · 50/50 WA z · 0/50 AC Accepted" in wrong and "777" not in wrong
     assert "SyntaxError" in unbuilt
     assert "No mark" in other and "a.pdf" in other
 
@@ -184,6 +184,15 @@ def test_a_zip_has_the_names_that_the_site_takes_back(cli, upload, page):
         (name,) = back.namelist()
         assert re.fullmatch(page, name) and "100 / 100" in text_of(back.read(name).decode())
     assert "no feedback" in cli("grade", "back.zip", "--feedback=export.zip", status=2).stderr
+
+
+def test_the_points_of_groups_and_cases_are_parts_of_the_mark(cli):
+    cli.write(PROBLEM, "problems/add")
+    cli.write({"class/s01/add.py": "print(3)", "assignment.yaml": "problems: {add: 20}"})
+    cli("grade", "class", "--assignment=assignment.yaml", "--feedback=out", status=1)
+    page = text_of(pages_in(cli.folder / "out")["s01.html"])
+    assert "The score is 50 of 100, which is 10 of 20." in page
+    assert "rest WA 10/20" in page and "AC a · 10/10 WA z · 0/10" in page
 
 
 def test_only_earlier_feedback_is_replaced(cli):
@@ -242,8 +251,8 @@ def test_gradescope(autograde):
     assert (results["score"], whole["score"], whole["max_score"]) == (5, 5, 10)
     assert sample["name"] == "add: sample-1" and re.search(r"(?s)20 22.*42↵", sample["output"])
     assert [(test["name"], test["status"], test["output"]) for test in secrets] == [
-        ("add: a", "passed", "Accepted\nPoints: 50/50"),
-        ("add: z", "failed", "Wrong answer\nPoints: 0/50"),
+        ("add: a", "passed", "Accepted\nPoints: 5/5"),
+        ("add: z", "failed", "Wrong answer\nPoints: 0/5"),
     ]
 
 
