@@ -88,3 +88,10 @@ def test_causes_are_counted_over_the_class(batches):
     report = plain(batch_report(batches.of(tuple(results)), 80))
     assert re.search(r"Causes\n  2  .*overflow.*\n  1  .*index", report, re.IGNORECASE)
     assert "2 × WA on case 1\n        e.g. 1: Message 1." in report
+
+
+def test_a_cause_in_a_list_names_its_line(cli):
+    cli.write({"1.in": "", "1.out": "3", "problem.yaml": "limits: {time: 300ms}"}, "problems/add")
+    cli.write({"s1/add.py": "print(3)", "s2/add.py": "import time\ntime.sleep(60)"}, "class")
+    report = " ".join(cli("grade", "class", "--explain", status=1).stdout.split())
+    assert "e.g. s2: It waits at line 2," in report and "TLE on 1: It waits at line 2," in report

@@ -332,6 +332,16 @@ def test_a_count_leads_to_its_students(show, batches):
         assert authors(page) == found
 
 
+def test_a_count_does_not_lead_to_work_in_doubt(cli, browser):
+    cli.write(SUM_CASES, "problems/add")
+    cli.write({f"class/{name}/add.py": "print(0)" for name in "abc"})
+    cli.write({"a.yaml": "problems: [add]\ndue: 2027-01-15\nlate_penalty: 10%\ndays_late: {a: 0, b: 0}"})
+    cli("grade", "class", "--assignment=a.yaml", "--html=out.html", status=1)
+    browser.open(cli.folder / "out.html")
+    browser.find(".tallies a").click()
+    assert (browser.find(".tallies a").text, authors(browser)) == ("2 fail", ["a", "b"])
+
+
 def test_a_pasted_address_gives_its_view(page):
     views = {
         "matrix=descending+Student&filter=ng": ["wrong"],
