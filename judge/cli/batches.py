@@ -48,9 +48,7 @@ def report(batch: BatchResult, options: Namespace, outputs: Outputs) -> int:
         batch = batch._replace(mark_changes=changed_totals(Path(options.csv), batch))
     lines = batch_report(batch, outputs.screen.width)
     if options.marks or options.feedback:
-        written = [
-            str(path) for path in (options.marks, options.csv, options.feedback) if path not in (None, "-")
-        ]
+        written = filter(None, (options.marks, *outputs.report_files, options.feedback))
         lines.append([(f"Wrote {' and '.join(written)}.", "dim")])
     name = options.baseline or DEFAULT_FILE
     if batch.baseline_updated:

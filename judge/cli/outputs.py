@@ -46,6 +46,7 @@ class Outputs:
         self._targets: dict[str, str] = {
             name: target for name in WRITERS if (target := getattr(options, name, None))
         }
+        self.report_files = [target for target in self._targets.values() if target != "-"]
         places = [target if target == "-" else os.path.realpath(target) for target in self._targets.values()]
         if len(set(places)) < len(places):
             raise JudgeError("two reports cannot go to the same place")

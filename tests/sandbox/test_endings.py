@@ -1,6 +1,7 @@
 """Nothing outlives the judge, however it ends."""
 
 import signal
+from functools import partial
 
 import psutil
 import pytest
@@ -36,9 +37,10 @@ def test_a_signal_ends_every_child_and_leaves_no_file(cli, ending, flags):
     cli.write(SUM_CASES, "p")
     cli.write({"my.py": LINGERING, "right.py": ADD})
     (scratch := cli.folder / "tmp").mkdir()
-    with cli.start(
-        "run", "p", "my.py", "-j2", "--time-limit=30", *flags, env={"TMPDIR": str(scratch)}
-    ) as judge:
+    # Under nohup the judge would inherit, and rightly keep, an ignored SIGHUP.
+    hear_hang_ups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
+    settings = {"env": {"TMPDIR": str(scratch)}, "preexec_fn": hear_hang_ups}
+    with cli.start("run", "p", "my.py", "-j2", "--time-limit=30", *flags, **settings) as judge:
         eventually(lambda: len(list(scratch.glob("*/*/ready"))) == 2)
         family = psutil.Process(judge.pid).children(recursive=True)
         judge.send_signal(ending)
