@@ -87,16 +87,18 @@ def _only(whole: T, fields: tuple[str, ...], **others: Any) -> T:
 
 def _weighted(result: SolutionResult, mark: Mark) -> SolutionResult:
     """Scales the points to the mark, or one case might seem worth more than the whole problem."""
-    weight = mark.out_of / result.max_score if mark.out_of is not None and result.max_score else 1
+    if mark.out_of is None or not result.max_score or mark.out_of == result.max_score:
+        return result
+    weight = mark.out_of / result.max_score
 
-    def scaled(whole: Any, *fields: str) -> Any:
-        known = [name for name in fields if getattr(whole, name) is not None]
-        return whole._replace(**{name: getattr(whole, name) * weight for name in known})
+    def scaled(points: Fraction | None) -> Fraction | None:
+        return None if points is None else points * weight
 
-    return result._replace(
-        groups=tuple(scaled(group, "score", "max_score") for group in result.groups),
-        cases=tuple(scaled(case, "earned", "worth") for case in result.cases),
-    )
+    groups = [
+        each._replace(score=scaled(each.score), max_score=scaled(each.max_score)) for each in result.groups
+    ]
+    cases = [each._replace(earned=scaled(each.earned), worth=scaled(each.worth)) for each in result.cases]
+    return result._replace(groups=tuple(groups), cases=tuple(cases))
 
 
 def _visible_result(result: SolutionResult) -> SolutionResult:

@@ -23,6 +23,11 @@ class Cell(NamedTuple):
     """All that was handed in for the problem. What the mark names comes first."""
 
     @property
+    def is_counted(self) -> bool:
+        """Whether the class's figures take in its program. Work in doubt is left out."""
+        return self.result is not None and self.mark.state != "doubt"
+
+    @property
     def points_text(self) -> str:
         return "" if self.mark.points is None else format_score(self.mark.points)
 
@@ -66,7 +71,7 @@ class Standings:
         self.singles = [result for result in results if id(result) not in in_rows]
         self.counted: dict[str, list[SolutionResult]] = {problem: [] for problem in self.problems}
         """The programs that count, of which every report's figures speak. A team's is here once."""
-        counting = {id(cell.result) for cell in cells if cell.mark.state != "doubt"}
+        counting = {id(cell.result) for cell in cells if cell.is_counted}
         for result in results:
             if id(result) in counting or not (id(result) in in_rows or result.is_no_program):
                 self.counted[result.problem].append(result)

@@ -135,9 +135,14 @@ class SolutionResult(NamedTuple):
         return self.verdict is Verdict.AC and not self.failures
 
     @property
+    def change(self) -> Cause | None:
+        """The change of one line that mends the program, if one was found."""
+        return self.cause if self.cause and self.cause.kind == "change" else None
+
+    @property
     def observed_cause(self) -> Cause | None:
         """What the program was seen to do wrong, as against a change that mends it."""
-        return self.symptom if self.cause and self.cause.kind == "change" else self.cause
+        return self.symptom if self.change else self.cause
 
     @property
     def is_no_program(self) -> bool:

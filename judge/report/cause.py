@@ -42,7 +42,7 @@ def observations(result: SolutionResult, width: int, is_whole: bool) -> list[Lin
 
 def search_results(problem: Problem, result: SolutionResult, width: int, is_whole: bool) -> list[Line]:
     """What the searches after that have found: a change, and a small input."""
-    lines = [] if result.cause is result.observed_cause else cause_lines(result.cause, (), width)
+    lines = cause_lines(result.change, (), width)
     if result.shrunk:
         shrunk = result.shrunk._replace(name=f"the smallest input found from {result.shrunk.name}")
         data = shrunk.evidence.input.encode(errors="replace") if shrunk.evidence else b""
