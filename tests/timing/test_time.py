@@ -112,6 +112,15 @@ def test_a_timeout_says_how_far_off_it_is(cli):
 
 
 @pytest.mark.slow
+def test_a_timeout_whose_growth_is_known_gets_no_change(cli):
+    """Another operator would make it quick, and it would then pass every case."""
+    cli.write({f"p/cases/{n}.{end}": f"{n}\n" for n in (1, 2, 3, 4, 100000) for end in ("in", "out")})
+    cli.write({"p/problem.yaml": SPEC, "a.py": burning("n * n * 4e-9").replace("print(1)", "print(n)")})
+    cause = cli.result("p", "a.py", env={"JUDGE_SEARCH_TIME": "60s"})["cause"]
+    assert cause["kind"] == "slow" and cause["growth"]
+
+
+@pytest.mark.slow
 def test_inputs_that_are_in_time_explain_no_timeout(cli):
     cause = cause_of(cli, "a.py", burning("9 if n == 777 else n * 5e-7"), "777\n", spec=SPEC)
     assert (cause["kind"], cause["growth"]) == ("slow", None)
