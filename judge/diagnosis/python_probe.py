@@ -5,6 +5,7 @@ its signal, so the stacks come from faulthandler, which writes them at once. PyP
 knows no lines, so there the handler writes them, and a loop's time falls on its first line.
 """
 
+import atexit
 import faulthandler
 import io
 import os
@@ -18,6 +19,7 @@ from types import FrameType
 _TICK_S = 0.005
 _MOST_EMPTY_READS = 1000
 _MOST_FRAMES = 100
+_reporting = threading.Lock()
 
 
 class _EndingStdin(io.RawIOBase):
@@ -51,8 +53,18 @@ def _report_stack(frame: "FrameType | None") -> None:
     os.write(2, os.fsencode("".join(rows)))
 
 
+def _at_work(frame: "FrameType | None") -> "FrameType | None":
+    """Handlers run in the first thread. Where that only waits for one other, the other is meant."""
+    if not frame or frame.f_code.co_filename != threading.__file__:
+        return frame
+    others = [each for thread, each in sys._current_frames().items() if thread != threading.get_ident()]
+    if len(others) > 1:
+        return None
+    return others[0] if others else frame
+
+
 def _report_tick(_: int, frame: "FrameType | None") -> None:
-    _report_stack(frame)
+    _report_stack(_at_work(frame))
     _report_memory()
 
 
@@ -72,14 +84,15 @@ def _depth() -> int:
 
 def _report_exception(error: object) -> None:
     if isinstance(error, Exception):
+        _reporting.acquire()  # Two threads that fail at once would mix their lines.
         os.write(2, b"\n@uncaught\n")
         sys.__excepthook__(type(error), error, error.__traceback__)
         sys.stderr.flush()
         os._exit(1)
 
 
-def _report_wait(*_: object) -> None:
-    _report_stack(sys._getframe())
+def _report_wait(_: int, frame: "FrameType | None") -> None:
+    _report_stack(_at_work(frame))
     os.write(2, b"\n@unflushed\n")
     os.dup2(2, 1)
     try:
@@ -88,16 +101,30 @@ def _report_wait(*_: object) -> None:
         os._exit(1)
 
 
+def _start_ticks() -> None:
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_EndingStdin()), newline="\n")
+    if sys.implementation.name == "cpython":
+        signal.signal(signal.SIGPROF, _report_memory)
+        faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
+    else:
+        signal.signal(signal.SIGPROF, _report_tick)
+    # A first thread that waits for another must be woken, or it would never run the handler.
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    for timer in (signal.ITIMER_PROF, signal.ITIMER_REAL):
+        signal.setitimer(timer, _TICK_S, _TICK_S)
+    atexit.register(_stop_ticks)  # The program lasts until its threads have ended.
+
+
+def _stop_ticks() -> None:
+    for timer in (signal.ITIMER_PROF, signal.ITIMER_REAL):
+        signal.setitimer(timer, 0)
+    _report_memory()
+
+
 if __name__ == "__main__":
     mode = os.environ.pop("JUDGE_PROBE")
     if mode == "cpu":
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(_EndingStdin()), newline="\n")
-        if sys.implementation.name == "cpython":
-            signal.signal(signal.SIGPROF, _report_memory)
-            faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
-        else:
-            signal.signal(signal.SIGPROF, _report_tick)
-        signal.setitimer(signal.ITIMER_PROF, _TICK_S, _TICK_S)
+        _start_ticks()
     elif mode == "exception":
         threading.excepthook = lambda ending: _report_exception(ending.exc_value)
     else:
@@ -111,6 +138,3 @@ if __name__ == "__main__":
         if mode == "exception":
             _report_exception(error)
         raise
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        _report_memory()

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
 from harness import needs
@@ -78,6 +78,7 @@ PYTHON_PROGRAMS = {
     "inner.py": ("import json\ndef read():\n    return json.loads('{') # HERE\nread()\n", "exception", "JSONDecodeError"),
     "chained.py": ("try:\n    1 / 0\nexcept Exception:\n    [][1] # HERE\n", "exception", "IndexError: list index out of range"),
     "thread.py": ("import threading\ndef main():\n    {}[1] # HERE\nthreading.Thread(target=main).start()\n", "exception", "KeyError: 1"),
+    "outlived.py": ("import threading, time\nclass Late(Exception):\n    def __str__(self): return time.sleep(0.2) or 'at last'\ndef main():\n    raise Late # HERE\nthreading.Thread(target=main).start()\ntime.sleep(0.1)\n", "exception", "Late: at last"),
     "deep.py": ("def f(n):\n    return f(n + 1) # HERE\nf(0)\n", "recursion", "RecursionError"),
     "slow.py": ("a = list(range(99999))\nwhile True:\n    b = -1 in a # HERE\n    c = 1\n", "slow", "% of its time"),
     "ended.py": ("import sys\nwhile True:\n    line = sys.stdin.readline() # HERE\n", "waiting", "input has ended"),
@@ -132,6 +133,35 @@ def explained(cli, name, source, *args, problem=PROBLEM, env=None):
 def test_python(cli, name):
     source, *expected = PYTHON_PROGRAMS[name]
     check(explained(cli, name, source).get("cause"), name, source, *expected)
+
+
+def in_a_thread(source, ending):
+    return f"import threading\ndef work():\n{indent(source, '    ')}thread = threading.Thread(target=work)\nthread.start()\n{ending}"  # fmt: skip
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["", "thread.join()"])
+@pytest.mark.parametrize("name", ["deep.py", "slow.py", "ended.py", "sleeps.py", "greedy.py"])
+def test_python_that_works_in_a_thread(cli, name, ending):
+    source, *expected = PYTHON_PROGRAMS[name]
+    source = in_a_thread(source, ending)
+    check(explained(cli, name, source).get("cause"), name, source, *expected)
+
+
+@pytest.mark.slow
+def test_a_threads_memory_is_not_put_down_to_its_first_line(cli):
+    source = "sum(i for i in range(2_000_000))\nb = [1] * 20_000_000 # HERE\nprint(1)\n"
+    source = in_a_thread(source, "thread.join()")
+    result = explained(cli, "a.py", source, "--time-limit", "5s")
+    check(result.get("cause"), "a.py", source, "memory", "limit is 48 MiB")
+
+
+@pytest.mark.slow
+@needs("pypy3")
+def test_pypy_that_loops_in_a_thread(cli):
+    source = in_a_thread("while True: pass # HERE\n", "thread.join()")
+    result = explained(cli, "a.py", source, "--language", "pypy", "--memory-limit", "256MiB")
+    check(result.get("cause"), "a.py", source, "slow", "% of its time")
 
 
 @pytest.mark.slow
