@@ -52,6 +52,6 @@ def changes_in_cost(
     if ratio:
         words = (
             f"{ratio.value - 1:.0%} slower than at {ref} ({ratio.low - 1:.0%} to {ratio.high - 1:.0%}) "
-            f"on {' + '.join(case.name for case in cases)}; {100 * (allowed - 1):g}% is allowed"
+            f"on case {' + '.join(case.name for case in cases)}; {100 * (allowed - 1):g}% is allowed"
         )
         yield change._replace(kind="worse", message=words)

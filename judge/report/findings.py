@@ -91,8 +91,8 @@ def one_line(text: str) -> str:
 
 
 def cause_alone(cause: Cause) -> str:
-    """The message speaks of a line of the source, which a list does not show."""
-    return cause.message.replace("this line", f"line {cause.line}") if cause.line else cause.message
+    """The message speaks of a line of the source, which a list does not show, so its place leads."""
+    return f"{cause.file}:{cause.line}: {cause.message}" if cause.file else cause.message
 
 
 def headline(result: SolutionResult) -> str:

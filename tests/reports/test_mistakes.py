@@ -94,4 +94,11 @@ def test_a_cause_in_a_list_names_its_line(cli):
     cli.write({"1.in": "", "1.out": "3", "problem.yaml": "limits: {time: 300ms}"}, "problems/add")
     cli.write({"s1/add.py": "print(3)", "s2/add.py": "import time\ntime.sleep(60)"}, "class")
     report = " ".join(cli("grade", "class", "--explain", status=1).stdout.split())
-    assert "e.g. s2: It waits at line 2," in report and "TLE on 1: It waits at line 2," in report
+    assert "e.g. s2: add.py:2: It waits at this line" in report and "TLE on 1: add.py:2: It waits" in report
+
+
+def test_a_list_keeps_a_programs_own_words(cli):
+    cli.write({"1.in": "", "1.out": "3"}, "problems/add")
+    cli.write({"s1/add.py": "print(3)", "s2/add.py": "\nraise ValueError('this line is odd')"}, "class")
+    report = " ".join(cli("grade", "class", "--explain", status=1).stdout.split())
+    assert "RE on 1: add.py:2: The program stops with ValueError: this line is odd." in report

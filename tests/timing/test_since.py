@@ -47,7 +47,7 @@ def test_a_slower_solution_fails_and_the_repository_is_untouched(cli, old, new):
     commit(cli.write(PROBLEM | {"sol/spin.py": spin(old)}))
     before = snapshot(cli.write({"sol/spin.py": spin(new)}))
     ((kind, message),) = changes(cli, "sol", status=1)
-    assert kind == "worse" and "slower than at HEAD" in message and "20% is allowed" in message
+    assert kind == "worse" and "slower than at HEAD" in message and "on case 1; 20% is allowed" in message
     assert snapshot(cli.folder) == before
 
 
