@@ -5,6 +5,7 @@ its signal, so the stacks come from faulthandler, which writes them at once. PyP
 knows no lines, so there the handler writes them, and a loop's time falls on its first line.
 """
 
+import _thread
 import atexit
 import faulthandler
 import io
@@ -14,12 +15,16 @@ import runpy
 import signal
 import sys
 import threading
+import time
 from types import FrameType
 
 _TICK_S = 0.005
 _MOST_EMPTY_READS = 1000
 _MOST_FRAMES = 100
+_IS_CPYTHON = sys.implementation.name == "cpython"
 _reporting = threading.Lock()
+_has_threads = threading.Event()
+_start_thread = threading.Thread.start
 
 
 class _EndingStdin(io.RawIOBase):
@@ -53,29 +58,46 @@ def _report_stack(frame: "FrameType | None") -> None:
     os.write(2, os.fsencode("".join(rows)))
 
 
-def _at_work(frame: "FrameType | None") -> "FrameType | None":
-    """Handlers run in the first thread. Where that only waits for one other, the other is meant."""
-    if not frame or frame.f_code.co_filename != threading.__file__:
-        return frame
-    others = [each for thread, each in sys._current_frames().items() if thread != threading.get_ident()]
-    if len(others) > 1:
-        return None
-    return others[0] if others else frame
+def _at_work(own: "FrameType | None") -> "FrameType | None":
+    """Where all threads but one only wait for others, that one is meant. `own` stands for this thread."""
+    frames = {**sys._current_frames(), threading.get_ident(): own}
+    working = [frame for frame in frames.values() if frame and frame.f_code.co_filename != threading.__file__]
+    return working[0] if len(working) == 1 else own
 
 
-def _report_tick(_: int, frame: "FrameType | None") -> None:
-    _report_stack(_at_work(frame))
+def _report_tick(frame: "FrameType | None") -> None:
+    if not _IS_CPYTHON:
+        _report_stack(frame)
     _report_memory()
 
 
-def _report_memory(*_: object) -> None:
+def _handle_tick(_: int, frame: "FrameType | None") -> None:
+    if not _has_threads.is_set():
+        _report_tick(frame)
+
+
+def _start_watched_thread(self: threading.Thread) -> None:
+    """Handlers run only in the first thread, and not while it waits, so a thread of ours takes over."""
+    if not _has_threads.is_set():
+        _has_threads.set()
+        _thread.start_new_thread(_watch_threads, ())
+    _start_thread(self)
+
+
+def _watch_threads() -> None:
+    while True:
+        time.sleep(_TICK_S)
+        _report_tick(_at_work(None))
+
+
+def _report_memory() -> None:
     os.write(2, b"\n@memory %d %d\n" % (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, _depth()))
 
 
 def _depth() -> int:
     """To count a million frames would take too long, but CPython gives their number as it refuses a limit."""
     try:
-        if sys.implementation.name == "cpython":
+        if _IS_CPYTHON:
             sys.setrecursionlimit(1)
     except RecursionError as refusal:
         return int(str(refusal).partition("depth ")[2].partition(":")[0] or 0)
@@ -103,21 +125,16 @@ def _report_wait(_: int, frame: "FrameType | None") -> None:
 
 def _start_ticks() -> None:
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_EndingStdin()), newline="\n")
-    if sys.implementation.name == "cpython":
-        signal.signal(signal.SIGPROF, _report_memory)
+    threading.Thread.start = _start_watched_thread  # type: ignore[method-assign]
+    signal.signal(signal.SIGPROF, _handle_tick)
+    if _IS_CPYTHON:
         faulthandler.register(signal.SIGPROF, 2, all_threads=False, chain=True)
-    else:
-        signal.signal(signal.SIGPROF, _report_tick)
-    # A first thread that waits for another must be woken, or it would never run the handler.
-    signal.signal(signal.SIGALRM, lambda *_: None)
-    for timer in (signal.ITIMER_PROF, signal.ITIMER_REAL):
-        signal.setitimer(timer, _TICK_S, _TICK_S)
+    signal.setitimer(signal.ITIMER_PROF, _TICK_S, _TICK_S)
     atexit.register(_stop_ticks)  # The program lasts until its threads have ended.
 
 
 def _stop_ticks() -> None:
-    for timer in (signal.ITIMER_PROF, signal.ITIMER_REAL):
-        signal.setitimer(timer, 0)
+    signal.setitimer(signal.ITIMER_PROF, 0)
     _report_memory()
 
 

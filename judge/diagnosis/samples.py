@@ -3,6 +3,7 @@
 import re
 import shutil
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from judge.diagnosis.investigation import Investigation, Place
@@ -64,8 +65,10 @@ def python_samples(investigation: Investigation, stderr: str) -> list[Sample]:
             memory_bytes, depth = memory_bytes + growth, depth + calls
             if growth <= calls * _LARGEST_FRAME_BYTES:
                 stack_bytes += growth
-            # One long operation may span many ticks. What it took is put down to the first.
-            samples[unmeasured] = Sample(samples[unmeasured].stack, memory_bytes, stack_bytes)
+            # One long operation may span many ticks. What it took is put down to the first of those.
+            lines = [tuple(sample.stack[:1]) for sample in samples[unmeasured:]]
+            first = unmeasured + lines.index(mode(lines))
+            samples[first] = Sample(samples[first].stack, memory_bytes, stack_bytes)
             unmeasured = len(samples)
     return samples
 
