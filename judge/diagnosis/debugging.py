@@ -39,9 +39,8 @@ def debug_solution(pool: Pool, entry: Entry, result: SolutionResult) -> Solution
             evidence = evidence._replace(
                 output=stopped.output[-kept:], stderr=stopped.stderr[-kept:], diff=()
             )
-        where = f"{cause.file}:{cause.line}: " if cause.file else ""
         return judged._replace(
-            verdict=Verdict.RE, message=where + cause.message, evidence=evidence, share=None, points=None
+            verdict=Verdict.RE, message=cause.message_with_place, evidence=evidence, share=None, points=None
         )
 
     # The first case has the whole pool for the builds, which then serve the rest.

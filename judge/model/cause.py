@@ -49,6 +49,11 @@ class Cause(NamedTuple):
     after: str | None = None
     """A change has its whole line as it is, and as it would be."""
 
+    @property
+    def message_with_place(self) -> str:
+        """The message speaks of a line, so its place leads wherever that line is not shown."""
+        return f"{self.file}:{self.line}: {self.message}" if self.file else self.message
+
 
 class Turn(NamedTuple):
     """One line of the dialogue between a solution and an interactor."""

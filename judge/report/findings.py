@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from judge.classroom.mistakes import reason_of
-from judge.model.cause import Cause
 from judge.model.results import BatchResult, CaseResult, Change, SolutionResult
 from judge.model.verdict import Verdict
 from judge.report.cause import cause_lines
@@ -90,16 +89,11 @@ def one_line(text: str) -> str:
     return line[:_LONGEST_HEADLINE] + "…" if len(line) > _LONGEST_HEADLINE else line
 
 
-def cause_alone(cause: Cause) -> str:
-    """The message speaks of a line of the source, which a list does not show, so its place leads."""
-    return f"{cause.file}:{cause.line}: {cause.message}" if cause.file else cause.message
-
-
 def headline(result: SolutionResult) -> str:
     """Says in one line why the solution failed."""
     if case := result.explained_failure:
         cause = result.observed_cause
-        reason = cause_alone(cause) if cause and cause.case == case.name else reason_of(case)
+        reason = cause.message_with_place if cause and cause.case == case.name else reason_of(case)
         return one_line(f"{case.verdict} on {case.name}: {reason}".removesuffix(": "))
     word = "not graded" if result.is_no_program else result.verdict
     return one_line(f"{word}: {reason_of(result) or result.verdict.meaning}")

@@ -5,7 +5,7 @@ from judge.classroom.standings import Standings
 from judge.model.errors import some
 from judge.model.results import SolutionResult
 from judge.model.verdict import Verdict
-from judge.report.findings import cause_alone, one_line
+from judge.report.findings import one_line
 from judge.report.table import Column, table
 from judge.report.text import Line, counted, cut, indented
 
@@ -40,7 +40,7 @@ def _titled(case: str) -> str:
 
 def what_is_wrong(result: SolutionResult) -> str:
     if cause := result.observed_cause:
-        return one_line(cause_alone(cause))
+        return one_line(cause.message_with_place)
     reason = reason_of(result.explained_failure or result)
     if result.verdict is Verdict.CE:
         reason = reason.partition(" error: ")[2] or reason
