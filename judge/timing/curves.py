@@ -27,6 +27,8 @@ _LEAST_MARGIN, _WIDEST_MARGIN = 0.1, 0.35
 _STEEPEST_POWER = 8
 """An exponential's slope is the logarithm of its steps, so it is steeper than this once it can be timed."""
 _CLASSES = {0.5: "√{0}", 1.05: "{0} or {0} log {0}", 1.5: "{0}√{0}", 2: "{0}²", 3: "{0}³", 4: "{0}⁴"}
+_HALF_STEPS = (0.5, 1.5)
+"""Code that gets faster as it runs makes the class above look like one of these."""
 
 
 class _Fit(NamedTuple):
@@ -44,7 +46,7 @@ def growth_of(
     """
     warms_up = min(each.time_s for each in points) > SLOW_START_S
     time = _fit([(each.size, each.time_s) for each in points], LEAST_S, largest, warms_up)
-    if warms_up and not (time and _class_of(time)):
+    if warms_up and not (time and _class_of(time, warms_up)):
         warm = _warm_fit(warm_times(), points[-1], largest)
         if warm and (not time or warm.margin < time.margin):
             time = warm
@@ -53,7 +55,7 @@ def growth_of(
     growth = Growth(None, variable, last.time_s, largest, points=tuple(points))
     growth = growth._replace(predicted_bytes=last.memory_bytes)
     if time:
-        name = _class_of(time).format(variable)
+        name = _class_of(time, warms_up).format(variable)
         growth = growth._replace(exponent=round(time.exponent, 2), margin=round(time.margin, 2), name=name)
     if memory:
         growth = growth._replace(memory_exponent=round(memory.exponent, 2))
@@ -124,8 +126,10 @@ def _with_warm_up(points: Sequence[tuple[int, float]], start: float, largest: in
     )
 
 
-def _class_of(fit: _Fit) -> str:
+def _class_of(fit: _Fit, warms_up: bool) -> str:
     if fit.exponent - fit.margin > _STEEPEST_POWER:
         return "exponential"
-    near = [name for power, name in _CLASSES.items() if abs(fit.exponent - power) <= fit.margin]
-    return near[0] if len(near) == 1 and fit.margin < _WIDEST_MARGIN else ""
+    near = [power for power in _CLASSES if abs(fit.exponent - power) <= fit.margin]
+    if len(near) != 1 or fit.margin >= _WIDEST_MARGIN or (warms_up and near[0] in _HALF_STEPS):
+        return ""
+    return _CLASSES[near[0]]

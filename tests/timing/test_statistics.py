@@ -88,6 +88,15 @@ def test_a_warm_up_is_not_taken_for_growth():
     assert growth_of(working, "n", 10**6).exponent == pytest.approx(2, abs=0.2)
 
 
+def test_a_half_step_is_named_only_where_nothing_warms_up():
+    """These are the times of a quadratic Java program, whose loop got faster as it ran."""
+    times = {1: 0.044, 256: 0.054, 1024: 0.079, 4096: 0.18, 9011: 0.405, 17_045: 0.952, 22_378: 1.472}
+    growth = growth_of([Point(size, time, MIB) for size, time in times.items()], "n", 10**5)
+    assert growth.name == "" and growth.exponent < 1.7
+    points = measured(lambda n: n**1.5, [1, 1000, 2000, 4000, 8000], 0.001, Random(8))
+    assert growth_of(points, "n", 10**5).name == "n√n"
+
+
 def test_a_power_between_two_classes_has_no_name():
     growth = growth_of(measured(lambda n: n**2.5, [1, 100, 140, 200, 280], 0.001, Random(4)), "n", 1000)
     assert (growth.name, round(growth.exponent, 1)) == ("", 2.5)
